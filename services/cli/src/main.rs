@@ -1,6 +1,7 @@
 //! The `plumbline` program: every service, a local stack, and the clients.
 
 mod ask;
+mod bench;
 mod confirm;
 mod drift;
 mod feedback;
@@ -60,6 +61,8 @@ enum Command {
     Context(plumbline_onboarding::Command),
     /// Score the running services on the question banks
     Eval(plumbline_eval::Args),
+    /// Measure what Plumbline adds to a query, on a stack of its own
+    Bench(plumbline_bench::Args),
     /// Find where the sources and the context have come apart
     Drift(drift::Args),
     /// Review the changes to the context that feedback and drift led to
@@ -97,6 +100,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Saved(command) => saved::run(&Client::from_env()?, command).await,
         Command::Context(command) => plumbline_onboarding::run(command).await,
         Command::Eval(args) => plumbline_eval::run(args).await,
+        Command::Bench(args) => bench::run(args).await,
         Command::Drift(args) => drift::run(&Client::from_env()?, args).await,
         Command::Proposals(command) => proposals::run(&Client::from_env()?, command).await,
         Command::Quarantine(args) => quarantine::run(&Client::from_env()?, args).await,
