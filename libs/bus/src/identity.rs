@@ -160,6 +160,10 @@ impl Identity {
             publish.push("$JS.API.DIRECT.GET.RECORDS.records.>".to_owned());
             publish.push("$JS.API.STREAM.MSG.GET.*".to_owned());
         }
+        if *self == Self::Gateway {
+            // It reports every queue's lag.
+            publish.push("$JS.API.CONSUMER.LIST.LEDGER".to_owned());
+        }
         for queue in Queue::of(self) {
             let name = queue.name();
             publish.push(format!("$JS.API.CONSUMER.INFO.LEDGER.{name}"));

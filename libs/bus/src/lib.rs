@@ -11,6 +11,7 @@ mod history;
 mod identity;
 mod key;
 mod ledger;
+mod observe;
 mod recall;
 mod records;
 mod setup;

@@ -7,9 +7,8 @@ use async_nats::jetstream::{ErrorCode, publish::PublishAck};
 use async_nats::{HeaderMap, Message, StatusCode, header};
 use bytes::Bytes;
 use ring::digest;
-use uuid::Uuid;
 
-use crate::{Body, Bus, is_question_id};
+use crate::{Body, Bus, observe};
 
 /// The version of what is stored on the streams.
 const FORMAT: &str = "1";
@@ -189,9 +188,8 @@ fn headers_for(subject: &str) -> HeaderMap {
     let mut headers = HeaderMap::new();
     headers.insert(FORMAT_HEADER, FORMAT);
     headers.insert(SUBJECT_HEADER, subject);
-    if let Some(question) = subject.split('.').nth(1).filter(|token| is_question_id(token)) {
-        let span = Uuid::new_v4().as_u64_pair().0;
-        headers.insert("traceparent", format!("00-{question}-{span:016x}-01"));
+    if let Some(parent) = observe::traceparent(subject) {
+        headers.insert(observe::TRACEPARENT, parent);
     }
     headers
 }

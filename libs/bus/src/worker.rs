@@ -10,6 +10,7 @@ use async_nats::jetstream::{AckKind, Message};
 use futures::{FutureExt, StreamExt};
 use plumbline_proto::{Error, Fault};
 use plumbline_runtime::{CancellationToken, env, retry};
+use plumbline_telemetry::{Span, metrics};
 use tokio::sync::Semaphore;
 use tokio::time::{interval_at, sleep, timeout};
 use tokio_util::task::TaskTracker;
@@ -123,6 +124,7 @@ impl<S: Service> Worker<S> {
         queue: &Queue,
         slots: &Arc<Semaphore>,
     ) -> Result<std::convert::Infallible> {
+        let meter = queue.meter();
         let consumer: PullConsumer =
             self.bus.jetstream.get_consumer_from_stream(queue.name(), "LEDGER").await?;
         loop {
@@ -134,12 +136,13 @@ impl<S: Service> Worker<S> {
                 let message = message.map_err(|error| anyhow!(error))?;
                 let (worker, slot) = (self.clone(), slots.clone().acquire_owned().await?);
                 let span = tracing::info_span!("entry", subject = message.subject.as_str());
+                let traced = queue.span(&message, &meter);
                 let task = async move {
                     let ack = worker.settle(&message).await;
                     message.ack_with(ack).await.ok();
                     drop(slot);
                 };
-                self.tasks.spawn(task.instrument(span));
+                self.tasks.spawn(traced.run(task.instrument(span)));
             }
         }
     }
@@ -158,8 +161,10 @@ impl<S: Service> Worker<S> {
             Err(error) => error,
         };
         let hopeless = error.is::<prost::DecodeError>() || deliveries >= MOST_DELIVERIES;
+        Span::with_current(|span| span.fail(if hopeless { "DEAD_LETTER" } else { "RETRIED" }));
         tracing::warn!(error = format!("{error:#}"), deliveries, hopeless, "an entry failed");
         if hopeless && self.dead_letter(&message.subject, sequence, &error).await.is_ok() {
+            metrics::dead_letters().inc();
             return AckKind::Term;
         }
         AckKind::Nak(Some(Duration::from_millis(100 << deliveries.clamp(0, 5))))

@@ -21,6 +21,23 @@ pub fn free_port() -> Result<u16> {
     Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port())
 }
 
+/// A free loopback port, kept for a child through its restarts.
+pub struct Port {
+    pub address: std::net::SocketAddr,
+    _holder: Option<tokio::net::TcpSocket>,
+}
+
+impl Port {
+    /// Linux gives nobody else a port that is bound, yet lets a child listen on it while we don't.
+    pub fn reserve() -> Result<Self> {
+        let socket = tokio::net::TcpSocket::new_v4()?;
+        socket.set_reuseaddr(true)?;
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        let address = socket.local_addr()?;
+        Ok(Self { address, _holder: cfg!(target_os = "linux").then_some(socket) })
+    }
+}
+
 /// A new random password. It starts with a letter, so no config format reads it as a number.
 pub fn password() -> Result<String> {
     let mut bytes = [0; 20];

@@ -16,7 +16,7 @@ use crate::decode::{Decoder, without_thoughts};
 use crate::error::retry_after;
 use crate::models::{self, Listed, Target};
 use crate::settings::{Choice, Limits, Vars};
-use crate::{Error, Reply, Request, Role, estimate_tokens};
+use crate::{Error, Reply, Request, Role, estimate_tokens, observe};
 
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// A server that asks for a longer wait is given up on.
@@ -81,6 +81,7 @@ impl Client {
             dialects: Mutex::default(),
             vars,
         };
+        shared.fallback.iter().chain([&target]).for_each(observe::announce);
         Ok(Some(Self { target, shared: Arc::new(shared) }))
     }
 
@@ -118,10 +119,11 @@ impl Client {
         }
         let fallback = self.shared.fallback.as_ref().filter(|other| other.id != self.target.id);
         let call = async {
-            match (self.ask(&self.target, request, fallback.is_some()).await, fallback) {
+            let asking = self.ask(&self.target, request, fallback.is_some());
+            match (observe::call(&self.target, request, asking).await, fallback) {
                 (Err(error), Some(fallback)) => {
                     tracing::warn!(model = self.target.id, fallback = fallback.id, %error, "using the fallback model");
-                    self.ask(fallback, request, false).await
+                    observe::call(fallback, request, self.ask(fallback, request, false)).await
                 }
                 (outcome, _) => outcome,
             }
@@ -166,6 +168,7 @@ impl Client {
                         && Instant::now() + wait < request.deadline =>
                 {
                     tracing::warn!(model = target.id, %error, "retrying a model call");
+                    plumbline_telemetry::metrics::retries(&target.id).inc();
                     sleep(wait).await;
                 }
                 _ => return Err(error),

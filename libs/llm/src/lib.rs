@@ -7,6 +7,7 @@ mod decode;
 mod error;
 mod message;
 mod models;
+mod observe;
 mod settings;
 #[cfg(test)]
 mod tests;

@@ -98,6 +98,10 @@ fn extra(entry: &str) -> Result<Listed> {
     Ok(model)
 }
 
+pub(crate) fn provider_of(id: &str) -> Option<&'static str> {
+    split(id).0.map(|(provider, _)| provider)
+}
+
 /// An id's provider with its usual base, and the provider's name for the model.
 fn split(id: &str) -> (Option<(&'static str, &'static str)>, &str) {
     let (prefix, name) = id.split_once(':').unwrap_or(("", id));

@@ -11,21 +11,9 @@ use std::time::Duration;
 pub use secret::Secret;
 use tokio::signal::unix::{SignalKind, signal};
 pub use tokio_util::sync::CancellationToken;
-use tracing_subscriber::EnvFilter;
 
 /// The commit that the program was built from. Its `main` sets this.
 pub static BUILD_COMMIT: OnceLock<&str> = OnceLock::new();
-
-/// Sends JSON logs to standard error, at the level that `PLUMBLINE_LOG` names.
-pub fn init_logs() {
-    let filter = env::text("PLUMBLINE_LOG").unwrap_or_else(|| "info,async_nats=warn".to_owned());
-    tracing_subscriber::fmt()
-        .json()
-        .flatten_event(true)
-        .with_env_filter(EnvFilter::new(filter))
-        .with_writer(std::io::stderr)
-        .init();
-}
 
 /// A token that is cancelled on SIGINT, SIGTERM or SIGHUP.
 pub fn shutdown_on_signal() -> std::io::Result<CancellationToken> {

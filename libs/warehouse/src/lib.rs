@@ -10,6 +10,7 @@ mod fences;
 mod guarded;
 mod history;
 mod job;
+mod observe;
 mod postgres;
 mod queue;
 mod reads;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 use plumbline_bus::{Bus, Identity};
-use plumbline_runtime::retry;
+use plumbline_runtime::{CancellationToken, retry};
+use plumbline_telemetry::{Process, Telemetry};
 
 /// NATS may be starting, or reloading its users, at the same moment.
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
@@ -31,10 +32,18 @@ enum Role {
     Slack,
 }
 
-/// Each role reads its own settings before it connects, so that a bad one is the first error.
 pub async fn run(args: Args) -> Result<()> {
-    plumbline_runtime::init_logs();
     let shutdown = plumbline_runtime::shutdown_on_signal()?;
+    let role = args.role.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
+    let domain = args.domain.clone().filter(|_| matches!(args.role, Role::Specialist));
+    let telemetry = Telemetry::start(Process { role, domain }, &shutdown).await?;
+    let outcome = serve(args, shutdown).await;
+    telemetry.stop().await;
+    outcome
+}
+
+/// Each role reads its own settings before it connects, so that a bad one is the first error.
+async fn serve(args: Args, shutdown: CancellationToken) -> Result<()> {
     match args.role {
         Role::Gateway => {
             let config = plumbline_gateway::Config::from_env()?;
@@ -82,6 +91,7 @@ pub async fn run(args: Args) -> Result<()> {
 async fn connect(identity: Identity) -> Result<Bus> {
     let config = plumbline_bus::Config::from_env(identity)?;
     let bus = retry::for_up_to(CONNECT_PATIENCE, || Bus::connect(config.clone())).await?;
+    plumbline_telemetry::watch(bus.clone());
     tracing::info!(identity = bus.identity().user(), build = crate::BUILD_COMMIT, "started");
     Ok(bus)
 }

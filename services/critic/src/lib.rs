@@ -6,6 +6,7 @@ mod citations;
 mod drift;
 mod footer;
 mod judge;
+mod observe;
 mod record;
 mod references;
 mod review;
@@ -17,7 +18,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use plumbline_bus::{Accepted, Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service};
+use plumbline_bus::{
+    Accepted, Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service, Written,
+};
 use plumbline_llm::{Client, Role};
 use plumbline_proto::{Answer, Draft, Error, Fault, Review, ServiceStatus, Task, draft};
 use plumbline_runtime::CancellationToken;
@@ -42,12 +45,14 @@ impl Config {
 struct Critic {
     bus: Bus,
     contexts: Contexts,
+    answers: plumbline_telemetry::Meter,
     model: Option<Client>,
 }
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
-    let critic = Critic { contexts: Contexts::new(&bus), bus: bus.clone(), model: config.model };
+    let (contexts, answers) = (Contexts::new(&bus), observe::meter());
+    let critic = Critic { contexts, answers, bus: bus.clone(), model: config.model };
     bus.serve(Arc::new(critic), &shutdown).await
 }
 
@@ -72,7 +77,10 @@ impl Service for Critic {
             _ => Some(wording::failed(record.timeout())),
         };
         if let Some(answer) = answer {
-            self.bus.write(&Key::answer(&entry.key.question), &record.sign(answer)).await?;
+            let (key, answer) = (Key::answer(&entry.key.question), record.sign(answer));
+            if let Written::New(_) = self.bus.write(&key, &answer).await? {
+                observe::published(&self.answers, &answer);
+            }
         }
         Ok(Outcome::Done)
     }

@@ -62,7 +62,9 @@ impl Detector {
             return self.send(&board.unsent).await;
         };
         *last = Last { at: Instant::now(), context };
-        self.scan(depth).await
+        let scanned = self.scan(depth).await;
+        plumbline_telemetry::metrics::chore("scan", scanned.is_ok());
+        scanned
     }
 
     /// Of the replicas that find a full scan due, one is told so.

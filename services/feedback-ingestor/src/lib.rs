@@ -44,6 +44,7 @@ struct Ingestor {
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
+    config.prices.export();
     let ingestor = Ingestor { contexts: Contexts::new(&bus), bus: bus.clone() };
     tokio::select! {
         outcome = bus.serve(Arc::new(ingestor), &shutdown) => outcome,

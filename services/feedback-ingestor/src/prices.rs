@@ -38,6 +38,13 @@ impl FromStr for Prices {
 }
 
 impl Prices {
+    /// Each role counts its own tokens, and Prometheus multiplies them by these.
+    pub fn export(&self) {
+        for (model, (prompt, completion)) in &self.0 {
+            plumbline_telemetry::metrics::price(model, prompt / 1e6, completion / 1e6);
+        }
+    }
+
     /// `None` if a model that was used has no price, since a part of the cost would pass for all.
     pub fn cost(&self, spent: &[Spent]) -> Option<f64> {
         let mut used = spent.iter().filter(|it| it.prompt_tokens > 0 || it.completion_tokens > 0);

@@ -32,6 +32,9 @@ pub async fn record_forever(bus: &Bus, prices: &Prices) -> Infallible {
         };
         let failure = pass.await.err().map(|error| format!("{error:#}")).unwrap_or_default();
         has_tables = failure.is_empty();
+        // Having no writer is a choice.
+        let is_ok = has_tables || failure.contains("Set PLUMBLINE_WRITER_USER");
+        plumbline_telemetry::metrics::chore("usage", is_ok);
         if !has_tables && failure != last_failure {
             tracing::warn!(error = failure, "usage waits on the ledger until it can be written");
         }

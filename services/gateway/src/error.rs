@@ -48,6 +48,15 @@ impl ApiError {
         self.class == class
     }
 
+    /// Tells the request's span. Whatever sends an error to a client calls this, since gRPC, MCP and
+    /// event streams send it under HTTP 200.
+    pub fn note(&self) {
+        plumbline_telemetry::Span::with_current(|span| match self.codes().0.is_server_error() {
+            true => span.fail(&self.error.code),
+            false => span.refuse(&self.error.code),
+        });
+    }
+
     fn codes(&self) -> (StatusCode, Code) {
         match self.class {
             Class::Invalid => (StatusCode::BAD_REQUEST, Code::InvalidArgument),
@@ -90,6 +99,7 @@ impl From<anyhow::Error> for ApiError {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
+        self.note();
         let mut response = (self.codes().0, Json(json!({ "error": self.error }))).into_response();
         let hint = match self.class {
             Class::Unauthenticated => {
@@ -106,6 +116,7 @@ impl IntoResponse for ApiError {
 
 impl From<ApiError> for Status {
     fn from(error: ApiError) -> Self {
+        error.note();
         Self::new(error.codes().1, error.error.to_string())
     }
 }

@@ -17,6 +17,7 @@ mod history;
 mod http;
 mod limits;
 mod mcp;
+mod observe;
 mod oidc;
 mod openapi;
 mod ops;
@@ -58,6 +59,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     let gateway = Arc::new(Gateway { contexts: Contexts::new(&bus), bus, config });
     let app = http::routes(gateway.clone(), grpc::routes(gateway.clone()).await?);
     let app = app.layer(axum::middleware::from_fn_with_state(gateway.clone(), visitor::identify));
+    let app = observe::observed(app);
 
     let server =
         axum::serve(listener, app).with_graceful_shutdown(shutdown.clone().cancelled_owned());

@@ -42,7 +42,10 @@ impl Gateway {
                 return Reply::One(status, request.error(METHOD_NOT_FOUND, &message));
             }
         };
-        let failed = |error: ApiError| request.error(INTERNAL_ERROR, &error.error.to_string());
+        let failed = |error: ApiError| {
+            error.note();
+            request.error(INTERNAL_ERROR, &error.error.to_string())
+        };
         Reply::One(StatusCode::OK, outcome.unwrap_or_else(failed))
     }
 
@@ -92,5 +95,6 @@ fn tool_result(texts: impl IntoIterator<Item = String>, value: Value, is_error: 
 
 /// A refusal is a result, not an error of the protocol, so that the client's model reads it.
 fn refusal(error: &ApiError) -> Value {
+    error.note();
     tool_result([error.error.to_string()], json!({ "error": error.error }), true)
 }

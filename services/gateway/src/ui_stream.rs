@@ -35,6 +35,9 @@ fn chunks(event: Result<Event, ApiError>) -> Vec<Value> {
             json!({ "type": "finish" }),
         ],
         Ok(None) => Vec::new(),
-        Err(error) => vec![json!({ "type": "error", "errorText": error.error.to_string() })],
+        Err(error) => {
+            error.note();
+            vec![json!({ "type": "error", "errorText": error.error.to_string() })]
+        }
     }
 }

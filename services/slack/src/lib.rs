@@ -23,6 +23,7 @@ use plumbline_proto::{
     Caller, Error, SavedPost, ServiceStatus, SlackEvent, SlackOutcome, SourceStatus,
 };
 use plumbline_runtime::{CancellationToken, Secret, env};
+use plumbline_telemetry::Span;
 use tokio::sync::watch;
 use workspace::Refusal;
 pub use workspace::{Workspace, is_wanted};
@@ -71,6 +72,7 @@ impl Service for Slack {
         } else if let Err(error) = self.take(&entry.decode()?).await {
             // Slack would refuse it again.
             let refusal: Refusal = error.downcast()?;
+            Span::with_current(|span| span.fail("SLACK_REFUSED"));
             tracing::warn!(%refusal, "an event was not answered");
         }
         Ok(Outcome::Done)
@@ -103,6 +105,9 @@ impl Slack {
             Ok(_) => None,
             Err(error) => Some(Error::new("POST_FAILED", error.downcast::<Refusal>()?.to_string())),
         };
+        if let Some(error) = &error {
+            Span::with_current(|span| span.fail(&error.code));
+        }
         self.bus.write(&done, &SlackOutcome { error }).await.map(drop)
     }
 }

@@ -12,6 +12,7 @@ use plumbline_proto::{
     draft, referral,
 };
 use plumbline_reading::Found;
+use plumbline_telemetry::Span;
 
 pub struct Leg {
     bus: Bus,
@@ -154,6 +155,14 @@ impl Leg {
     /// Sends the draft to the critic, or to the domain that consulted this one.
     pub async fn end(&self, ending: Ending) -> Result<()> {
         let Ending::Draft(draft, receipts) = ending else { return Ok(()) };
+        Span::with_current(|span| match &draft.kind {
+            // A source's failure is counted by the sql-executor.
+            Some(draft::Kind::Failure(error)) if error.code == "MODEL_FAILED" => {
+                span.fail(&error.code)
+            }
+            Some(draft::Kind::Decline(_)) => span.refuse("DECLINED"),
+            _ => {}
+        });
         if self.consulted.is_none() {
             return self.save(Kind::Draft, self.version, draft).await.map(drop);
         }

@@ -24,6 +24,7 @@ use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Outcome, Service};
 use plumbline_llm::Client;
 use plumbline_proto::{Error, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
+use plumbline_telemetry::Span;
 
 use crate::direct::Direct;
 use crate::leg::{Ending, Leg};
@@ -51,7 +52,7 @@ impl Service for Specialist {
         // The critic answers a question that is cancelled or out of time.
         tokio::select! {
             biased;
-            () = tokio::time::sleep_until(deadline) => {}
+            () = tokio::time::sleep_until(deadline) => Span::with_current(|span| span.fail("TIMEOUT")),
             cancelled = self.bus.wait_for(&cancel) => drop(cancelled?),
             ending = self.answer(&mut leg) => leg.end(ending?).await?,
         }

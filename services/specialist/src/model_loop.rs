@@ -9,6 +9,7 @@ use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, ToolCall};
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{ChartRequest, Draft, Error, Receipt, SourceCall, Task, Turn, draft};
+use plumbline_telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
 use crate::config::Bounds;
@@ -180,7 +181,8 @@ impl Run<'_> {
                 }
             });
         }
-        let outcomes = try_join_all(jobs.into_iter().map(|job| self.run(job))).await?;
+        let traced = |(job, call)| tools::span(self.leg.scope(), call).run(self.run(job));
+        let outcomes = try_join_all(jobs.into_iter().zip(calls).map(traced)).await?;
         for (call, (content, receipts)) in calls.iter().zip(outcomes) {
             self.conversation.on_result(call, content);
             self.receipts
@@ -197,6 +199,9 @@ impl Run<'_> {
                 Job::Open(step, what) => {
                     let (call, view) = *what;
                     let receipt = self.leg.open(step, call).await?;
+                    if let Some(error) = &receipt.error {
+                        Span::with_current(|span| span.fail_or_refuse(&error.code));
+                    }
                     (results::show(scope, &receipt, &view), vec![receipt])
                 }
                 Job::Consult(step, domain, question) => {
@@ -206,7 +211,10 @@ impl Run<'_> {
             })
         };
         let until = self.instant_at(WORK_UNTIL).max(Instant::now() + LEAST_WAIT);
-        let late = || Ok(("No result came in time.".to_owned(), Vec::new()));
+        let late = || {
+            Span::with_current(|span| span.fail("TIMEOUT"));
+            Ok(("No result came in time.".to_owned(), Vec::new()))
+        };
         timeout_at(until, running).await.unwrap_or_else(|_| late())
     }
 }

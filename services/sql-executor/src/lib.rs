@@ -120,6 +120,9 @@ impl Service for Executor {
             }
             Err(refusal) => Err(refusal),
         };
+        if let Err(error) = &outcome {
+            plumbline_telemetry::Span::with_current(|span| span.fail_or_refuse(&error.code));
+        }
         let receipt = Receipt {
             id: key.step.to_string(),
             elapsed_ms: started.elapsed().as_millis().try_into().unwrap_or(u32::MAX),

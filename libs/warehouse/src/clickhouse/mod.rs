@@ -18,6 +18,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
+use crate::observe::Server;
 use crate::queue::Queue;
 use crate::{Config, Job, Login, Result, tls};
 
@@ -37,6 +38,7 @@ pub(crate) struct Host {
 #[derive(Clone)]
 struct Link {
     client: Client,
+    server: Server,
     reader: Login,
     control: Option<Login>,
     cleanup: TaskTracker,
@@ -68,6 +70,7 @@ impl Host {
             url: url.clone(),
             link: Link {
                 client: client.clone().with_url(url),
+                server: Server::clickhouse(url),
                 reader: config.reader.clone(),
                 control: config.control.clone(),
                 cleanup: cleanup.clone(),

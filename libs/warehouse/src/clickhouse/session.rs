@@ -11,7 +11,7 @@ use super::tsv::{self, Tsv};
 use super::{Link, errors};
 use crate::queue::Slot;
 use crate::rows::{Cap, Reply};
-use crate::{Job, Login, Result, Rows, code};
+use crate::{Job, Login, Result, Rows, code, observe};
 
 /// A query may not have reached `system.processes` at the first try.
 const KILL_AFTER: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
@@ -66,7 +66,9 @@ impl Session {
     /// Runs an INSERT whose rows follow it.
     pub async fn send(&self, sql: &str) -> Result<()> {
         let query = self.query(sql, &self.job.query_id())?;
-        self.job.bound(async { query.execute().await.map_err(errors::classify) }).await
+        let span = self.link.server.span(self.database.as_deref(), sql);
+        let sent = self.job.bound(async { query.execute().await.map_err(errors::classify) }).await;
+        sent.inspect_err(|error| span.fail_or_refuse(&error.code))
     }
 
     fn query(&self, sql: &str, id: &str) -> Result<Query> {
@@ -79,6 +81,11 @@ impl Session {
     }
 
     pub async fn open(&self, sql: &str, max_row: usize) -> Result<Reply> {
+        let span = self.link.server.span(self.database.as_deref(), sql);
+        observe::reading(span, self.start(sql, max_row).await)
+    }
+
+    async fn start(&self, sql: &str, max_row: usize) -> Result<Reply> {
         let (query_id, started) = (self.job.query_id(), Instant::now());
         let cursor = self.query(sql, &query_id)?.fetch_bytes(tsv::FORMAT);
         let mut running = Running {

@@ -11,6 +11,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
 use super::quote;
+use crate::observe::{self, Server};
 use crate::queue::{Queue, Slot};
 use crate::rows::Reply;
 use crate::{Job, Limits, PostgresConfig, Result, code, job, tls};
@@ -19,6 +20,7 @@ const CANCEL_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Postgres {
     config: PostgresConfig,
+    server: Server,
     tls: MakeRustlsConnect,
     queue: Queue,
     cleanup: TaskTracker,
@@ -41,7 +43,14 @@ struct Running {
 impl Postgres {
     pub fn new(config: PostgresConfig, limits: Limits, cleanup: &TaskTracker) -> Self {
         let tls = MakeRustlsConnect::new(tls::client(config.roots.clone()));
-        Self { config, tls, queue: Queue::new(limits.concurrency), cleanup: cleanup.clone() }
+        let server = Server::postgres(&config.connection);
+        Self {
+            config,
+            server,
+            tls,
+            queue: Queue::new(limits.concurrency),
+            cleanup: cleanup.clone(),
+        }
     }
 
     pub async fn connect(&self, label: &str) -> Result<Connection> {
@@ -72,6 +81,11 @@ impl Postgres {
     ) -> Result<Reply> {
         let slot = self.queue.enter(job).await?;
         let job = job.within(time.unwrap_or(Duration::MAX));
+        let span = self.server.span(self.config.connection.get_dbname(), sql);
+        observe::reading(span, self.start(job, slot, schema, sql).await)
+    }
+
+    async fn start(&self, job: Job, slot: Slot, schema: Option<&str>, sql: &str) -> Result<Reply> {
         let (query_id, started) = (job.query_id(), Instant::now());
         let connection = job.bound(self.connect(&query_id)).await?;
         let mut running = Running {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::future::join_all;
 use plumbline_bus::Identity;
-use plumbline_embedded::{Process, Stop, clickhouse, nats, postgres};
+use plumbline_embedded::{Port, Process, Stop, clickhouse, nats, postgres};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -20,7 +20,8 @@ pub enum Program {
     Nats(nats::Server),
     ClickHouse(clickhouse::Server),
     Postgres(postgres::Server),
-    Service(Identity, Variables),
+    /// With the port of its metrics and probes.
+    Service(Identity, Variables, Port),
 }
 
 struct Child {
@@ -42,13 +43,13 @@ impl Program {
             Self::Nats(_) => "nats",
             Self::ClickHouse(_) => "clickhouse",
             Self::Postgres(_) => "postgres",
-            Self::Service(identity, _) => identity.role(),
+            Self::Service(identity, ..) => identity.role(),
         }
     }
 
     fn identity(&self) -> Option<&Identity> {
         match self {
-            Self::Service(identity, _) => Some(identity),
+            Self::Service(identity, ..) => Some(identity),
             _ => None,
         }
     }
@@ -63,9 +64,10 @@ impl Program {
             Self::Nats(server) => server.start(&log).await,
             Self::ClickHouse(server) => server.start(&log).await,
             Self::Postgres(server) => server.start(&log).await,
-            Self::Service(identity, variables) => {
+            Self::Service(identity, variables, port) => {
                 let mut command = Command::new(std::env::current_exe()?);
                 command.args(["serve", identity.role()]).env_clear().envs(variables);
+                command.env("PLUMBLINE_METRICS_LISTEN", port.address.to_string());
                 command.args(identity.domain().into_iter().flat_map(|domain| ["--domain", domain]));
                 Process::spawn(command, Stop::Terminate, &log)
             }
@@ -124,7 +126,11 @@ impl Children {
     fn list(&self) -> Result<()> {
         let entry = |child: &Child| {
             let domain = child.program.identity().and_then(Identity::domain);
-            json!({ "role": child.program.role(), "domain": domain, "pid": child.process.pid() })
+            let mut entry = json!({ "role": child.program.role(), "domain": domain, "pid": child.process.pid() });
+            if let Program::Service(.., port) = &child.program {
+                entry["metrics"] = port.address.to_string().into();
+            }
+            entry
         };
         let stack = json!({ "url": self.url, "processes": self.children.iter().map(entry).collect::<Vec<_>>() });
         // Renamed into place, so that a reader never sees half of it.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::{Bus, Identity, Retention, authorization};
-use plumbline_embedded::{nats, password};
+use plumbline_embedded::{Port, nats, password};
 use plumbline_proto::{Bundle, PublishRequest, ServiceStatus};
 use plumbline_runtime::{Secret, env};
 use serde_json::json;
@@ -162,7 +162,7 @@ impl<'a> Stack<'a> {
             let mut variables = environment::of(&identity, &self.variables);
             variables.insert("PLUMBLINE_NATS_URL".into(), self.nats.url().into());
             variables.insert("PLUMBLINE_NATS_PASSWORD".into(), (&self.passwords[&identity]).into());
-            self.children.start(Program::Service(identity, variables)).await?;
+            self.children.start(Program::Service(identity, variables, Port::reserve()?)).await?;
         }
         Ok(())
     }

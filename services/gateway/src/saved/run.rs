@@ -7,6 +7,7 @@ use plumbline_proto::{
     Answer, AskRequest, Error, Receipt, ReceiptKind, RunOutcome, SAVED, SavedPost, SavedQuestion,
     SavedRecord, SavedRun, SlackOutcome, Verdict,
 };
+use plumbline_telemetry::{Span, SpanKind};
 
 use super::alert;
 use crate::Gateway;
@@ -104,7 +105,9 @@ impl Gateway {
     ) -> Result<Answer, ApiError> {
         let saver = self.saver(record)?;
         self.check_target(&saver, saved)?;
-        let question = self.accept(self.runner(&saver, saved).await?, request(saved, run)).await?;
+        let (runner, span) =
+            (self.runner(&saver, saved).await?, Span::root(SpanKind::Internal, "run saved", None));
+        let question = span.run(self.accept(runner, request(saved, run))).await?;
         self.await_answer(&question).await
     }
 

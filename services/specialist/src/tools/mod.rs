@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 
 pub use parse::parse;
 use plumbline_context::Source;
-use plumbline_llm::Tool;
+use plumbline_llm::{Tool, ToolCall};
 use plumbline_proto::{ChartRequest, PlanStep, SourceCall, draft};
+use plumbline_telemetry::{Span, SpanKind};
 use plumbline_tools::Spec;
 
 use crate::leg::Scope;
@@ -97,6 +98,17 @@ pub fn offered(scope: Scope, loaded: &[String]) -> Vec<Tool> {
         .cloned()
         .chain(core.chain(more).map(describe))
         .collect()
+}
+
+/// A call's span. A name that is no tool's is the model's own text, and stays out of the trace.
+pub fn span(scope: Scope, call: &ToolCall) -> Span {
+    let is_known = TOOLS.iter().any(|tool| tool.name == call.name)
+        || from_files(scope).any(|spec| spec.name == call.name);
+    let name = if is_known { &call.name } else { "unknown" };
+    let span = Span::child(SpanKind::Internal, format_args!("execute_tool {name}"));
+    span.text("gen_ai.operation.name", "execute_tool");
+    span.text("gen_ai.tool.name", name);
+    span
 }
 
 /// The groups that `load_tools` can add, each with its description.
