@@ -10,6 +10,8 @@ HAS_PYTHON := $(shell python3 -c 'import ensurepip, sys; sys.exit(sys.version_in
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 MISSING := $(strip $(if $(CHROMIUM),,chromium) $(if $(HAS_POSTGRES),,postgres) $(if $(HAS_GRPCURL),,grpcurl) \
 	$(if $(HAS_JQ),,jq) $(if $(HAS_PYTHON),,python))
+MISSING += $(foreach program,prometheus promtool,$(if $(shell command -v $(program)),,$(program)_))
+MISSING := $(strip $(MISSING))
 
 .PHONY: demo demo-heal test test-llama test-page test-real lint
 

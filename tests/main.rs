@@ -14,6 +14,7 @@ mod harness;
 mod identity;
 mod lifecycle;
 mod model_loop;
+mod observability;
 mod onboarding;
 mod ops;
 mod page;
