@@ -10,7 +10,7 @@ use super::collector::Collector;
 use super::{addresses, get, metric, to};
 use crate::harness::model::Turn;
 use crate::harness::shop::shop;
-use crate::harness::{eventually, expect, program, scratch};
+use crate::harness::{code, eventually, expect, program, scratch};
 
 /// One of the stack's processes, stopped until this is dropped.
 struct Frozen(Pid);
@@ -101,6 +101,11 @@ async fn probes_and_lag_tell_of_each_outage_and_a_drain_ends_with_its_spans_sent
 
     let frozen = Frozen::new(stack.pid("nats"));
     futures::future::join_all(at.values().map(|it| becomes(it, 503, "NATS is away"))).await;
+    assert_eq!(code(client.ask(&to("sales", "revenue")).await), "UNAVAILABLE");
+    let failures = [r#"operation="ask""#, r#"outcome="error""#];
+    let counted =
+        async || gauge("operation_seconds_count", &failures).await.filter(|it| *it == 1.0);
+    eventually("the gateway counted its failure", counted).await;
     drop(frozen);
     futures::future::join_all(at.values().map(|it| becomes(it, 200, "ok"))).await;
 
