@@ -32,10 +32,10 @@ impl Bus {
             if let Some(sequence) = self.put(&subject, value.clone(), Some(expected)).await? {
                 return Ok(Written::New(sequence));
             }
-            if let Some(entry) = self.read(key).await? {
+            if let Some(entry) = self.read_surely(key).await? {
                 return Ok(Written::Existing(entry));
             }
-            // Either this replica is behind, or a forgery sits on the subject and is written over.
+            // Either a rival's write is still under way, or a forgery sits on the subject and is written over.
             let forgery = self.last(&subject).await?.filter(|stored| !stored.authentic);
             expected = forgery.map_or(0, |stored| stored.sequence);
             tokio::time::sleep(delay).await;

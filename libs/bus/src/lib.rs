@@ -3,12 +3,14 @@
 
 mod acceptance;
 mod calls;
+mod cluster;
 mod contexts;
 mod drifts;
 mod entry;
 mod fences;
 mod history;
 mod identity;
+mod in_hand;
 mod key;
 mod ledger;
 mod observe;
@@ -29,6 +31,7 @@ pub use contexts::{Contexts, compose};
 pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
 pub use identity::{Identity, authorization};
+pub use in_hand::free_slot;
 pub use key::{Key, Kind, Step, is_question_id, question_id};
 pub use ledger::{Following, Written};
 use plumbline_runtime::{Secret, env};
@@ -100,6 +103,8 @@ impl Bus {
             .name(&user)
             .custom_inbox_prefix(config.identity.inbox())
             .request_timeout(Some(Duration::from_secs(5)))
+            // A node that has lost its power or its network closes no connection.
+            .ping_interval(Duration::from_secs(2))
             .reconnect_delay_callback(|attempts| {
                 Duration::from_millis(100 * attempts.min(10) as u64)
             })

@@ -1,10 +1,12 @@
 //! Bytes on a stream's subject: compare-and-set writes, values of any size, and authenticity.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
 use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::jetstream::{ErrorCode, publish::PublishAck};
-use async_nats::{HeaderMap, Message, StatusCode, header};
+use async_nats::{HeaderMap, Message, Request, StatusCode, header};
 use bytes::Bytes;
 use ring::digest;
 
@@ -21,6 +23,9 @@ const PART_BYTES: usize = 512 * 1024;
 const MOST_PARTS: usize = 128;
 /// Newer servers report a lost compare-and-set with this code too.
 const WRONG_LAST_SEQUENCE_IN_CLUSTER: ErrorCode = ErrorCode(10164);
+const NO_LEADER: ErrorCode = ErrorCode(10008);
+/// A read may go to a replica that is gone. The next try, with a longer wait, may go to another.
+const FIRST_READ_WAIT: Duration = Duration::from_secs(1);
 
 /// A message as a stream holds it.
 pub(crate) struct Stored {
@@ -105,21 +110,34 @@ impl Bus {
         headers: HeaderMap,
         payload: Bytes,
     ) -> Result<Option<u64>> {
-        let reply = self.client.request_with_headers(subject.to_owned(), headers, payload).await;
-        let reply = reply.with_context(|| format!("can't write {subject}"))?;
+        let write = || async {
+            let (to, headers) = (subject.to_owned(), headers.clone());
+            let reply = self.client.request_with_headers(to, headers, payload.clone()).await?;
+            match serde_json::from_slice::<Response<PublishAck>>(&reply.payload)? {
+                Response::Err { error } if error.error_code() == NO_LEADER => bail!(error),
+                response => Ok(response),
+            }
+        };
+        let response = self.patiently(write).await;
         let lost = [ErrorCode::STREAM_WRONG_LAST_SEQUENCE, WRONG_LAST_SEQUENCE_IN_CLUSTER];
-        match serde_json::from_slice::<Response<PublishAck>>(&reply.payload)? {
+        match response.with_context(|| format!("can't write {subject}"))? {
             Response::Ok(ack) => Ok(Some(ack.sequence)),
             Response::Err { error } if lost.contains(&error.error_code()) => Ok(None),
             Response::Err { error } => bail!("can't write {subject}: {error}"),
         }
     }
 
-    /// The subject's last message. On a cluster, a very recent one may be missed.
+    /// The subject's last message. On a cluster, a recent one may be missed: see [`Self::read_surely`].
     pub(crate) async fn last(&self, subject: &str) -> Result<Option<Stored>> {
         let request = format!("$JS.API.DIRECT.GET.{}.{subject}", stream_of(subject));
-        let reply = self.client.request(request, Bytes::new()).await;
-        let reply = reply.with_context(|| format!("can't read {subject}"))?;
+        let mut wait = Duration::ZERO;
+        let read = || {
+            wait = (wait + FIRST_READ_WAIT).min(FIRST_READ_WAIT * 5);
+            let read =
+                self.client.send_request(request.clone(), Request::new().timeout(Some(wait)));
+            async { Ok(read.await?) }
+        };
+        let reply = self.patiently(read).await.with_context(|| format!("can't read {subject}"))?;
         match reply.status {
             None => Ok(Some(Stored::relayed(subject, reply))),
             Some(StatusCode::NOT_FOUND) => Ok(None),
@@ -129,6 +147,10 @@ impl Bus {
 
     /// The first message at or after `from` that matches `filter`, from the stream's leader.
     pub(crate) async fn next(&self, filter: &str, from: u64) -> Result<Option<Stored>> {
+        self.patiently(|| self.try_next(filter, from)).await
+    }
+
+    async fn try_next(&self, filter: &str, from: u64) -> Result<Option<Stored>> {
         let stream = self.jetstream.get_stream_no_info(stream_of(filter)).await?;
         match stream.raw_message_builder().next_by_subject(filter).sequence(from).send().await {
             Ok(found) => Ok(Some(Stored::plain(

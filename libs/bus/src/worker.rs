@@ -16,6 +16,7 @@ use tokio::time::{interval_at, sleep, timeout};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
+use crate::in_hand::{InHand, in_slot};
 use crate::store::Stored;
 use crate::{Bus, Diagnose, Entry, Identity, Key, Kind, Step};
 
@@ -87,7 +88,8 @@ impl Bus {
     /// Each queue has `slots` of its own.
     async fn work(&self, service: Arc<impl Service>, slots: usize, shutdown: &CancellationToken) {
         let (tasks, hand_back) = (TaskTracker::new(), CancellationToken::new());
-        let worker = Arc::new(Worker { bus: self.clone(), service, tasks, hand_back });
+        let in_hand = InHand::default();
+        let worker = Arc::new(Worker { bus: self.clone(), service, tasks, hand_back, in_hand });
         let queues = Queue::of(self.identity());
         let pulls = queues.iter().map(|queue| worker.pull_forever(queue, slots));
         shutdown.run_until_cancelled(futures::future::join_all(pulls)).await;
@@ -106,6 +108,7 @@ struct Worker<S> {
     service: Arc<S>,
     tasks: TaskTracker,
     hand_back: CancellationToken,
+    in_hand: InHand,
 }
 
 impl<S: Service> Worker<S> {
@@ -134,15 +137,18 @@ impl<S: Service> Worker<S> {
                 consumer.batch().max_messages(free).expires(PULL_WAIT).messages().await?;
             while let Some(message) = batch.next().await {
                 let message = message.map_err(|error| anyhow!(error))?;
+                let sequence = message.info().map_or(0, |info| info.stream_sequence);
+                // The handler that has it acks it.
+                let Some(held) = self.in_hand.take(sequence) else { continue };
                 let (worker, slot) = (self.clone(), slots.clone().acquire_owned().await?);
                 let span = tracing::info_span!("entry", subject = message.subject.as_str());
                 let traced = queue.span(&message, &meter);
                 let task = async move {
                     let ack = worker.settle(&message).await;
+                    drop(held);
                     message.ack_with(ack).await.ok();
-                    drop(slot);
                 };
-                self.tasks.spawn(traced.run(task.instrument(span)));
+                self.tasks.spawn(traced.run(in_slot(slot, task).instrument(span)));
             }
         }
     }

@@ -21,6 +21,9 @@ use crate::{Error, Reply, Request, Role, estimate_tokens, observe};
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// A server that asks for a longer wait is given up on.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const RETRIES_BEFORE_FALLBACK: usize = 2;
+/// For the last model that can be asked. The waits add up to about half a minute.
+const LAST_RETRIES: usize = 8;
 const MAX_ERROR_BYTES: usize = 64 << 10;
 
 /// A role's model and its fallback. Clones share their connections.
@@ -138,7 +141,9 @@ impl Client {
         has_fallback: bool,
     ) -> Result<Reply, Error> {
         let limits = self.shared.limits;
-        let mut delays = retry::delays(FIRST_WAIT, LONGEST_WAIT / 4).take(limits.retries);
+        let usual = if has_fallback { RETRIES_BEFORE_FALLBACK } else { LAST_RETRIES };
+        let retries = limits.retries.unwrap_or(usual);
+        let mut delays = retry::delays(FIRST_WAIT, LONGEST_WAIT / 4).take(retries);
         let mut dialect = self.dialects().get(&target.id).copied().unwrap_or_default();
         loop {
             let key = reveal(target)?;
@@ -161,7 +166,7 @@ impl Client {
             let error = error.made_safe(key.as_deref());
             // Waiting out a slow model again would spend the time that the fallback needs.
             let worth_it = error.is_transient() && !(has_fallback && error.is_slow());
-            match delays.next().map(|delay| asked.unwrap_or(delay)) {
+            match delays.next().map(|delay| asked.unwrap_or_default().max(delay)) {
                 Some(wait)
                     if worth_it
                         && wait <= LONGEST_WAIT

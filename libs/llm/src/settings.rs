@@ -41,7 +41,8 @@ pub(crate) enum Choice<'a> {
 pub(crate) struct Limits {
     pub attempt: Duration,
     pub stall: Duration,
-    pub retries: usize,
+    /// `None` leaves it to whether a fallback waits.
+    pub retries: Option<usize>,
 }
 
 impl Vars {
@@ -95,13 +96,15 @@ impl Vars {
     }
 
     pub fn limits(&self) -> Result<Limits> {
-        let retries = self.get("PLUMBLINE_LLM_RETRIES").unwrap_or("2");
+        let retries = self.get("PLUMBLINE_LLM_RETRIES").map(|text| {
+            text.parse().with_context(|| {
+                format!("PLUMBLINE_LLM_RETRIES is {text:?}. Give a whole number, such as 2")
+            })
+        });
         Ok(Limits {
             attempt: self.seconds("PLUMBLINE_LLM_SECONDS", "120")?,
             stall: self.seconds("PLUMBLINE_LLM_STALL_SECONDS", "60")?,
-            retries: retries.parse().with_context(|| {
-                format!("PLUMBLINE_LLM_RETRIES is {retries:?}. Give a whole number, such as 2")
-            })?,
+            retries: retries.transpose()?,
         })
     }
 

@@ -87,6 +87,12 @@ impl Warehouse {
         self.config.group_roles.of(groups).into_iter().collect()
     }
 
+    /// Whether the job's host takes queries.
+    pub async fn is_up(&self, job: &Job) -> bool {
+        let Ok(host) = self.host(job) else { return false };
+        host.own_session("ping").fetch("SELECT 1").await.is_ok()
+    }
+
     /// Waits until every abandoned query has been told to stop. Call it at shutdown.
     pub async fn close(&self) {
         self.cleanup.close();
@@ -121,6 +127,13 @@ impl Warehouse {
             Error::new(code::UNKNOWN_HOST, format!("There is no host {}. {advice}", job.host_id))
         })
     }
+}
+
+/// Whether a database was out of reach in a way that passes. A wrong password or certificate
+/// has the same code, and doesn't.
+pub fn is_outage(error: &Error) -> bool {
+    let is_lasting = ["password", "certificate"].iter().any(|word| error.message.contains(word));
+    error.code == code::SOURCE_UNAVAILABLE && !is_lasting
 }
 
 fn refused(refusal: plumbline_sql::Refusal) -> Error {

@@ -141,7 +141,11 @@ impl Critic {
     async fn review(&self, case: &Case<'_>, draft: &Entry, text: &str) -> Result<Option<Review>> {
         let Some(model) = &self.model else { return Ok(None) };
         let key = draft.key.sibling(Kind::Review, draft.key.step.clone());
-        match self.bus.get(&key).await? {
+        let saved = match draft.redelivered {
+            true => self.bus.get_surely(&key).await?,
+            false => self.bus.get(&key).await?,
+        };
+        match saved {
             Some(saved) => Ok(Some(saved)),
             None => self.bus.settle(&key, review::ask(model, case, text).await).await.map(Some),
         }

@@ -22,13 +22,19 @@ impl Record {
         if bus.read(&Key::answer(&id)).await?.is_some() {
             return Ok(None);
         }
-        let Some(acceptance) = bus.read(&Key::accepted(&id)).await? else {
+        let Some(acceptance) = bus.read_surely(&Key::accepted(&id)).await? else {
             // The gateway cancels its own queries too, and those have no acceptance.
             anyhow::ensure!(entry.key.kind != Kind::Draft, "the question's acceptance is missing");
             return Ok(None);
         };
         let last = if entry.key.kind == Kind::Accepted { u64::MAX } else { entry.sequence };
         let entries = bus.history(&id, None, acceptance.sequence + 1, last).await?;
+        // A leader that was just elected may not have caught up with the queue.
+        let is_whole = entries.last().is_some_and(|last| last.sequence == entry.sequence);
+        anyhow::ensure!(
+            is_whole || entry.key.kind != Kind::Draft,
+            "the ledger ends before the draft"
+        );
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
         Ok(Some(Self { id, accepted, entries, review: Review::default() }))
     }

@@ -23,7 +23,7 @@ pub struct Answered {
 impl Answered {
     /// `None` for evaluation traffic, and for a question that the ledger no longer holds.
     pub async fn of(bus: &Bus, answer: &Entry) -> Result<Option<Self>> {
-        let Some(acceptance) = bus.read(&Key::accepted(&answer.key.question)).await? else {
+        let Some(acceptance) = bus.read_surely(&Key::accepted(&answer.key.question)).await? else {
             return Ok(None);
         };
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
@@ -34,7 +34,7 @@ impl Answered {
     }
 
     pub async fn find(bus: &Bus, id: &str) -> Result<Option<Self>> {
-        match bus.read(&Key::answer(id)).await? {
+        match bus.read_surely(&Key::answer(id)).await? {
             Some(entry) => Self::of(bus, &entry).await,
             None => Ok(None),
         }

@@ -52,11 +52,13 @@ impl Gateway {
             "" => new_id(),
             request_id => question_id(&["question", &caller.user, request_id]),
         };
+        let is_named = !request.conversation_id.is_empty() && request.follows.is_empty();
         let followed = self.find(&caller, &request.follows).await?;
         if let Some(followed) = &followed {
             request.conversation_id.clone_from(&followed.accepted.request.conversation_id);
         }
         let continues = !request.conversation_id.is_empty();
+        let latest = before.as_ref().map(|it| it.sequence);
         let history = match followed.or(before) {
             Some(question) => self.history(question).await?,
             None => Vec::new(),
@@ -74,6 +76,10 @@ impl Gateway {
                     return Err(ApiError::not_found(
                         "That requestId's answer was deleted. Send a new one.",
                     ));
+                }
+                // The gateway that accepted it may have stopped before its next write.
+                if is_named && latest.is_none_or(|latest| latest < question.sequence) {
+                    self.note_latest(&question).await?;
                 }
                 question
             }

@@ -46,7 +46,7 @@ impl Gateway {
     /// The question, whoever asked it, unless its conversation was deleted.
     pub async fn anyones(&self, id: &str) -> Result<Option<Question>> {
         let entry =
-            if is_question_id(id) { self.bus.read(&Key::accepted(id)).await? } else { None };
+            if is_question_id(id) { self.bus.read_surely(&Key::accepted(id)).await? } else { None };
         let Some(entry) = entry else { return Ok(None) };
         let question = Question::from_entry(&entry)?;
         Ok((!self.is_deleted(&question).await?).then_some(question))
@@ -58,7 +58,7 @@ impl Gateway {
 
     /// The answer, if there is one yet.
     pub async fn answer(&self, question: &Question) -> Result<Answer, ApiError> {
-        let answer = self.bus.get(&Key::answer(&question.id)).await?;
+        let answer = self.bus.get_surely(&Key::answer(&question.id)).await?;
         let answer = answer.ok_or_else(|| {
             ApiError::new(
                 Class::NotYet,

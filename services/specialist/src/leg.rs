@@ -1,6 +1,7 @@
 //! One specialist's part of one question, and everything that it sends on the bus.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use plumbline_bus::{Accepted, Body, Bus, Contexts, Entry, Key, Kind, Step};
@@ -9,10 +10,13 @@ use plumbline_knowledge::Knowledge;
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
     Consult, Draft, Exchange, HandOff, Receipt, Referral, Reply, SourceCall, SourceRequest, Task,
-    draft, referral,
+    Turn, draft, referral,
 };
 use plumbline_reading::Found;
 use plumbline_telemetry::Span;
+
+/// After this long, a leg that waits for another domain stops holding up its own.
+const CONSULT_IN_SLOT: Duration = Duration::from_millis(500);
 
 pub struct Leg {
     bus: Bus,
@@ -27,6 +31,8 @@ pub struct Leg {
     pub found: Vec<Found>,
     /// The number of the draft that is wanted, from 0.
     pub version: u32,
+    /// Whether some of its turns may be on the ledger already.
+    resumed: bool,
     calls: u32,
     lookups: u32,
 }
@@ -80,6 +86,7 @@ impl Leg {
             consulted,
             found,
             version,
+            resumed: entry.redelivered || version > 0,
             calls: 0,
             lookups: 0,
         })
@@ -118,7 +125,13 @@ impl Leg {
     }
 
     pub async fn consult(&self, step: Step, domain: &str, ask: Ask) -> Result<Reply> {
-        self.refer(step, domain, referral::Kind::Consult(Consult { ask: Some(ask) })).await
+        let consult = referral::Kind::Consult(Consult { ask: Some(ask) });
+        let mut reply = std::pin::pin!(self.refer(step, domain, consult));
+        if let Ok(reply) = tokio::time::timeout(CONSULT_IN_SLOT, &mut reply).await {
+            return reply;
+        }
+        plumbline_bus::free_slot();
+        reply.await
     }
 
     pub async fn hand_off(&self, step: Step, domain: &str) -> Result<Reply> {
@@ -142,9 +155,16 @@ impl Leg {
         self.bus.call(&request, body, &response).await
     }
 
-    /// The leg's turn, or task, number `n`.
-    pub async fn saved<T: Body>(&self, kind: Kind, n: u32) -> Result<Option<T>> {
-        self.bus.get(&self.key.sibling(kind, self.key.step.version(n))).await
+    /// The leg's turn number `n`.
+    pub async fn saved_turn(&self, n: u32) -> Result<Option<Turn>> {
+        let key = self.key.sibling(Kind::Turn, self.key.step.version(n));
+        if self.resumed { self.bus.get_surely(&key).await } else { self.bus.get(&key).await }
+    }
+
+    /// What the critic held against the draft before number `n`, which is at most this leg's version.
+    pub async fn objections(&self, n: u32) -> Result<Vec<String>> {
+        let key = self.key.sibling(Kind::Task, self.key.step.version(n));
+        Ok(self.bus.wait_for(&key).await?.decode::<Task>()?.objections)
     }
 
     /// Returns what stands, which is a rival replica's if that was saved first.

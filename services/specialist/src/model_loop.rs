@@ -8,7 +8,7 @@ use futures::future::try_join_all;
 use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, ToolCall};
 use plumbline_proto::consult::Ask;
-use plumbline_proto::{ChartRequest, Draft, Error, Receipt, SourceCall, Task, Turn, draft};
+use plumbline_proto::{ChartRequest, Draft, Error, Receipt, SourceCall, Turn, draft};
 use plumbline_telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
@@ -65,9 +65,8 @@ impl Run<'_> {
             match self.conversation.on_reply(reply) {
                 Next::Draft(text) if drafts.len() < self.leg.version as usize => {
                     drafts.push(text);
-                    let task: Option<Task> =
-                        self.leg.saved(Kind::Task, drafts.len() as u32).await?;
-                    self.conversation.on_objections(&task.unwrap_or_default().objections);
+                    let objections = self.leg.objections(drafts.len() as u32).await?;
+                    self.conversation.on_objections(&objections);
                 }
                 Next::Draft(text) => return Ok(self.draft(text, bound)),
                 _ if !bound.is_empty() => {
@@ -108,7 +107,7 @@ impl Run<'_> {
     /// The model's next reply, and the bound under which it was given.
     async fn turn(&self) -> Result<Result<(Reply, String), Silence>> {
         let round = self.conversation.rounds();
-        let turn = match self.leg.saved::<Turn>(Kind::Turn, round).await? {
+        let turn = match self.leg.saved_turn(round).await? {
             Some(turn) => turn,
             None => match self.ask().await {
                 Ok((reply, bound)) => {

@@ -48,8 +48,17 @@ impl Executor {
         let is_lookup =
             matches!(request.call, Some(SourceCall { kind: Some(Call::Lookup(_)), .. }));
         let routing = key.party == Identity::Router.party() && is_lookup;
-        let Some(acceptance) = acceptance.filter(|_| routing || task.or(consult).is_some()) else {
-            // On a cluster, the replica that was read may be a moment behind.
+        // On a cluster, the replica that was read may be behind.
+        let surely = async |key| anyhow::Ok(self.bus.read_surely(&key).await?.is_some());
+        let is_given = routing
+            || task.or(consult).is_some()
+            || surely(assignment(Kind::Task)).await?
+            || surely(assignment(Kind::Consult)).await?;
+        let acceptance = match acceptance {
+            None => self.bus.read_surely(&accepted).await?,
+            found => found,
+        };
+        let Some(acceptance) = acceptance.filter(|_| is_given) else {
             anyhow::bail!("{} was not given this question", key.party);
         };
         if answer.is_some() {

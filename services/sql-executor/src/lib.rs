@@ -7,6 +7,7 @@ mod export;
 mod grant;
 mod metric;
 mod open;
+mod outage;
 mod quarantine;
 mod tools;
 mod watch;
@@ -24,6 +25,7 @@ use plumbline_warehouse::Warehouse;
 use tokio::time::Instant;
 
 use crate::cache::Cache;
+use crate::outage::Outages;
 
 /// How often the clones of the code repositories are checked for being due.
 const REFRESH_CHECK: Duration = Duration::from_secs(5);
@@ -57,6 +59,7 @@ struct Executor {
     export_time: Duration,
     types: Cache<Vec<Column>>,
     spans: Cache<Option<Coverage>>,
+    outages: Outages,
 }
 
 /// Serves until `shutdown`.
@@ -76,6 +79,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         export_time,
         types,
         spans,
+        outages: Outages::default(),
     });
     let chores = async {
         tokio::try_join!(

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::{join_all, try_join_all};
 use plumbline_metrics::{Plan, Types};
 use plumbline_proto::{Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell};
-use plumbline_warehouse::{Guarded, Job};
+use plumbline_warehouse::{Guarded, Job, is_outage};
 use tokio::time::Instant;
 
 use crate::Executor;
@@ -89,6 +89,9 @@ impl Executor {
                 .warehouse
                 .run(&job, &Guarded::compiled(sql.clone(), vec![table.to_owned()]))
                 .await;
+            if let Some(outage) = rows.as_ref().err().filter(|error| is_outage(error)) {
+                return Err(outage.clone());
+            }
             // A table too large to span in time is remembered as such, and not tried at every question.
             let Some(row) = rows.ok().and_then(|mut result| result.rows.pop()) else {
                 return Ok(None);

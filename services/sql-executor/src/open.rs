@@ -45,6 +45,8 @@ impl Executor {
             Call::Metric(query) if let Some(refusal) = self.quarantined(grant, query).await? => {
                 Err(refusal)
             }
+            // Only a question has an acceptance on the ledger. Other callers hear of an outage at once.
+            kind if grant.since > 0 => self.open_patiently(grant, kind).await,
             kind => self.open_source(grant, kind).await,
         };
         Ok(receipt.map(|receipt| Receipt {
@@ -53,7 +55,7 @@ impl Executor {
         }))
     }
 
-    async fn open_source(&self, grant: &Grant, call: &Call) -> Result<Receipt, Error> {
+    pub async fn open_source(&self, grant: &Grant, call: &Call) -> Result<Receipt, Error> {
         let (sources, context) = (&self.sources, &*grant.published);
         let (documents, code) = (passages(ReceiptKind::Document), passages(ReceiptKind::Code));
         let schema = |rows| receipt(ReceiptKind::Schema, rows);

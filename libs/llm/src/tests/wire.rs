@@ -163,6 +163,13 @@ async fn passing_faults_are_retried_and_leave_nothing_in_the_reply() {
 }
 
 #[tokio::test]
+async fn with_no_fallback_a_run_of_faults_is_waited_out() {
+    let busy = || Step::Send(http(429, "retry-after: 0\r\n", "{}"));
+    let server = Server::start(vec![busy(), busy(), busy(), say("Whole")]).await;
+    assert_eq!(ask(&client(&server, &[])).await.unwrap().text, "Whole");
+}
+
+#[tokio::test]
 async fn lasting_faults_are_reported_after_one_request_and_without_the_key() {
     let api = |status, message: &str| Error::Api { status, message: message.into() };
     let cases = [
