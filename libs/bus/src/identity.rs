@@ -107,6 +107,7 @@ impl Identity {
                     ["context.>", "call.>", "$JS.API.CONSUMER.CREATE.LEDGER.>"]
                         .map(String::from)
                         .into(),
+                    vec!["$JS.API.STREAM.INFO.LEDGER".to_owned()],
                     shelves(&[Shelf::ALLOWANCES, Shelf::HISTORY, Shelf::QUARANTINES, Shelf::SAVED]),
                 ]
                 .concat(),

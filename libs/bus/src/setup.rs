@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use async_nats::jetstream::consumer::{AckPolicy, pull};
+use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::stream::{self, DiscardPolicy, Republish};
 use futures::TryStreamExt;
 use plumbline_runtime::env;
@@ -18,6 +19,8 @@ pub(crate) const RECORD_VERSIONS: i64 = 4;
 pub struct Retention {
     age: Duration,
     bytes: i64,
+    /// The most that each of the streams holds from which nothing expires.
+    kept_bytes: i64,
     replicas: usize,
 }
 
@@ -27,6 +30,7 @@ impl Retention {
         Ok(Self {
             age: Duration::from_secs(u64::from(days) * 24 * 60 * 60),
             bytes: env::positive("PLUMBLINE_LEDGER_BYTES", 1 << 30)?,
+            kept_bytes: env::positive("PLUMBLINE_RECORDS_BYTES", 1 << 30)?,
             replicas: env::positive("PLUMBLINE_NATS_REPLICAS", 1)?,
         })
     }
@@ -53,9 +57,27 @@ impl Bus {
             republish: Some(Republish { source, destination, headers_only: false }),
             ..stream("LEDGER")
         };
+        let kept = async |name: &str| {
+            // NATS would meet a limit below what a stream holds by deleting from it.
+            let held = match self.jetstream.get_stream(name).await {
+                Ok(stream) => stream.cached_info().state.bytes.try_into()?,
+                Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(it) if it.code() == 404) => {
+                    0
+                }
+                Err(error) => {
+                    return Err(error).with_context(|| format!("can't read the stream {name}"));
+                }
+            };
+            let most = retention.kept_bytes;
+            ensure!(
+                held <= most,
+                "{name} holds {held} bytes. Set PLUMBLINE_RECORDS_BYTES to more."
+            );
+            Ok(stream::Config { max_bytes: most, discard: DiscardPolicy::New, ..stream(name) })
+        };
         let records =
-            stream::Config { max_messages_per_subject: RECORD_VERSIONS, ..stream("RECORDS") };
-        for config in [ledger, records, stream("CONTEXT")] {
+            stream::Config { max_messages_per_subject: RECORD_VERSIONS, ..kept("RECORDS").await? };
+        for config in [ledger, records, kept("CONTEXT").await?] {
             let name = config.name.clone();
             let made = self.jetstream.create_or_update_stream(config).await;
             made.with_context(|| format!("can't create the stream {name}"))?;

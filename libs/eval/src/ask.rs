@@ -17,8 +17,14 @@ use crate::judge::{Outcome, brief, judge, results, rows_of};
 use crate::report::Scored;
 
 /// Refusals that every other question would meet too.
-const FATAL: [&str; 5] =
-    ["UNAUTHENTICATED", "FORBIDDEN", "UNKNOWN_MODEL", "UNKNOWN_DOMAIN", "UNKNOWN_COMMIT"];
+const FATAL: [&str; 6] = [
+    "OVERLOADED",
+    "UNAUTHENTICATED",
+    "FORBIDDEN",
+    "UNKNOWN_MODEL",
+    "UNKNOWN_DOMAIN",
+    "UNKNOWN_COMMIT",
+];
 
 pub struct Run<'a> {
     pub args: &'a Args,

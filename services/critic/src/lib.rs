@@ -22,7 +22,9 @@ use plumbline_bus::{
     Accepted, Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service, Written,
 };
 use plumbline_llm::{Client, Role};
-use plumbline_proto::{Answer, Draft, Error, Fault, Review, ServiceStatus, Task, draft};
+use plumbline_proto::{
+    Answer, Cancellation, Draft, Error, Fault, Review, ServiceStatus, Task, draft,
+};
 use plumbline_runtime::CancellationToken;
 
 use crate::judge::Case;
@@ -72,7 +74,8 @@ impl Service for Critic {
             Kind::Fault if record.may_give_up(&entry.key.party) => Some(of_fault(entry.decode()?)),
             Kind::Fault => None,
             Kind::Cancel => {
-                Some(wording::failed(Error::new("CANCELLED", "The question was cancelled.")))
+                let asked = || Error::new("CANCELLED", "The question was cancelled.");
+                Some(wording::failed(entry.decode::<Cancellation>()?.cause.unwrap_or_else(asked)))
             }
             _ => Some(wording::failed(record.timeout())),
         };

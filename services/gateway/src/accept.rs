@@ -4,10 +4,12 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Written, question_id};
 use plumbline_proto::{Acceptance, AskRequest, Caller, Pointers};
+use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::Gateway;
-use crate::answers::Question;
+use crate::answers::{GRACE, Question};
+use crate::backlog::{Place, Room};
 use crate::error::{ApiError, Class};
 
 const MOST_QUESTION_BYTES: usize = 32 * 1024;
@@ -66,12 +68,28 @@ impl Gateway {
         if !continues {
             request.conversation_id.clone_from(&id);
         }
+        let room = match request.domain.as_str() {
+            "" => Room::Unrouted,
+            domain => Room::Domain(domain.to_owned()),
+        };
+        let may_be_resent = !request.request_id.is_empty();
         let acceptance = Acceptance { history, ..self.acceptance(caller.clone(), request).await? };
+        let (key, backlog) = (Key::accepted(&id), &self.config.backlog);
+        let place = match backlog.enter(&id, room, Instant::now() + self.config.deadline + GRACE) {
+            Err(_) if may_be_resent && self.bus.read_surely(&key).await?.is_some() => None,
+            place => Some(place?),
+        };
         self.admit(&caller, Some(&id)).await?;
+        let is_counted = place.is_some_and(Place::keep);
 
-        let question = match self.bus.write(&Key::accepted(&id), &acceptance).await? {
+        let question = match self.bus.write(&key, &acceptance).await? {
             Written::Existing(entry) => {
                 let question = Question::from_entry(&entry)?;
+                // It may have been accepted by a replica that has since died, or answered long ago.
+                if is_counted && self.bus.read(&Key::answer(&id)).await?.is_some() {
+                    backlog.end(&id);
+                }
+                backlog.written(&id, entry.sequence);
                 if self.is_deleted(&question).await? {
                     return Err(ApiError::not_found(
                         "That requestId's answer was deleted. Send a new one.",
@@ -84,7 +102,8 @@ impl Gateway {
                 question
             }
             Written::New(sequence) => {
-                let question = Question::new(id, sequence, acceptance)?;
+                backlog.written(&id, sequence);
+                let question = Question::new(id.clone(), sequence, acceptance)?;
                 if continues {
                     self.note_latest(&question).await?;
                 }

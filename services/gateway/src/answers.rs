@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
-use plumbline_bus::{Accepted, Entry, Key, Kind, is_question_id};
+use plumbline_bus::{Accepted, Bus, Entry, Key, Kind, is_question_id};
 use plumbline_proto::{Acceptance, Answer, Caller, Cancellation, Event, event};
 use tokio::time::{Instant, timeout_at};
 
@@ -12,7 +12,7 @@ use crate::error::{ApiError, Class};
 use crate::{Gateway, progress, recall};
 
 /// How long after the deadline the critic has to say that it has passed.
-const GRACE: Duration = Duration::from_secs(15);
+pub const GRACE: Duration = Duration::from_secs(15);
 
 pub type Events = BoxStream<'static, Result<Event, ApiError>>;
 
@@ -72,13 +72,13 @@ impl Gateway {
     pub async fn await_answer(&self, question: &Question) -> Result<Answer, ApiError> {
         let entry =
             timeout_at(question.give_up_at(), self.bus.wait_for(&Key::answer(&question.id))).await;
-        let entry = entry.map_err(|_| overdue(&question.id))??;
-        let answer = entry.decode().map_err(anyhow::Error::from)?;
+        let Ok(entry) = entry else { return Err(overdue(&self.bus, &question.id).await) };
+        let answer = entry?.decode().map_err(anyhow::Error::from)?;
         Ok(recall::marked(&self.bus, question.accepted.accepted_at, answer).await?)
     }
 
     pub async fn cancel(&self, question: &Question) -> Result<Answer, ApiError> {
-        self.bus.write(&Key::cancel(&question.id), &Cancellation {}).await?;
+        self.bus.write(&Key::cancel(&question.id), &Cancellation::default()).await?;
         self.await_answer(question).await
     }
 
@@ -86,31 +86,34 @@ impl Gateway {
     pub async fn events(&self, question: &Question) -> Result<Events, ApiError> {
         let following = self.bus.follow(&question.id, question.sequence).await?;
         let (id, give_up_at) = (question.id.clone(), question.give_up_at());
-        let batches = stream::unfold(Some((following, id)), move |state| async move {
-            let (mut following, id) = state?;
-            let entry = timeout_at(give_up_at, following.next()).await.map_err(|_| overdue(&id));
-            match entry.and_then(|entry| Ok(entry?)) {
-                Ok(entry) if entry.key.kind != Kind::Answer => {
-                    let steps = progress::of(&entry).into_iter().map(event::Kind::Progress);
-                    let events =
-                        steps.map(|kind| Ok(Event { id: id.clone(), kind: Some(kind) })).collect();
-                    Some((events, Some((following, id))))
-                }
-                last => {
-                    let answer =
-                        last.and_then(|entry| Ok(entry.decode().map_err(anyhow::Error::from)?));
-                    Some((
-                        vec![
-                            answer.map(|answer| Event {
+        let batches =
+            stream::unfold(Some((following, id, self.bus.clone())), move |state| async move {
+                let (mut following, id, bus) = state?;
+                let entry = match timeout_at(give_up_at, following.next()).await {
+                    Ok(entry) => Ok(entry),
+                    Err(_) => Err(overdue(&bus, &id).await),
+                };
+                match entry.and_then(|entry| Ok(entry?)) {
+                    Ok(entry) if entry.key.kind != Kind::Answer => {
+                        let steps = progress::of(&entry).into_iter().map(event::Kind::Progress);
+                        let events = steps
+                            .map(|kind| Ok(Event { id: id.clone(), kind: Some(kind) }))
+                            .collect();
+                        Some((events, Some((following, id, bus))))
+                    }
+                    last => {
+                        let answer = last
+                            .and_then(|entry| Ok(entry.decode().map_err(anyhow::Error::from)?));
+                        Some((
+                            vec![answer.map(|answer| Event {
                                 id,
                                 kind: Some(event::Kind::Answer(answer)),
-                            }),
-                        ],
-                        None,
-                    ))
+                            })],
+                            None,
+                        ))
+                    }
                 }
-            }
-        });
+            });
         let (bus, asked_at) = (self.bus.clone(), question.accepted.accepted_at);
         let mark = move |event| recall::marked_event(bus.clone(), asked_at, event);
         Ok(batches.flat_map(stream::iter).and_then(mark).boxed())
@@ -121,7 +124,12 @@ pub fn no_such_question() -> ApiError {
     ApiError::not_found("You have no question with that id.")
 }
 
-fn overdue(id: &str) -> ApiError {
+async fn overdue(bus: &Bus, id: &str) -> ApiError {
+    if matches!(bus.read_surely(&Key::accepted(id)).await, Ok(None)) {
+        let message =
+            "The ledger filled up and dropped the question before it was answered. Ask again.";
+        return ApiError::new(Class::Unavailable, "LEDGER_FULL", message);
+    }
     let message = format!(
         "The critic has published no answer, and may be down. Ask for /api/v1/answers/{id} later."
     );

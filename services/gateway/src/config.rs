@@ -8,6 +8,7 @@ use plumbline_runtime::env;
 use reqwest::Url;
 
 use crate::auth::Auth;
+use crate::backlog::Backlog;
 use crate::history::Store;
 use crate::limits::Limits;
 use crate::oidc::{Oidc, SignIn};
@@ -22,6 +23,7 @@ pub struct Config {
     pub(crate) auth: Auth,
     pub(crate) oidc: Option<Oidc>,
     pub(crate) limits: Limits,
+    pub(crate) backlog: Backlog,
     /// With none, the browser keeps the history.
     pub(crate) history: Option<Store>,
     pub(crate) slack: slack::Channels,
@@ -46,8 +48,23 @@ impl Config {
             "PLUMBLINE_DEADLINE_SECONDS is over a day. Give 86400 or less."
         );
         let limits = Limits::from_env()?;
+        let backlog = Backlog::new(
+            env::positive("PLUMBLINE_MAX_WAITING_QUESTIONS", 2000)?,
+            env::positive("PLUMBLINE_MAX_WAITING_QUERIES", 1000)?,
+        );
         let (slack, saved) = (slack::Channels::from_env()?, saved::Settings::from_env()?);
-        Ok(Self { listen, public_url, auth, oidc, limits, history, slack, saved, deadline })
+        Ok(Self {
+            listen,
+            public_url,
+            auth,
+            oidc,
+            limits,
+            backlog,
+            history,
+            slack,
+            saved,
+            deadline,
+        })
     }
 
     /// Whether every caller is an admin.

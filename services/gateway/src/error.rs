@@ -117,6 +117,12 @@ impl IntoResponse for ApiError {
 impl From<ApiError> for Status {
     fn from(error: ApiError) -> Self {
         error.note();
-        Self::new(error.codes().1, error.error.to_string())
+        let mut status = Self::new(error.codes().1, error.error.to_string());
+        if let Class::Limited(seconds) = error.class {
+            status.metadata_mut().insert("retry-after", seconds.into());
+            // gRPC's own retry policies obey this one.
+            status.metadata_mut().insert("grpc-retry-pushback-ms", (seconds * 1000).into());
+        }
+        status
     }
 }

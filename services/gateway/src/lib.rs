@@ -1,10 +1,12 @@
 //! Internal: the gateway. It authenticates callers, accepts their questions onto the ledger, and
-//! reads progress and answers back from it, over gRPC and HTTP on one port. It keeps no state.
+//! reads progress and answers back from it, over gRPC and HTTP on one port. It keeps no state
+//! but a count of the work that it has put there.
 
 mod accept;
 mod admin;
 mod answers;
 mod auth;
+mod backlog;
 mod catalogue;
 mod chat;
 mod config;
@@ -75,7 +77,10 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         }
     };
     let scheduling = futures::FutureExt::map(gateway.clone().run_schedules(&shutdown), Ok);
-    tokio::try_join!(serving, scheduling, gateway.bus.serve_diagnostics(&*gateway, &shutdown))?;
+    let watching =
+        async { shutdown.run_until_cancelled(gateway.watch_backlog()).await.transpose() };
+    let diagnosing = gateway.bus.serve_diagnostics(&*gateway, &shutdown);
+    tokio::try_join!(serving, scheduling, watching, diagnosing)?;
     gateway.bus.close().await;
     Ok(())
 }

@@ -9,10 +9,12 @@ use plumbline_proto::{
     AskRequest, Caller, Cancellation, ExportCall, ExportChunk, QueryRequest, Receipt, ReceiptKind,
     SourceCall, SourceRequest, SqlCall, source_call,
 };
+use tokio::time::Instant;
 
 use crate::Gateway;
 use crate::accept::new_id;
 use crate::answers::Question;
+use crate::backlog::Room;
 use crate::error::{ApiError, Class};
 
 /// How long the executor may take over one chunk of an export.
@@ -45,8 +47,10 @@ impl Gateway {
     /// Has the executor open a source. The receipt may carry an error.
     pub async fn open(&self, request: SourceRequest) -> Result<Receipt, ApiError> {
         let id = new_id();
-        let key = |kind| Key::new(&id, kind, Key::GATEWAY, Step::first_leg().call(1));
-        let (request_key, receipt_key) = (key(Kind::Request), key(Kind::Receipt));
+        let receipt_key = receipt_key(&id);
+        let request_key = receipt_key.sibling(Kind::Request, receipt_key.step.clone());
+        let backlog = &self.config.backlog;
+        backlog.enter(&id, Room::Queries, Instant::now() + self.config.deadline)?.keep();
         let mut guard = CancelOnDrop(Some((self.bus.clone(), Key::cancel(&id))));
         let receipt = tokio::time::timeout(
             self.config.deadline,
@@ -57,6 +61,7 @@ impl Gateway {
         };
         let receipt = receipt.await.map_err(late)??;
         guard.disarm();
+        backlog.end(&id);
         Ok(receipt)
     }
 
@@ -97,6 +102,10 @@ impl Gateway {
     }
 }
 
+pub fn receipt_key(id: &str) -> Key {
+    Key::new(id, Kind::Receipt, Key::GATEWAY, Step::first_leg().call(1))
+}
+
 pub fn succeeded(mut receipt: Receipt) -> Result<Receipt, ApiError> {
     receipt.error.take().map_or(Ok(receipt), |error| Err(error.into()))
 }
@@ -128,7 +137,7 @@ impl CancelOnDrop {
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         if let Some((bus, key)) = self.0.take() {
-            tokio::spawn(async move { bus.write(&key, &Cancellation {}).await.is_ok() });
+            tokio::spawn(async move { bus.write(&key, &Cancellation::default()).await.is_ok() });
         }
     }
 }

@@ -10,7 +10,8 @@ use plumbline_proto::{
 };
 
 /// Errors that say nothing of the call that met them.
-const OUTAGES: [&str; 4] = ["UNAUTHENTICATED", "FORBIDDEN", "UNAVAILABLE", "SOURCE_UNAVAILABLE"];
+const OUTAGES: [&str; 5] =
+    ["UNAUTHENTICATED", "FORBIDDEN", "UNAVAILABLE", "OVERLOADED", "SOURCE_UNAVAILABLE"];
 
 pub struct Services(pub Client);
 
