@@ -13,6 +13,7 @@ MISSING := $(strip $(if $(CHROMIUM),,chromium) $(if $(HAS_POSTGRES),,postgres) $
 MISSING += $(foreach program,prometheus promtool,$(if $(shell command -v $(program)),,$(program)_))
 MISSING := $(strip $(MISSING))
 
+.PHONY: chaos
 .PHONY: demo demo-heal test test-llama test-page test-real lint
 
 demo:
@@ -33,11 +34,15 @@ test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real:
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:
 	PLUMBLINE_GGUF=$(abspath $(or $(GGUF),$(error Give GGUF=FILE))) $(CARGO) test --locked --workspace --lib -- --ignored llama_server
+
+# SEED repeats a plan of faults. QUESTIONS is 1000 unless given.
+chaos:
+	SEED=$(SEED) QUESTIONS=$(QUESTIONS) $(CARGO) test --locked --workspace --test end_to_end -- --ignored --nocapture make_chaos
 
 lint: web/node_modules
 	npm --prefix web run lint

@@ -18,10 +18,10 @@ pub(crate) const RECORD_VERSIONS: i64 = 4;
 /// How much of the ledger is kept, and in how many copies.
 pub struct Retention {
     age: Duration,
-    bytes: i64,
+    pub bytes: i64,
     /// The most that each of the streams holds from which nothing expires.
     kept_bytes: i64,
-    replicas: usize,
+    pub replicas: usize,
 }
 
 impl Retention {

@@ -1,0 +1,2 @@
+description: Orders and revenue.
+owner: sales-data

@@ -1,0 +1,5 @@
+table: shop.orders
+description: One row per order.
+time: day
+metrics:
+  - {name: revenue, expr: sum(amount)}

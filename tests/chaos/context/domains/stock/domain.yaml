@@ -1,0 +1,2 @@
+description: Parcels and their tonnage.
+owner: stock-data

@@ -1,0 +1,5 @@
+table: shop.parcels
+description: One row per parcel.
+time: day
+metrics:
+  - {name: tonnage, expr: sum(amount)}

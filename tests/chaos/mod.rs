@@ -1,0 +1,99 @@
+//! Questions under faults, on servers and services that these tests start themselves. See docs/faults.md.
+
+mod audit;
+mod deployment;
+mod dice;
+mod faults;
+mod model;
+mod outages;
+mod overload;
+mod questions;
+
+use std::time::{Duration, Instant};
+
+use audit::{audit, read_ledger};
+use deployment::{Deployment, all_roles};
+use faults::{Fault, Strike};
+use futures::future::{join_all, try_join_all};
+use plumbline_bus::Identity;
+use plumbline_runtime::env;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_question_has_one_answer_through_a_round_of_every_fault() {
+    survive(1, 100).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes: run it with `make chaos`"]
+async fn make_chaos() {
+    let seed = env::parsed("SEED", jiff::Timestamp::now().as_second().unsigned_abs()).unwrap();
+    let questions = env::positive("QUESTIONS", 1000).unwrap();
+    assert!(questions <= 5000, "QUESTIONS may be at most 5000");
+    let deployment = survive(seed, questions).await;
+    outages::print_slowdown(&deployment, questions).await;
+    drop(deployment);
+    overload::a_thousand_at_once_wait_on_a_slow_model().await;
+}
+
+async fn survive(seed: u64, questions: u32) -> Deployment {
+    let plan = faults::plan(seed, questions);
+    let on = Deployment::start(3, all_roles(), &[("PLUMBLINE_LLM_STALL_SECONDS", "3")]).await;
+    println!("seed {seed}, {questions} questions, logs in {}", on.folder.display());
+    on.model.script().pause = Duration::from_millis(150);
+    let started = Instant::now();
+    let lane = async |strikes: Vec<Strike>| {
+        let mut done = Vec::new();
+        for strike in strikes {
+            done.push(strike.run(&on).await);
+        }
+        done
+    };
+    let done = join_all(plan.map(lane)).await;
+    let (struck, askings): (Vec<_>, Vec<_>) = done.into_iter().flatten().unzip();
+    let asked = try_join_all(askings.into_iter().flatten()).await.unwrap();
+    let took = started.elapsed();
+
+    let ledger = read_ledger(&on.bus(Identity::Admin).await).await;
+    let log = on.model.script().log.clone();
+    let mut tally = audit(&asked, &ledger, &log);
+    println!("{:<32}questions in flight, each time", "fault");
+    for fault in faults::lanes().concat() {
+        let times = struck.iter().filter(|(it, _)| *it == fault).map(|(_, at)| at.as_millisecond());
+        let in_flight = |at| ledger.values().filter(|it| it.flight().contains(&at)).count();
+        let in_flight: Vec<usize> = times.map(in_flight).collect();
+        let met = match fault {
+            Fault::Model(it) => Some(log.iter().filter(|asked| asked.trouble == Some(it)).count()),
+            _ => None,
+        };
+        let calls = met.map(|met| format!(", and {met} calls met it")).unwrap_or_default();
+        println!("{:<32}{in_flight:?}{calls}", format!("{fault:?}"));
+        if in_flight.iter().all(|count| *count == 0) || met == Some(0) {
+            tally.breaches.push(format!("{fault:?} never met a question"));
+        }
+    }
+    tally.breaches.extend(on.dead().iter().map(|part| format!("{part:?} stopped by itself")));
+
+    let mut times: Vec<i64> =
+        ledger.values().map(|it| it.flight().end - it.flight().start).collect();
+    times.sort();
+    let audit::Tally { accepted, answers, right, failures, saved, asked_again, breaches } = tally;
+    println!(
+        "on the ledger: {accepted} accepted, {answers} answers, {right} right, failures {failures:?}"
+    );
+    println!(
+        "model: {} calls, {saved} replies saved, {asked_again} of them asked for again",
+        log.len()
+    );
+    println!(
+        "{took:.0?} in all; to an answer: median {} ms, longest {} ms",
+        times[times.len() / 2],
+        times[times.len() - 1]
+    );
+    for name in ["LEDGER", "RECORDS", "CONTEXT"] {
+        let info = on.stream(name).await;
+        println!("{name}: {} of at most {} bytes", info.state.bytes, info.config.max_bytes);
+        assert!(info.config.max_bytes > 0 && info.config.num_replicas == 3, "{info:?}");
+    }
+    assert!(breaches.is_empty(), "with the seed {seed}:\n{}", breaches.join("\n"));
+    on
+}
