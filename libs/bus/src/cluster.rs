@@ -7,9 +7,12 @@ use anyhow::{Context, Result, bail};
 use async_nats::jetstream::publish::PublishAck;
 use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::RawMessageErrorKind;
-use async_nats::{HeaderMap, header};
+use async_nats::{HeaderMap, Message, header};
 use bytes::Bytes;
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use plumbline_runtime::retry;
+use tokio::time::timeout;
 
 use crate::store::Stored;
 use crate::{Body, Bus, Entry, Identity, Key};
@@ -18,6 +21,7 @@ use crate::{Body, Bus, Entry, Identity, Key};
 const WORKER_PATIENCE: Duration = Duration::from_secs(60);
 /// Where a client waits: enough for an election.
 const CLIENT_PATIENCE: Duration = Duration::from_secs(10);
+const ASK_ANOTHER_AFTER: Duration = Duration::from_millis(150);
 
 impl Bus {
     /// Sends a request until NATS answers it. One that got no answer may still have been carried out.
@@ -27,6 +31,19 @@ impl Bus {
     ) -> Result<T> {
         let has_client = matches!(self.identity(), Identity::Gateway | Identity::Admin);
         retry::for_up_to(if has_client { CLIENT_PATIENCE } else { WORKER_PATIENCE }, request).await
+    }
+
+    /// NATS picks a replica at random, and for minutes goes on picking one that has fallen silent. So a
+    /// read that is slow is sent again, and the first reply counts.
+    pub(crate) async fn ask_any_replica(&self, request: &str) -> Result<Message> {
+        let (mut reads, mut wait) = (FuturesUnordered::new(), ASK_ANOTHER_AFTER);
+        loop {
+            reads.push(self.client.request(request.to_owned(), Bytes::new()));
+            if let Ok(Some(reply)) = timeout(wait, reads.next()).await {
+                return Ok(reply?);
+            }
+            wait *= 2;
+        }
     }
 
     /// As [`Self::read`], but only the stream's leader is believed that there is no entry. It costs a

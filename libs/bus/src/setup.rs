@@ -20,7 +20,7 @@ pub struct Retention {
     age: Duration,
     pub bytes: i64,
     /// The most that each of the streams holds from which nothing expires.
-    kept_bytes: i64,
+    pub kept_bytes: i64,
     pub replicas: usize,
 }
 

@@ -1,12 +1,10 @@
 //! Bytes on a stream's subject: compare-and-set writes, values of any size, and authenticity.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result, bail};
 use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::jetstream::{ErrorCode, publish::PublishAck};
-use async_nats::{HeaderMap, Message, Request, StatusCode, header};
+use async_nats::{HeaderMap, Message, StatusCode, header};
 use bytes::Bytes;
 use ring::digest;
 
@@ -24,8 +22,6 @@ const MOST_PARTS: usize = 128;
 /// Newer servers report a lost compare-and-set with this code too.
 const WRONG_LAST_SEQUENCE_IN_CLUSTER: ErrorCode = ErrorCode(10164);
 const NO_LEADER: ErrorCode = ErrorCode(10008);
-/// A read may go to a replica that is gone. The next try, with a longer wait, may go to another.
-const FIRST_READ_WAIT: Duration = Duration::from_secs(1);
 
 /// A message as a stream holds it.
 pub(crate) struct Stored {
@@ -130,14 +126,8 @@ impl Bus {
     /// The subject's last message. On a cluster, a recent one may be missed: see [`Self::read_surely`].
     pub(crate) async fn last(&self, subject: &str) -> Result<Option<Stored>> {
         let request = format!("$JS.API.DIRECT.GET.{}.{subject}", stream_of(subject));
-        let mut wait = Duration::ZERO;
-        let read = || {
-            wait = (wait + FIRST_READ_WAIT).min(FIRST_READ_WAIT * 5);
-            let read =
-                self.client.send_request(request.clone(), Request::new().timeout(Some(wait)));
-            async { Ok(read.await?) }
-        };
-        let reply = self.patiently(read).await.with_context(|| format!("can't read {subject}"))?;
+        let reply = self.patiently(|| self.ask_any_replica(&request)).await;
+        let reply = reply.with_context(|| format!("can't read {subject}"))?;
         match reply.status {
             None => Ok(Some(Stored::relayed(subject, reply))),
             Some(StatusCode::NOT_FOUND) => Ok(None),
