@@ -8,6 +8,7 @@ mod model;
 mod outages;
 mod overload;
 mod questions;
+mod streams;
 
 use std::time::{Duration, Instant};
 

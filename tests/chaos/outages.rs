@@ -1,17 +1,15 @@
-//! One thing at a time goes wrong: an entry, a specialist, the database, a replica.
+//! One thing at a time goes wrong: an entry, a specialist, the database, the gateway.
 
 use std::time::Instant;
 
-use async_nats::jetstream::stream::Config;
-use futures::StreamExt;
 use futures::future::{join_all, try_join_all};
-use plumbline_bus::{Bus, Identity, Key, Kind, Retention, Step, question_id};
+use plumbline_bus::{Bus, Identity, Key, Kind, Step, question_id};
 use plumbline_client::Asking;
-use plumbline_proto::{Answer, QueryRequest, Task, Turn, Verdict, event};
+use plumbline_proto::{Acceptance, Answer, AskRequest, QueryRequest, Task, Verdict, event};
 
 use super::deployment::{Deployment, Part, answering_roles, specialist};
 use super::questions::{Question, Way};
-use crate::harness::{code, eventually, expect, scratch};
+use crate::harness::{code, eventually, expect};
 
 pub async fn answer_of(mut asking: Asking) -> Answer {
     loop {
@@ -40,7 +38,7 @@ pub async fn all_end_rightly(questions: &[Question], askings: Vec<Asking>) {
     }
 }
 
-async fn count(admin: &Bus, kind: Kind) -> usize {
+pub async fn count(admin: &Bus, kind: Kind) -> usize {
     admin.history("*", Some(kind), 1, u64::MAX).await.unwrap().len()
 }
 
@@ -126,56 +124,28 @@ async fn what_waits_for_a_dead_specialist_or_database_holds_up_nothing_else() {
     all_end_rightly(&stuck, askings).await;
 }
 
-/// No real replica can be held behind at will, so one read is answered as by such a replica.
 #[tokio::test]
-async fn a_replica_that_is_behind_hides_no_saved_turn() {
-    let (folder, settings) = (scratch(), serde_json::json!({}));
-    let server = plumbline_embedded::nats::Server::prepare(&folder, settings).await.unwrap();
-    let _process = server.start(&folder.join("log")).await.unwrap();
-    let connect = async |identity| {
-        let (url, drain, writer_database) = (server.url(), Default::default(), "plumbline".into());
-        let config = plumbline_bus::Config {
-            url,
-            identity,
-            password: None,
-            ca_file: None,
-            drain,
-            writer_database,
-        };
-        Bus::connect(config).await.unwrap()
+async fn a_conversation_keeps_a_question_whose_gateway_died_as_it_accepted_it() {
+    let on = Deployment::start(1, answering_roles(), &[]).await;
+    let (client, gateway) = (on.client(), on.bus(Identity::Gateway).await);
+    let request = |n| {
+        let request = Question::to("sales", Way::Governed, n).request();
+        AskRequest { conversation_id: "talk".into(), ..request }
     };
-    let admin = connect(Identity::Admin).await;
-    admin.set_up(&Retention::from_env().unwrap()).await.unwrap();
-    let key = |n| Key::new(&question_id(&["a"]), Kind::Turn, "sales", Step::first_leg().version(n));
-    let turn = Turn { reply: "saved".into(), ..Default::default() };
-    admin.write(&key(0), &turn).await.unwrap();
+    let acceptance = async |answer: &Answer| {
+        gateway.get::<Acceptance>(&Key::accepted(&answer.id)).await.unwrap().unwrap()
+    };
+    // The second question's acceptance is all that its gateway wrote.
+    let mut second = acceptance(&client.ask(&request(1)).await.unwrap()).await;
+    second.request.as_mut().unwrap().message = request(2).message;
+    let id =
+        question_id(&["question", &second.caller.clone().unwrap().user, &request(2).request_id]);
+    gateway.write(&Key::accepted(&id), &second).await.unwrap();
 
-    let client = async_nats::connect(server.url()).await.unwrap();
-    let jetstream = async_nats::jetstream::new(client.clone());
-    let config = jetstream.get_stream("LEDGER").await.unwrap().cached_info().config.clone();
-    for bus in [admin.clone(), connect(Identity::Specialist("sales".into())).await] {
-        let mut reads = client.subscribe("$JS.API.DIRECT.GET.LEDGER.>").await.unwrap();
-        jetstream.update_stream(Config { allow_direct: false, ..config.clone() }).await.unwrap();
-        let behind = async {
-            let reply = reads.next().await.unwrap().reply.unwrap();
-            jetstream.update_stream(&config).await.unwrap();
-            // The client library can't send a status.
-            let status = "NATS/1.0 404 Message Not Found\r\n\r\n";
-            let lines = format!(
-                "CONNECT {{\"headers\":true}}\r\nHPUB {reply} {0} {0}\r\n{status}\r\n",
-                status.len()
-            );
-            let mut socket =
-                std::net::TcpStream::connect(&server.url()["nats://".len()..]).unwrap();
-            std::io::Write::write_all(&mut socket, lines.as_bytes()).unwrap();
-            socket
-        };
-        let saved = key(0);
-        let (found, _socket) = tokio::join!(bus.get_surely::<Turn>(&saved), behind);
-        assert_eq!(found.unwrap().as_ref(), Some(&turn));
-        assert_eq!(bus.get_surely::<Turn>(&key(1)).await.unwrap(), None);
-    }
-    assert_eq!(count(&admin, Kind::Turn).await, 1);
+    assert_eq!(client.ask(&request(2)).await.unwrap().id, id);
+    client.ask(&request(1)).await.unwrap();
+    let third = acceptance(&client.ask(&request(3)).await.unwrap()).await;
+    assert_eq!(third.history.last().unwrap().answer_id, id);
 }
 
 /// Times one domain's questions while the other's specialist is up, and down with a backlog, in turns.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use plumbline_bus::{Identity, Key, Kind};
+use plumbline_bus::{Identity, Key, Kind, Step};
 use plumbline_client::{Method, Response};
 use plumbline_proto::{Answer, AskRequest, QueryRequest};
 use prost::Message;
@@ -121,6 +121,27 @@ async fn a_flood_is_refused_before_it_pushes_work_in_hand_off_the_ledger() {
     let answer: Answer = super::outages::answer_of(asking).await;
     assert!(question.is_right(&answer), "{answer:?}");
     eventually("there was room", || async { on.client().query(&query).await.ok() }).await;
+}
+
+#[tokio::test]
+async fn a_question_that_is_pushed_off_all_the_same_is_logged_and_its_asker_told() {
+    let small = [("PLUMBLINE_LEDGER_BYTES", "1048576"), ("PLUMBLINE_DEADLINE_SECONDS", "5")];
+    let on = Deployment::start(1, vec![Identity::Gateway], &small).await;
+    let mut asking = start_all(&on, &[Question::to("sales", Way::Governed, 0)]).await.remove(0);
+    // As the results of work that was accepted before would.
+    let executor = on.bus(Identity::Executor).await;
+    for n in 1..=4 {
+        let key = Key::new(&"0".repeat(32), Kind::Receipt, "stock", Step::first_leg().call(n));
+        executor.write(&key, &"x".repeat(400_000)).await.unwrap();
+    }
+    let error = loop {
+        if let Err(error) = asking.next().await {
+            break error.to_string();
+        }
+    };
+    assert!(error.contains("The ledger filled up"), "{error}");
+    let log = std::fs::read_to_string(on.folder.join("gateway.log")).unwrap();
+    assert!(log.lines().any(|it| it.contains("pushed off") && it.contains(&asking.id)), "{log}");
 }
 
 /// With every setting at its default.
