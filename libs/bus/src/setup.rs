@@ -12,6 +12,9 @@ use plumbline_runtime::env;
 use crate::worker::ACK_WAIT;
 use crate::{Bus, Identity, Queue};
 
+/// The oldest NATS on which streams may have replicas.
+const CLUSTER_VERSION: (i64, i64, i64) = (2, 10, 27);
+
 /// A few versions of a record are kept, so that a forged message can't push out the true one.
 pub(crate) const RECORD_VERSIONS: i64 = 4;
 
@@ -39,6 +42,15 @@ impl Retention {
 impl Bus {
     /// Needs the admin identity.
     pub async fn set_up(&self, retention: &Retention) -> Result<()> {
+        // Older servers count refused writes differently on each replica, which then drift apart.
+        let (major, minor, patch) = CLUSTER_VERSION;
+        ensure!(
+            retention.replicas == 1 || self.client.is_server_compatible(major, minor, patch),
+            "PLUMBLINE_NATS_REPLICAS is {}, and NATS {} can corrupt a replicated stream when a node \
+             crashes. Use NATS {major}.{minor}.{patch} or later, or 1 replica.",
+            retention.replicas,
+            self.client.server_info().version
+        );
         let stream = |name: &str| stream::Config {
             name: name.to_owned(),
             subjects: vec![format!("{}.>", name.to_lowercase())],

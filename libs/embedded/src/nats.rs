@@ -26,6 +26,19 @@ impl Server {
             "nats-server is not on PATH, and can be fetched only where apt is. \
              Install it (on macOS: brew install nats-server)",
         )?;
+        Self::with_program(program, folder, settings)
+    }
+
+    /// The same for a node of a cluster, for which the distribution's program may be too old.
+    pub async fn prepare_node(folder: &Path, settings: Value) -> Result<Self> {
+        let program = cluster_program().await.context(
+            "a cluster needs nats-server 2.10.27 or later, which can be fetched only on Debian. \
+             Put one on PATH",
+        )?;
+        Self::with_program(program, folder, settings)
+    }
+
+    fn with_program(program: PathBuf, folder: &Path, settings: Value) -> Result<Self> {
         let folder = std::path::absolute(folder)?;
         fs::create_dir_all(&folder)?;
         let server = Self { program, config: folder.join("nats.conf"), port: crate::free_port()? };
@@ -57,24 +70,48 @@ impl Server {
 async fn program() -> Result<PathBuf> {
     match which::which("nats-server").or_else(|_| which::which("/usr/sbin/nats-server")) {
         Ok(path) => Ok(path),
-        Err(_) => fetch::cached("nats-server", from_apt).await,
+        Err(_) => fetch::cached("nats-server", async |it| from_apt(it, None).await).await,
     }
 }
 
-/// The version is the distribution's, and apt checks the package against its signed index.
-async fn from_apt(scratch: &Path) -> Result<PathBuf> {
+async fn cluster_program() -> Result<PathBuf> {
+    let usual = program().await?;
+    let said = fetch::output(Command::new(&usual).arg("--version")).await?;
+    let numbers = said.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse::<u32>().ok());
+    if numbers.ge([2, 10, 27]) {
+        return Ok(usual);
+    }
+    fetch::cached("nats-server-trixie", async |it| from_apt(it, Some("trixie")).await).await
+}
+
+/// The version is the distribution's, or that of another Debian release on the same mirror, and apt
+/// checks the package against its signed index.
+async fn from_apt(scratch: &Path, release: Option<&str>) -> Result<PathBuf> {
     eprintln!("fetching nats-server");
     // An index of our own needs no root, and is there on a machine that has never run `apt update`.
     let scratch = std::path::absolute(scratch)?;
     fs::create_dir_all(scratch.join("lists/partial"))?;
+    let sources = scratch.join("sources.list");
     let apt = |arguments: [&str; 2]| {
         let mut command = Command::new("apt-get");
+        if sources.exists() {
+            command.arg(format!("-oDir::Etc::SourceList={}", sources.display()));
+            command.arg("-oDir::Etc::SourceParts=-");
+        }
         command.arg(format!("-oDir::State::Lists={}/lists", scratch.display()));
         command.arg(format!("-oDir::Cache={}", scratch.display()));
         command.args(arguments).current_dir(&scratch);
         command
     };
     fetch::output(&mut apt(["update", "-qq"])).await?;
+    if let Some(release) = release {
+        let address = fetch::output(apt(["download", "nats-server"]).arg("--print-uris")).await?;
+        let (mirror, _) =
+            address.trim_start_matches('\'').split_once("/pool/").context("no mirror")?;
+        let keys = "/usr/share/keyrings/debian-archive-keyring.gpg";
+        fs::write(&sources, format!("deb [signed-by={keys}] {mirror} {release} main\n"))?;
+        fetch::output(&mut apt(["update", "-qq"])).await?;
+    }
     fetch::output(&mut apt(["download", "nats-server"])).await?;
     let package = fs::read_dir(&scratch)?
         .flatten()
