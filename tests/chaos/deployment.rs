@@ -64,10 +64,12 @@ async fn prepare_nodes(folder: &std::path::Path, count: usize) -> Vec<nats::Serv
     let prepare = async |(n, address)| {
         let users = authorization(users.iter().map(|user| (user, &password)));
         let mut settings = json!({ "server_name": format!("n{n}"), "authorization": users });
-        if count > 1 {
-            settings["cluster"] = json!({ "name": "chaos", "listen": address, "routes": routes });
+        let folder = folder.join(format!("nats/{n}"));
+        if count == 1 {
+            return nats::Server::prepare(&folder, settings).await.unwrap();
         }
-        nats::Server::prepare(&folder.join(format!("nats/{n}")), settings).await.unwrap()
+        settings["cluster"] = json!({ "name": "chaos", "listen": address, "routes": routes });
+        nats::Server::prepare_node(&folder, settings).await.unwrap()
     };
     join_all(addresses.iter().enumerate().map(prepare)).await
 }

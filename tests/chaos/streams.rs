@@ -89,3 +89,15 @@ async fn full_records_refuse_more_and_a_lower_limit_deletes_none() {
     keep("c").await.unwrap();
     assert_eq!(admin.records::<String>(Shelf::LESSONS).await.unwrap().len(), 3);
 }
+
+#[tokio::test]
+async fn replicas_are_refused_on_a_server_that_is_too_old_for_them() {
+    let (server, _process) = start_nats().await;
+    let version = async_nats::connect(server.url()).await.unwrap().server_info().version;
+    let is_old = version.split(['.', '-']).filter_map(|it| it.parse::<u32>().ok()).lt([2, 10, 27]);
+    let mut retention = Retention::from_env().unwrap();
+    retention.replicas = 3;
+    // A newer server refuses them itself, since it is in no cluster.
+    let refusal = connect(&server, Identity::Admin).await.set_up(&retention).await.unwrap_err();
+    assert_eq!(refusal.to_string().contains("PLUMBLINE_NATS_REPLICAS"), is_old, "{refusal:#}");
+}
