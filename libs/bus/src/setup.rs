@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use async_nats::jetstream::consumer::{AckPolicy, pull};
+use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::stream::{self, DiscardPolicy, Republish};
 use futures::TryStreamExt;
 use plumbline_runtime::env;
@@ -11,14 +12,19 @@ use plumbline_runtime::env;
 use crate::worker::ACK_WAIT;
 use crate::{Bus, Identity, Queue};
 
+/// The oldest NATS on which streams may have replicas.
+const CLUSTER_VERSION: (i64, i64, i64) = (2, 10, 27);
+
 /// A few versions of a record are kept, so that a forged message can't push out the true one.
 pub(crate) const RECORD_VERSIONS: i64 = 4;
 
 /// How much of the ledger is kept, and in how many copies.
 pub struct Retention {
     age: Duration,
-    bytes: i64,
-    replicas: usize,
+    pub bytes: i64,
+    /// The most that each of the streams holds from which nothing expires.
+    pub kept_bytes: i64,
+    pub replicas: usize,
 }
 
 impl Retention {
@@ -27,6 +33,7 @@ impl Retention {
         Ok(Self {
             age: Duration::from_secs(u64::from(days) * 24 * 60 * 60),
             bytes: env::positive("PLUMBLINE_LEDGER_BYTES", 1 << 30)?,
+            kept_bytes: env::positive("PLUMBLINE_RECORDS_BYTES", 1 << 30)?,
             replicas: env::positive("PLUMBLINE_NATS_REPLICAS", 1)?,
         })
     }
@@ -35,6 +42,15 @@ impl Retention {
 impl Bus {
     /// Needs the admin identity.
     pub async fn set_up(&self, retention: &Retention) -> Result<()> {
+        // Older servers count refused writes differently on each replica, which then drift apart.
+        let (major, minor, patch) = CLUSTER_VERSION;
+        ensure!(
+            retention.replicas == 1 || self.client.is_server_compatible(major, minor, patch),
+            "PLUMBLINE_NATS_REPLICAS is {}, and NATS {} can corrupt a replicated stream when a node \
+             crashes. Use NATS {major}.{minor}.{patch} or later, or 1 replica.",
+            retention.replicas,
+            self.client.server_info().version
+        );
         let stream = |name: &str| stream::Config {
             name: name.to_owned(),
             subjects: vec![format!("{}.>", name.to_lowercase())],
@@ -53,9 +69,27 @@ impl Bus {
             republish: Some(Republish { source, destination, headers_only: false }),
             ..stream("LEDGER")
         };
+        let kept = async |name: &str| {
+            // NATS would meet a limit below what a stream holds by deleting from it.
+            let held = match self.jetstream.get_stream(name).await {
+                Ok(stream) => stream.cached_info().state.bytes.try_into()?,
+                Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(it) if it.code() == 404) => {
+                    0
+                }
+                Err(error) => {
+                    return Err(error).with_context(|| format!("can't read the stream {name}"));
+                }
+            };
+            let most = retention.kept_bytes;
+            ensure!(
+                held <= most,
+                "{name} holds {held} bytes. Set PLUMBLINE_RECORDS_BYTES to more."
+            );
+            Ok(stream::Config { max_bytes: most, discard: DiscardPolicy::New, ..stream(name) })
+        };
         let records =
-            stream::Config { max_messages_per_subject: RECORD_VERSIONS, ..stream("RECORDS") };
-        for config in [ledger, records, stream("CONTEXT")] {
+            stream::Config { max_messages_per_subject: RECORD_VERSIONS, ..kept("RECORDS").await? };
+        for config in [ledger, records, kept("CONTEXT").await?] {
             let name = config.name.clone();
             let made = self.jetstream.create_or_update_stream(config).await;
             made.with_context(|| format!("can't create the stream {name}"))?;
