@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod bench;
 mod chaos;
 mod checking;
 mod clients;

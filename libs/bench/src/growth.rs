@@ -30,13 +30,13 @@ pub async fn measure(rig: &Rig, size: impl Fn(usize) -> usize, report: &mut Repo
     };
     let (n, rounds) = (size(1000), size(100));
     let costs = [history(rig, n, rounds).await?, history(rig, n * 9, rounds).await?];
-    add(["10× the answers kept: a question", "  its memory"], SAME, "× direct", n, costs);
+    add(["10× the history: time", "10× the history: memory"], SAME, "× direct", n, costs);
     let n = size(100);
     let costs = [tables(rig, 0, n, rounds).await?, tables(rig, n, n * 10, rounds).await?];
-    add(["10× the tables: publish and ask", "  its memory"], TENFOLD, " ms", n, costs);
+    add(["10× the tables: time", "10× the tables: memory"], TENFOLD, " ms", n, costs);
     let n = size(100_000);
     let costs = [export(rig, n).await?, export(rig, n * 10).await?];
-    add(["10× the rows: an export", "  its memory"], TENFOLD, " ms", n, costs);
+    add(["10× the rows: time", "10× the rows: memory"], TENFOLD, " ms", n, costs);
     Ok(())
 }
 

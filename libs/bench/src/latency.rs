@@ -1,6 +1,7 @@
 //! One request at a time, each beside the same SQL sent straight to ClickHouse.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tokio::time::Instant;
@@ -11,6 +12,7 @@ use crate::shop;
 
 /// The router's choice, the query, the answer and the review.
 const MODEL_CALLS: usize = 4;
+const IDLE_FOR: Duration = Duration::from_secs(6);
 
 pub async fn measure(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()> {
     let compiled = rig.governed().await?;
@@ -31,6 +33,7 @@ pub async fn measure(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()
     add("The same, after a search for values", None, searched);
 
     rig.processes.calm().await?;
+    tokio::time::sleep(IDLE_FOR).await;
     let (name, megabytes) = rig.processes.largest()?;
     let detail = format!("{name}, after those requests");
     report.add("Largest idle service", (megabytes, " MB"), Some(Target::AtMost(25.0)), detail);

@@ -7,6 +7,7 @@ use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::stream::{self, DiscardPolicy, Republish};
 use futures::TryStreamExt;
+use futures::future::try_join_all;
 use plumbline_runtime::env;
 
 use crate::worker::ACK_WAIT;
@@ -97,13 +98,17 @@ impl Bus {
         self.create_queues(&[Identity::services([]), vec![Identity::Slack]].concat()).await
     }
 
-    /// The domains for which a question is waiting. Needs the admin identity.
-    pub async fn domains_with_work(&self) -> Result<Vec<String>> {
+    /// The domains for which a question is waiting. Needs the admin identity. NATS counts a
+    /// queue by searching the ledger, so the queues of services that are `running` are left alone.
+    pub async fn domains_with_work(&self, running: &[Identity]) -> Result<Vec<String>> {
         let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
-        let queues: Vec<_> = stream.consumers().try_collect().await?;
+        let served: Vec<String> = running.iter().flat_map(Queue::of).map(|it| it.name()).collect();
+        let mut names: Vec<String> = stream.consumer_names().try_collect().await?;
+        names.retain(|name| name.starts_with("specialist-") && !served.contains(name));
+        let queues = try_join_all(names.iter().map(|name| stream.consumer_info(name))).await?;
         let waiting = queues.iter().filter(|queue| queue.num_pending > 0);
         let parties = waiting.filter_map(|queue| queue.config.filter_subject.split('.').nth(3));
-        Ok(parties.filter(|party| *party != "*").map(str::to_owned).collect())
+        Ok(parties.map(str::to_owned).collect())
     }
 
     pub(crate) async fn create_queues(&self, identities: &[Identity]) -> Result<()> {

@@ -80,7 +80,7 @@ impl Bus {
         service: Arc<impl Service>,
         shutdown: &CancellationToken,
     ) -> Result<()> {
-        let slots = env::positive("PLUMBLINE_CONCURRENCY", 64)?;
+        let slots = env::positive("PLUMBLINE_CONCURRENCY", 256)?;
         let work = self.work(service.clone(), slots, shutdown).map(Ok);
         tokio::try_join!(work, self.serve_diagnostics(&*service, shutdown)).map(drop)
     }

@@ -1,6 +1,7 @@
 //! Internal: what every service needs before it does its own work.
 
 pub mod env;
+pub mod resources;
 pub mod retry;
 mod secret;
 pub mod text;

@@ -9,6 +9,9 @@ use crate::clickhouse::{Session, errors, grants, pitfalls};
 use crate::rows::{Cap, Reply};
 use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, code};
 
+/// Tables that could be read this many times within the scan budget need no estimate.
+const SMALL_SHARE: u64 = 100;
+
 impl Warehouse {
     pub async fn run(&self, job: &Job, guarded: &Guarded) -> Result<Rows> {
         let (session, mut warnings) =
@@ -92,7 +95,8 @@ impl Warehouse {
         self.check_presumed(&session, &read.presumed).await?;
         if !plan.server_bounds_scan && read.is_select {
             session.scan_budget = Some(self.config.limits.scan_rows);
-            if !read.peeks && !read.tables.is_empty() {
+            let is_small = |rows: u64| rows <= self.config.limits.scan_rows / SMALL_SHARE;
+            if !read.peeks && !reader.rows_of(&session, &read.tables).await.is_some_and(is_small) {
                 self.check_estimate(&session, guarded.sql()).await?;
             }
         }

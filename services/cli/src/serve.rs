@@ -37,6 +37,7 @@ pub async fn run(args: Args) -> Result<()> {
     let role = args.role.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
     let domain = args.domain.clone().filter(|_| matches!(args.role, Role::Specialist));
     let telemetry = Telemetry::start(Process { role, domain }, &shutdown).await?;
+    tokio::spawn(plumbline_runtime::resources::return_memory_forever());
     let outcome = serve(args, shutdown).await;
     telemetry.stop().await;
     outcome

@@ -19,10 +19,12 @@ impl Record {
     /// The question's entries up to this one. `None` if it was never accepted, or has its answer.
     pub async fn of_open_question(bus: &Bus, entry: &Entry) -> Result<Option<Self>> {
         let id = entry.key.question.clone();
-        if bus.read(&Key::answer(&id)).await?.is_some() {
+        let (answer, accepted) = (Key::answer(&id), Key::accepted(&id));
+        let (answer, acceptance) = tokio::try_join!(bus.read(&answer), bus.read_surely(&accepted))?;
+        if answer.is_some() {
             return Ok(None);
         }
-        let Some(acceptance) = bus.read_surely(&Key::accepted(&id)).await? else {
+        let Some(acceptance) = acceptance else {
             // The gateway cancels its own queries too, and those have no acceptance.
             anyhow::ensure!(entry.key.kind != Kind::Draft, "the question's acceptance is missing");
             return Ok(None);

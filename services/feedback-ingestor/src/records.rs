@@ -27,7 +27,8 @@ pub async fn add(bus: &Bus, prices: &Prices, entry: &Entry, batch: &mut UsageBat
                 .feedback
                 .extend(feedback(bus, answered.answer.id.clone(), correction, at_ms).await?);
         }
-        let steps = bus.history(&entry.key.question, None, answered.since, entry.sequence).await?;
+        let steps =
+            bus.history(&entry.key.question, None, answered.since + 1, entry.sequence).await?;
         batch.answers.push(answer(&answered, &steps, prices));
     }
     Ok(())

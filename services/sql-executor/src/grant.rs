@@ -39,11 +39,11 @@ impl Executor {
             return self.watch_grant(&key.question, request).await;
         }
         let assignment = |kind| key.sibling(kind, key.step.caller().version(0));
-        let (task, consult) = (assignment(Kind::Task), assignment(Kind::Consult));
+        let task = assignment(Kind::Task);
         let (accepted, answer) = (Key::accepted(&key.question), Key::answer(&key.question));
         let read = |key| self.bus.read(key);
-        let (acceptance, task, consult, answer) =
-            tokio::try_join!(read(&accepted), read(&task), read(&consult), read(&answer))?;
+        let (acceptance, task, answer) =
+            tokio::try_join!(read(&accepted), read(&task), read(&answer))?;
         // The router searches for values, in any of the caller's domains, before it gives the question out.
         let is_lookup =
             matches!(request.call, Some(SourceCall { kind: Some(Call::Lookup(_)), .. }));
@@ -51,9 +51,9 @@ impl Executor {
         // On a cluster, the replica that was read may be behind.
         let surely = async |key| anyhow::Ok(self.bus.read_surely(&key).await?.is_some());
         let is_given = routing
-            || task.or(consult).is_some()
-            || surely(assignment(Kind::Task)).await?
-            || surely(assignment(Kind::Consult)).await?;
+            || task.is_some()
+            || surely(assignment(Kind::Consult)).await?
+            || surely(assignment(Kind::Task)).await?;
         let acceptance = match acceptance {
             None => self.bus.read_surely(&accepted).await?,
             found => found,

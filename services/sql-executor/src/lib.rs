@@ -30,6 +30,9 @@ use crate::outage::Outages;
 /// How often the clones of the code repositories are checked for being due.
 const REFRESH_CHECK: Duration = Duration::from_secs(5);
 
+/// Most queries are over by then, and need no watch for a cancellation.
+const WATCH_AFTER: Duration = Duration::from_millis(100);
+
 pub struct Config {
     warehouse: Warehouse,
     sources: Sources,
@@ -107,6 +110,7 @@ impl Service for Executor {
         let outcome = match self.grant(&entry.key, &request).await? {
             Ok(grant) => {
                 let cancel = async {
+                    tokio::time::sleep(WATCH_AFTER).await;
                     self.bus.wait_for(&Key::cancel(&key.question)).await?;
                     // The query is left to end by itself, so that it is also killed on the server.
                     grant.job.cancel.cancel();

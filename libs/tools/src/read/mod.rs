@@ -44,7 +44,11 @@ pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
     let dangling =
         words.last().filter(|w| statement.is_none() && (w.is("naming") || w.is("leading")));
     let mut calls = Vec::new();
-    for spec in specs.iter().filter(|spec| !spec.control) {
+    let may_be_meant = |spec: &Spec| {
+        by_name(spec, &words, statement).is_some()
+            || spec.phrases.iter().any(|phrase| phrase.may_be_among(&words))
+    };
+    for spec in specs.iter().filter(|spec| !spec.control && may_be_meant(spec)) {
         let mut details = Details::new(spec, &words, &is_known);
         match (statement, spec.parameters_of(Kind::Sql).next()) {
             (Some(sql), Some(name)) => drop(details.arguments.insert(name.to_owned(), sql.into())),

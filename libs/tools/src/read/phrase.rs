@@ -49,6 +49,11 @@ impl Phrase {
         self.words().any(|word| word == stem)
     }
 
+    /// A quick first test, which every question passes that [`Self::is_met_by`] could.
+    pub(super) fn may_be_among(&self, words: &[Word]) -> bool {
+        self.slots.iter().all(|slot| words.iter().any(|word| slot.contains(&word.stem)))
+    }
+
     /// Whether each slot has a word of its own. A word that stands alone must have the form that
     /// the phrase gives it, since "merge" may be an order where "merges" is not.
     pub(super) fn is_met_by(&self, words: &[&Word]) -> bool {

@@ -7,11 +7,13 @@ mod session;
 mod settings;
 mod tsv;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use clickhouse::Client;
 use hyper_util::rt::TokioExecutor;
+use plumbline_sql::{TableName, quote_text};
 pub(crate) use session::Session;
 pub(crate) use settings::Settings;
 use tokio::sync::Mutex;
@@ -49,6 +51,34 @@ pub(crate) struct Reader {
     pub settings: Settings,
     /// What is granted to the user itself, as `SHOW GRANTS` prints it.
     pub grants: Vec<String>,
+    /// The rows of each table that was asked about, where the server knows them.
+    sizes: Mutex<HashMap<String, Option<u64>>>,
+}
+
+impl Reader {
+    /// The rows that these tables hold together. A view's, for one, are not known.
+    pub async fn rows_of(&self, session: &Session, tables: &[String]) -> Option<u64> {
+        let mut total = 0_u64;
+        for table in tables {
+            let known = self.sizes.lock().await.get(table).copied();
+            let size = match known {
+                Some(size) => size,
+                None => size_of(session, table).await,
+            };
+            self.sizes.lock().await.insert(table.clone(), size);
+            total = total.saturating_add(size?);
+        }
+        Some(total)
+    }
+}
+
+async fn size_of(session: &Session, table: &str) -> Option<u64> {
+    let TableName { database, name } = TableName::parse(table);
+    let (database, name) = (quote_text(&database?), quote_text(&name));
+    let sql = format!(
+        "SELECT total_rows FROM system.tables WHERE database = {database} AND name = {name}"
+    );
+    session.fetch(&sql).await.ok()?.firsts().next()?.parse().ok()
 }
 
 impl Host {
@@ -108,7 +138,7 @@ impl Host {
         }
         let settings = Settings::new(&session.fetch(include_str!("settings.sql")).await?);
         let grants = session.fetch("SHOW GRANTS").await?.firsts().map(str::to_owned).collect();
-        let reader = Arc::new(Reader { settings, grants });
+        let reader = Arc::new(Reader { settings, grants, sizes: Mutex::default() });
         *self.reader.lock().await = Some((Instant::now(), reader.clone()));
         Ok(reader)
     }

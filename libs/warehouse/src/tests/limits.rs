@@ -97,6 +97,29 @@ async fn a_scan_over_budget_is_refused_and_a_narrow_one_runs() {
 }
 
 #[tokio::test]
+async fn the_guard_costs_one_round_trip_and_compiled_sql_none() {
+    let sql = "SELECT sum(total) FROM shop.orders";
+    let compiled = crate::Guarded::compiled(sql, vec!["shop.orders".to_owned()]);
+    for user in READERS {
+        let warehouse = reader(user).await;
+        let sent = async |job: Job| {
+            server().await.sql("SYSTEM FLUSH LOGS").await;
+            // What is known of the reader and its tables is renewed now and then, in any job.
+            let count = format!(
+                "SELECT uniqExact(query_id) FROM system.query_log \
+                 WHERE query_id LIKE '{}%' AND query LIKE '%sum(total)%'",
+                job.question_id
+            );
+            server().await.sql(&count).await
+        };
+        let (first, second) = (job(), job());
+        ask(&warehouse, &first, sql).await.unwrap();
+        warehouse.run(&second, &compiled).await.unwrap();
+        assert_eq!([sent(first).await, sent(second).await], ["2\n", "1\n"], "{user}");
+    }
+}
+
+#[tokio::test]
 async fn waiting_users_are_served_in_turn() {
     let (queue, served) = (Queue::new(1), Mutex::new(String::new()));
     let held = queue.enter(&job()).await.unwrap();

@@ -137,7 +137,9 @@ impl<'a> Stack<'a> {
             demo.fill().await?;
         }
         // A question may also be for a domain that only an unpublished bundle has.
-        let domains = async { tokio::try_join!(self.bus.pointers(), self.bus.domains_with_work()) };
+        let running: Vec<_> = self.children.services().map(|(it, _)| it.clone()).collect();
+        let domains =
+            async { tokio::try_join!(self.bus.pointers(), self.bus.domains_with_work(&running)) };
         // While NATS is away there is nothing to learn, and a child that dies must not wait for it.
         let Ok(Ok((pointers, busy))) = tokio::time::timeout(LOOK_EVERY * 3, domains).await else {
             return Ok(());
