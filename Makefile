@@ -11,6 +11,9 @@ CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || comman
 MISSING := $(strip $(if $(CHROMIUM),,chromium) $(if $(HAS_POSTGRES),,postgres) $(if $(HAS_GRPCURL),,grpcurl) \
 	$(if $(HAS_JQ),,jq) $(if $(HAS_PYTHON),,python))
 MISSING += $(foreach program,prometheus promtool,$(if $(shell command -v $(program)),,$(program)_))
+# Tests have `helm`, `helm_kube` or `compose` in their names if they need these.
+MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-compose),,compose) \
+	$(if $(and $(shell command -v kube-apiserver),$(shell command -v etcd)),,helm_kube)
 MISSING := $(strip $(MISSING))
 
 .PHONY: chaos
@@ -49,6 +52,34 @@ lint: web/node_modules
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	buf lint
+	helm lint --quiet --strict helm/plumbline
+
+.PHONY: dist image hooks
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+COMMIT = $(shell git rev-parse HEAD)
+IMAGE ?= plumbline
+DIST ?= dist
+ARCHIVE = plumbline-$(VERSION)-$(shell rustc --print host-tuple)
+
+# The program with its manual and deployment files, the chart, and their checksums. BINARY=FILE packs that build instead.
+dist:
+	$(if $(BINARY),,$(CARGO) build --locked --release -p plumbline)
+	rm -rf "$(DIST)/$(ARCHIVE)"
+	mkdir -p "$(DIST)/$(ARCHIVE)"
+	git archive HEAD README.md docs deploy helm | tar -x -C "$(DIST)/$(ARCHIVE)"
+	install -m 755 "$(or $(BINARY),$(or $(CARGO_TARGET_DIR),target)/release/plumbline)" "$(DIST)/$(ARCHIVE)/plumbline"
+	"$(DIST)/$(ARCHIVE)/plumbline" context check context-repo
+	helm package "$(DIST)/$(ARCHIVE)/helm/plumbline" --version $(VERSION) --app-version $(VERSION) --destination "$(DIST)"
+	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(DIST)" $(ARCHIVE)
+	rm -r "$(DIST)/$(ARCHIVE)"
+	cd "$(DIST)" && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) $(ARCHIVE).tar.gz plumbline-$(VERSION).tgz > SHA256SUMS
+
+image:
+	docker build --file deploy/Dockerfile --build-arg PLUMBLINE_BUILD_COMMIT=$(COMMIT) --tag $(IMAGE):$(VERSION) --tag $(IMAGE):$(COMMIT) .
+
+hooks:
+	git config core.hooksPath .githooks
 
 %/node_modules: %/package-lock.json
 	npm --prefix $* ci --ignore-scripts --no-audit --no-fund

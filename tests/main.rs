@@ -9,6 +9,7 @@ mod chaos;
 mod checking;
 mod clients;
 mod demo;
+mod deploy;
 mod drift;
 mod evaluation;
 mod feedback;

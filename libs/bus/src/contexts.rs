@@ -59,6 +59,13 @@ impl Bus {
         bail!("others kept publishing at the same moment")
     }
 
+    /// Publishes the bundle only if no context is published, and says whether it did.
+    pub async fn publish_first_context(&self, Bundle { commit, files }: Bundle) -> Result<bool> {
+        let request = PublishRequest { commit, files, store_only: true, ..Default::default() };
+        let pointers = self.publish_context(request).await?;
+        Ok(self.put(POINTERS, pointers.encode_to_vec().into(), Some(0)).await?.is_some())
+    }
+
     /// Pointers to all of one stored bundle.
     pub async fn pointers_to(&self, commit: &str) -> Result<Option<Pointers>> {
         Ok(self.bundle(commit).await?.as_ref().map(bundle_pointers))

@@ -5,6 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
+/// Whether a folder under `domains/` may have this name.
+pub fn is_domain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'))
+}
+
 /// Everything under `domains/NAME/`.
 #[derive(Clone, Debug)]
 pub struct Domain {

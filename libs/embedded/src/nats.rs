@@ -67,7 +67,8 @@ impl Server {
     }
 }
 
-async fn program() -> Result<PathBuf> {
+/// `nats-server`, fetched if need be.
+pub async fn program() -> Result<PathBuf> {
     match which::which("nats-server").or_else(|_| which::which("/usr/sbin/nats-server")) {
         Ok(path) => Ok(path),
         Err(_) => fetch::cached("nats-server", async |it| from_apt(it, None).await).await,

@@ -37,6 +37,9 @@ pub struct Args {
     /// An IANA time zone, if not the context's
     #[arg(long)]
     timezone: Option<String>,
+    /// Fail unless the verdict is GOVERNED or TRACED
+    #[arg(long)]
+    strict: bool,
 }
 
 impl Args {
@@ -72,7 +75,10 @@ pub async fn run(client: &Client, args: Args) -> Result<ExitCode> {
     } else {
         terminal::print(&show(&answer))?
     }
-    Ok(crate::exit_code(answer.verdict() != Verdict::Failed))
+    Ok(crate::exit_code(match answer.verdict() {
+        Verdict::Governed | Verdict::Traced => true,
+        verdict => !args.strict && verdict != Verdict::Failed,
+    }))
 }
 
 async fn follow(

@@ -1,6 +1,7 @@
 //! `plumbline doctor` and `plumbline fences`.
 
 use std::process::ExitCode;
+use std::str::FromStr;
 
 use anyhow::Result;
 use plumbline_client::Client;
@@ -17,16 +18,72 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn doctor(client: &Client, args: Args) -> Result<ExitCode> {
+#[derive(clap::Args)]
+pub struct DoctorArgs {
+    #[command(flatten)]
+    output: Args,
+    /// Fail unless this service is signed in to NATS as itself, and is a build of this commit: by
+    /// default this program's own, or `any`. May be repeated
+    #[arg(long, value_name = "SERVICE[=COMMIT]")]
+    expect: Vec<Expected>,
+}
+
+#[derive(Clone)]
+struct Expected {
+    service: String,
+    /// Its first digits. Empty for any.
+    commit: String,
+}
+
+impl FromStr for Expected {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_commit = |it: &str| it.len() >= 7 && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let (service, commit) = match text.split_once('=') {
+            None => (text, crate::BUILD_COMMIT),
+            Some((service, "any")) => (service, ""),
+            Some((service, commit)) if is_commit(commit) => (service, commit),
+            Some(_) => return Err("give 7 or more hexadecimal digits of a commit, or `any`"),
+        };
+        Ok(Self { service: service.to_owned(), commit: commit.to_lowercase() })
+    }
+}
+
+impl Expected {
+    fn fault_in(&self, services: &[ServiceStatus]) -> Option<String> {
+        let Self { service, commit } = self;
+        let found = services.iter().find(|it| it.name == *service);
+        let Some(ServiceStatus { identity, build_commit, .. }) = found else {
+            return Some(format!("{service} is no role, nor a domain of the published context"));
+        };
+        if identity.is_empty() {
+            Some(format!("{service} does not answer"))
+        } else if identity != service {
+            Some(format!("{service} is signed in to NATS as {identity}"))
+        } else if !build_commit.starts_with(commit) {
+            Some(format!("{service} is a build of {build_commit}, not of {commit}"))
+        } else {
+            None
+        }
+    }
+}
+
+pub async fn doctor(client: &Client, args: DoctorArgs) -> Result<ExitCode> {
     let report: DoctorReport = client.get("/api/v1/doctor").await?;
-    if args.json {
+    if args.output.json {
         terminal::print_json(&report)?
     } else {
         terminal::print(&show(&report.services))?
     }
     let well =
         |service: &ServiceStatus| service.ready && service.sources.iter().all(|it| it.reachable);
-    Ok(exit_code(report.services.iter().all(well)))
+    let faults: Vec<_> =
+        args.expect.iter().filter_map(|it| it.fault_in(&report.services)).collect();
+    for fault in &faults {
+        eprintln!("error: {}", terminal::inert(fault));
+    }
+    Ok(exit_code(faults.is_empty() && report.services.iter().all(well)))
 }
 
 /// A line for each service and each source.

@@ -12,6 +12,7 @@ mod quarantine;
 mod query;
 mod saved;
 mod serve;
+mod setup;
 mod terminal;
 mod up;
 
@@ -39,6 +40,9 @@ enum Command {
     Up(up::Args),
     /// Run one service
     Serve(serve::Args),
+    /// Prepare NATS and the passwords for services that run apart
+    #[command(subcommand)]
+    Setup(setup::Command),
     /// Ask a question
     Ask(ask::Args),
     /// Run one guarded query
@@ -71,7 +75,7 @@ enum Command {
     /// Stop a metric from being answered, release it, or list those that are stopped
     Quarantine(quarantine::Args),
     /// Report on each service and source
-    Doctor(health::Args),
+    Doctor(health::DoctorArgs),
     /// Attempt each forbidden act from inside each service, and fail if one succeeds
     Fences(health::Args),
 }
@@ -91,6 +95,7 @@ async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Up(args) => up::run(args).await.map(|()| ExitCode::SUCCESS),
         Command::Serve(args) => serve::run(args).await.map(|()| ExitCode::SUCCESS),
+        Command::Setup(command) => setup::run(command).await.map(|()| ExitCode::SUCCESS),
         Command::Ask(args) => ask::run(&Client::from_env()?, args).await,
         Command::Sql(args) => query::sql(&Client::from_env()?, args).await,
         Command::Replay(args) => query::replay(&Client::from_env()?, args).await,

@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 pub use config::Config;
+pub use git::Remote;
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Shelf};
 use plumbline_proto::{Case, DecisionOutcome, Error, Proposal, ServiceStatus, SourceStatus};
 use plumbline_runtime::CancellationToken;

@@ -64,10 +64,7 @@ impl<'a> References<'a, '_, '_> {
 
     fn domain(&mut self, domain: &Domain) {
         let file = Place::of(&spec_file(domain));
-        let is_allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-');
-        if !domain.name.starts_with(|c: char| c.is_ascii_lowercase())
-            || !domain.name.chars().all(is_allowed)
-        {
+        if !crate::is_domain_name(&domain.name) {
             let mend = "Rename the folder: a letter from a to z, then those, digits, `_` or `-`.";
             self.report.error(&file, format!("`{}` can't name a domain.", domain.name), mend);
         }

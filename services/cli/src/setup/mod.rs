@@ -1,0 +1,50 @@
+//! `plumbline setup`: what `plumbline up` does for itself, for a deployment that runs each role apart.
+
+mod passwords;
+mod streams;
+mod users;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::users::Domains;
+use crate::terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Add a random value to a file of NAME=VALUE lines for each password and token that it lacks
+    Passwords {
+        /// The file, which is made if need be. Values that it has are kept
+        file: PathBuf,
+        #[command(flatten)]
+        domains: Domains,
+    },
+    /// Print the NATS users and their permissions, with passwords as references to variables
+    Users {
+        #[command(flatten)]
+        domains: Domains,
+        /// Print values for the official NATS chart, which take the passwords from this Secret
+        #[arg(long, value_name = "SECRET")]
+        helm_secret: Option<String>,
+    },
+    /// Create or update the streams, and publish the first context
+    ///
+    /// It connects to PLUMBLINE_NATS_URL as `admin`, with PLUMBLINE_NATS_PASSWORD. The first context is
+    /// the head of PLUMBLINE_CONTEXT_GIT_URL, if that is set. A published context is never replaced.
+    Streams,
+}
+
+pub async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Passwords { file, domains } => passwords::add_missing(&file, &domains.users()?),
+        Command::Users { domains, helm_secret } => {
+            let users = domains.users()?;
+            terminal::print(&match helm_secret {
+                Some(secret) => users::as_helm_values(&users, &secret)?,
+                None => users::as_configuration(&users)?,
+            })
+        }
+        Command::Streams => streams::run().await,
+    }
+}
