@@ -153,3 +153,13 @@ observability:
     enabled: false
     interval: 30s
     labels: {}
+    # For a specialists-only release elsewhere: the main release's namespace, by which the alerts group series.
+    mainNamespace: ""
+  # The SLOs' rules and alerts. They cover every release, so turn them on in one.
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's sidecar.
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}

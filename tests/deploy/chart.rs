@@ -9,13 +9,14 @@ use super::manifests::{
     Manifests, component, container, items, name, pod, template, variable_names,
 };
 use super::{given_by_up, identity_of};
+use crate::harness::repository;
 
 /// Every variable that the program's source names, and so every one that a later change adds.
 fn variables_in_the_source() -> BTreeSet<String> {
     let pattern = r#""(PLUMBLINE|CLICKHOUSE|LLM|AGENT|SLACK)_[A-Z_]*[A-Z]""#;
     let mut grep = std::process::Command::new("grep");
     grep.args(["-rhoE", "--include=*.rs", pattern, "libs", "services"]);
-    let found = grep.current_dir(crate::harness::repository(".")).output().unwrap().stdout;
+    let found = grep.current_dir(repository(".")).output().unwrap().stdout;
     let found = String::from_utf8(found).unwrap().replace('"', "");
     let built_from_parts = ["LLM_API_KEY", "OPENAI_API_KEY", "PLUMBLINE_WRITER_PASSWORD", "PGHOST"];
     found.lines().chain(built_from_parts).map(str::to_owned).collect()
@@ -26,7 +27,10 @@ async fn helm_gives_each_role_the_variables_that_up_gives_it() {
     let own = ["NATS_", "TOKEN", "URL", "LISTEN", "METRICS_LISTEN", "DRAIN_SECONDS", "DOMAIN"];
     let mut names = variables_in_the_source();
     names.retain(|name| !own.iter().any(|it| name.starts_with(&format!("PLUMBLINE_{it}"))));
-    names.retain(|name| name != "CLICKHOUSE_PASSWORD" && name != "AGENT_CONVERSATION_STORE");
+    names.retain(|name| name != "AGENT_CONVERSATION_STORE");
+    // The chart takes a secret in one form only.
+    let both = names.clone();
+    names.retain(|name| !both.contains(&format!("{name}_FILE")));
     assert!(names.len() > 80, "{names:?}");
     let mut values = json!({
         "roles": { "slack": { "enabled": true } },
@@ -128,6 +132,30 @@ async fn helm_lets_a_domain_override_each_default_and_changes_nothing_else() {
     assert_eq!(scaling["scaleTargetRef"]["name"], name(stock));
     assert_eq!(scaling["maxReplicaCount"], 9);
     assert!(after.all("PodDisruptionBudget").all(|it| component(it) != "specialist-stock"));
+}
+
+#[tokio::test]
+async fn helm_offers_the_very_rules_and_dashboard_that_are_tested_on_a_live_stack() {
+    let on = json!({ "enabled": true, "labels": { "release": "prometheus" } });
+    let values =
+        json!({ "observability": { "podMonitor": on, "prometheusRule": on, "dashboard": on } });
+    let release = Manifests::of("main", None, &values).await;
+    let file = |name: &str| {
+        std::fs::read_to_string(repository("deploy/observability").join(name)).unwrap()
+    };
+    let rules: Value = serde_saphyr::from_str(&file("alerts.yaml")).unwrap();
+    assert_eq!(release.get("PrometheusRule", "")["spec"], rules);
+    assert_eq!(release.get("ConfigMap", "")["data"]["plumbline.json"], file("dashboard.json"));
+    let monitor = release.get("PodMonitor", "");
+    assert_eq!(monitor["metadata"]["labels"]["release"], "prometheus");
+    for deployment in release.all("Deployment") {
+        let mut wanted = monitor["spec"]["selector"]["matchLabels"].as_object().unwrap().iter();
+        assert!(
+            wanted.all(|(label, value)| pod(deployment)["metadata"]["labels"][label] == *value)
+        );
+        let port = &container(deployment)["ports"][0]["name"];
+        assert_eq!(monitor["spec"]["podMetricsEndpoints"][0]["port"], *port);
+    }
 }
 
 #[tokio::test]

@@ -43,6 +43,7 @@ impl Cluster {
         for (file, text) in [
             ("cert.pem", identity.cert.pem()),
             ("key.pem", identity.signing_key.serialize_pem()),
+            ("public.pem", identity.signing_key.public_key_pem()),
             ("tokens.csv", format!("{token},admin,admin,system:masters\n")),
             ("kubeconfig", config.to_string()),
         ] {
@@ -63,7 +64,7 @@ impl Cluster {
             "--etcd-servers={etcd} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={api} \
              --endpoint-reconciler-type=none --service-cluster-ip-range=10.0.0.0/24 --token-auth-file=tokens.csv \
              --tls-cert-file=cert.pem --tls-private-key-file=key.pem --service-account-issuer={url} \
-             --service-account-key-file=key.pem --service-account-signing-key-file=key.pem"
+             --service-account-key-file=public.pem --service-account-signing-key-file=key.pem"
         );
         let servers = [start("kube-apiserver", server), start("etcd", store)];
         let root = reqwest::Certificate::from_der(identity.cert.der()).unwrap();

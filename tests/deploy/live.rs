@@ -11,7 +11,7 @@ use super::manifests::{Manifests, items, text};
 use super::nats::Nats;
 use super::node::Node;
 use super::{Variables, identities, output_of, passwords, run};
-use crate::harness::model::{Model, Turn, query, say};
+use crate::harness::model::{Model, Turn, call, query, say};
 use crate::harness::{commit_all, eventually, expect, program, repository, rows, scratch};
 
 const DOMAINS: &str = "sales,stock,payroll";
@@ -97,6 +97,11 @@ async fn helm_releases_run_pass_their_tests_and_replace_one_specialist_mid_quest
     });
     let own = Manifests::of("payroll", Some("specialist"), &own).await;
     node.roll_out(&own).await;
+    // A service is ready once it is connected, which is a moment before it answers calls.
+    eventually("payroll answered", || async {
+        node.complete(own.get("Pod", "-doctor")).await.ok.then_some(())
+    })
+    .await;
     for test in release.all("Pod").chain(own.all("Pod")) {
         let report = output_of(node.complete(test).await);
         assert!(!report.contains("warning:"), "{report}");
@@ -110,14 +115,29 @@ async fn helm_releases_run_pass_their_tests_and_replace_one_specialist_mid_quest
     })
     .await;
 
+    let url = format!("http://{}", node.gateway);
+    let admin = |folder: &Path| {
+        let mut command = program(folder);
+        command.env("PLUMBLINE_URL", &url).env("PLUMBLINE_TOKEN", &secret["AGENT_API_TOKEN"]);
+        command
+    };
+    let table = json!({ "table": "shop.orders" });
+    model.script("medium-model", "Merge it", [call("optimize_table", table), say("Confirm it.")]);
+    let proposed = ask(&client, "ops", "Merge it").await;
+    let mut confirm = admin(&folder);
+    confirm.args([
+        "confirm",
+        &proposed.id,
+        &proposed.actions[0].id,
+        &proposed.actions[0].statement,
+    ]);
+    output_of(run(confirm).await);
+
     // Neither a later publish nor the repository's new head is touched by an upgrade's hook.
     std::fs::write(context.join("domains/sales/guide.md"), "Totals are in dollars.\n").unwrap();
     let second = commit_all(&context);
-    let mut publish = program(&context);
-    publish
-        .args(["context", "publish", "."])
-        .env("PLUMBLINE_URL", format!("http://{}", node.gateway));
-    publish.env("PLUMBLINE_TOKEN", &secret["AGENT_API_TOKEN"]);
+    let mut publish = admin(&context);
+    publish.args(["context", "publish", "."]);
     output_of(run(publish).await);
     std::fs::write(context.join("domains/sales/guide.md"), "Not yet published.\n").unwrap();
     commit_all(&context);

@@ -1,0 +1,1 @@
+../../../deploy/observability/alerts.yaml
