@@ -153,8 +153,6 @@ observability:
     enabled: false
     interval: 30s
     labels: {}
-    # For a specialists-only release elsewhere: the main release's namespace, by which the alerts group series.
-    mainNamespace: ""
   # The SLOs' rules and alerts. They cover every release, so turn them on in one.
   prometheusRule:
     enabled: false

@@ -18,9 +18,6 @@ spec:
     - port: metrics
       path: /metrics
       interval: {{ .podMonitor.interval }}
-      {{- with .podMonitor.mainNamespace }}
-      relabelings: [{action: replace, targetLabel: namespace, replacement: {{ quote . }}}]
-      {{- end }}
 {{- end }}
 {{- if .prometheusRule.enabled }}
 ---
