@@ -27,7 +27,8 @@ pub async fn warehouse() -> ClickHouse {
         }
     }
     let profiles = "<profiles><reading><readonly>2</readonly></reading></profiles>";
-    let xml = format!("{profiles}<roles>{roles}</roles><users>{users}</users>");
+    let admin = "<admin><access_management>1</access_management></admin>";
+    let xml = format!("{profiles}<roles>{roles}</roles><users>{admin}{users}</users>");
     let clickhouse = ClickHouse::start(&xml).await;
 
     let passwords = ["reader", "writer", "control"].map(|it| format!("param_{it}_password"));

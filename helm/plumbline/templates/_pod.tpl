@@ -30,7 +30,7 @@ volumes:
   {{- with $files }}
   - name: secrets
     projected:
-      defaultMode: 0440
+      defaultMode: 288 # 0440
       sources:
         {{- range $name, $reference := . }}
         {{- with include "plumbline.reference" (list $ $name $reference) | fromJson }}
