@@ -10,7 +10,7 @@ RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 WORKDIR /src
 COPY . .
 ARG PLUMBLINE_BUILD_COMMIT
-RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/src/target,sharing=locked \
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
     : "${PLUMBLINE_BUILD_COMMIT:?give it with --build-arg, or run make image}" \
     && cargo build --locked --release -p plumbline \
     && install -m 755 target/release/plumbline /plumbline

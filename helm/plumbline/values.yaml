@@ -110,7 +110,8 @@ test:
   token: {key: AGENT_API_TOKEN}
   # Its answer must be GOVERNED or TRACED.
   question: Which tables are the largest?
-  # Empty: this release's gateway. A specialists-only release has tests only when this is set.
+  # Empty: this release's gateway. A specialists-only release has tests only when this names the main release's
+  # gateway Service, whose networkPolicy.ingress.gateway must let them in.
   gatewayUrl: ""
 
 service:

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::manifests::{
     Manifests, component, container, items, name, pod, template, variable_names,
 };
-use super::{given_by_up, identity_of};
+use super::{IMAGE, given_by_up, identity_of};
 use crate::harness::repository;
 
 /// Every variable that the program's source names, and so every one that a later change adds.
@@ -50,6 +50,7 @@ async fn helm_gives_each_role_the_variables_that_up_gives_it() {
         let given = &variable_names(deployment) & &names;
         assert_eq!(given, given_by_up(&identity, &names), "{identity:?}");
         assert!(given.contains("PLUMBLINE_WRITER_DATABASE"));
+        assert_eq!(container(deployment)["image"], IMAGE);
         identities.insert(identity);
     }
     let all = Identity::services(&["sales".to_owned()]).into_iter().chain([Identity::Slack]);

@@ -13,7 +13,7 @@ use super::live::context_in;
 use super::manifests::{items, text};
 use super::nats::Nats;
 use super::node::assert_is_local;
-use super::{Variables, given_by_up, identity_of, output_of, passwords, run, tool};
+use super::{IMAGE, Variables, given_by_up, identity_of, output_of, passwords, run, tool};
 use crate::harness::shop::shop;
 use crate::harness::{commit_all, eventually, expect, repository, scratch};
 
@@ -62,6 +62,7 @@ async fn compose_gives_no_role_a_variable_that_up_keeps_from_it() {
         assert_eq!(names, given_by_up(&identity, &names), "{identity:?}");
         assert_eq!(&names & &secrets, given_by_up(&identity, &secrets), "{identity:?}");
         assert_eq!(service["read_only"], true);
+        assert_eq!(service["image"], IMAGE);
         identities.insert(identity);
     }
     let all = Identity::services(&["sales".to_owned()]).into_iter().chain([Identity::Slack]);

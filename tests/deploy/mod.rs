@@ -22,6 +22,9 @@ use plumbline_bus::Identity;
 
 use crate::harness::{Run, program};
 
+/// What `make image` tags.
+const IMAGE: &str = concat!("plumbline:", env!("CARGO_PKG_VERSION"));
+
 type Variables = BTreeMap<String, String>;
 
 async fn run(command: Command) -> Run {

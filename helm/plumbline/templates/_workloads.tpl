@@ -12,7 +12,7 @@
 {{- end -}}
 {{- range $domain, $own := $domains -}}
   {{- $is := dict "role" "specialist" "user" (print "specialist-" $domain) "args" (list "serve" "specialist" "--domain" $domain) -}}
-  {{- $listed = append $listed (dict "own" ($own | default dict) "is" $is) -}}
+  {{- $listed = append $listed (dict "own" $own "is" $is) -}}
 {{- end -}}
 
 {{- $workloads := list -}}

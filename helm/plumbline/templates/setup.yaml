@@ -4,8 +4,6 @@
 {{- include "plumbline.route" (list . $w) }}
 {{- include "plumbline.connect" (list . $w) }}
 {{- $_ := set $w.env "PLUMBLINE_NATS_REPLICAS" .Values.nats.replicas }}
-{{- /* The release's own ServiceAccounts, if a parent chart makes any, don't exist yet. */}}
-{{- $_ = unset $w "serviceAccountName" }}
 {{- range $surgeon := include "plumbline.workloads" . | fromJsonArray }}
   {{- if and (eq $surgeon.role "surgeon") $.Values.setup.publishContext }}
     {{- range list "env" "secrets" }}
