@@ -1,5 +1,5 @@
 # For the official NATS chart, 1.x, in a release named `nats`. The users are a second values file, which
-# `plumbline setup users --helm-secret SECRET` prints.
+# `plumbline setup users --helm-secret SECRET` prints. The chart must be one with NATS 2.10.27 or later.
 config:
   cluster:
     enabled: true
@@ -8,7 +8,7 @@ config:
     enabled: true
     fileStore:
       pvc:
-        # Each server holds a whole copy: PLUMBLINE_LEDGER_BYTES, and the contexts and records.
+        # Each server holds a whole copy: PLUMBLINE_LEDGER_BYTES, and twice PLUMBLINE_RECORDS_BYTES.
         size: 10Gi
 
 podTemplate:

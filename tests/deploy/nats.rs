@@ -19,7 +19,7 @@ impl Nats {
     /// One server, from a configuration file.
     pub async fn single(config: &Path, variables: &Variables) -> Self {
         let (port, monitor) = (free_port().unwrap(), free_port().unwrap());
-        let server = start(config, variables, port, monitor).await;
+        let server = start(&nats::program().await.unwrap(), config, variables, port, monitor).await;
         Self { url: format!("nats://127.0.0.1:{port}"), monitor, _servers: vec![server] }
     }
 
@@ -42,7 +42,7 @@ impl Nats {
             (0..count).map(|_| [(); 3].map(|()| free_port().unwrap())).collect();
         let urls =
             |kind: usize| ports.iter().map(move |it| format!("nats://127.0.0.1:{}", it[kind]));
-        let mut servers = Vec::new();
+        let (program, mut servers) = (nats::cluster_program().await.unwrap(), Vec::new());
         for (number, [port, monitor, route]) in ports.iter().enumerate() {
             let mut config = values["config"]["merge"].clone();
             config["server_name"] = json!(format!("nats-{number}"));
@@ -56,7 +56,7 @@ impl Nats {
             let config = format!("{config:#}").replace("\"<< ", "").replace(" >>\"", "");
             let path = folder.join(format!("nats-{number}.conf"));
             std::fs::write(&path, config).unwrap();
-            servers.push(start(&path, &variables, *port, *monitor).await);
+            servers.push(start(&program, &path, &variables, *port, *monitor).await);
         }
         Self { url: urls(0).collect::<Vec<_>>().join(","), monitor: ports[0][1], _servers: servers }
     }
@@ -73,8 +73,13 @@ impl Nats {
     }
 }
 
-async fn start(config: &Path, variables: &Variables, port: u16, monitor: u16) -> Process {
-    let program = nats::program().await.unwrap();
+async fn start(
+    program: &Path,
+    config: &Path,
+    variables: &Variables,
+    port: u16,
+    monitor: u16,
+) -> Process {
     let mut command = tool(program.to_str().unwrap(), config.parent().unwrap());
     command.arg("--config").arg(config).arg("--store_dir").arg(config.with_extension("data"));
     command.args(["--addr", "127.0.0.1", "--port", &port.to_string()]);

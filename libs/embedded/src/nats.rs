@@ -75,7 +75,8 @@ pub async fn program() -> Result<PathBuf> {
     }
 }
 
-async fn cluster_program() -> Result<PathBuf> {
+/// One that is new enough for replicated streams.
+pub async fn cluster_program() -> Result<PathBuf> {
     let usual = program().await?;
     let said = fetch::output(Command::new(&usual).arg("--version")).await?;
     let numbers = said.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse::<u32>().ok());

@@ -21,8 +21,8 @@ pub async fn run() -> Result<()> {
         bus.pointers().await
     };
     let published = retry::for_up_to(PATIENCE, attempt).await.context(
-        "NATS needs JetStream, PLUMBLINE_NATS_REPLICAS servers with room for \
-         PLUMBLINE_LEDGER_BYTES, and the users of `plumbline setup users`",
+        "can't set up the streams, which need JetStream with room for them on \
+         PLUMBLINE_NATS_REPLICAS servers, and the users of `plumbline setup users`",
     )?;
     terminal::print("The streams are ready.")?;
 
