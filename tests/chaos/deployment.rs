@@ -14,6 +14,7 @@ use plumbline_client::Client;
 use plumbline_embedded::{Process, Stop, clickhouse, free_port, nats};
 use plumbline_proto::PublishRequest;
 use plumbline_runtime::Secret;
+use plumbline_runtime::retry::for_up_to;
 use serde_json::json;
 
 use super::model::Model;
@@ -69,6 +70,8 @@ async fn prepare_nodes(folder: &std::path::Path, count: usize) -> Vec<nats::Serv
             return nats::Server::prepare(&folder, settings).await.unwrap();
         }
         settings["cluster"] = json!({ "name": "chaos", "listen": address, "routes": routes });
+        // With pools of routes, NATS 2.10.27 can leave two nodes apart when all start at the same moment.
+        settings["cluster"]["pool_size"] = json!(-1);
         nats::Server::prepare_node(&folder, settings).await.unwrap()
     };
     join_all(addresses.iter().enumerate().map(prepare)).await
@@ -133,7 +136,7 @@ impl Deployment {
         if let Some(bytes) = self.variables.get("PLUMBLINE_LEDGER_BYTES") {
             retention.bytes = bytes.parse().unwrap();
         }
-        eventually("the streams were made", || async { admin.set_up(&retention).await.ok() }).await;
+        for_up_to(Duration::from_secs(60), || admin.set_up(&retention)).await.unwrap();
         let files = plumbline_context::read_folder(&repository("tests/chaos/context")).unwrap();
         let request = PublishRequest { commit: "c".repeat(40), files, ..Default::default() };
         admin.publish_context(request).await.unwrap();
@@ -188,7 +191,7 @@ impl Deployment {
                 }
             }
         };
-        let process = plumbline_runtime::retry::for_up_to(Duration::from_secs(70), start).await;
+        let process = for_up_to(Duration::from_secs(70), start).await;
         self.running.lock().unwrap().insert(part, process.unwrap());
     }
 
