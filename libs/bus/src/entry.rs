@@ -14,7 +14,7 @@ pub struct Entry {
     pub key: Key,
     /// The entry's place in the whole ledger.
     pub sequence: u64,
-    /// As work: whether a worker has had it before, and may have done some of it.
+    /// As work: whether a worker may have had it before, and done some of it.
     pub redelivered: bool,
     pub(crate) payload: Bytes,
 }

@@ -64,7 +64,7 @@ impl Queue {
     }
 }
 
-fn age(time: impl Into<SystemTime>) -> Duration {
+pub(crate) fn age(time: impl Into<SystemTime>) -> Duration {
     time.into().elapsed().unwrap_or_default()
 }
 

@@ -17,11 +17,15 @@ use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use crate::in_hand::{InHand, in_slot};
+use crate::observe::age;
 use crate::store::Stored;
 use crate::{Bus, Diagnose, Entry, Identity, Key, Kind, Step};
 
 /// How long a worker may be silent before its entry goes to another.
 pub(crate) const ACK_WAIT: Duration = Duration::from_secs(6);
+/// A queue's new leader, or an old one that wakes, may count a second delivery as the first. No
+/// entry younger than this has lived through such a change.
+const LEAST_ELECTION: Duration = Duration::from_secs(3);
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 const PULL_WAIT: Duration = Duration::from_secs(2);
 const MOST_PER_PULL: usize = 64;
@@ -184,8 +188,9 @@ impl<S: Service> Worker<S> {
             tracing::warn!("ignored an entry that no service wrote");
             return Ok(Outcome::Done);
         };
-        let handling =
-            AssertUnwindSafe(self.service.handle(Entry { redelivered: deliveries > 1, ..entry }));
+        let is_old = message.info().is_ok_and(|info| age(info.published) >= LEAST_ELECTION);
+        let redelivered = deliveries > 1 || is_old;
+        let handling = AssertUnwindSafe(self.service.handle(Entry { redelivered, ..entry }));
         handling.catch_unwind().await.map_err(|_| anyhow!("the handler panicked"))?
     }
 
