@@ -158,13 +158,16 @@ impl Deployment {
         eventually("NATS was reached", || async { Bus::connect(config.clone()).await.ok() }).await
     }
 
+    pub async fn jetstream(&self) -> Option<async_nats::jetstream::Context> {
+        let options = async_nats::ConnectOptions::new().custom_inbox_prefix("_INBOX_admin");
+        let options = options.user_and_password("admin".into(), PASSWORD.into());
+        options.connect(self.nodes[0].url()).await.ok().map(async_nats::jetstream::new)
+    }
+
     /// What NATS itself says of a stream, once it has a leader and every replica has caught up.
     pub async fn stream(&self, name: &str) -> Info {
         let look = || async {
-            let options = async_nats::ConnectOptions::new().custom_inbox_prefix("_INBOX_admin");
-            let options = options.user_and_password("admin".into(), PASSWORD.into());
-            let client = options.connect(self.nodes[0].url()).await.ok()?;
-            let mut jetstream = async_nats::jetstream::new(client);
+            let mut jetstream = self.jetstream().await?;
             jetstream.set_timeout(Duration::from_secs(1));
             let info = jetstream.get_stream(name).await.ok()?.cached_info().clone();
             let is_whole = info.cluster.as_ref().is_some_and(|it| {

@@ -1,6 +1,6 @@
 //! One thing at a time goes wrong: an entry, a specialist, the database, the gateway.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::{Bus, Identity, Key, Kind, Step, question_id};
@@ -146,6 +146,30 @@ async fn a_conversation_keeps_a_question_whose_gateway_died_as_it_accepted_it() 
     client.ask(&request(1)).await.unwrap();
     let third = acceptance(&client.ask(&request(3)).await.unwrap()).await;
     assert_eq!(third.history.last().unwrap().answer_id, id);
+}
+
+#[tokio::test]
+async fn a_queue_that_forgets_its_deliveries_costs_no_model_call() {
+    let on = Deployment::start(1, answering_roles(), &[]).await;
+    // Its six calls outlast an election.
+    on.model.script().pause = Duration::from_millis(600);
+    let question = Question { names_domain: false, ..Question::to("sales", Way::Revised, 0) };
+    ask_rightly(&on, question).await;
+    let calls = on.model.script().log.len();
+
+    let ledger = on.jetstream().await.unwrap().get_stream("LEDGER").await.unwrap();
+    for queue in ["router-accepted", "specialist-sales-task", "critic-draft"] {
+        let config = ledger.consumer_info(queue).await.unwrap().config;
+        ledger.delete_consumer(queue).await.unwrap();
+        ledger.create_consumer(config).await.unwrap();
+        let is_done = || async {
+            let info = ledger.consumer_info(queue).await.unwrap();
+            let is_idle = info.num_pending == 0 && info.num_ack_pending == 0;
+            (is_idle && info.delivered.consumer_sequence > 0).then_some(())
+        };
+        eventually("its entries were handled again", is_done).await;
+    }
+    assert_eq!((calls, on.model.script().log.len()), (6, 6));
 }
 
 /// Times one domain's questions while the other's specialist is up, and down with a backlog, in turns.
