@@ -164,10 +164,11 @@ impl Bus {
     pub async fn follow(&self, question: &str, from: u64) -> Result<Following> {
         let filter = format!("ledger.{question}.*.*.*");
         let live = self.listen(&filter).await?;
+        let (answer, ready) = (Key::answer(question), VecDeque::new());
         let mut following =
-            Following { bus: self.clone(), filter, live, ready: VecDeque::new(), next: from };
+            Following { bus: self.clone(), filter, answer, live, ready, next: from };
         // Bounded by the answer, so that following an old question doesn't search all that came after.
-        let answer = self.read(&Key::answer(question)).await?;
+        let answer = self.read(&following.answer).await?;
         following.catch_up(answer.map_or(u64::MAX, |answer| answer.sequence)).await?;
         Ok(following)
     }
@@ -177,6 +178,7 @@ impl Bus {
 pub struct Following {
     bus: Bus,
     filter: String,
+    answer: Key,
     live: Subscriber,
     ready: VecDeque<Entry>,
     /// The least sequence that is not yet given or ready.
@@ -198,7 +200,10 @@ impl Following {
                 return Ok(entry);
             }
             let Ok(message) = timeout(POLL, self.live.next()).await else {
-                self.catch_up(u64::MAX).await.ok();
+                // Only the answer is looked for: a search a second by each follower would swamp NATS.
+                if let Ok(Some(answer)) = self.bus.read(&self.answer).await {
+                    self.catch_up(answer.sequence).await.ok();
+                }
                 continue;
             };
             if let Some(entry) =
