@@ -45,7 +45,7 @@ test-llama:
 
 # SEED repeats a plan of faults. QUESTIONS is 1000 unless given.
 chaos:
-	SEED=$(SEED) QUESTIONS=$(QUESTIONS) $(CARGO) test --locked --workspace --test end_to_end -- --ignored --nocapture make_chaos
+	SEED=$(SEED) QUESTIONS=$(QUESTIONS) $(CARGO) test --locked --workspace --test end_to_end -- --ignored --nocapture --test-threads 1 make_chaos
 
 lint: web/node_modules
 	npm --prefix web run lint

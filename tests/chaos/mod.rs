@@ -26,14 +26,12 @@ async fn every_question_has_one_answer_through_a_round_of_every_fault() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes minutes: run it with `make chaos`"]
-async fn make_chaos() {
+async fn make_chaos_with_every_fault() {
     let seed = env::parsed("SEED", jiff::Timestamp::now().as_second().unsigned_abs()).unwrap();
     let questions = env::positive("QUESTIONS", 1000).unwrap();
     assert!(questions <= 5000, "QUESTIONS may be at most 5000");
     let deployment = survive(seed, questions).await;
     outages::print_slowdown(&deployment, questions).await;
-    drop(deployment);
-    overload::a_thousand_at_once_wait_on_a_slow_model().await;
 }
 
 async fn survive(seed: u64, questions: u32) -> Deployment {

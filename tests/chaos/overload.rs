@@ -145,7 +145,9 @@ async fn a_question_that_is_pushed_off_all_the_same_is_logged_and_its_asker_told
 }
 
 /// With every setting at its default.
-pub async fn a_thousand_at_once_wait_on_a_slow_model() {
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes a minute of every core: run it with `make chaos`"]
+async fn make_chaos_with_a_thousand_at_once_on_a_slow_model() {
     let on = Deployment::start(1, answering_roles(), &[]).await;
     on.model.script().pause = Duration::from_secs(2);
     let questions: Vec<_> = (0..1000).map(|n| Question::to("sales", Way::Written, n)).collect();
