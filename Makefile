@@ -34,7 +34,7 @@ test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real:
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:
@@ -49,6 +49,19 @@ lint: web/node_modules
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	buf lint
+	buf breaking --against proto/released.binpb
+
+.PHONY: fixture released-protos
+
+# At a release: what `make lint` holds the protos to from then on.
+released-protos:
+	buf breaking --against proto/released.binpb
+	buf build --exclude-source-info --output proto/released.binpb
+
+# Has a released build write tests/stored/fixtures/NAME, which every later build must open.
+fixture:
+	PLUMBLINE_FIXTURE=$(or $(NAME),$(error Give NAME=format-N)) PLUMBLINE_FIXTURE_BY=$(abspath $(or $(BY),$(error Give BY=PROGRAM))) \
+		$(CARGO) test --locked --workspace --test end_to_end -- --ignored writes_a_fixture
 
 %/node_modules: %/package-lock.json
 	npm --prefix $* ci --ignore-scripts --no-audit --no-fund

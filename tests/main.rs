@@ -26,4 +26,5 @@ mod saved;
 mod serving;
 mod slack;
 mod sources;
+mod stored;
 mod usage;

@@ -19,6 +19,7 @@ pub struct Stack {
     pub folder: PathBuf,
     token: Option<String>,
     process: Process,
+    build: PathBuf,
 }
 
 /// What a command printed.
@@ -38,7 +39,11 @@ impl Run {
 
 /// The program, with none of the developer's settings, so that no real model or database is reached.
 pub fn program(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plumbline"));
+    program_of(env!("CARGO_BIN_EXE_plumbline").as_ref(), folder)
+}
+
+fn program_of(build: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(build);
     let kept = |name: &str| {
         ["PATH", "HOME", "TMPDIR", "XDG_CACHE_HOME", "PLUMBLINE_CACHE_DIR", "PLUMBLINE_LIBCHDB"]
             .contains(&name)
@@ -59,7 +64,18 @@ impl Stack {
         arguments: &[&str],
         variables: &[(&str, &str)],
     ) -> Result<Self, String> {
-        let (mut command, log) = (program(&folder), folder.join("up.log"));
+        Self::start_build(env!("CARGO_BIN_EXE_plumbline").into(), folder, arguments, variables)
+            .await
+    }
+
+    /// The same, of any build of the program.
+    pub async fn start_build(
+        build: PathBuf,
+        folder: PathBuf,
+        arguments: &[&str],
+        variables: &[(&str, &str)],
+    ) -> Result<Self, String> {
+        let (mut command, log) = (program_of(&build, &folder), folder.join("up.log"));
         command.args(["up", "--port", "0"]).args(arguments).envs(variables.iter().copied());
         std::fs::write(&log, "").unwrap();
         let process = Process::spawn(command, Stop::Interrupt, &log).unwrap();
@@ -76,6 +92,7 @@ impl Stack {
                     folder,
                     token: token.map(|it| it.1.to_owned()),
                     process,
+                    build,
                 });
             } else if ended {
                 return Err(said);
@@ -130,7 +147,7 @@ impl Stack {
         let nats: Value = serde_json::from_slice(&nats).unwrap();
         let mut users = nats["authorization"]["users"].as_array().unwrap().iter();
         let user = users.find(|it| it["user"] == role).unwrap();
-        let mut command = program(&self.folder);
+        let mut command = program_of(&self.build, &self.folder);
         command.args(["serve", role]).envs(variables.iter().copied());
         command.env("PLUMBLINE_NATS_URL", nats["listen"].as_str().unwrap());
         command.env("PLUMBLINE_NATS_PASSWORD", user["password"].as_str().unwrap());

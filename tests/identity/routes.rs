@@ -113,6 +113,7 @@ async fn grpcurl_meets_the_same_rights_on_each_method() {
     let id =
         json_of(send_as(&stack, "ann", "POST /api/v1/agent", &question).await).await["id"].clone();
     let (open, private) = (["OK"; 4], ["OK", "NotFound", "NotFound", "NotFound"]);
+    let denied = "PermissionDenied";
     for (method, body, expected) in [
         ("Ask", question.clone(), open),
         ("AskStream", question, open),
@@ -122,6 +123,8 @@ async fn grpcurl_meets_the_same_rights_on_each_method() {
         ("Cancel", json!({ "id": id }), private),
         ("Replay", json!({ "id": id }), private),
         ("GiveFeedback", json!({ "answerId": id, "rating": "RATING_UP" }), private),
+        ("ListDeadLetters", json!({}), [denied, denied, denied, "OK"]),
+        ("RetryDeadLetter", json!({ "id": "1" }), [denied, denied, denied, "NotFound"]),
         (
             "Confirm",
             json!({ "answerId": id, "actionId": "r1" }),

@@ -17,6 +17,8 @@ pub struct Accepted {
     pub deadline: Timestamp,
     pub pointers: Pointers,
     pub history: Vec<Exchange>,
+    /// The failed question that this one asks again, or empty.
+    pub retry_of: String,
     /// The asker's "now", in their time zone.
     pub now: ZonedDateTime,
 }
@@ -33,6 +35,7 @@ impl Accepted {
             deadline: Timestamp::from_millisecond(acceptance.deadline_ms)?,
             pointers: acceptance.context.unwrap_or_default(),
             history: acceptance.history,
+            retry_of: acceptance.retry_of,
         })
     }
 

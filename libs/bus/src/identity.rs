@@ -8,7 +8,7 @@ use crate::{Queue, Shelf};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Identity {
-    /// Creates the streams. No running service has it.
+    /// Creates, backs up and restores the streams. No running service has it.
     Admin,
     Gateway,
     Router,
@@ -87,7 +87,12 @@ impl Identity {
         let shelves = |shelves: &[Shelf]| shelves.iter().map(|shelf| shelf.subjects()).collect();
         let lists: [Vec<String>; 2] = match self {
             Self::Admin => {
-                [vec!["$JS.API.>".into(), "context.>".into()], vec!["call.*.status".into()]]
+                let usual = ["$JS.API.>", "context.>", "call.*.status"];
+                let backups = ["$JS.SNAPSHOT.>", "$JS.ACK.LEDGER.>", "ledger.filler"];
+                [
+                    [usual, backups].concat().into_iter().map(String::from).collect(),
+                    any(&["fault", "outcome._slack"]),
+                ]
             }
             Self::Gateway => [
                 own(&[
@@ -108,6 +113,7 @@ impl Identity {
                         .map(String::from)
                         .into(),
                     vec!["$JS.API.STREAM.INFO.LEDGER".to_owned()],
+                    any(&["retry"]),
                     shelves(&[Shelf::ALLOWANCES, Shelf::HISTORY, Shelf::QUARANTINES, Shelf::SAVED]),
                 ]
                 .concat(),
@@ -121,13 +127,14 @@ impl Identity {
             Self::FeedbackIngestor => {
                 let usage = vec!["call.sql-executor.usage".to_owned()];
                 [
-                    own(&["case", "note", "fault"]),
+                    own(&["case", "note", "fault", "outcome"]),
                     [shelves(&[Shelf::LESSONS, Shelf::CURSORS]), usage].concat(),
                 ]
             }
-            Self::DriftDetector => {
-                [own(&["case", "request", "fault"]), shelves(&[Shelf::DRIFTS, Shelf::BASELINES])]
-            }
+            Self::DriftDetector => [
+                own(&["case", "request", "fault", "outcome"]),
+                shelves(&[Shelf::DRIFTS, Shelf::BASELINES]),
+            ],
             Self::Slack => [own(&["chat", "outcome"]), own(&["fault"])],
             Self::Surgeon => {
                 [own(&["fault", "outcome"]), shelves(&[Shelf::PROPOSALS, Shelf::RECALLS])]

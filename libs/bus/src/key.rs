@@ -44,9 +44,11 @@ pub enum Kind {
     Chat,
     /// A saved question's run, to be posted in Slack.
     Post,
+    /// A dead letter that an admin hands back to the party's worker.
+    Retry,
 }
 
-const KINDS: [(Kind, &str); 25] = [
+const KINDS: [(Kind, &str); 26] = [
     (Kind::Accepted, "accepted"),
     (Kind::Cancel, "cancel"),
     (Kind::Task, "task"),
@@ -72,6 +74,7 @@ const KINDS: [(Kind, &str); 25] = [
     (Kind::Decision, "decision"),
     (Kind::Chat, "chat"),
     (Kind::Post, "post"),
+    (Kind::Retry, "retry"),
 ];
 
 impl fmt::Display for Kind {

@@ -53,6 +53,10 @@ impl Bus {
 
     /// Writes over what the key holds.
     pub async fn replace(&self, key: &Key, body: &impl Body) -> Result<()> {
+        // Reading refuses a newer format. A thread is read as its next question is accepted.
+        if key.kind != Kind::Thread {
+            self.read(key).await?;
+        }
         self.put(&key.subject(), body.encode_to_vec().into(), None).await.map(drop)
     }
 

@@ -2,9 +2,11 @@
 //! the record and the next service's work. Acks, retries, dead letters and draining live here.
 
 mod acceptance;
+mod backup;
 mod calls;
 mod cluster;
 mod contexts;
+mod dead_letters;
 mod drifts;
 mod entry;
 mod fences;
@@ -27,8 +29,10 @@ use std::time::Duration;
 pub use acceptance::Accepted;
 use anyhow::{Context, Result};
 use async_nats::{Client, ConnectOptions, Event, jetstream};
+pub use backup::{Backup, Draft, Manifest, StreamCopy};
 pub use calls::{Call, Diagnose};
 pub use contexts::{Contexts, compose};
+pub use dead_letters::Letter;
 pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
 pub use identity::{Identity, authorization};

@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::consumer::{AckPolicy, pull};
-use async_nats::jetstream::context::GetStreamErrorKind;
+use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::{self, DiscardPolicy, Republish};
 use futures::TryStreamExt;
 use futures::future::try_join_all;
+use plumbline_proto::{check_format_label, format_label};
 use plumbline_runtime::env;
 
+use crate::backup::{STREAMS, UNFINISHED};
 use crate::worker::ACK_WAIT;
 use crate::{Bus, Identity, Queue};
 
@@ -21,7 +24,7 @@ pub(crate) const RECORD_VERSIONS: i64 = 4;
 
 /// How much of the ledger is kept, and in how many copies.
 pub struct Retention {
-    age: Duration,
+    pub(crate) age: Duration,
     pub bytes: i64,
     /// The most that each of the streams holds from which nothing expires.
     pub kept_bytes: i64,
@@ -43,6 +46,12 @@ impl Retention {
 impl Bus {
     /// Needs the admin identity.
     pub async fn set_up(&self, retention: &Retention) -> Result<()> {
+        self.check_replicas(retention)?;
+        self.check_streams().await?;
+        self.create_streams(retention).await
+    }
+
+    pub(crate) fn check_replicas(&self, retention: &Retention) -> Result<()> {
         // Older servers count refused writes differently on each replica, which then drift apart.
         let (major, minor, patch) = CLUSTER_VERSION;
         ensure!(
@@ -52,8 +61,37 @@ impl Bus {
             retention.replicas,
             self.client.server_info().version
         );
+        Ok(())
+    }
+
+    /// Refuses streams of a newer format, and those of a restore that was cut short.
+    pub(crate) async fn check_streams(&self) -> Result<()> {
+        for name in STREAMS {
+            let label = self.stream_info(name).await?.and_then(|info| info.config.description);
+            let label = label.unwrap_or_default();
+            ensure!(label != UNFINISHED, "a restore did not finish. Run `plumbline restore` again");
+            check_format_label(&format!("The stream {name}"), &label)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn stream_info(&self, name: &str) -> Result<Option<stream::Info>> {
+        let request = serde_json::json!({});
+        let reply = self.jetstream.request(format!("STREAM.INFO.{name}"), &request).await;
+        match reply.with_context(|| format!("can't look at the stream {name}"))? {
+            Response::Ok(info) => Ok(Some(info)),
+            Response::Err { error } if error.error_code() == ErrorCode::STREAM_NOT_FOUND => {
+                Ok(None)
+            }
+            Response::Err { error } => bail!("can't look at the stream {name}: {error}"),
+        }
+    }
+
+    pub(crate) async fn create_streams(&self, retention: &Retention) -> Result<()> {
         let stream = |name: &str| stream::Config {
             name: name.to_owned(),
+            // NATS 2.9 has no metadata.
+            description: Some(format_label()),
             subjects: vec![format!("{}.>", name.to_lowercase())],
             num_replicas: retention.replicas,
             allow_direct: true,
@@ -72,15 +110,8 @@ impl Bus {
         };
         let kept = async |name: &str| {
             // NATS would meet a limit below what a stream holds by deleting from it.
-            let held = match self.jetstream.get_stream(name).await {
-                Ok(stream) => stream.cached_info().state.bytes.try_into()?,
-                Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(it) if it.code() == 404) => {
-                    0
-                }
-                Err(error) => {
-                    return Err(error).with_context(|| format!("can't read the stream {name}"));
-                }
-            };
+            let held: i64 =
+                self.stream_info(name).await?.map_or(0, |it| it.state.bytes).try_into()?;
             let most = retention.kept_bytes;
             ensure!(
                 held <= most,

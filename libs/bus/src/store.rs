@@ -6,12 +6,11 @@ use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::jetstream::{ErrorCode, publish::PublishAck};
 use async_nats::{HeaderMap, Message, StatusCode, header};
 use bytes::Bytes;
+use plumbline_proto::{FORMAT, check_format};
 use ring::digest;
 
 use crate::{Body, Bus, observe};
 
-/// The version of what is stored on the streams.
-const FORMAT: &str = "1";
 const FORMAT_HEADER: &str = "Plumbline-Format";
 const SUBJECT_HEADER: &str = "Plumbline-Subject";
 /// `HASH COUNT`, on a value that is kept in parts under `SUBJECT.HASH-N`.
@@ -174,11 +173,7 @@ impl Bus {
     /// A message's whole value.
     pub(crate) async fn value_of(&self, stored: Stored) -> Result<Bytes> {
         let subject = &stored.subject;
-        let format = stored.headers.get(FORMAT_HEADER).map_or("none", |value| value.as_str());
-        anyhow::ensure!(
-            format == FORMAT,
-            "{subject} has the format {format}; this release reads {FORMAT}"
-        );
+        check_format(subject, stored.headers.get(FORMAT_HEADER).map(|value| value.as_str()))?;
         let Some(parts) = stored.headers.get(PARTS_HEADER) else { return Ok(stored.payload) };
         let (hash, count) = parts.as_str().split_once(' ').context("a malformed list of parts")?;
         anyhow::ensure!(hex::decode(hash).is_ok(), "a malformed list of parts");
@@ -198,7 +193,7 @@ impl Bus {
 
 fn headers_for(subject: &str) -> HeaderMap {
     let mut headers = HeaderMap::new();
-    headers.insert(FORMAT_HEADER, FORMAT);
+    headers.insert(FORMAT_HEADER, FORMAT.to_string());
     headers.insert(SUBJECT_HEADER, subject);
     if let Some(parent) = observe::traceparent(subject) {
         headers.insert(observe::TRACEPARENT, parent);

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures::{FutureExt, StreamExt};
-use plumbline_proto::{Error, Fault};
+use plumbline_proto::RetryOutcome;
 use plumbline_runtime::{CancellationToken, env, retry};
 use plumbline_telemetry::{Span, metrics};
 use tokio::sync::Semaphore;
@@ -18,7 +18,7 @@ use tracing::Instrument;
 
 use crate::in_hand::{InHand, in_slot};
 use crate::store::Stored;
-use crate::{Bus, Diagnose, Entry, Identity, Key, Kind, Step};
+use crate::{Bus, Diagnose, Entry, Identity, Key, Kind};
 
 /// How long a worker may be silent before its entry goes to another.
 pub(crate) const ACK_WAIT: Duration = Duration::from_secs(6);
@@ -39,10 +39,10 @@ impl Queue {
     pub(crate) fn of(identity: &Identity) -> Vec<Self> {
         let kinds: &[Kind] = match identity {
             Identity::Admin | Identity::Gateway => &[],
-            Identity::DriftDetector => &[Kind::Answer],
-            Identity::FeedbackIngestor => &[Kind::Answer, Kind::Feedback],
-            Identity::Surgeon => &[Kind::Case, Kind::Decision],
-            Identity::Slack => &[Kind::Chat, Kind::Post],
+            Identity::DriftDetector => &[Kind::Answer, Kind::Retry],
+            Identity::FeedbackIngestor => &[Kind::Answer, Kind::Feedback, Kind::Retry],
+            Identity::Surgeon => &[Kind::Case, Kind::Decision, Kind::Retry],
+            Identity::Slack => &[Kind::Chat, Kind::Post, Kind::Retry],
             Identity::Router => &[Kind::Accepted, Kind::Referral],
             Identity::Specialist(_) => &[Kind::Task, Kind::Consult],
             Identity::Executor => &[Kind::Request, Kind::Confirmation],
@@ -56,7 +56,9 @@ impl Queue {
     }
 
     pub(crate) fn filter(&self) -> String {
-        format!("ledger.*.{}.{}.*", self.kind, self.identity.domain().unwrap_or("*"))
+        let is_own = self.kind == Kind::Retry || self.identity.domain().is_some();
+        let party = if is_own { self.identity.party() } else { "*".to_owned() };
+        format!("ledger.*.{}.{party}.*", self.kind)
     }
 }
 
@@ -184,12 +186,23 @@ impl<S: Service> Worker<S> {
             tracing::warn!("ignored an entry that no service wrote");
             return Ok(Outcome::Done);
         };
-        let handling =
-            AssertUnwindSafe(self.service.handle(Entry { redelivered: deliveries > 1, ..entry }));
+        let handling = AssertUnwindSafe(self.run(Entry { redelivered: deliveries > 1, ..entry }));
         handling.catch_unwind().await.map_err(|_| anyhow!("the handler panicked"))?
     }
 
-    /// Records the entry as a fault of its question, which the critic turns into the answer.
+    /// For a retry, the service is given the entry that it once gave up.
+    async fn run(&self, entry: Entry) -> Result<Outcome> {
+        if entry.key.kind != Kind::Retry {
+            return self.service.handle(entry).await;
+        }
+        let outcome = self.service.handle(self.bus.retried(&entry).await?).await?;
+        if matches!(outcome, Outcome::Done) {
+            let done = entry.key.sibling(Kind::Outcome, entry.key.step.clone());
+            self.bus.write(&done, &RetryOutcome::default()).await?;
+        }
+        Ok(outcome)
+    }
+
     async fn dead_letter(&self, subject: &str, sequence: u64, error: &anyhow::Error) -> Result<()> {
         // A fault about a fault would loop; the deadline answers that question.
         let Some(key) = Key::parse(subject).filter(|key| key.kind != Kind::Fault) else {
@@ -197,13 +210,7 @@ impl<S: Service> Worker<S> {
         };
         let identity = self.bus.identity();
         let message = format!("The {} could not handle this question: {error:#}", identity.user());
-        let error = Some(Error::new("DEAD_LETTER", message));
-        let step = Step::parse(&format!("r{sequence}")).unwrap_or_else(Step::first_leg);
-        let key = Key::new(&key.question, Kind::Fault, &identity.party(), step);
-        self.bus
-            .write(&key, &Fault { error, subject: subject.to_owned(), declined: false })
-            .await
-            .map(drop)
+        self.bus.dead_letter(&identity.party(), &key, sequence, message).await
     }
 }
 

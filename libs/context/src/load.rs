@@ -7,7 +7,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use crate::limits::Tally;
 use crate::outline::Value;
 use crate::report::{Place, Report};
-use crate::{Context, Dimension, Domain, Files, Problems, QuestionBank, Settings, Table, check};
+use crate::{
+    Context, Dimension, Domain, Files, Problem, Problems, QuestionBank, Settings, Table, check,
+};
 
 const DOMAIN_FILES: [&str; 3] = ["domain.yaml", "guide.md", "questions.yaml"];
 
@@ -19,6 +21,9 @@ impl Context {
         let files: Files = files.into_iter().map(|(path, text)| plain_file(path, text)).collect();
 
         let mut loader = Loader { report: Report::new(&files), unparsed: BTreeSet::new() };
+        if let Some(problem) = newer_format(&files) {
+            return Err(Problems(vec![problem]));
+        }
         let context = loader.context();
         let Loader { mut report, unparsed } = loader;
         check::all(&context, &unparsed, &mut report);
@@ -33,6 +38,16 @@ impl Context {
             Err(Problems(problems))
         }
     }
+}
+
+/// A newer format's keys would otherwise be reported as mistakes, with advice to remove them.
+fn newer_format(files: &Files) -> Option<Problem> {
+    let mut report = Report::new(files);
+    let node = report.outline("context.yaml")?.child("format")?;
+    let Value::Scalar(format) = &node.value else { return None };
+    let format = format.parse::<u64>().ok().filter(|format| *format > 1)?;
+    let message = format!("This release can't read format {format}.");
+    Some(Problem::new("context.yaml", node.line, message, "To use this repo, upgrade Plumbline."))
 }
 
 /// A no-break space, as pasted from a page, looks like a space and would match nothing.

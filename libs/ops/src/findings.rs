@@ -125,7 +125,9 @@ impl<'a> Store<'a> {
         if !self.warehouse.has(Identity::Writer) {
             return Err(Error::new(code::UNAVAILABLE, NO_WRITER));
         }
-        let arguments = arguments.with("store", &*self.ops.config.writer_database);
+        let database = &*self.ops.config.writer_database;
+        self.warehouse.check_formats(database, &["monitoring_findings"]).await?;
+        let arguments = arguments.with("store", database);
         let statement = Template::new(sql).fill(&BTreeSet::new(), &arguments)?;
         let guarded =
             Guarded::compiled(statement.sql, Vec::new()).with_params(statement.parameters);
@@ -155,6 +157,6 @@ fn is_unknown(error: &Error) -> bool {
 }
 
 fn is_unwritable(error: &Error) -> bool {
-    [code::UNAVAILABLE, ACCESS_DENIED].contains(&&*error.code)
+    [code::UNAVAILABLE, ACCESS_DENIED, plumbline_proto::NEWER_FORMAT].contains(&&*error.code)
         || ["_READ_ONLY)", "(NOT_ENOUGH_SPACE)"].iter().any(|name| error.message.contains(name))
 }

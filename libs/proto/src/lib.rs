@@ -7,9 +7,11 @@ mod generated {
 }
 mod cells;
 mod feedback;
+mod format;
 mod rights;
 
 pub use cells::{Row, cell, cells, row};
+pub use format::{FORMAT, NEWER_FORMAT, check_format, check_format_label, format_label};
 pub use generated::*;
 
 /// The encoded file descriptors, for gRPC reflection.

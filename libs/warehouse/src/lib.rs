@@ -7,6 +7,7 @@ mod clickhouse;
 mod config;
 mod export;
 mod fences;
+mod format;
 mod guarded;
 mod history;
 mod job;

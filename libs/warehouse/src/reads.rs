@@ -81,6 +81,11 @@ impl Warehouse {
         time: Option<Duration>,
     ) -> Result<(Session, Vec<String>)> {
         let (host, read) = (self.host(job)?, &guarded.read);
+        if job.domain == USAGE {
+            for (database, name) in guarded.tables().iter().filter_map(|it| it.split_once('.')) {
+                self.check_formats(database, &[name]).await?;
+            }
+        }
         let roles = self.roles(job)?;
         let mut session = host.session(job, time).await?;
         let reader = host.reader(&session).await?;

@@ -1,8 +1,10 @@
 //! The `plumbline` program: every service, a local stack, and the clients.
 
 mod ask;
+mod backup;
 mod bench;
 mod confirm;
+mod dead_letters;
 mod drift;
 mod feedback;
 mod health;
@@ -70,6 +72,13 @@ enum Command {
     Proposals(proposals::Command),
     /// Stop a metric from being answered, release it, or list those that are stopped
     Quarantine(quarantine::Args),
+    /// List the work that a service gave up, and retry it
+    #[command(subcommand)]
+    DeadLetters(dead_letters::Command),
+    /// Copy the streams, with their queues' positions, into a new folder
+    Backup(backup::Args),
+    /// Restore a backup into an empty NATS, or a new folder for `plumbline up`
+    Restore(backup::Args),
     /// Report on each service and source
     Doctor(health::Args),
     /// Attempt each forbidden act from inside each service, and fail if one succeeds
@@ -105,6 +114,9 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Drift(args) => drift::run(&Client::from_env()?, args).await,
         Command::Proposals(command) => proposals::run(&Client::from_env()?, command).await,
         Command::Quarantine(args) => quarantine::run(&Client::from_env()?, args).await,
+        Command::DeadLetters(command) => dead_letters::run(&Client::from_env()?, command).await,
+        Command::Backup(args) => backup::backup(args).await,
+        Command::Restore(args) => backup::restore(args).await,
         Command::Doctor(args) => health::doctor(&Client::from_env()?, args).await,
         Command::Fences(args) => health::fences(&Client::from_env()?, args).await,
     }

@@ -109,6 +109,7 @@ impl Record {
             id: self.id.clone(),
             conversation_id: self.accepted.request.conversation_id.clone(),
             context_commit: pointers.domains.get(&answer.domain).unwrap_or(&pointers.base).clone(),
+            retry_of: self.accepted.retry_of.clone(),
             usage: Some(self.usage()),
             plan: self
                 .all::<Turn>(Kind::Turn)

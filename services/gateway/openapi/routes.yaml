@@ -46,6 +46,8 @@ POST /api/v1/context: {id: publishContext, takes: PublishRequest, gives: Pointer
 POST /api/v1/inspect: {id: inspect, takes: InspectRequest, gives: Receipt, does: "Looks at the warehouse without reading rows, for admins"}
 GET /api/v1/doctor: {id: doctor, gives: DoctorReport, does: "The health of each service and source, for admins"}
 POST /api/v1/fences: {id: fences, gives: FenceReport, does: "Attempts each forbidden act, for admins"}
+GET /api/v1/dead-letters: {id: listDeadLetters, query: [limit=integer, before], gives: DeadLetterList, does: "The work that a service gave up, for admins"}
+POST /api/v1/dead-letters/{id}/retry: {id: retryDeadLetter, gives: DeadLetter, does: "Retries a dead letter, once, for admins"}
 GET /api/v1/session: {id: getSession, open: true, gives: Session, does: "Who you are, or that you must sign in"}
 GET /auth/login: {id: signIn, open: true, query: [next], empty: {303: To the identity provider.}, does: Begins a browser's sign-in}
 GET /auth/callback: {id: finishSignIn, open: true, query: [code, state, error], empty: {303: To the page.}, does: Where the identity provider sends a browser back}

@@ -159,7 +159,7 @@ impl Gateway {
             accepted_at_ms: now.as_millisecond(),
             deadline_ms: (now + self.config.deadline).as_millisecond(),
             context: Some(pointers),
-            history: Vec::new(),
+            ..Default::default()
         })
     }
 

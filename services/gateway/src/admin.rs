@@ -16,7 +16,7 @@ use crate::sources::succeeded;
 const FENCES_PATIENCE: Duration = Duration::from_secs(120);
 
 /// Proof that the caller is an admin.
-pub struct Admin(Caller);
+pub struct Admin(pub(crate) Caller);
 
 impl TryFrom<Caller> for Admin {
     type Error = ApiError;

@@ -78,7 +78,9 @@ impl From<Error> for ApiError {
         let class = match error.code.as_str() {
             "TABLE_NOT_ALLOWED" | "ACCESS_DENIED" => Class::Forbidden,
             "SQL_TOO_LARGE" => Class::TooLarge,
-            "SOURCE_UNAVAILABLE" | "UNAVAILABLE" => Class::Unavailable,
+            "SOURCE_UNAVAILABLE" | "UNAVAILABLE" | plumbline_proto::NEWER_FORMAT => {
+                Class::Unavailable
+            }
             "TIMEOUT" => Class::TimedOut,
             _ => Class::Invalid,
         };

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use futures::stream::{BoxStream, StreamExt, TryStreamExt};
 use plumbline_proto::agent_service_server::{AgentService, AgentServiceServer};
 use plumbline_proto::{
-    Answer, AnswerRequest, AskRequest, Caller, ConfirmRequest, Event, FeedbackReply,
-    FeedbackRequest, QueryRequest, Receipt, ReplayReport,
+    Answer, AnswerRequest, AskRequest, Caller, ConfirmRequest, DeadLetter, DeadLetterList,
+    DeadLetterRequest, DeadLettersRequest, Event, FeedbackReply, FeedbackRequest, QueryRequest,
+    Receipt, ReplayReport,
 };
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
@@ -103,5 +104,18 @@ impl AgentService for Service {
     async fn confirm(&self, request: Request<ConfirmRequest>) -> Reply<Receipt> {
         let (caller, request) = self.open(request)?;
         Ok(Response::new(self.0.confirm(caller, request).await?))
+    }
+
+    async fn list_dead_letters(
+        &self,
+        request: Request<DeadLettersRequest>,
+    ) -> Reply<DeadLetterList> {
+        let (caller, request) = self.open(request)?;
+        Ok(Response::new(self.0.dead_letters(caller.try_into()?, request).await?))
+    }
+
+    async fn retry_dead_letter(&self, request: Request<DeadLetterRequest>) -> Reply<DeadLetter> {
+        let (caller, request) = self.open(request)?;
+        Ok(Response::new(self.0.retry_dead_letter(caller.try_into()?, &request.id).await?))
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod conversations;
+mod dead_letters;
 mod extract;
 mod feedback;
 mod mcp;
@@ -66,6 +67,7 @@ pub fn api() -> Router<Arc<Gateway>> {
         .route("/api/v1/fences", post(fences))
         .route("/api/v1/context", publish.get(context))
         .route("/api/v1/inspect", post(inspect))
+        .merge(dead_letters::routes())
         .merge(proposals::routes())
         .merge(saved::routes())
         .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))

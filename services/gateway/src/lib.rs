@@ -11,6 +11,7 @@ mod catalogue;
 mod chat;
 mod config;
 mod conversation;
+mod dead_letters;
 mod drift;
 mod error;
 mod feedback;

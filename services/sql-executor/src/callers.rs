@@ -3,7 +3,7 @@
 use anyhow::Result;
 use futures::StreamExt;
 use plumbline_bus::Call;
-use plumbline_proto::{Caller, DatabaseRoles, HistoryReply, UsageReply};
+use plumbline_proto::{Caller, DatabaseRoles, HistoryReply, NEWER_FORMAT, UsageReply};
 
 use crate::Executor;
 
@@ -28,8 +28,12 @@ impl Executor {
 
     async fn history(&self, call: Call) -> Result<()> {
         let reply = match self.warehouse.history(call.decode()?, self.bus.writer_database()).await {
-            Ok(items) => HistoryReply { items, failure: String::new() },
-            Err(error) => HistoryReply { items: Vec::new(), failure: error.to_string() },
+            Ok(items) => HistoryReply { items, ..Default::default() },
+            Err(error) => HistoryReply {
+                items: Vec::new(),
+                failure: error.to_string(),
+                refusal: Some(error).filter(|it| it.code == NEWER_FORMAT),
+            },
         };
         call.reply(&reply).await
     }

@@ -34,6 +34,7 @@ impl Executor {
             deadline: now + CALL_TIME,
             pointers: self.bus.pointers().await?,
             history: Vec::new(),
+            retry_of: String::new(),
             now: now.in_tz("UTC")?,
         };
         self.new_grant(question, accepted, &request.domain, request, false).await.map(Ok)

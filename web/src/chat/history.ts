@@ -37,30 +37,50 @@ export interface History {
 export const historyOf = (session: Session) =>
   session.serverHistory ? onServer : inBrowser(session.user);
 
+/** The version of a conversation in the browser. One that names none has format 1. */
+const FORMAT = 1;
+
+type Kept = Heading & { format?: number };
+
+function known(heading: Kept | undefined) {
+  if (heading?.format === undefined || heading.format <= FORMAT) return heading;
+  throw new Error(
+    `This conversation has format ${heading.format}, and this page reads up to format ${FORMAT}. ` +
+      "Reload the page, or upgrade Plumbline.",
+  );
+}
+
 function inBrowser(user: string): History {
   const headings = idb.createStore(`plumbline.headings.${user}`, "headings");
   const turns = idb.createStore(`plumbline.turns.${user}`, "turns");
+  const headingOf = async (id: string) => known(await idb.get<Kept>(id, headings));
   return {
     async list() {
       const all = await idb.values<Heading>(headings);
       return all.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
     },
     async open(id) {
-      const heading = await idb.get<Heading>(id, headings);
+      const heading = await headingOf(id);
       if (!heading) throw new Error("This browser holds no conversation with that id.");
       return { ...heading, turns: (await idb.get(id, turns)) ?? [] };
     },
-    save: ({ turns: all, ...heading }) =>
-      Promise.all([
-        idb.set(heading.id, all, turns),
-        idb.update<Heading>(
-          heading.id,
-          (old) => ({ ...heading, title: old?.title ?? heading.title }),
-          headings,
-        ),
-      ]),
-    rename: (id, title) => idb.update(id, (old) => ({ ...old, title }), headings),
-    remove: (id) => Promise.all([idb.del(id, headings), idb.del(id, turns)]),
+    async save({ turns: all, ...heading }) {
+      await headingOf(heading.id);
+      const next = (old?: Kept) => ({
+        ...heading,
+        title: old?.title ?? heading.title,
+        format: FORMAT,
+      });
+      await Promise.all([idb.set(heading.id, all, turns), idb.update(heading.id, next, headings)]);
+    },
+    async rename(id, title) {
+      await headingOf(id);
+      await idb.update(id, (old) => ({ ...old, title }), headings);
+    },
+    async remove(id) {
+      await headingOf(id);
+      await Promise.all([idb.del(id, headings), idb.del(id, turns)]);
+    },
   };
 }
 

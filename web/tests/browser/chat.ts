@@ -115,6 +115,36 @@ scenario("the browser keeps each user's history, to rename and delete", async (o
   await link(page, "April").waitFor({ state: "detached" });
 });
 
+scenario("a conversation of no format is opened, and one of a newer is kept", async (open) => {
+  const page = await open("ann-key");
+  await see(await ask(page, "revenue in April 2026"), "$318.00");
+  /** Gives the stored conversation a format, or none, and returns the one that it had. */
+  const swapFormat = (format?: number) =>
+    page.evaluate(async (format) => {
+      const done = <T>(request: IDBRequest<T>) =>
+        new Promise<T>((resolve) => {
+          request.onsuccess = () => resolve(request.result);
+        });
+      const base = await done(indexedDB.open("plumbline.headings.ann"));
+      const store = base.transaction("headings", "readwrite").objectStore("headings");
+      const [heading] = await done(store.getAll());
+      await done(store.put({ ...heading, format }, heading.id));
+      return heading.format;
+    }, format);
+  assert.equal(await swapFormat(), 1);
+  await page.reload();
+  await see(page, "$318.00");
+
+  await swapFormat(2);
+  await page.reload();
+  await see(page, "has format 2");
+  page.on("dialog", (dialog) => dialog.accept());
+  await link(page, "revenue in April 2026").hover();
+  await button(page, "Delete").click();
+  await page.getByText("has format 2").nth(1).waitFor();
+  assert.equal(await swapFormat(2), 2);
+});
+
 scenario("the server's history follows a user to another browser", async (open) => {
   const address = `${process.env.PLUMBLINE_HISTORY_URL}/agents`;
   await see(await ask(await open("ann-key", address), "revenue in April 2026"), "$318.00");

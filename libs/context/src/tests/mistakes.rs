@@ -95,6 +95,7 @@ fn mistakes_in_the_other_files() {
     let deep = format!("format: 1\nnotice: {}{}", "[".repeat(100_000), "]".repeat(100_000));
     let settings = [
         ("format: 2", "upgrade"),
+        ("a_later_key: 1\nformat: 2", "upgrade"),
         ("format: 1\ntimezone: Paris", "IANA"),
         ("format: 1\ndocuments:\n  - {name: a, path: ../b}", "outside the repo"),
         ("format: 1\ndocuments:\n  - {name: a}", "exactly one"),

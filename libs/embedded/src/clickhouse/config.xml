@@ -4,6 +4,7 @@
     <!-- text_log is filled only while the server logs. Local mode warns several times a second. -->
     <logger><console>1</console></logger>
     <log-level>error</log-level>
+    <backups><allowed_path>backups</allowed_path></backups>
     <query_log>
         <database>system</database>
         <table>query_log</table>

@@ -13,3 +13,4 @@ CREATE TABLE IF NOT EXISTS {store:Identifier}.monitoring_findings (
 ENGINE = MergeTree
 ORDER BY event_time
 TTL event_time + INTERVAL 30 DAY
+COMMENT 'Plumbline format 1'

@@ -1,11 +1,15 @@
 //! Conversations kept in a table of Plumbline's own, by a writer. Each table is made when first missed.
 
-use plumbline_proto::{Error, HistoryAction, HistoryCall, HistoryItem, cell};
+use plumbline_proto::{
+    Error, HistoryAction, HistoryCall, HistoryItem, NEWER_FORMAT, cell, check_format_label,
+};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 
 use crate::postgres::classify;
-use crate::{Job, Result, Warehouse, no_writer};
+use crate::{Job, Result, Warehouse, format, no_writer};
+
+const TABLE: &str = "conversations";
 
 impl Warehouse {
     /// `database` is the ClickHouse writer's.
@@ -41,6 +45,7 @@ impl Warehouse {
             HistoryAction::Erase => include_str!("clickhouse/erase.sql"),
             _ => include_str!("clickhouse/read.sql"),
         };
+        let sql = &sql.replace("{is_known}", &format::is_known(TABLE));
         let lacks = |error: &Error, what| error.message.contains(&format!("(UNKNOWN_{what})"));
         let found = match session.fetch(sql).await {
             Err(error) if lacks(&error, "TABLE") || lacks(&error, "DATABASE") => {
@@ -49,6 +54,10 @@ impl Warehouse {
                 }
                 session.fetch(include_str!("clickhouse/create.sql")).await?;
                 session.fetch(sql).await?
+            }
+            Err(error) if error.code != crate::code::SOURCE_UNAVAILABLE => {
+                let newer = self.check_formats(database, &[TABLE]).await.err();
+                return Err(newer.filter(|it| it.code == NEWER_FORMAT).unwrap_or(error));
             }
             found => found?,
         };
@@ -82,6 +91,8 @@ impl Warehouse {
             _ => (include_str!("postgres/read.sql"), &[user, conversation_id, &limit]),
         };
         let connection = writer.connect("plumbline history").await?;
+        let comment = connection.firsts(include_str!("postgres/comment.sql")).await?.concat();
+        check_format_label("The table plumbline.conversations", &comment)?;
         let mut found = connection.client.query(sql, params).await;
         if found.as_ref().is_err_and(|error| error.code() == Some(&SqlState::UNDEFINED_TABLE)) {
             connection.firsts(include_str!("postgres/create.sql")).await?;

@@ -19,19 +19,22 @@ CREATE TABLE IF NOT EXISTS {store:Identifier}.answers (
   latency_ms UInt32
 )
 ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(asked_at) ORDER BY (asked_at, answer_id)
-TTL toDateTime(asked_at) + INTERVAL 400 DAY;
+TTL toDateTime(asked_at) + INTERVAL 400 DAY
+COMMENT 'Plumbline format 1';
 
 CREATE TABLE IF NOT EXISTS {store:Identifier}.answer_terms (
   answer_id String, asked_at DateTime64(3, 'UTC'), domain LowCardinality(String), term String
 )
 ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(asked_at) ORDER BY (asked_at, answer_id, term)
-TTL toDateTime(asked_at) + INTERVAL 400 DAY;
+TTL toDateTime(asked_at) + INTERVAL 400 DAY
+COMMENT 'Plumbline format 1';
 
 CREATE TABLE IF NOT EXISTS {store:Identifier}.answer_sources (
   answer_id String, asked_at DateTime64(3, 'UTC'), domain LowCardinality(String), source String
 )
 ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(asked_at) ORDER BY (asked_at, answer_id, source)
-TTL toDateTime(asked_at) + INTERVAL 400 DAY;
+TTL toDateTime(asked_at) + INTERVAL 400 DAY
+COMMENT 'Plumbline format 1';
 
 CREATE TABLE IF NOT EXISTS {store:Identifier}.answer_feedback (
   feedback_id String,
@@ -48,3 +51,4 @@ CREATE TABLE IF NOT EXISTS {store:Identifier}.answer_feedback (
 )
 ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(given_at) ORDER BY (given_at, feedback_id)
 TTL toDateTime(given_at) + INTERVAL 400 DAY
+COMMENT 'Plumbline format 1'

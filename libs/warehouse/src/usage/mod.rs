@@ -30,6 +30,7 @@ struct Row<'a> {
 impl Warehouse {
     /// Adds what the tables don't hold yet, so a batch may be sent again. An empty one makes them.
     pub async fn record_usage(&self, batch: &UsageBatch, database: &str) -> Result<()> {
+        self.check_formats(database, &[ANSWERS, TERMS, SOURCES, FEEDBACK].map(|it| it.0)).await?;
         let mut session = self.writing("usage", database)?;
         session.job.deadline = Instant::now() + BATCH_TIME;
         if batch.answers.is_empty() && batch.feedback.is_empty() {

@@ -77,7 +77,7 @@ async fn serve(args: Args, folder: &Path, port: u16, children: &mut Children) ->
 }
 
 /// Makes the folder, and holds it against a second `plumbline up` until the file is dropped.
-fn claim(folder: &Path) -> Result<File> {
+pub fn claim(folder: &Path) -> Result<File> {
     fs::create_dir_all(folder.join("logs"))
         .with_context(|| format!("can't make {}", folder.display()))?;
     let lock = File::create(folder.join("lock"))?;

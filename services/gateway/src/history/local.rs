@@ -1,11 +1,13 @@
 //! History as JSON files on the gateway's own disk: `USER/CONVERSATION/ANSWER`.
 
 use std::fs::{self, DirBuilder};
-use std::io::{ErrorKind, Result};
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use plumbline_proto::{HistoryAction, HistoryItem};
+use anyhow::Result;
+use plumbline_proto::{FORMAT, HistoryAction, HistoryItem, check_format};
+use serde_json::Value;
 
 use super::store::Address;
 use crate::accept::new_id;
@@ -20,13 +22,20 @@ pub fn act(
     let folder = root.join(user).join(conversation);
     match action {
         HistoryAction::Write => {
+            // Reading refuses a newer format.
+            read([folder.join(answer)].into_iter())?;
+            let mut value = serde_json::to_value(item)?;
+            value["format"] = FORMAT.into();
             DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
             // A reader sees the old file or the new, never a part.
             let draft = root.join(format!("draft-{}", new_id()));
-            fs::write(&draft, serde_json::to_vec(item)?)?;
+            fs::write(&draft, value.to_string())?;
             fs::rename(draft, folder.join(answer))?;
         }
-        HistoryAction::Erase => drop(if_there(fs::remove_dir_all(folder))?),
+        HistoryAction::Erase => {
+            read(within(&folder)?.into_iter())?;
+            if_there(fs::remove_dir_all(folder))?;
+        }
         HistoryAction::List => {
             return read(within(&root.join(user))?.iter().map(|it| it.join(answer)));
         }
@@ -41,10 +50,16 @@ fn within(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(files: impl Iterator<Item = PathBuf>) -> Result<Vec<HistoryItem>> {
     let found = files.filter_map(|file| if_there(fs::read(file)).transpose());
-    found.map(|bytes| Ok(serde_json::from_slice(&bytes?)?)).collect()
+    found.map(|bytes| item_in(&bytes?)).collect()
 }
 
-fn if_there<T>(outcome: Result<T>) -> Result<Option<T>> {
+fn item_in(bytes: &[u8]) -> Result<HistoryItem> {
+    let value: Value = serde_json::from_slice(bytes)?;
+    check_format("A file of the history", value.get("format").map(Value::to_string).as_deref())?;
+    Ok(serde_json::from_value(value)?)
+}
+
+fn if_there<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         outcome => outcome.map(Some),

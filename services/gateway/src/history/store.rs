@@ -65,6 +65,7 @@ impl Store {
                 let call = HistoryCall { action, item: Some(item), postgres, limit: MOST_ITEMS };
                 let reply: HistoryReply =
                     bus.ask(&Identity::Executor, "history", &call, DATABASE_PATIENCE).await?;
+                reply.refusal.map_or(Ok(()), Err)?;
                 if !reply.failure.is_empty() {
                     bail!("the history's database failed: {}", reply.failure);
                 }

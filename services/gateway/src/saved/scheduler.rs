@@ -43,11 +43,15 @@ fn finished(mut record: SavedRecord, run: &SavedRun, was_scheduled: bool) -> Sav
     }
     if let Some(saved) = &mut record.saved {
         saved.last_run = Some(run.clone());
-        if was_scheduled {
-            let next = Schedule::parse(&saved.schedule)
-                .and_then(|schedule| schedule.after(Timestamp::now(), &saved.timezone));
-            saved.next_run_at = next.map(|next| next.to_string()).unwrap_or_default();
-        }
+    }
+    released(record, was_scheduled.then(Timestamp::now))
+}
+
+/// The record with no lease and, given a time, with its first run after that as its next.
+fn released(mut record: SavedRecord, after: Option<Timestamp>) -> SavedRecord {
+    if let Some((saved, after)) = record.saved.as_mut().zip(after) {
+        let next = Schedule::parse(&saved.schedule).and_then(|it| it.after(after, &saved.timezone));
+        saved.next_run_at = next.map(|next| next.to_string()).unwrap_or_default();
     }
     SavedRecord { lease: String::new(), leased_until_ms: 0, ..record }
 }
@@ -132,6 +136,15 @@ impl Gateway {
             Some(it) => (question_id(&[&record.series, &it.next_run_at]), it.next_run_at.clone()),
             None => (new_id(), format!("{:.0}", Timestamp::now())),
         };
+        // The deployment that was backed up may have posted what came due before the restore.
+        let is_past =
+            |restored: &Timestamp| due_at.parse().is_ok_and(|due: Timestamp| due < *restored);
+        if is_scheduled && let Some(restored) = self.bus.restored_at().await?.filter(is_past) {
+            let skip = |record: Option<SavedRecord>| {
+                record.filter(|it| it.lease == lease).map(|it| released(it, Some(restored)))
+            };
+            return self.bus.change_record(Shelf::SAVED, id, skip).await.map(|_| None);
+        }
         let run = tokio::select! {
             run = self.run_saved(&record, run_id, due_at) => run,
             () = self.hold(id, &lease) => return Ok(None),

@@ -9,3 +9,4 @@ CREATE TABLE IF NOT EXISTS {store:Identifier}.conversations (
 )
 ENGINE = ReplacingMergeTree(written_at)
 ORDER BY (asker, conversation_id, answer_id)
+COMMENT 'Plumbline format 1'

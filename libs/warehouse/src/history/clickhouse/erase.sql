@@ -2,4 +2,4 @@
 INSERT INTO {store:Identifier}.conversations (asker, conversation_id, answer_id, erased)
 SELECT DISTINCT asker, conversation_id, answer_id, 1
 FROM {store:Identifier}.conversations
-WHERE asker = {asker:String} AND conversation_id = {conversation:String}
+WHERE asker = {asker:String} AND conversation_id = {conversation:String} AND {is_known}

@@ -7,4 +7,5 @@ CREATE TABLE IF NOT EXISTS plumbline.conversations (
   text text NOT NULL,
   at_ms bigint NOT NULL,
   PRIMARY KEY (asker, conversation_id, answer_id)
-)
+);
+COMMENT ON TABLE plumbline.conversations IS 'Plumbline format 1'

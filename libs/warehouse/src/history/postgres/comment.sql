@@ -1,0 +1,1 @@
+SELECT obj_description(to_regclass('plumbline.conversations'), 'pg_class')
