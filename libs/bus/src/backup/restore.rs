@@ -22,7 +22,7 @@ impl Bus {
         self.check_replicas(&retention)?;
         self.check_vacant().await?;
         self.delete_streams().await?;
-        let restored = self.fill(backup, &retention).await;
+        let restored = self.unpack_all(backup, &retention).await;
         if restored.is_err() {
             // What is left if this fails too is still marked as unfinished.
             self.delete_streams().await.ok();
@@ -85,7 +85,7 @@ impl Bus {
         Ok(())
     }
 
-    async fn fill(&self, backup: &Backup, retention: &Retention) -> Result<usize> {
+    async fn unpack_all(&self, backup: &Backup, retention: &Retention) -> Result<usize> {
         for copy in &backup.manifest.streams {
             let (name, mut config) = (folder::snapshot_of(copy.name()), copy.config.clone());
             config["description"] = json!(UNFINISHED);
