@@ -7,10 +7,12 @@ use plumbline_proto::{
     Acceptance, Answer, AskRequest, Caller, DeadLetter, DeadLetterList, DeadLetterState as State,
     DeadLettersRequest, Retry, RetryOutcome, Verdict,
 };
+use tokio::time::Instant;
 
 use crate::Gateway;
 use crate::admin::Admin;
-use crate::answers::Question;
+use crate::answers::{GRACE, Question};
+use crate::backlog::Room;
 use crate::error::{ApiError, Class};
 
 const DEFAULT_LISTED: u32 = 50;
@@ -158,9 +160,14 @@ impl Gateway {
         let latest = self.latest(&caller, &request.conversation_id).await?;
         let fresh = self.acceptance(caller.clone(), request).await?;
         let acceptance = Acceptance { history: accepted.history, retry_of: id.clone(), ..fresh };
+        let (backlog, until) =
+            (&self.config.backlog, Instant::now() + self.config.deadline + GRACE);
+        let place = backlog.enter(&new_id, Room::Unrouted, until)?;
         self.admit(&caller, Some(&new_id)).await?;
+        place.keep();
         if let Written::New(sequence) = self.bus.write(&Key::accepted(&new_id), &acceptance).await?
         {
+            backlog.written(&new_id, sequence);
             let question = Question::new(new_id, sequence, acceptance)?;
             // A conversation that has moved on stays where it is.
             if latest.is_some_and(|latest| latest.id == id) {
