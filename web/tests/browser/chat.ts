@@ -141,7 +141,8 @@ scenario("a conversation of no format is opened, and one of a newer is kept", as
   page.on("dialog", (dialog) => dialog.accept());
   await link(page, "revenue in April 2026").hover();
   await button(page, "Delete").click();
-  await page.getByText("has format 2").nth(1).waitFor();
+  await see(page, "What do you want to know?");
+  await see(page, "has format 2");
   assert.equal(await swapFormat(2), 2);
 });
 
