@@ -16,8 +16,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 	$(if $(and $(shell command -v kube-apiserver),$(shell command -v etcd)),,helm_kube)
 MISSING := $(strip $(MISSING))
 
-.PHONY: chaos
-.PHONY: demo demo-heal test test-llama test-page test-real lint
+.PHONY: chaos demo demo-heal dist fixture hooks image lint released-protos test test-llama test-page test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -37,7 +36,7 @@ test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real:
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:
@@ -52,9 +51,8 @@ lint: web/node_modules
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	buf lint
+	buf breaking --against proto/released.binpb
 	helm lint --quiet --strict helm/plumbline
-
-.PHONY: dist image hooks
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 COMMIT = $(shell git rev-parse HEAD)
@@ -80,6 +78,16 @@ image:
 
 hooks:
 	git config core.hooksPath .githooks
+
+# At a release: what `make lint` holds the protos to from then on.
+released-protos:
+	buf breaking --against proto/released.binpb
+	buf build --exclude-source-info --output proto/released.binpb
+
+# Has a released build write tests/stored/fixtures/NAME, which every later build must open.
+fixture:
+	PLUMBLINE_FIXTURE=$(or $(NAME),$(error Give NAME=format-N)) PLUMBLINE_FIXTURE_BY=$(abspath $(or $(BY),$(error Give BY=PROGRAM))) \
+		$(CARGO) test --locked --workspace --test end_to_end -- --ignored writes_a_fixture
 
 %/node_modules: %/package-lock.json
 	npm --prefix $* ci --ignore-scripts --no-audit --no-fund

@@ -27,4 +27,5 @@ mod saved;
 mod serving;
 mod slack;
 mod sources;
+mod stored;
 mod usage;
