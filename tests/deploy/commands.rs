@@ -23,6 +23,19 @@ async fn a_new_domain_adds_one_password_and_keeps_the_rest() {
 }
 
 #[tokio::test]
+async fn a_password_file_saved_by_an_editor_gets_no_second_password() {
+    let folder = scratch();
+    passwords(&folder, "sales").await;
+    let clean = std::fs::read_to_string(folder.join(".env")).unwrap();
+    let exported: String = clean.lines().map(|line| format!("export {line}\n")).collect();
+    for saved in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), exported] {
+        std::fs::write(folder.join(".env"), &saved).unwrap();
+        passwords(&folder, "sales").await;
+        assert_eq!(std::fs::read_to_string(folder.join(".env")).unwrap(), saved);
+    }
+}
+
+#[tokio::test]
 async fn a_first_context_with_a_mistake_fails_the_set_up_until_it_is_mended() {
     let (folder, context) = (scratch(), scratch());
     let secret = passwords(&folder, "sales").await;

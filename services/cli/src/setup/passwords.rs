@@ -19,11 +19,9 @@ pub fn add_missing(path: &Path, users: &Users) -> Result<()> {
     let (mut file, mut old) = (file.with_context(failed)?, String::new());
     file.read_to_string(&mut old).with_context(failed)?;
 
-    let has = |name: &str| {
-        old.lines().any(|line| line.split_once('=').is_some_and(|(it, _)| it.trim() == name))
-    };
+    let there: Vec<&str> = old.trim_start_matches('\u{feff}').lines().filter_map(name_in).collect();
     let names = TOKENS.into_iter().chain(users.keys().map(String::as_str));
-    let missing: Vec<&str> = names.filter(|name| !has(name)).collect();
+    let missing: Vec<&str> = names.filter(|name| !there.contains(name)).collect();
     if missing.is_empty() {
         return terminal::print(&format!("{} lacks nothing.", path.display()));
     }
@@ -33,4 +31,9 @@ pub fn add_missing(path: &Path, users: &Users) -> Result<()> {
     }
     file.write_all(lines.as_bytes()).with_context(failed)?;
     terminal::print(&format!("Added to {}: {}", path.display(), missing.join(", ")))
+}
+
+fn name_in(line: &str) -> Option<&str> {
+    let (name, _) = line.split_once('=')?;
+    Some(name.trim().trim_start_matches("export ").trim())
 }
