@@ -171,7 +171,7 @@ fn rows_of(receipt: &Receipt) -> Vec<String> {
 
 /// Runs `plumbline up` with none of the caller's settings, so that nothing real is reached.
 async fn up(home: &Path, variables: [(&str, String); 10]) -> Result<(Process, Stack)> {
-    let kept = ["PATH", "HOME", "XDG_CACHE_HOME", "PLUMBLINE_CACHE_DIR", "TOKIO_WORKER_THREADS"];
+    let kept = ["PATH", "HOME", "XDG_CACHE_HOME", "PLUMBLINE_CACHE_DIR", "PLUMBLINE_THREADS"];
     let kept = kept.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["up", "--dir", "stack", "--port", "0", "--context", "context"]);

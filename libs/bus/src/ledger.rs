@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use async_nats::{Message, Subscriber};
 use futures::StreamExt;
+use futures::future::try_join_all;
 use plumbline_runtime::retry;
 use tokio::time::timeout;
 
@@ -14,6 +15,8 @@ use crate::{Body, Bus, Entry, Key, Kind};
 
 /// Republished entries are lost during a reconnect, so a waiter also looks for itself this often.
 const POLL: Duration = Duration::from_secs(1);
+/// A stretch of the ledger this short is searched from each of its places at once, in one round trip.
+const MOST_AT_ONCE: u64 = 12;
 
 /// What a write-once key holds after a write.
 pub enum Written {
@@ -102,12 +105,17 @@ impl Bus {
     async fn scan(&self, filter: &str, mut from: u64, to: u64) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         while from <= to {
-            let Some(stored) = self.next(filter, from).await?.filter(|next| next.sequence <= to)
-            else {
-                break;
-            };
-            from = stored.sequence + 1;
-            entries.extend(self.entry(stored).await?);
+            let starts = from..=if to - from < MOST_AT_ONCE { to } else { from };
+            for next in try_join_all(starts.map(|start| self.next(filter, start))).await? {
+                let Some(stored) = next.filter(|next| next.sequence <= to) else {
+                    return Ok(entries);
+                };
+                // Searches that began in one gap have found the same entry.
+                if stored.sequence >= from {
+                    from = stored.sequence + 1;
+                    entries.extend(self.entry(stored).await?);
+                }
+            }
         }
         Ok(entries)
     }

@@ -1,7 +1,10 @@
 //! Splits the SQL fragments that owners write into tokens. Parsing them is left to the server.
 
+use std::sync::LazyLock;
+
 /// Words that are no column unless they are quoted.
-const KEYWORDS: &str = include_str!("keywords.txt");
+static KEYWORDS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| include_str!("keywords.txt").lines().collect());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -53,7 +56,7 @@ pub fn tokens(sql: &str) -> Vec<Token<'_>> {
 }
 
 pub fn is_keyword(word: &str) -> bool {
-    KEYWORDS.lines().any(|keyword| keyword.eq_ignore_ascii_case(word))
+    KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// Whether the token may name a column: it is no function, keyword, type, alias or field.

@@ -1,8 +1,9 @@
 //! The word lists under `data/`, and the parts that the grammar's phrases play.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+// The keys are fixed, so no user can choose ones that collide.
+use foldhash::{HashMap, HashMapExt};
 use plumbline_proto::{Comparison, Grain};
 
 use crate::text::Token;

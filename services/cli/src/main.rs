@@ -93,13 +93,18 @@ fn main() -> ExitCode {
     plumbline_embedded::clickhouse::host_if_asked();
     plumbline_runtime::resources::allow_many_sockets();
     plumbline_runtime::BUILD_COMMIT.get_or_init(|| BUILD_COMMIT);
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    start(Cli::parse().command).unwrap_or_else(|error| {
         eprintln!("error: {}", terminal::inert(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }
 
-#[tokio::main]
+fn start(command: Command) -> Result<ExitCode> {
+    let is_service = matches!(command, Command::Serve(_));
+    let runtime = if is_service { serve::runtime()? } else { tokio::runtime::Runtime::new()? };
+    runtime.block_on(run(command))
+}
+
 async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Up(args) => up::run(args).await.map(|()| ExitCode::SUCCESS),

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 use plumbline_bus::{Bus, Identity};
-use plumbline_runtime::{CancellationToken, retry};
+use plumbline_runtime::{CancellationToken, env, retry};
 use plumbline_telemetry::{Process, Telemetry};
+use tokio::runtime::{Builder, Runtime};
 
 /// NATS may be starting, or reloading its users, at the same moment.
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
@@ -30,6 +31,16 @@ enum Role {
     DriftDetector,
     FeedbackIngestor,
     Slack,
+}
+
+/// A service mostly waits. On one thread no message is passed between threads, and its memory doesn't
+/// grow with the host's cores.
+pub fn runtime() -> Result<Runtime> {
+    let runtime = match env::positive("PLUMBLINE_THREADS", 1)? {
+        1 => Builder::new_current_thread().enable_all().build(),
+        threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
+    };
+    Ok(runtime?)
 }
 
 pub async fn run(args: Args) -> Result<()> {

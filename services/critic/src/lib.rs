@@ -23,7 +23,7 @@ use plumbline_bus::{
 };
 use plumbline_llm::{Client, Role};
 use plumbline_proto::{
-    Answer, Cancellation, Draft, Error, Fault, Review, ServiceStatus, Task, draft,
+    Answer, Cancellation, Draft, Drift, Error, Fault, Review, ServiceStatus, Task, draft,
 };
 use plumbline_runtime::CancellationToken;
 
@@ -66,11 +66,17 @@ impl Service for Critic {
                 return Ok(Outcome::Later(left + Duration::from_millis(10)));
             }
         }
-        let Some(mut record) = Record::of_open_question(&self.bus, &entry).await? else {
-            return Ok(Outcome::Done);
+        let drifts = async {
+            match entry.key.kind {
+                Kind::Draft => Ok(self.bus.drift_report().await?.drifts),
+                _ => Ok(Vec::new()),
+            }
         };
+        let (record, drifts) =
+            tokio::try_join!(Record::of_open_question(&self.bus, &entry), drifts)?;
+        let Some(mut record) = record else { return Ok(Outcome::Done) };
         let answer = match entry.key.kind {
-            Kind::Draft => self.check(&mut record, &entry).await?,
+            Kind::Draft => self.check(&mut record, &entry, drifts).await?,
             Kind::Fault if record.may_give_up(&entry.key.party) => Some(of_fault(entry.decode()?)),
             Kind::Fault => None,
             Kind::Cancel => {
@@ -100,7 +106,12 @@ fn of_fault(fault: Fault) -> Answer {
 
 impl Critic {
     /// `None` when the draft goes back, or was never asked for.
-    async fn check(&self, record: &mut Record, entry: &Entry) -> Result<Option<Answer>> {
+    async fn check(
+        &self,
+        record: &mut Record,
+        entry: &Entry,
+        drifts: Vec<Drift>,
+    ) -> Result<Option<Answer>> {
         let (leg, version) = entry.key.step.split_version().context("the draft has no version")?;
         let Some(task) = record.get::<Task>(&entry.key.sibling(Kind::Task, entry.key.step.clone()))
         else {
@@ -111,7 +122,7 @@ impl Critic {
         let context = self.contexts.get(&record.accepted.pointers).await?;
         let mut case =
             Case::new(&context, &record.accepted, record.receipts_of(&leg)?, record.had_model());
-        case.drifts = self.bus.drift_report().await?.drifts;
+        case.drifts = drifts;
         let (answer, review) = match kind.context("the draft is of no known kind")? {
             draft::Kind::Text(text) if !text.trim().is_empty() => {
                 let mut judged = case.judge(&text);

@@ -107,7 +107,9 @@ impl Service for Executor {
             return Ok(Outcome::Done);
         }
         let (request, started): (SourceRequest, _) = (entry.decode()?, Instant::now());
-        let outcome = match self.grant(&entry.key, &request).await? {
+        let (grant, quarantines) =
+            tokio::try_join!(self.grant(&entry.key, &request), self.quarantines_for(&request))?;
+        let outcome = match grant {
             Ok(grant) => {
                 let cancel = async {
                     tokio::time::sleep(WATCH_AFTER).await;
@@ -118,7 +120,7 @@ impl Service for Executor {
                 };
                 let call = request.call.unwrap_or_default();
                 let outcome: Result<_> = tokio::select! {
-                    outcome = self.open(&grant, &entry, call) => outcome,
+                    outcome = self.open(&grant, &entry, call, &quarantines) => outcome,
                     failure = cancel => failure,
                 };
                 // A tool's arguments may name another host than the call's.

@@ -5,13 +5,13 @@ use plumbline_bus::{Entry, Identity, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_figures::Evidence;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, Receipt, ReceiptKind, SourceCall, SqlCall};
+use plumbline_proto::{Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall};
 use plumbline_sources::Opened;
 use plumbline_tools::OPS;
 use plumbline_warehouse::Rows;
 
-use crate::Executor;
 use crate::grant::Grant;
+use crate::{Executor, quarantine};
 
 impl Executor {
     /// The inner error is the source's; the outer one is the bus's, and the call is tried again.
@@ -20,6 +20,7 @@ impl Executor {
         grant: &Grant,
         entry: &Entry,
         call: SourceCall,
+        quarantines: &[Quarantine],
     ) -> Result<Result<Receipt, Error>> {
         let Some(kind) = &call.kind else {
             return Ok(Err(Error::new(
@@ -42,7 +43,9 @@ impl Executor {
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
                 return Ok(self.watch(grant, watch).await);
             }
-            Call::Metric(query) if let Some(refusal) = self.quarantined(grant, query).await? => {
+            Call::Metric(query)
+                if let Some(refusal) = quarantine::refusal(quarantines, grant, query) =>
+            {
                 Err(refusal)
             }
             // Only a question has an acceptance on the ledger. Other callers hear of an outage at once.

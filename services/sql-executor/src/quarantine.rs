@@ -1,27 +1,32 @@
 //! Refuses a metric that its owner has put in quarantine, and any metric computed from it.
 
 use anyhow::Result;
-use plumbline_proto::{Error, MetricQuery};
+use plumbline_proto::source_call::Kind as Call;
+use plumbline_proto::{Error, MetricQuery, Quarantine, SourceCall, SourceRequest};
 
 use crate::Executor;
 use crate::grant::Grant;
 
 impl Executor {
-    /// An unpublished bundle is exempt, so that an admin or the gate can test the mend.
-    pub async fn quarantined(&self, grant: &Grant, query: &MetricQuery) -> Result<Option<Error>> {
-        if grant.inspecting || !grant.accepted.request.context_commit.is_empty() {
-            return Ok(None);
+    /// Those that may hold for this request.
+    pub async fn quarantines_for(&self, request: &SourceRequest) -> Result<Vec<Quarantine>> {
+        match request.call {
+            Some(SourceCall { kind: Some(Call::Metric(_)), .. }) => self.bus.quarantines().await,
+            _ => Ok(Vec::new()),
         }
-        let quarantines = self.bus.quarantines().await?;
-        if quarantines.is_empty() {
-            return Ok(None);
-        }
-        let used = metrics_used(grant, query);
-        Ok(quarantines.iter().find(|it| used.contains(&it.metric)).map(|it| {
-            let message = format!("{} is quarantined by {}: {}", it.metric, it.user, it.reason);
-            Error::new("QUARANTINED", message)
-        }))
     }
+}
+
+/// An unpublished bundle is exempt, so that an admin or the gate can test the mend.
+pub fn refusal(quarantines: &[Quarantine], grant: &Grant, query: &MetricQuery) -> Option<Error> {
+    let is_exempt = grant.inspecting || !grant.accepted.request.context_commit.is_empty();
+    if is_exempt || quarantines.is_empty() {
+        return None;
+    }
+    let used = metrics_used(grant, query);
+    let it = quarantines.iter().find(|it| used.contains(&it.metric))?;
+    let message = format!("{} is quarantined by {}: {}", it.metric, it.user, it.reason);
+    Some(Error::new("QUARANTINED", message))
 }
 
 /// As `db.table.name`. A query that doesn't compile uses none, and is refused when it is run.
