@@ -62,11 +62,12 @@ impl Processes {
         self.0.iter().map(used).collect()
     }
 
-    /// Waits until the services have no background work left, such as recording usage.
+    /// Waits until the services have no background work left, such as recording usage. NATS counts
+    /// with them, since a service that waits on it uses little itself.
     pub async fn calm(&self) -> Result<()> {
         let total = || -> Result<f64> {
             let used = self.cpu_ms()?;
-            Ok(self.services().map(|(name, _)| used[name]).sum())
+            Ok(self.services().map(|(name, _)| used[name]).sum::<f64>() + used["nats"])
         };
         for _ in 0..MOST_WAITS {
             let before = total()?;
