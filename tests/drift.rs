@@ -2,15 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use futures::future::join_all;
-use plumbline_bus::{Bus, Identity, Key, Kind, Shelf, Step};
+use plumbline_bus::{Identity, Key, Kind, Shelf, Step};
 use plumbline_proto::{
     Drift, DriftKind, DriftReport, Receipt, SourceCall, SourceRequest, SqlCall, Verdict,
     source_call,
 };
-use plumbline_runtime::{CancellationToken, Secret};
+use plumbline_runtime::CancellationToken;
 use plumbline_testkit::ClickHouse;
 
 use crate::harness::{Stack, commit_all, demo, eventually, expect, repository, scratch};
@@ -56,23 +55,6 @@ impl Watched {
         let watched = Self { stack, clickhouse, etl };
         watched.listed("the first scan ended", |report| !report.scanned_at.is_empty()).await;
         watched
-    }
-
-    /// A second connection as the stack's drift-detector.
-    async fn bus(&self) -> Bus {
-        let settings = fs::read(self.stack.folder.join(".plumbline/nats/nats.conf")).unwrap();
-        let settings: serde_json::Value = serde_json::from_slice(&settings).unwrap();
-        let users = settings["authorization"]["users"].as_array().unwrap();
-        let user = users.iter().find(|it| it["user"] == "drift-detector").unwrap();
-        let config = plumbline_bus::Config {
-            writer_database: "plumbline".into(),
-            url: format!("nats://{}", settings["listen"].as_str().unwrap()),
-            identity: Identity::DriftDetector,
-            password: user["password"].as_str().map(|it| Secret::Value(it.to_owned())),
-            ca_file: None,
-            drain: Duration::ZERO,
-        };
-        Bus::connect(config).await.unwrap()
     }
 
     async fn listed(&self, what: &str, holds: impl Fn(&DriftReport) -> bool) -> DriftReport {
@@ -239,7 +221,7 @@ async fn a_small_budget_gets_round_to_everything_and_an_outage_changes_nothing()
 #[tokio::test]
 async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
     let shop = Watched::start(&[]).await;
-    let (bus, stop) = (shop.bus().await, CancellationToken::new());
+    let (bus, stop) = (shop.stack.bus(Identity::DriftDetector).await, CancellationToken::new());
     let config = plumbline_drift_detector::Config::from_env().unwrap();
     let replica = plumbline_drift_detector::serve(config, bus.clone(), stop.clone());
     let scans = async {

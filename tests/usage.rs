@@ -1,6 +1,7 @@
 //! Every answer reaches the usage tables once, and the usage domain reads them.
 
-use plumbline_proto::{AskRequest, QueryRequest, Verdict};
+use plumbline_bus::{Identity, Key, Shelf};
+use plumbline_proto::{AskRequest, QueryRequest, UsageCursor, Verdict};
 use serde_json::{Value, json};
 
 use crate::harness::model::{call, query, say};
@@ -67,7 +68,7 @@ async fn answers_and_feedback_are_recorded_once_after_an_outage_and_admins_can_a
     };
     assert_eq!(eventually("usage caught up", rated).await, ["up|ann"]);
     stack.crash("feedback-ingestor").await;
-    ask("returns", false).await;
+    let last = ask("returns", false).await;
     let all = "SELECT verdict, user, channel, domain, tools, rounds, prompt_tokens, round(cost, 3) FROM counted.answers ORDER BY asked_at";
     let all = eventually("the last answer was recorded", async || {
         read(all).await.ok().filter(|rows| rows.len() > 3)
@@ -82,6 +83,16 @@ async fn answers_and_feedback_are_recorded_once_after_an_outage_and_admins_can_a
         .await
         .unwrap();
     assert_eq!(exact, [format!("{sql}|{}", traced.context_commit)]);
+
+    // The queries above came after the last answer and the last feedback.
+    let bus = stack.bus(Identity::FeedbackIngestor).await;
+    let newest = bus.newest().await.unwrap();
+    assert!(newest > bus.read(&Key::answer(&last.id)).await.unwrap().unwrap().sequence);
+    eventually("no stretch of the ledger was left to be searched again", async || {
+        let cursors = bus.records::<UsageCursor>(Shelf::CURSORS).await.unwrap();
+        (cursors.values().filter(|it| it.next > newest).count() == 2).then_some(())
+    })
+    .await;
 
     for (question, expected) in [
         (

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use plumbline_bus::{Bus, Identity};
 use plumbline_client::Client;
 use plumbline_embedded::{Process, Stop};
 use plumbline_proto::{Answer, AskRequest};
+use plumbline_runtime::Secret;
 use serde_json::Value;
 
 use super::{eventually, scratch};
@@ -141,16 +144,35 @@ impl Stack {
         Run { ok: output.status.success(), out: text(&output.stdout), err: text(&output.stderr) }
     }
 
-    /// Starts one more replica of a role, as that role's NATS user. It ends when it is dropped.
-    pub fn replica(&self, role: &str, variables: &[(&str, &str)]) -> Process {
+    /// The address of the stack's NATS, and a user's password there.
+    fn nats_login(&self, user: &str) -> [String; 2] {
         let nats = std::fs::read(self.folder.join(".plumbline/nats/nats.conf")).unwrap();
         let nats: Value = serde_json::from_slice(&nats).unwrap();
         let mut users = nats["authorization"]["users"].as_array().unwrap().iter();
-        let user = users.find(|it| it["user"] == role).unwrap();
+        let user = users.find(|it| it["user"] == user).unwrap();
+        [&nats["listen"], &user["password"]].map(|it| it.as_str().unwrap().to_owned())
+    }
+
+    /// A second connection as one of the stack's services.
+    pub async fn bus(&self, identity: Identity) -> Bus {
+        let [address, password] = self.nats_login(&identity.user());
+        let config = plumbline_bus::Config {
+            writer_database: "plumbline".into(),
+            url: format!("nats://{address}"),
+            identity,
+            password: Some(Secret::Value(password)),
+            ca_file: None,
+            drain: Duration::ZERO,
+        };
+        Bus::connect(config).await.unwrap()
+    }
+
+    /// Starts one more replica of a role, as that role's NATS user. It ends when it is dropped.
+    pub fn replica(&self, role: &str, variables: &[(&str, &str)]) -> Process {
+        let [address, password] = self.nats_login(role);
         let mut command = program_of(&self.build, &self.folder);
         command.args(["serve", role]).envs(variables.iter().copied());
-        command.env("PLUMBLINE_NATS_URL", nats["listen"].as_str().unwrap());
-        command.env("PLUMBLINE_NATS_PASSWORD", user["password"].as_str().unwrap());
+        command.env("PLUMBLINE_NATS_URL", address).env("PLUMBLINE_NATS_PASSWORD", password);
         let log = self.folder.join(format!("{role}-replica.log"));
         Process::spawn(command, Stop::Terminate, &log).unwrap()
     }

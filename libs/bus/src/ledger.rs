@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::{Message, Subscriber};
 use futures::StreamExt;
 use futures::future::try_join_all;
@@ -100,6 +101,16 @@ impl Bus {
             }
         }
         Ok(None)
+    }
+
+    /// The sequence of the ledger's newest message, or 0.
+    pub async fn newest(&self) -> Result<u64> {
+        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
+        match stream.raw_message_builder().last_by_subject(">").send().await {
+            Ok(found) => Ok(found.sequence),
+            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(0),
+            Err(error) => Err(error).context("can't read the end of the ledger"),
+        }
     }
 
     async fn scan(&self, filter: &str, mut from: u64, to: u64) -> Result<Vec<Entry>> {

@@ -25,8 +25,9 @@ pub async fn record_forever(bus: &Bus, prices: &Prices) -> Infallible {
             if !has_tables {
                 send(bus, &UsageBatch::default()).await?;
             }
+            let newest = bus.newest().await?;
             for kind in [Kind::Answer, Kind::Feedback] {
-                while record_batch(bus, prices, kind).await? {}
+                while record_batch(bus, prices, kind, newest).await? {}
             }
             anyhow::Ok(())
         };
@@ -43,8 +44,8 @@ pub async fn record_forever(bus: &Bus, prices: &Prices) -> Infallible {
     }
 }
 
-/// Whether more may be waiting.
-async fn record_batch(bus: &Bus, prices: &Prices, kind: Kind) -> Result<bool> {
+/// Whether more may be waiting. The ledger had reached `newest` before the call.
+async fn record_batch(bus: &Bus, prices: &Prices, kind: Kind, newest: u64) -> Result<bool> {
     let id = question_id(&[&kind.to_string()]);
     let start = bus.record::<UsageCursor>(Shelf::CURSORS, &id).await?.map_or(1, |it| it.next);
     let (mut batch, mut next, mut taken) = (UsageBatch::default(), start, 0);
@@ -52,7 +53,11 @@ async fn record_batch(bus: &Bus, prices: &Prices, kind: Kind) -> Result<bool> {
         if taken == MOST_ENTRIES || batch.encoded_len() >= FULL_BYTES {
             break true;
         }
-        let Some(entry) = bus.next_of_kind(kind, next).await? else { break false };
+        let Some(entry) = bus.next_of_kind(kind, next).await? else {
+            // Or else each look for a rare kind would search all that came since the last of it.
+            next = next.max(newest + 1);
+            break false;
+        };
         match records::add(bus, prices, &entry, &mut batch).await {
             Err(error) if error.is::<prost::DecodeError>() => {
                 tracing::warn!(sequence = entry.sequence, "left an unreadable entry out of usage");
