@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::model::Model;
 use super::questions::{self, DOMAINS};
-use crate::harness::{eventually, program, repository, scratch};
+use crate::harness::{cluster, eventually, program, repository, scratch};
 use crate::slack::stand_in::StandIn;
 
 const PASSWORD: &str = "nats-secret";
@@ -56,13 +56,14 @@ pub fn all_roles() -> Vec<Identity> {
     [answering_roles(), vec![FeedbackIngestor, DriftDetector, Surgeon, Slack]].concat()
 }
 
-async fn prepare_nodes(folder: &std::path::Path, count: usize) -> Vec<nats::Server> {
+async fn prepare_nodes(folder: &std::path::Path, monitors: &[u16]) -> Vec<nats::Server> {
+    let count = monitors.len();
     let users = [all_roles(), vec![Identity::Admin]].concat();
     let password = PASSWORD.to_owned();
     let addresses =
         Vec::from_iter((0..count).map(|_| format!("127.0.0.1:{}", free_port().unwrap())));
     let routes = Vec::from_iter(addresses.iter().map(|it| format!("nats://{it}")));
-    let prepare = async |(n, address)| {
+    let prepare = async |(n, address): (usize, _)| {
         let users = authorization(users.iter().map(|user| (user, &password)));
         let mut settings = json!({ "server_name": format!("n{n}"), "authorization": users });
         let folder = folder.join(format!("nats/{n}"));
@@ -72,6 +73,7 @@ async fn prepare_nodes(folder: &std::path::Path, count: usize) -> Vec<nats::Serv
         settings["cluster"] = json!({ "name": "chaos", "listen": address, "routes": routes });
         // With pools of routes, NATS 2.10.27 can leave two nodes apart when all start at the same moment.
         settings["cluster"]["pool_size"] = json!(-1);
+        settings["http"] = json!(format!("127.0.0.1:{}", monitors[n]));
         nats::Server::prepare_node(&folder, settings).await.unwrap()
     };
     join_all(addresses.iter().enumerate().map(prepare)).await
@@ -83,7 +85,8 @@ impl Deployment {
         let (folder, model, slack) = (scratch(), Model::start().await, StandIn::start());
         let users = include_str!("../shop/users.xml");
         let clickhouse = clickhouse::Server::prepare(&folder.join("clickhouse"), users).await;
-        let (clickhouse, servers) = (clickhouse.unwrap(), prepare_nodes(&folder, nodes).await);
+        let monitors = Vec::from_iter((0..nodes).map(|_| free_port().unwrap()));
+        let (clickhouse, servers) = (clickhouse.unwrap(), prepare_nodes(&folder, &monitors).await);
         let listen = format!("127.0.0.1:{}", free_port().unwrap());
         let (url, host) = (format!("http://{listen}"), clickhouse.url());
         let nats = servers.iter().map(nats::Server::url).collect::<Vec<_>>().join(",");
@@ -118,6 +121,15 @@ impl Deployment {
         let it = Self { folder, url, model, nodes: servers, clickhouse, variables, running };
         join_all((0..nodes).map(Part::Node).chain([Part::ClickHouse]).map(|part| it.run(part)))
             .await;
+        if nodes > 1 {
+            let restart = async || {
+                for node in (0..nodes).map(Part::Node) {
+                    it.stop(&node).await;
+                    it.run(node).await;
+                }
+            };
+            cluster::restart_until_whole(&monitors, restart).await;
+        }
         it.clickhouse.admin_script(&questions::schema(), &[]).await.unwrap();
         it.set_up().await;
         join_all(roles.iter().map(|role| it.run(Part::Service(role.clone())))).await;

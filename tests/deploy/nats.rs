@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::manifests::text;
 use super::{Variables, output_of, setup, tool};
-use crate::harness::repository;
+use crate::harness::{cluster, repository};
 
 pub struct Nats {
     pub url: String,
@@ -43,7 +43,10 @@ impl Nats {
         let urls =
             |kind: usize| ports.iter().map(move |it| format!("nats://127.0.0.1:{}", it[kind]));
         let (program, mut servers) = (nats::cluster_program().await.unwrap(), Vec::new());
-        for (number, [port, monitor, route]) in ports.iter().enumerate() {
+        let path = |number: usize| folder.join(format!("nats-{number}.conf"));
+        let start_node =
+            async |n: usize| start(&program, &path(n), &variables, ports[n][0], ports[n][1]).await;
+        for (number, [.., route]) in ports.iter().enumerate() {
             let mut config = values["config"]["merge"].clone();
             config["server_name"] = json!(format!("nats-{number}"));
             config["jetstream"] = shipped["config"]["jetstream"]["enabled"].clone();
@@ -54,21 +57,23 @@ impl Nats {
                 "routes": urls(2).collect::<Vec<_>>(),
             });
             let config = format!("{config:#}").replace("\"<< ", "").replace(" >>\"", "");
-            let path = folder.join(format!("nats-{number}.conf"));
-            std::fs::write(&path, config).unwrap();
-            servers.push(start(&program, &path, &variables, *port, *monitor).await);
+            std::fs::write(path(number), config).unwrap();
+            servers.push(start_node(number).await);
         }
+        let restart = async || {
+            for (number, server) in servers.iter_mut().enumerate() {
+                server.stop().await;
+                *server = start_node(number).await;
+            }
+        };
+        cluster::restart_until_whole(&Vec::from_iter(ports.iter().map(|it| it[1])), restart).await;
         Self { url: urls(0).collect::<Vec<_>>().join(","), monitor: ports[0][1], _servers: servers }
     }
 
     /// An account's streams and their queues, as KEDA asks for them.
     pub async fn streams(&self, account: &str) -> Value {
-        let url = format!(
-            "http://127.0.0.1:{}/jsz?acc={account}&consumers=true&config=true",
-            self.monitor
-        );
-        let client = plumbline_runtime::http_client().no_proxy().build().unwrap();
-        let mut report: Value = client.get(url).send().await.unwrap().json().await.unwrap();
+        let query = format!("acc={account}&consumers=true&config=true");
+        let mut report = cluster::report(self.monitor, &query).await.unwrap();
         report["account_details"][0]["stream_detail"].take()
     }
 }

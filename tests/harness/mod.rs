@@ -1,5 +1,6 @@
 //! Stacks for tests. Most tests share one of two, since a stack is a dozen processes.
 
+pub mod cluster;
 pub mod model;
 pub mod shop;
 mod stack;
