@@ -8,7 +8,8 @@ mod process;
 
 use std::fs::OpenOptions;
 use std::io::Write;
-use std::net::{Ipv4Addr, TcpListener};
+use std::mem::ManuallyDrop;
+use std::net::Ipv4Addr;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
@@ -16,9 +17,9 @@ use anyhow::{Context, Result, anyhow};
 pub use process::{Process, Stop};
 use ring::rand::{SecureRandom, SystemRandom};
 
-/// A loopback port that nothing is listening on.
+/// A loopback port that nothing is listening on, reserved for as long as this process runs.
 pub fn free_port() -> Result<u16> {
-    Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port())
+    Ok(ManuallyDrop::new(Port::reserve()?).address.port())
 }
 
 /// A free loopback port, kept for a child through its restarts.
