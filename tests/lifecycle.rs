@@ -7,7 +7,7 @@ use plumbline_proto::{Answer, AskRequest, Verdict};
 
 use crate::harness::model::{Turn, query, say};
 use crate::harness::shop::shop;
-use crate::harness::{Stack, eventually, expect, scratch};
+use crate::harness::{Stack, eventually, expect, program, scratch};
 
 fn to_sales(message: &str) -> AskRequest {
     AskRequest { message: message.into(), domain: "sales".into(), ..Default::default() }
@@ -136,4 +136,14 @@ async fn a_question_that_nobody_takes_is_answered_at_its_deadline() {
     expect(&answer, Verdict::Failed);
     assert!(answer.text.contains("deadline passed"), "{}", answer.text);
     stack.stop().await;
+}
+
+#[test]
+fn a_port_that_is_taken_stops_up_and_is_named() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let output = program(&scratch()).args(["up", "--port", &port]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success(), "{said}");
+    assert!(said.contains(&format!("can't listen on port {port}. Choose another")), "{said}");
 }

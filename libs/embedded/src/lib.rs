@@ -29,11 +29,16 @@ pub struct Port {
 }
 
 impl Port {
-    /// Linux gives nobody else a port that is bound, yet lets a child listen on it while we don't.
+    /// Any port that is free.
     pub fn reserve() -> Result<Self> {
+        Self::reserve_at(0)
+    }
+
+    /// Linux gives nobody else a port that is bound, yet lets a child listen on it while we don't.
+    pub fn reserve_at(number: u16) -> Result<Self> {
         let socket = tokio::net::TcpSocket::new_v4()?;
         socket.set_reuseaddr(true)?;
-        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        socket.bind((Ipv4Addr::LOCALHOST, number).into())?;
         let address = socket.local_addr()?;
         Ok(Self { address, _holder: cfg!(target_os = "linux").then_some(socket) })
     }

@@ -7,11 +7,11 @@ mod environment;
 mod stack;
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plumbline_client::Client;
+use plumbline_embedded::Port;
 use plumbline_runtime::env;
 
 use self::children::Children;
@@ -39,10 +39,10 @@ pub async fn run(args: Args) -> Result<()> {
     environment::check()?;
     let folder = std::path::absolute(&args.dir)?;
     let _lock = claim(&folder)?;
-    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).and_then(|it| it.local_addr());
-    let port = port
-        .with_context(|| format!("can't listen on port {}. Choose another with --port", args.port))?
-        .port();
+    let reserved = Port::reserve_at(args.port).with_context(|| {
+        format!("can't listen on port {}. Choose another with --port", args.port)
+    })?;
+    let port = reserved.address.port();
 
     let mut children = Children::new(&folder, format!("http://127.0.0.1:{port}"));
     let outcome = shutdown.run_until_cancelled(serve(args, &folder, port, &mut children)).await;
