@@ -191,22 +191,18 @@ impl Deployment {
         eventually("the cluster was whole", look).await
     }
 
-    /// Starts a part. Its port may for a moment be another connection's, on a busy machine.
     pub async fn run(&self, part: Part) {
         let log = |name: &str| self.folder.join(format!("{name}.log"));
-        let start = || async {
-            match &part {
-                Part::Node(n) => self.nodes[*n].start(&log(&format!("nats-{n}"))).await,
-                Part::ClickHouse => self.clickhouse.start(&log("clickhouse")).await,
-                Part::Service(role) => {
-                    let mut command = program(&self.folder);
-                    command.args(["serve", role.role()]).envs(&self.variables);
-                    command.envs(role.domain().map(|domain| ("PLUMBLINE_DOMAIN", domain)));
-                    Process::spawn(command, Stop::Terminate, &log(&role.user()))
-                }
+        let process = match &part {
+            Part::Node(n) => self.nodes[*n].start(&log(&format!("nats-{n}"))).await,
+            Part::ClickHouse => self.clickhouse.start(&log("clickhouse")).await,
+            Part::Service(role) => {
+                let mut command = program(&self.folder);
+                command.args(["serve", role.role()]).envs(&self.variables);
+                command.envs(role.domain().map(|domain| ("PLUMBLINE_DOMAIN", domain)));
+                Process::spawn(command, Stop::Terminate, &log(&role.user()))
             }
         };
-        let process = for_up_to(Duration::from_secs(70), start).await;
         self.running.lock().unwrap().insert(part, process.unwrap());
     }
 
