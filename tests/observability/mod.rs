@@ -60,7 +60,7 @@ impl Watched {
 }
 
 /// From `stack.json`: each service's domain or else its role, and the address of its metrics.
-fn addresses(stack: &Stack) -> BTreeMap<String, String> {
+pub fn addresses(stack: &Stack) -> BTreeMap<String, String> {
     let file = std::fs::read(stack.folder.join(".plumbline/stack.json")).unwrap();
     let file: Value = serde_json::from_slice(&file).unwrap();
     let entry = |it: &Value| {
@@ -81,7 +81,7 @@ async fn get(address: &str, path: &str) -> Option<(u16, String)> {
 }
 
 /// The value of the series of this name that has all these labels.
-async fn metric(address: &str, name: &str, labels: &[&str]) -> Option<f64> {
+pub async fn metric(address: &str, name: &str, labels: &[&str]) -> Option<f64> {
     let (_, text) = get(address, "/metrics").await?;
     let mut named = text.lines().filter(|line| line.starts_with(&format!("plumbline_{name}{{")));
     let line = named.find(|line| labels.iter().all(|label| line.contains(label)))?;

@@ -12,6 +12,7 @@ use super::nats::{DAMAGED, Nats};
 use super::{SETTINGS, gateway_with, letter, letters, retry};
 use crate::harness::shop::shop;
 use crate::harness::{Stack, code, eventually, expect, rows};
+use crate::observability::{addresses, metric};
 
 async fn stack() -> Stack {
     let is_wanted = |it: &(&str, &str)| !it.0.contains("WRITER") && !it.0.contains("SLACK");
@@ -22,6 +23,9 @@ async fn stack() -> Stack {
 async fn a_failed_question_is_asked_again_once_as_its_asker() {
     let stack = stack().await;
     assert_eq!(stack.run(&["dead-letters", "list"]).await.out, "There are no dead letters.\n");
+    let critic = &addresses(&stack)["critic"];
+    let given_up = || metric(critic, "dead_letters_total", &[]);
+    assert_eq!(given_up().await, Some(0.0));
     // The critic reads this record for every draft.
     let board = format!("records.baseline.{}", question_id(&["drift board"]));
     let detector = Nats::of(&stack.folder, "drift-detector").await;
@@ -35,6 +39,7 @@ async fn a_failed_question_is_asked_again_once_as_its_asker() {
     let (failed, barred) =
         (bo.ask(&asking("wage bill")).await.unwrap(), ann.ask(&asking("wage bill")).await.unwrap());
     assert_eq!(failed.error.as_ref().unwrap().code, "DEAD_LETTER");
+    eventually("both were counted", || async { given_up().await.filter(|it| *it == 2.0) }).await;
     detector.put(&board, "1", &[]).await;
 
     let dead = letter(&stack, |it| it.question_id == failed.id).await;
