@@ -1,5 +1,6 @@
 //! One `plumbline up`, and its clients.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -177,18 +178,27 @@ impl Stack {
         Process::spawn(command, Stop::Terminate, &log).unwrap()
     }
 
-    /// From `stack.json`: each process's domain or else its role, and its id.
-    pub fn processes(&self) -> Vec<(String, i32)> {
+    /// The processes in `stack.json`, each under its domain or else its role.
+    fn listed(&self) -> Vec<(String, Value)> {
         let stack = std::fs::read(self.folder.join(".plumbline/stack.json")).unwrap();
         let stack: Value = serde_json::from_slice(&stack).unwrap();
         assert_eq!(stack["url"], self.url);
         let entry = |it: &Value| {
-            (
-                it["domain"].as_str().or(it["role"].as_str()).unwrap().to_owned(),
-                it["pid"].as_i64().unwrap() as i32,
-            )
+            (it["domain"].as_str().or(it["role"].as_str()).unwrap().to_owned(), it.clone())
         };
         stack["processes"].as_array().unwrap().iter().map(entry).collect()
+    }
+
+    /// Each process's name and id.
+    pub fn processes(&self) -> Vec<(String, i32)> {
+        let listed = self.listed().into_iter();
+        listed.map(|(name, it)| (name, it["pid"].as_i64().unwrap() as i32)).collect()
+    }
+
+    /// Each service's name, and the address of its metrics and probes.
+    pub fn metrics_addresses(&self) -> BTreeMap<String, String> {
+        let listed = self.listed().into_iter();
+        listed.filter_map(|(name, it)| Some((name, it["metrics"].as_str()?.to_owned()))).collect()
     }
 
     pub fn pid(&self, name: &str) -> i32 {

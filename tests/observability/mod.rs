@@ -5,11 +5,8 @@ mod probes;
 mod prometheus;
 mod traces;
 
-use std::collections::BTreeMap;
-
 use collector::Collector;
 use plumbline_proto::{Answer, AskRequest};
-use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use crate::harness::Stack;
@@ -57,17 +54,6 @@ impl Watched {
         shop().await.model.script("specialist", question, turns);
         self.stack.client_of("marked-key").ask(&to(domain, question)).await.unwrap()
     }
-}
-
-/// From `stack.json`: each service's domain or else its role, and the address of its metrics.
-pub fn addresses(stack: &Stack) -> BTreeMap<String, String> {
-    let file = std::fs::read(stack.folder.join(".plumbline/stack.json")).unwrap();
-    let file: Value = serde_json::from_slice(&file).unwrap();
-    let entry = |it: &Value| {
-        let name = it["domain"].as_str().or(it["role"].as_str())?;
-        Some((name.to_owned(), it["metrics"].as_str()?.to_owned()))
-    };
-    file["processes"].as_array().unwrap().iter().filter_map(entry).collect()
 }
 
 /// The status and body, or `None` if nothing answers.

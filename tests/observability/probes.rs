@@ -7,7 +7,7 @@ use plumbline_embedded::{Port, Process, Stop};
 use plumbline_proto::Verdict;
 
 use super::collector::Collector;
-use super::{addresses, get, metric, to};
+use super::{get, metric, to};
 use crate::harness::model::Turn;
 use crate::harness::shop::shop;
 use crate::harness::{code, eventually, expect, program, scratch};
@@ -70,7 +70,7 @@ async fn probes_and_lag_tell_of_each_outage_and_a_drain_ends_with_its_spans_sent
     let variables =
         [("OTEL_EXPORTER_OTLP_ENDPOINT", &*collector.url), ("PLUMBLINE_DRAIN_SECONDS", "120")];
     let stack = shop.own_stack(&variables).await;
-    let (at, client) = (addresses(&stack), stack.client());
+    let (at, client) = (stack.metrics_addresses(), stack.client());
     let failures = metric(&at["critic"], "answer_seconds_count", &[r#"outcome="error""#]).await;
     assert_eq!(failures, Some(0.0), "a series that alerts use is there from the start");
 

@@ -7,7 +7,7 @@ use plumbline_embedded::{Port, Process, Stop};
 use plumbline_proto::Verdict;
 use serde_json::{Value, json};
 
-use super::{addresses, get, watched};
+use super::{get, watched};
 use crate::harness::model::{Turn, call, query, say};
 use crate::harness::{eventually, expect, repository, scratch};
 
@@ -62,7 +62,7 @@ impl Prometheus {
 #[tokio::test]
 async fn prometheus_gets_data_for_every_panel_and_every_slo() {
     let it = watched().await;
-    let targets: Vec<String> = addresses(&it.stack).into_values().collect();
+    let targets: Vec<String> = it.stack.metrics_addresses().into_values().collect();
     let prometheus = Prometheus::start(&targets);
     prometheus.gives(&format!("sum(plumbline_ready) == {}", targets.len())).await;
 

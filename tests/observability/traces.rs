@@ -5,7 +5,7 @@ use plumbline_proto::{AskRequest, QueryRequest, Verdict};
 use serde_json::{Value, json};
 
 use super::collector::Span;
-use super::{addresses, get, to, watched};
+use super::{get, to, watched};
 use crate::harness::model::{Turn, call, query, say};
 use crate::harness::shop::shop;
 use crate::harness::{code, expect, rows};
@@ -140,7 +140,7 @@ async fn no_text_value_or_error_message_reaches_a_span_or_a_metric() {
     let requests = it.collector.requests.lock().unwrap().clone();
     let mut shown: Vec<_> =
         requests.iter().map(|it| String::from_utf8_lossy(&it.1).into_owned()).collect();
-    for address in addresses(&it.stack).values() {
+    for address in it.stack.metrics_addresses().values() {
         shown.push(get(address, "/metrics").await.unwrap().1);
     }
     for text in shown {

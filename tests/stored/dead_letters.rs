@@ -12,7 +12,7 @@ use super::nats::{DAMAGED, Nats};
 use super::{SETTINGS, gateway_with, letter, letters, retry};
 use crate::harness::shop::shop;
 use crate::harness::{Stack, code, eventually, expect, rows};
-use crate::observability::{addresses, metric};
+use crate::observability::metric;
 
 async fn stack() -> Stack {
     let is_wanted = |it: &(&str, &str)| !it.0.contains("WRITER") && !it.0.contains("SLACK");
@@ -23,7 +23,7 @@ async fn stack() -> Stack {
 async fn a_failed_question_is_asked_again_once_as_its_asker() {
     let stack = stack().await;
     assert_eq!(stack.run(&["dead-letters", "list"]).await.out, "There are no dead letters.\n");
-    let critic = &addresses(&stack)["critic"];
+    let critic = &stack.metrics_addresses()["critic"];
     let given_up = || metric(critic, "dead_letters_total", &[]);
     assert_eq!(given_up().await, Some(0.0));
     // The critic reads this record for every draft.
