@@ -17,6 +17,9 @@ pub struct Settings {
     /// The day on which a week begins.
     #[serde(default)]
     pub week_start: WeekStart,
+    /// The month in which the year starts, from 1 to 12. Quarters and "this year" follow it.
+    #[serde(default = "january")]
+    pub fiscal_year_start: i8,
     /// A line shown with every answer, such as "Synthetic data".
     pub notice: Option<String>,
     /// Shared dimensions. A table's dimension of the same name inherits what is declared here.
@@ -36,12 +39,17 @@ impl Default for Settings {
             format: 1,
             timezone: utc(),
             week_start: WeekStart::default(),
+            fiscal_year_start: january(),
             notice: None,
             dimensions: Vec::new(),
             documents: Vec::new(),
             code: Vec::new(),
         }
     }
+}
+
+fn january() -> i8 {
+    1
 }
 
 fn utc() -> String {

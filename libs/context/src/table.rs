@@ -26,6 +26,8 @@ pub struct Table {
     pub grain: Vec<String>,
     /// The column or expression that places a row in time.
     pub time: Option<String>,
+    /// The rows that exist. It applies to every compiled read of the table, joins and row lists included.
+    pub filter: Option<String>,
     /// Notes on columns, by name.
     #[serde(default)]
     pub columns: BTreeMap<String, String>,
@@ -128,12 +130,23 @@ pub struct Record {
     pub show: Vec<String>,
 }
 
-/// Metrics over a snapshot table read each entity's last row in the period, or in each bucket of it.
+/// Metrics over a snapshot table read the state at the end of the period, or of each bucket of it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
     /// The columns that identify the thing whose state is recorded.
     pub entity: Vec<String>,
+    /// When a row is written. Absent means that it is told from the data, where that is possible.
+    pub kind: Option<SnapshotKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SnapshotKind {
+    /// Every live entity has a row each period, so one that has no row has ended.
+    Periodic,
+    /// A row is written only on a change, so an entity keeps its last state.
+    Changes,
 }
 
 /// A join that keeps every row exactly once. A row with no match gets NULLs.
@@ -228,6 +241,8 @@ pub struct Metric {
     /// grouped by unless the question fixes it to one value.
     #[serde(default)]
     pub per: Vec<String>,
+    /// What "best" and "worst" mean.
+    pub better: Option<Better>,
     pub unit: Option<String>,
     pub format: Option<Format>,
     #[serde(default)]
@@ -235,6 +250,14 @@ pub struct Metric {
     /// A guess that no owner has confirmed. Its answers are traced, never governed.
     #[serde(default)]
     pub draft: bool,
+}
+
+/// The direction in which a metric improves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Better {
+    Higher,
+    Lower,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]

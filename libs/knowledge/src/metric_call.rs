@@ -22,6 +22,7 @@ impl Knowledge {
             .filter(|by| !by.is_empty())
             .or_else(|| metrics.first().filter(|_| ascending).cloned());
         let query = MetricQuery {
+            fill: false,
             metrics,
             group_by: given.list("group_by")?,
             filters: each(&mut given, "filters", filter)?,
@@ -60,6 +61,7 @@ fn each<T>(
 
 fn filter(given: &mut Arguments) -> Result<Filter, String> {
     Ok(Filter {
+        typed: false,
         dimension: given.text("dimension")?,
         values: given.list("values")?,
         exclude: given.or_default("exclude")?,

@@ -45,6 +45,7 @@ impl source_call::Kind {
             | Self::Catalogue(_)
             | Self::Profile(_)
             | Self::CheckTable(_)
+            | Self::Facts(_)
             | Self::Watch(_) => "inspect",
         }
     }

@@ -47,6 +47,7 @@ impl Executor {
             Watch::Schema(watch) => return self.schema(grant, watch).await,
             Watch::Probe(watch) => return self.probe(grant, watch).await.map(of_row),
             Watch::Source(citation) => return self.digest(grant, citation).await.map(of_row),
+            Watch::Facts(_) => return Err(unknown("kind of call")),
             Watch::Describe(table) => self.describe(grant, table).await?,
             Watch::Span(table) => {
                 let sql = plumbline_metrics::coverage_sql(&grant.setting(), table);

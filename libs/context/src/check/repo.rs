@@ -14,6 +14,10 @@ pub fn settings(settings: &Settings, report: &mut Report) {
         report.error(&file.key("format"), message, "Write `format: 1`, or upgrade Plumbline.");
     }
     zone(&file, Some(&settings.timezone), report);
+    if !(1..=12).contains(&settings.fiscal_year_start) {
+        let message = format!("There is no month {}.", settings.fiscal_year_start);
+        report.error(&file.key("fiscal_year_start"), message, "Write a number from 1 to 12.");
+    }
     table::dimensions(&file, &settings.dimensions, report);
     let documents = file.each("documents", &settings.documents);
     unique("document source", &documents, |source| &source.name, report);

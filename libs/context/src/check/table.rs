@@ -93,6 +93,7 @@ fn fragments<'a>(file: &Place, table: &'a Table) -> Vec<(Place, &'a String)> {
         all.extend(sql.map(|sql| (parent.key(key), sql)));
     };
     add(file, "time", table.time.as_ref());
+    add(file, "filter", table.filter.as_ref());
     add(file, "dedupe_latest", table.dedupe_latest.as_ref());
     for (place, join) in file.each("joins", &table.joins) {
         add(&place, "filter", join.filter.as_ref());

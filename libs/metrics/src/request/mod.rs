@@ -110,6 +110,7 @@ impl Request {
             draft: self.all_measures().flat_map(|measure| &measure.parts).any(|part| part.draft),
             no_data: false,
             timezone: self.zone.name.clone(),
+            ..Compiled::default()
         }
     }
 

@@ -43,6 +43,7 @@ fn periods() -> impl Strategy<Value = Period> {
 fn filters() -> impl Strategy<Value = Filter> {
     select(&VALUES[..]).prop_flat_map(|(dimension, values)| {
         (subsequence(values, 1..=2), any::<bool>()).prop_map(move |(values, exclude)| Filter {
+            typed: false,
             dimension: dimension.into(),
             values: values.into_iter().map(String::from).collect(),
             exclude,

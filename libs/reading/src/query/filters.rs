@@ -93,6 +93,7 @@ impl Builder<'_> {
         self.tentative |= both
             && self.measured().any(|metric| metric.kind == Kind::Distinct && !metric.counts_rows);
         self.query.filters.push(Filter {
+            typed: false,
             dimension: dimension.name.clone(),
             values,
             exclude: pick.exclude,

@@ -18,6 +18,7 @@ impl Builder<'_> {
             let dimension = dimension.unwrap_or_default();
             self.query.filters.retain(|filter| filter.dimension != dimension);
             self.query.filters.push(Filter {
+                typed: false,
                 dimension,
                 values: vec![key.clone()],
                 exclude: false,
