@@ -31,6 +31,9 @@ pub struct Table {
     /// Notes on columns, by name.
     #[serde(default)]
     pub columns: BTreeMap<String, String>,
+    /// Columns that no asker or model can read, filter on or see a value of.
+    #[serde(default)]
+    pub hidden_columns: Vec<String>,
     /// What a row is called, and how to find one.
     pub record: Option<Record>,
     /// Read the table with `FINAL`, as a ReplacingMergeTree needs.

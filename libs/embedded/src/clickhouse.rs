@@ -23,6 +23,8 @@ pub struct Server {
     library: PathBuf,
     folder: PathBuf,
     port: u16,
+    /// For other servers of a cluster.
+    native_port: Option<u16>,
     admin_password: String,
 }
 
@@ -43,11 +45,21 @@ impl Server {
         )?;
         fs::write(folder.join("config.xml"), include_str!("clickhouse/config.xml"))?;
         fs::write(folder.join("start.sql"), "SYSTEM START LISTEN HTTP;\n")?;
-        let server = Self { library, folder, port: crate::free_port()?, admin_password };
+        let server =
+            Self { library, folder, port: crate::free_port()?, native_port: None, admin_password };
         // For `curl -K`, so that the folder's owner can change the data.
         let login = format!("url = {}\nuser = admin:{}\n", server.url(), server.admin_password);
         write_private(&server.folder.join("admin.curlrc"), &login)?;
         Ok(server)
+    }
+
+    /// Before it is started: has the server listen for other servers, with more XML in its configuration.
+    pub fn join_cluster(&mut self, native_port: u16, config: &str) -> Result<()> {
+        self.native_port = Some(native_port);
+        let whole = include_str!("clickhouse/config.xml").replace("</clickhouse>", config);
+        fs::write(self.folder.join("config.xml"), whole + "</clickhouse>")?;
+        let listen = "SYSTEM START LISTEN TCP;\nSYSTEM START LISTEN HTTP;\n";
+        Ok(fs::write(self.folder.join("start.sql"), listen)?)
     }
 
     pub fn url(&self) -> String {
@@ -63,7 +75,7 @@ impl Server {
         // Local mode forgets its system logs' tables but keeps their folders, and then can't make them again.
         fs::remove_dir_all(self.folder.join("data/data/system")).ok();
         let folder = self.folder.display();
-        let arguments = [
+        let mut arguments = vec![
             self.library.display().to_string(),
             format!("--config-file={folder}/config.xml"),
             format!("--path={folder}/data"),
@@ -74,6 +86,7 @@ impl Server {
             // Reading this blocks, so the server runs until its input is closed.
             "/dev/stdin".to_owned(),
         ];
+        arguments.splice(1..1, self.native_port.map(|port| format!("--tcp_port={port}")));
         let mut command = Command::new(std::env::current_exe()?);
         command.arg("clickhouse").current_dir(&self.folder).env_clear();
         command.env(HOST_VARIABLE, serde_json::to_string(&arguments)?);

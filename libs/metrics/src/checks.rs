@@ -5,9 +5,9 @@ use plumbline_proto::{Error, Grain, MetricQuery, Order};
 
 use crate::request::{Request, readable};
 use crate::sql::{
-    self, Known, Reading, Select, Source, aliased, key_name, name, nested, operand, tidy,
+    self, Reading, Select, Source, aliased, join_rows, key_names, name, nested, operand, tidy,
 };
-use crate::{Setting, invalid};
+use crate::{Facts, Setting, invalid};
 
 #[derive(Clone, Debug)]
 pub struct CheckPlan {
@@ -33,19 +33,20 @@ pub enum About {
 pub enum CheckKind {
     /// Passes if it runs.
     Metric(MetricQuery),
-    /// Returns one row: `ok`, which is 1 or 0, and `detail`.
-    Sql(String),
+    /// Returns one row: `ok`, which is 1 or 0, and `detail`. An error if it can't be written.
+    Sql(Result<String, Error>),
 }
 
 /// Every metric with the dimensions, every dimension and segment, the keys, and the declared checks.
 /// A PostgreSQL or deprecated table has none.
-pub fn check_sql(setting: &Setting, table: &str) -> Result<Vec<CheckPlan>, Error> {
+pub fn check_sql(setting: &Setting, table: &str, facts: &Facts) -> Result<Vec<CheckPlan>, Error> {
     let is_exempt = |t: &Table| t.source == Database::Postgres || t.status == Status::Deprecated;
     if setting.context.table(table).is_some_and(|(_, table)| is_exempt(table)) {
         return Ok(Vec::new());
     }
     let table = readable(setting, table)?;
-    let checker = Checker { setting, table, source: Source::new(setting.context, table) };
+    let checker =
+        Checker { setting, table, facts, source: Source::new(setting.context, table, facts) };
     let mut statements = Vec::from_iter(checker.grain().map(|it| (About::Grain, it)));
     for (index, join) in table.joins.iter().enumerate() {
         if readable(setting, &join.table).is_ok() {
@@ -53,37 +54,43 @@ pub fn check_sql(setting: &Setting, table: &str) -> Result<Vec<CheckPlan>, Error
         }
     }
     for (index, check) in table.checks.iter().enumerate() {
-        statements.push((About::Declared(index), checker.declared(check)?));
+        statements.push((About::Declared(index), checker.declared(check)));
     }
     let plan = |about, description, kind| CheckPlan { description, about, kind };
-    let queries = queries(table).into_iter();
+    let queries = queries(table, &checker.source).into_iter();
     let queries = queries.map(|(about, text, query)| plan(about, text, CheckKind::Metric(query)));
     let statements = statements.into_iter();
     let statements = statements.map(|(about, (text, sql))| plan(about, text, CheckKind::Sql(sql)));
     Ok(queries.chain(statements).collect())
 }
 
-fn queries(table: &Table) -> Vec<(About, String, MetricQuery)> {
-    let plain = table.dimensions.iter().filter(|dimension| !dimension.identifier);
+fn queries(table: &Table, source: &Source) -> Vec<(About, String, MetricQuery)> {
+    let plain = table.dimensions.iter().filter(|dimension| {
+        !dimension.identifier && sql::Unnested::of(&sql::dimension_sql(dimension)).is_none()
+    });
     let group_by: Vec<_> = plain.map(|dimension| dimension.name.clone()).collect();
     let mut queries = Vec::new();
     for metric in &table.metrics {
         let is_timed = table.time.is_some() || metric.time.is_some();
+        let timing =
+            metric.time.as_ref().or(table.time.as_ref()).and_then(|it| source.timing(it).ok());
+        let is_weekly =
+            timing.is_some_and(|it| matches!(it.resolution, Some(sql::Resolution::Week(_))));
         let query = MetricQuery {
             metrics: vec![format!("{}.{}", table.table, metric.name)],
-            grain: if is_timed { Grain::Year } else { Grain::Unspecified }.into(),
+            grain: if is_weekly { Grain::Week } else { Grain::Year }.into(),
             limit: 1,
             ..MetricQuery::default()
         };
-        for dimensions in group_by.chunks(10).chain(group_by.is_empty().then_some(&[][..])) {
-            let by = if dimensions.is_empty() {
-                String::new()
-            } else {
-                format!(" by {}", dimensions.join(", "))
-            };
-            let query = MetricQuery { group_by: dimensions.to_vec(), ..query.clone() };
-            let about = About::Metric(metric.name.clone());
-            queries.push((about, format!("metric {} runs{by}", metric.name), query));
+        let about = About::Metric(metric.name.clone());
+        let alone = MetricQuery { grain: Grain::Unspecified.into(), ..query.clone() };
+        queries.push((about.clone(), format!("metric {} runs", metric.name), alone));
+        let over_time = format!("metric {} runs over time", metric.name);
+        queries.extend(is_timed.then(|| (about.clone(), over_time, query.clone())));
+        for dimensions in group_by.chunks(10) {
+            let description = format!("metric {} runs by {}", metric.name, dimensions.join(", "));
+            let query = MetricQuery { group_by: dimensions.to_vec(), grain: 0, ..query.clone() };
+            queries.push((about.clone(), description, query));
         }
     }
     let one_row = MetricQuery { rows_of: table.table.clone(), limit: 1, ..MetricQuery::default() };
@@ -108,67 +115,76 @@ fn queries(table: &Table) -> Vec<(About, String, MetricQuery)> {
 }
 
 /// A description and its statement.
-type Described = (String, String);
+type Described = (String, Result<String, Error>);
 
 struct Checker<'a> {
     setting: &'a Setting<'a>,
     table: &'a Table,
+    facts: &'a Facts,
     source: Source,
 }
 
 impl Checker<'_> {
-    fn rows(&self, select: Select) -> String {
-        self.source.read(select, Reading::Exact, &Known::default()).text
+    fn rows(&self, select: Select, what: &str) -> Result<String, Error> {
+        Ok(none_of(&self.source.read(select, Reading::Exact)?.text, what))
     }
 
     fn grain(&self) -> Option<Described> {
         let keys: Vec<_> = self.table.grain.iter().map(|column| tidy(column)).collect();
         let description = format!("one row for each {}", keys.join(", "));
-        (!keys.is_empty())
-            .then(|| (description, none_of(&self.rows(repeated(keys)), "repeated keys")))
+        (!keys.is_empty()).then(|| (description, self.rows(repeated(keys), "repeated keys")))
     }
 
     fn join(&self, join: &Join) -> Described {
-        let keys = (0..join.on.len()).map(|index| name(&key_name(join, index))).collect();
-        let from = nested(self.source.join_rows(join, Vec::new()));
-        let repeats = Select { from, ..repeated(keys) }.to_string();
-        (format!("join {} finds at most one row", join.name), none_of(&repeats, "repeated keys"))
+        let rows = join_rows(&self.source, join, repeated(key_names(join)), Reading::Exact);
+        let sql = rows.map(|rows| none_of(&rows.text, "repeated keys"));
+        (format!("join {} finds at most one row", join.name), sql)
     }
 
-    fn declared(&self, check: &Check) -> Result<Described, Error> {
-        let breaking = |condition: String| {
-            self.rows(Select { conditions: vec![condition], ..Select::of(["1".to_owned()]) })
+    fn declared(&self, check: &Check) -> Described {
+        let breaking = |condition: String| Select {
+            conditions: vec![condition],
+            ..Select::of(["1".to_owned()])
         };
         match (&check.not_null, &check.column, &check.metric, &check.reconciles_with) {
             (Some(column), ..) => {
                 let rows = breaking(format!("{} IS NULL", operand(column)));
-                Ok((format!("{column} is never NULL"), none_of(&rows, "rows with NULL")))
+                (format!("{column} is never NULL"), self.rows(rows, "rows with NULL"))
             }
             (_, Some(column), ..) => {
                 let rows = breaking(outside(&format!("toFloat64({})", tidy(column)), check));
-                Ok((format!("{column} is {}", bounds(check)), none_of(&rows, "rows out of bounds")))
+                (format!("{column} is {}", bounds(check)), self.rows(rows, "rows out of bounds"))
             }
             (_, _, Some(metric), None) => {
                 let ok = format!("count(_value) > 0 AND countIf({}) = 0", outside("_value", check));
                 let detail = "concat('found ', arrayStringConcat(arrayDistinct([toString(minOrNull(_value)), toString(maxOrNull(_value))]), ' to '))";
-                let from = nested(self.values(&format!("{}.{metric}", self.table.table))?);
-                Ok((format!("{metric} is {}", bounds(check)), verdict(&ok, detail, from)))
+                let values = self.values(&format!("{}.{metric}", self.table.table));
+                (
+                    format!("{metric} is {}", bounds(check)),
+                    values.map(|it| verdict(&ok, detail, nested(it))),
+                )
             }
-            (_, _, Some(metric), Some(other)) => self.reconciliation(metric, other, check),
-            _ => Err(invalid("A check needs `not_null`, `column` or `metric`.")),
+            (_, _, Some(metric), Some(other)) => (
+                format!("{metric} reconciles with {other}"),
+                self.reconciliation(metric, other, check),
+            ),
+            _ => (
+                "a check".to_owned(),
+                Err(invalid("A check needs `not_null`, `column` or `metric`.")),
+            ),
         }
     }
 
     /// A metric's all-time value as `_value`, in a row for each value of its `per`.
     fn values(&self, metric: &str) -> Result<Select, Error> {
         let query = MetricQuery { metrics: vec![metric.to_owned()], ..MetricQuery::default() };
-        let request = Request::new(self.setting, &query)?;
+        let request = Request::new(self.setting, &query, self.facts, None)?;
         let column = request.outputs.last().map(|output| name(&output.name)).unwrap_or_default();
-        let from = nested(sql::statement(&request, &Known::default())?.text);
+        let from = nested(sql::statement(&request, &request.source.column_types())?.text);
         Ok(Select { from, ..Select::of([aliased(&format!("toFloat64({column})"), "_value")]) })
     }
 
-    fn reconciliation(&self, metric: &str, other: &str, check: &Check) -> Result<Described, Error> {
+    fn reconciliation(&self, metric: &str, other: &str, check: &Check) -> Result<String, Error> {
         let total = |metric: &str, alias: &str| {
             let sum = Select {
                 from: nested(self.values(metric)?),
@@ -182,10 +198,7 @@ impl Checker<'_> {
         let tolerance = check.tolerance.unwrap_or(0.0).max(1e-12);
         let ok = format!("abs(here - there) <= {tolerance:e} * greatest(abs(here), abs(there))");
         let detail = "concat(toString(here), ' against ', toString(there))";
-        Ok((
-            format!("{metric} reconciles with {other}"),
-            verdict(&ok, detail, nested(Select::of(totals))),
-        ))
+        Ok(verdict(&ok, detail, nested(Select::of(totals))))
     }
 }
 

@@ -1,13 +1,17 @@
-//! Internal: compiles metric queries to SQL, and words their results. It does no I/O.
+//! Internal: compiles metric queries to SQL, and words their results. It reaches ClickHouse only
+//! through the [`Database`] that it is given.
 //!
-//! `request` checks a query against the context, `sql` writes it, and `present` words the result.
+//! `facts` finds what a table really is, `request` checks a query against those and the context, `sql`
+//! writes it, `run` runs it, and `present` words the result.
 
 mod checks;
 mod coverage;
-mod lookup;
+mod database;
+mod facts;
 mod plan;
 mod present;
 mod request;
+mod run;
 mod sql;
 #[cfg(test)]
 mod tests;
@@ -15,12 +19,18 @@ mod watch;
 
 pub use checks::{About, CheckKind, CheckPlan, check_sql};
 pub use coverage::{coverage_note, coverage_sql};
-pub use lookup::lookup_sql;
-pub use plan::{Plan, Types, plan};
+pub use database::{Catalog, Database, as_refusal};
+pub use facts::{
+    Facts, Finding, Severity, facts_around, findings, gather, is_provisional, look_up, shape, words,
+};
+pub use plan::{Plan, compile, plan};
 use plumbline_context::Context;
 use plumbline_proto::Error;
 pub use present::{Presented, follow_ups, present};
 pub use watch::{probes, profile_sql};
+
+/// The code of a refusal to give a figure that could be wrong.
+pub const NO_RELIABLE_FIGURE: &str = "NO_RELIABLE_FIGURE";
 
 /// Who is asking, and of what.
 #[derive(Clone, Copy)]
@@ -34,4 +44,8 @@ pub struct Setting<'a> {
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new("INVALID_METRIC_QUERY", message)
+}
+
+fn no_figure(message: impl Into<String>) -> Error {
+    Error::new(NO_RELIABLE_FIGURE, message)
 }

@@ -1,67 +1,84 @@
-//! A checked query that lacks only the types of its columns.
+//! A query checked against the context and written as SQL.
 
-use bigdecimal::{BigDecimal, Zero};
-use plumbline_proto::{Column, Compiled, Error, MetricQuery, Row, cell};
+use std::sync::Arc;
 
-use crate::Setting;
-use crate::request::{self, Request, Role};
-use crate::sql::{self, Known, Probes, literal};
+use futures::future::try_join_all;
+use jiff::Timestamp;
+use plumbline_proto::{Compiled, Error, MetricQuery, TableFacts};
 
-/// The result columns of each of a plan's `type_probes`, in order.
-pub type Types = Vec<Vec<Column>>;
+use crate::database::Catalog;
+use crate::facts::Facts;
+use crate::request::{self, Request};
+use crate::sql::{self, Known};
+use crate::{Setting, coverage, run};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
+    pub sql: String,
     /// The tables read, as `db.table`. The metrics' own table is first.
     pub tables: Vec<String>,
-    /// SELECTs to describe, never to run. They hold no value from the query, so they cache well.
-    pub type_probes: Vec<String>,
     pub compiled: Compiled,
-    request: Request,
-    probes: Probes,
+    pub(crate) request: Request,
+    pub(crate) known: Known,
 }
 
-/// Checks a query against the context. An error says what to write instead.
+/// Checks a query against the context alone. An error says what to write instead. The SQL is
+/// written without the table's facts, so it is only for showing.
 pub fn plan(setting: &Setting, query: &MetricQuery) -> Result<Plan, Error> {
-    let request = Request::new(setting, query)?;
-    let tables = sql::statement(&request, &Known::default())?.tables;
-    for table in &tables {
+    let request = Request::new(setting, query, &Facts::default(), None)?;
+    let plan = Plan::new(request, Known::default())?;
+    for table in &plan.tables {
         request::readable(setting, table)?;
     }
-    let probes = Probes::of(&request);
-    let compiled = request.compiled();
-    Ok(Plan { tables, type_probes: probes.statements.clone(), compiled, request, probes })
+    Ok(plan)
+}
+
+/// Writes the statement that is right for what the query's tables really are.
+pub async fn compile(
+    setting: &Setting<'_>,
+    query: &MetricQuery,
+    now: Timestamp,
+    catalog: &impl Catalog,
+) -> Result<Plan, Error> {
+    let mut outline = plan(setting, query)?;
+    let table = outline.request.table().table.clone();
+    let own = catalog.facts(&table).await?;
+    let request =
+        Request::new(setting, query, &Facts::default().with(&table, own.clone()), Some(now))?;
+    let filters = run::verified_filters(&request, catalog).await?;
+    let query = MetricQuery { filters, ..query.clone() };
+    if query.filters != outline.request.query.filters {
+        outline = plan(setting, &query)?;
+    }
+    let facts = with_shapes(catalog, &outline.tables, own).await?;
+    let mut request = Request::new(setting, &query, &facts, Some(now))?;
+
+    let (probes, mut known) = (sql::probes(&request)?, Known::default());
+    let described = try_join_all(probes.iter().map(|probe| catalog.describe(&probe.sql))).await?;
+    probes.iter().zip(described).for_each(|(probe, columns)| probe.learn(&columns, &mut known));
+    if request.fills || request.drops_clipped() || sql::carries_forward(&request) {
+        request.extent = coverage::extent(&request, catalog).await?;
+    }
+    Plan::new(request, known)
+}
+
+/// The first table's facts, and the shapes of the others.
+pub(crate) async fn with_shapes(
+    catalog: &impl Catalog,
+    tables: &[String],
+    own: Arc<TableFacts>,
+) -> Result<Facts, Error> {
+    let Some((first, others)) = tables.split_first() else { return Ok(Facts::default()) };
+    let shapes = try_join_all(others.iter().map(|table| catalog.shape(table))).await?;
+    let facts =
+        others.iter().zip(shapes).fold(Facts::default(), |all, (table, it)| all.with(table, it));
+    Ok(facts.with(first, own))
 }
 
 impl Plan {
-    /// The statement. Where there is a [`Plan::refusal`], it is one that fails with that message.
-    pub fn sql(&self, types: &Types) -> String {
-        sql::statement(&self.request, &self.probes.known(types)).map_or_else(failing, |s| s.text)
+    pub(crate) fn new(request: Request, known: Known) -> Result<Self, Error> {
+        let statement = sql::statement(&request, &known)?;
+        let (sql, tables, compiled) = (statement.text, statement.tables, request.compiled());
+        Ok(Self { sql, tables, compiled, request, known })
     }
-
-    /// Why the columns' types rule the query out, as hours do on a table of dates.
-    pub fn refusal(&self, types: &Types) -> Option<Error> {
-        sql::statement(&self.request, &self.probes.known(types)).err()
-    }
-
-    /// Counts the rows that match the period, filters and segments. The metrics' own filters are
-    /// left out: where there are rows but none counts towards a metric, its zero is a true one.
-    pub fn count_sql(&self, types: &Types) -> String {
-        sql::count(&self.request, &self.probes.known(types)).map_or_else(failing, |s| s.text)
-    }
-
-    /// Whether this result could be an aggregate over no rows.
-    pub fn may_be_empty(&self, rows: &[Row]) -> bool {
-        let is_zero = |cell: &str| cell.parse::<BigDecimal>().is_ok_and(|number| number.is_zero());
-        let is_current = |role| matches!(role, Role::Value(_));
-        let outputs = self.request.outputs.iter().enumerate();
-        let values = outputs.filter(|(_, output)| is_current(output.role));
-        let mut cells =
-            values.flat_map(|(column, _)| rows.iter().map(move |row| cell(row, column)));
-        rows.is_empty() || !self.request.lists_rows && cells.all(|cell| cell.is_none_or(is_zero))
-    }
-}
-
-fn failing(error: Error) -> String {
-    format!("SELECT throwIf(true, {})", literal(&error.message))
 }

@@ -44,6 +44,8 @@ struct Checked {
     ok: bool,
     errors: Vec<Problem>,
     warnings: Vec<Problem>,
+    /// What queries allow for by themselves, such as a table's deleted rows.
+    notes: Vec<Problem>,
     domains: usize,
     tables: usize,
     metrics: usize,
@@ -57,6 +59,9 @@ struct LiveCheck {
     check: String,
     ok: bool,
     detail: String,
+    /// `warning` or `note`, for a check that passes and still has something to say.
+    #[serde(skip)]
+    remark: String,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
@@ -91,9 +96,15 @@ async fn examine(context: &Context, args: &Args) -> Result<Checked> {
         });
         let runs: Vec<_> = stream::iter(runs).buffered(AT_ONCE).try_collect().await?;
         for (table, checks) in runs {
-            checked.errors.extend(
-                checks.iter().filter(|check| !check.ok).map(|check| problem(context, table, check)),
-            );
+            for check in &checks {
+                let list = match check.remark.as_str() {
+                    _ if !check.ok => &mut checked.errors,
+                    "warning" => &mut checked.warnings,
+                    "note" => &mut checked.notes,
+                    _ => continue,
+                };
+                list.push(problem(context, table, check));
+            }
             checked.live.extend(checks);
         }
     }
@@ -127,6 +138,7 @@ async fn run_live(inspector: &Inspector, domain: &Domain, table: &Table) -> Resu
         check: check.to_owned(),
         ok,
         detail: detail.to_owned(),
+        remark: String::new(),
     };
     // Describing comes first, so that a missing table is one mistake and not one for each metric.
     if let Err(error) = inspector.call(&domain.name, Kind::Describe(table.table.clone())).await {
@@ -136,8 +148,11 @@ async fn run_live(inspector: &Inspector, domain: &Domain, table: &Table) -> Resu
     if table.source == Source::Clickhouse {
         match inspector.call(&domain.name, Kind::CheckTable(table.table.clone())).await {
             Ok(receipt) => {
-                let rows = fields(&receipt, ["check", "ok", "detail"]);
-                checks.extend(rows.map(|[check, ok, detail]| live(check, ok == "1", detail)));
+                let rows = fields(&receipt, ["check", "ok", "detail", "remark"]);
+                checks.extend(rows.map(|[check, ok, detail, remark]| LiveCheck {
+                    remark: remark.to_owned(),
+                    ..live(check, ok == "1", detail)
+                }));
             }
             Err(error) => checks.push(live("its checks run", false, &about_table(error)?)),
         }
@@ -150,13 +165,16 @@ fn about_table(error: anyhow::Error) -> Result<String> {
     Ok(error.downcast::<Error>()?.message)
 }
 
-fn problem(context: &Context, table: &Table, failed: &LiveCheck) -> Problem {
-    Problem {
-        file: table.file.clone(),
-        line: line_of(context.files.get(&table.file).map_or("", String::as_str), &failed.check),
-        message: format!("This failed on the warehouse: {}. {}", failed.check, failed.detail),
-        mend: "Correct the declaration, or the data.".to_owned(),
-    }
+fn problem(context: &Context, table: &Table, check: &LiveCheck) -> Problem {
+    let (message, mend) = match check.ok {
+        true => (check.detail.clone(), ""),
+        false => (
+            format!("This failed on the warehouse: {}. {}", check.check, check.detail),
+            "Correct the declaration, or the data.",
+        ),
+    };
+    let line = line_of(context.files.get(&table.file).map_or("", String::as_str), &check.check);
+    Problem { file: table.file.clone(), line, message, mend: mend.to_owned() }
 }
 
 /// The line that declares what a check is about, as far as its description tells.
@@ -165,6 +183,11 @@ pub(crate) fn line_of(text: &str, check: &str) -> usize {
         [kind @ ("metric" | "dimension" | "segment" | "join"), name, ..] => {
             (format!("{kind}s:"), format!("name: {name}"))
         }
+        [
+            key @ ("table" | "time" | "snapshot" | "dimensions"),
+            "holds" | "facts" | "places" | "kind" | "count",
+            ..,
+        ] => (format!("{key}:"), String::new()),
         ["one", "row", ..] => ("grain:".to_owned(), String::new()),
         [subject, ..] if !["the", "its"].contains(&subject) => {
             ("checks:".to_owned(), format!(": {subject}"))
@@ -185,6 +208,9 @@ impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.errors.iter().try_for_each(|problem| writeln!(f, "error: {problem}"))?;
         self.warnings.iter().try_for_each(|problem| writeln!(f, "warning: {problem}"))?;
+        self.notes
+            .iter()
+            .try_for_each(|note| writeln!(f, "note: {}", note.to_string().trim_end()))?;
         if self.domains > 0 {
             let sizes = [
                 count(self.domains, "domain"),

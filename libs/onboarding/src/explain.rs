@@ -168,7 +168,7 @@ impl Explainer<'_> {
         let plan = plumbline_metrics::plan(&setting, &query)?;
         let sql = match &self.inspector {
             Some(inspector) => inspector.call(&domain, Kind::Metric(query.clone())).await?.sql,
-            None => plan.sql(&Vec::new()),
+            None => plan.sql,
         };
         Ok(Query { domain, reading: plan.compiled.reading, query, sql })
     }

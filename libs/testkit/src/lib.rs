@@ -24,6 +24,33 @@ impl ClickHouse {
     pub async fn start(users: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let server = clickhouse::Server::prepare(folder.path(), users).await.unwrap();
+        Self::run(server, folder).await
+    }
+
+    /// Two servers that are the shards of the cluster `pair`. They reach each other as `admin`.
+    pub async fn pair(users: &str) -> [Self; 2] {
+        let (mut prepared, mut shards) = (Vec::new(), String::new());
+        for _ in 0..2 {
+            let (folder, port) =
+                (tempfile::tempdir().unwrap(), plumbline_embedded::free_port().unwrap());
+            let server = clickhouse::Server::prepare(folder.path(), users).await.unwrap();
+            shards += &format!(
+                "<shard><replica><host>127.0.0.1</host><port>{port}</port><user>admin</user>\
+                 <password>{}</password></replica></shard>",
+                server.admin_password()
+            );
+            prepared.push((server, folder, port));
+        }
+        let config = format!("<remote_servers><pair>{shards}</pair></remote_servers>");
+        let mut start = async || {
+            let (mut server, folder, port) = prepared.remove(0);
+            server.join_cluster(port, &config).unwrap();
+            Self::run(server, folder).await
+        };
+        [start().await, start().await]
+    }
+
+    async fn run(server: clickhouse::Server, folder: TempDir) -> Self {
         let process = server.start(&folder.path().join("log")).await.unwrap();
         // The log tables are otherwise made some seconds later, which a test would race.
         server.admin("SYSTEM FLUSH LOGS".to_owned(), &[]).await.unwrap();

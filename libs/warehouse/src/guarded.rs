@@ -21,6 +21,18 @@ impl Guarded {
         Self { read, params: Vec::new() }
     }
 
+    /// For a fixed statement about the catalogue, which reads no table's rows.
+    pub fn about_catalogue(sql: &'static str) -> Self {
+        let read = Read { sql: sql.to_owned(), generates: true, ..Read::default() };
+        Self { read, params: Vec::new() }
+    }
+
+    /// For compiled SQL, whose outer joins and divisions need no setting and no warning.
+    pub fn without_pitfalls(mut self) -> Self {
+        (self.read.outer_join, self.read.divides) = (false, false);
+        self
+    }
+
     /// Gives each `{name:Type}` in the statement a scalar value, as plain text.
     pub fn with_params(
         mut self,

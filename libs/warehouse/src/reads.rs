@@ -28,6 +28,12 @@ impl Warehouse {
         Ok(Rows { tables: guarded.tables().to_vec(), ..rows })
     }
 
+    /// Runs a statement whose result is of no use in part, and goes into no receipt.
+    pub async fn survey(&self, job: &Job, guarded: &Guarded) -> Result<Rows> {
+        let time = self.config.limits.time.min(job.time_left() * 2 / 3);
+        self.prepare(job, guarded, Some(time)).await?.0.fetch(guarded.sql()).await
+    }
+
     /// The columns that a SELECT would give. It is guarded, and then only analysed.
     pub async fn result_columns(&self, job: &Job, sql: &str) -> Result<Vec<Column>> {
         let mut guarded = self.guard(job, sql).await?;

@@ -20,7 +20,8 @@ use crate::{answers, citations, profile};
 type Found = Result<Vec<Drift>, Error>;
 
 /// The failures that lie in a statement, and not in a limit, a right or an outage.
-const BROKEN: [&str; 3] = ["SQL_ERROR", "SYNTAX_ERROR", "INVALID_METRIC_QUERY"];
+const BROKEN: [&str; 4] =
+    ["SQL_ERROR", "SYNTAX_ERROR", "INVALID_METRIC_QUERY", "NO_RELIABLE_FIGURE"];
 /// The server fails a sound statement with these when it is overloaded, or a part of it is away.
 const PASSING: &str = include_str!("passing_errors.txt");
 
@@ -29,6 +30,10 @@ impl<'a> Scan<'a> {
         match look {
             Look::Schema(place) => self.schema(&look.name(), *place).await,
             Look::Probe(place, about, description) => self.probe(*place, about, description).await,
+            Look::Facts(place) => self
+                .first_row(*place, Watch::Facts(place.name().to_owned()))
+                .await
+                .map(|_| Vec::new()),
             Look::Freshness(place) => self.freshness(*place).await,
             Look::Profile(place) => self.profile(&look.name(), *place).await,
             Look::Question(place, domain, question) => {

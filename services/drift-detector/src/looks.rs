@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use plumbline_context::{BankQuestion, Context, Domain, Source};
-use plumbline_metrics::{About, Setting};
+use plumbline_metrics::{About, Facts, Setting};
 use plumbline_proto::Citation;
 
 use crate::place::Place;
@@ -13,6 +13,8 @@ pub enum Look<'a> {
     Schema(Place<'a>),
     /// A metric, dimension, segment, key or declared check, by its description.
     Probe(Place<'a>, About, String),
+    /// Has the sql-executor gather the table's facts again. It finds no drift itself.
+    Facts(Place<'a>),
     Freshness(Place<'a>),
     Profile(Place<'a>),
     /// A bank question, with the first watched table that its SQL reads.
@@ -44,7 +46,9 @@ impl<'a> Look<'a> {
         if place.table.source == Source::Clickhouse {
             let setting =
                 Setting { context: place.context, domain: &place.domain.name, timezone: "" };
-            let probes = plumbline_metrics::probes(&setting, place.name()).unwrap_or_default();
+            let probes = plumbline_metrics::probes(&setting, place.name(), &Facts::default());
+            let probes = probes.unwrap_or_default();
+            looks.extend((!probes.is_empty()).then_some(Self::Facts(place)));
             looks.extend(probes.into_iter().map(|it| Self::Probe(place, it.about, it.description)));
             looks.extend(place.table.freshness_limit().map(|_| Self::Freshness(place)));
             looks.push(Self::Profile(place));
@@ -57,6 +61,7 @@ impl<'a> Look<'a> {
         match self {
             Self::Schema(place) => format!("{}: its columns", place.name()),
             Self::Probe(place, _, description) => format!("{}: {description}", place.name()),
+            Self::Facts(place) => format!("{}: all its facts", place.name()),
             Self::Freshness(place) => format!("{}: its freshness", place.name()),
             Self::Profile(place) => format!("{}: its NULLs and values", place.name()),
             Self::Question(_, domain, question) => {
@@ -80,7 +85,10 @@ impl<'a> Look<'a> {
                 let other = other.and_then(|metric| Some(metric.rsplit_once('.')?.0.to_owned()));
                 place.reads().into_iter().chain(other).collect()
             }
-            Self::Probe(place, ..) | Self::Freshness(place) | Self::Profile(place) => place.reads(),
+            Self::Probe(place, ..)
+            | Self::Facts(place)
+            | Self::Freshness(place)
+            | Self::Profile(place) => place.reads(),
             Self::Question(_, _, question) => {
                 question.sql.iter().flat_map(|sql| mentions::tables_in(sql)).collect()
             }

@@ -124,6 +124,7 @@ impl<'a> Scan<'a> {
         Ok(match (depth, look) {
             (Depth::Full, _) | (_, Look::Schema(_)) => true,
             (Depth::Schema, _) => false,
+            (_, Look::Facts(_)) => true,
             _ if self.is_open(&look.name()) => true,
             (_, Look::Profile(_) | Look::Source(_)) => {
                 self.detector.baseline::<()>(&look.name()).await?.is_none()

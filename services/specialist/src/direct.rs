@@ -156,7 +156,7 @@ fn governed(receipts: &[Receipt]) -> Ending {
 fn failed(error: Error) -> Direct {
     match error.code.as_str() {
         "INVALID_METRIC_QUERY" | "SQL_ERROR" | "SCAN_BUDGET" => Direct::Failed(error),
-        "QUARANTINED" => {
+        "QUARANTINED" | "NO_RELIABLE_FIGURE" => {
             let decline = Decline { reason: error.message, suggestions: Vec::new() };
             Direct::Ended(draft::Kind::Decline(decline).into())
         }

@@ -1,4 +1,4 @@
-//! Facts about tables that are asked for with most queries, and change seldom.
+//! What most queries need to know of their tables, kept for a few seconds.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,8 +13,13 @@ const KEPT: Duration = Duration::from_secs(15);
 /// Row policies make even a table's span depend on who asks.
 type Key = (u32, Vec<String>, Option<String>, String);
 
-#[derive(Default)]
 pub struct Cache<T>(Mutex<HashMap<Key, (Instant, T)>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
 
 impl<T: Clone> Cache<T> {
     /// What `sql` gave lately for the same host and rights, or else what `load` gives.

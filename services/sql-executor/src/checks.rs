@@ -1,28 +1,55 @@
 //! Runs a table's metrics and declared checks, for `plumbline context check --live`.
 
-use plumbline_metrics::CheckKind;
-use plumbline_proto::{Column, Error, Receipt, ReceiptKind, cell, row};
-use plumbline_warehouse::Guarded;
+use std::sync::Arc;
+use std::time::Duration;
+
+use plumbline_metrics::{Catalog, CheckKind, Database, Facts, NO_RELIABLE_FIGURE, Severity};
+use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
+use plumbline_warehouse::code;
 
 use crate::Executor;
 use crate::grant::Grant;
 
 impl Executor {
-    /// A row for each check: `check`, `ok` (1 or 0) and `detail`.
-    pub async fn check_table(&self, grant: &Grant, table: &str) -> Result<Receipt, Error> {
-        let tables = vec![table.to_owned()];
+    /// A row for each check: `check`, `ok` (1 or 0) and `detail`. One that passes may still have
+    /// something to say, and then its `remark` is `warning` or `note`.
+    pub async fn check_table(&self, grant: &Grant, name: &str) -> Result<Receipt, Error> {
+        let tables = vec![name.to_owned()];
         let grant = &grant.narrowed_to(&tables)?;
+        self.forget_shapes();
         let mut rows = Vec::new();
-        for check in plumbline_metrics::check_sql(&grant.setting(), table)? {
-            let (ok, detail) = match self.check(grant, &tables, check.kind).await {
-                Ok(outcome) => outcome,
-                Err(error) if error.code == "SOURCE_UNAVAILABLE" => return Err(error),
-                Err(error) => (false, error.message),
-            };
-            rows.push(row([check.description, u8::from(ok).to_string(), detail].map(Some)));
+        let mut add = |check: &str, ok: bool, detail: &str, remark: &str| {
+            rows.push(row([check, if ok { "1" } else { "0" }, detail, remark].map(Some)));
+        };
+        let facts = self.facts(grant, name, Some(Duration::ZERO)).await?;
+        let facts = self.facts_to_check(grant, name, facts).await?;
+        let checks = plumbline_metrics::check_sql(&grant.setting(), name, &facts)?;
+        let table = grant.context.table(name).filter(|_| !checks.is_empty());
+        let mut causes = Vec::new();
+        for found in
+            table.iter().flat_map(|(_, it)| plumbline_metrics::findings(&grant.context, it, &facts))
+        {
+            match found.severity {
+                Severity::Error => add(&found.check, false, &found.detail, ""),
+                Severity::Warning => add(&found.check, true, &found.detail, "warning"),
+                Severity::Note => add(&found.check, true, &found.detail, "note"),
+            }
+            causes.push(found.detail);
+        }
+        for check in checks {
+            match self.check(grant, check.kind).await {
+                Ok((ok, detail)) => add(&check.description, ok, &detail, ""),
+                Err(error) if error.code == code::SOURCE_UNAVAILABLE => return Err(error),
+                // One cause can stop every metric, and is reported once.
+                Err(error) if causes.contains(&error.message) => {}
+                Err(error) => {
+                    add(&check.description, false, &error.message, "");
+                    causes.extend((error.code == NO_RELIABLE_FIGURE).then_some(error.message));
+                }
+            }
         }
         let column = |name: &str| Column { name: name.to_owned(), r#type: "String".to_owned() };
-        let columns = ["check", "ok", "detail"].map(column).into();
+        let columns = ["check", "ok", "detail", "remark"].map(column).into();
         Ok(Receipt {
             kind: ReceiptKind::Schema.into(),
             columns,
@@ -32,27 +59,46 @@ impl Executor {
         })
     }
 
-    pub async fn check(
+    /// A table's facts, with the shapes of those that it joins or reconciles with.
+    pub async fn facts_to_check(
         &self,
         grant: &Grant,
-        tables: &[String],
-        kind: CheckKind,
-    ) -> Result<(bool, String), Error> {
-        let run = async |sql| {
-            self.warehouse.run(&grant.job, &Guarded::compiled(sql, tables.to_vec())).await
-        };
+        name: &str,
+        own: Arc<TableFacts>,
+    ) -> Result<Facts, Error> {
+        let (reader, context) = (self.reader(grant), &grant.context);
+        let Some((_, table)) = context.table(name) else { return Ok(Facts::default()) };
+        let mut facts = plumbline_metrics::facts_around(&reader, context, table, own).await?;
+        let others =
+            table.checks.iter().filter_map(|it| it.reconciles_with.as_ref()?.rsplit_once('.'));
+        for (other, _) in others.filter(|(other, _)| *other != name) {
+            if let Ok(found) = reader.facts(other).await {
+                facts = facts.with(other, found);
+            }
+        }
+        Ok(facts)
+    }
+
+    pub async fn check(&self, grant: &Grant, kind: CheckKind) -> Result<(bool, String), Error> {
+        let reader = self.reader(grant);
         match kind {
             CheckKind::Metric(query) => {
-                let (plan, types) = self.compile(grant, &query).await?;
-                run(plan.sql(&types)).await.map(|_| (true, String::new()))
+                let plan = self.compile(grant, &query).await?;
+                reader.select(plan.sql).await.map(|_| (true, String::new()))
             }
             CheckKind::Sql(sql) => {
-                let row = run(sql).await?.rows.pop().unwrap_or_default();
+                let row = reader.select(sql?).await?.rows.pop().unwrap_or_default();
                 Ok((
                     matches!(cell(&row, 0), Some("1" | "true")),
                     cell(&row, 1).unwrap_or_default().to_owned(),
                 ))
             }
         }
+    }
+
+    /// For when a table may have been altered a moment ago.
+    pub fn forget_shapes(&self) {
+        self.types.clear();
+        self.shapes.clear();
     }
 }

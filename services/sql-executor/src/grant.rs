@@ -182,15 +182,13 @@ impl Grant {
         Ok(Self { job, ..self.clone() })
     }
 
-    /// For SQL that Plumbline wrote itself, which the guard doesn't read.
-    pub fn check_tables(&self, tables: &[String]) -> Result<(), Error> {
-        let Some(table) = tables.iter().find(|table| !self.job.tables.contains(table)) else {
+    /// For a look at the catalogue, which the guard doesn't see.
+    pub fn check_table(&self, table: &str) -> Result<(), Error> {
+        if self.job.tables.iter().any(|allowed| allowed == table) {
             return Ok(());
-        };
-        Err(Error::new(
-            "TABLE_NOT_ALLOWED",
-            format!("{table} is not among the published tables of this domain."),
-        ))
+        }
+        let message = format!("{table} is not among the published tables of this domain.");
+        Err(Error::new("TABLE_NOT_ALLOWED", message))
     }
 
     pub fn setting(&self) -> Setting<'_> {

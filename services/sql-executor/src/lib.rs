@@ -2,8 +2,10 @@
 
 mod cache;
 mod callers;
+mod catalog;
 mod checks;
 mod export;
+mod facts;
 mod grant;
 mod metric;
 mod open;
@@ -18,10 +20,10 @@ use std::time::Duration;
 use anyhow::Result;
 use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service};
 use plumbline_ops::Ops;
-use plumbline_proto::{Column, Coverage, Fence, Receipt, ServiceStatus, SourceRequest};
+use plumbline_proto::{Column, Coverage, Fence, Receipt, ServiceStatus, SourceRequest, TableFacts};
 use plumbline_runtime::{CancellationToken, env};
 use plumbline_sources::Sources;
-use plumbline_warehouse::Warehouse;
+use plumbline_warehouse::{Guarded, Warehouse};
 use tokio::time::Instant;
 
 use crate::cache::Cache;
@@ -38,6 +40,7 @@ pub struct Config {
     sources: Sources,
     ops: plumbline_ops::Config,
     export_time: Duration,
+    facts_time: Duration,
 }
 
 impl Config {
@@ -47,6 +50,7 @@ impl Config {
             sources: Sources::new(plumbline_sources::Config::from_env()?)?,
             ops: plumbline_ops::Config::from_env()?,
             export_time: env::seconds("PLUMBLINE_EXPORT_SECONDS", 600.0)?,
+            facts_time: env::seconds("PLUMBLINE_FACTS_SECONDS", 20.0)?,
         })
     }
 }
@@ -61,17 +65,19 @@ struct Executor {
     ops_role: Option<String>,
     export_time: Duration,
     types: Cache<Vec<Column>>,
+    shapes: Cache<Arc<TableFacts>>,
+    verdicts: Cache<Guarded>,
+    known_facts: facts::Store,
     spans: Cache<Option<Coverage>>,
     outages: Outages,
 }
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
-    let Config { warehouse, sources, ops, export_time } = config;
-    let (contexts, types, spans) = (Contexts::new(&bus), Cache::default(), Cache::default());
+    let Config { warehouse, sources, ops, export_time, facts_time } = config;
     let executor = Arc::new(Executor {
         bus: bus.clone(),
-        contexts,
+        contexts: Contexts::new(&bus),
         warehouse,
         sources,
         ops: Ops::new(plumbline_ops::Config {
@@ -80,14 +86,18 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         }),
         ops_role: env::text("PLUMBLINE_OPS_ROLE"),
         export_time,
-        types,
-        spans,
+        types: Cache::default(),
+        shapes: Cache::default(),
+        verdicts: Cache::default(),
+        known_facts: facts::Store::new(facts_time),
+        spans: Cache::default(),
         outages: Outages::default(),
     });
     let chores = async {
         tokio::try_join!(
             executor.serve_exports(),
             executor.serve_callers(),
+            executor.refresh_facts(),
             executor.watch_sources()
         )
     };
@@ -133,11 +143,15 @@ impl Service for Executor {
         if let Err(error) = &outcome {
             plumbline_telemetry::Span::with_current(|span| span.fail_or_refuse(&error.code));
         }
-        let receipt = Receipt {
+        let mut receipt = Receipt {
             id: key.step.to_string(),
             elapsed_ms: started.elapsed().as_millis().try_into().unwrap_or(u32::MAX),
             ..outcome.unwrap_or_else(|error| Receipt { error: Some(error), ..Default::default() })
         };
+        for part in receipt.parts.iter_mut().filter(|_| receipt.compiled.is_some()) {
+            part.id = format!("{}_{}", receipt.id, part.id);
+            (part.domain, part.host_id) = (receipt.domain.clone(), receipt.host_id);
+        }
         self.bus.write(&key, &receipt).await?;
         Ok(Outcome::Done)
     }

@@ -2,107 +2,74 @@
 
 use std::time::Duration;
 
-use futures::future::{join_all, try_join_all};
-use plumbline_metrics::{Plan, Types};
+use futures::future::join_all;
+use plumbline_metrics::{Catalog, Database, Plan};
 use plumbline_proto::{Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell};
-use plumbline_warehouse::{Guarded, Job, is_outage};
-use tokio::time::Instant;
+use plumbline_warehouse::{Job, is_outage};
+use tokio::time::{Instant, timeout};
 
 use crate::Executor;
+use crate::catalog::Reader;
 use crate::grant::Grant;
-use crate::open::receipt;
 
 /// An answer goes without its tables' freshness rather than wait longer for it.
 const COVERAGE_PATIENCE: Duration = Duration::from_secs(3);
-/// A search for values comes before the model, and must leave it its time.
-const LOOKUP_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Executor {
     pub async fn metric(&self, grant: &Grant, query: &MetricQuery) -> Result<Receipt, Error> {
-        let (plan, types) = self.compile(grant, query).await?;
-        let statement = |sql| Guarded::compiled(sql, plan.tables.clone());
-        let mut compiled = plan.compiled.clone();
+        let fill = query.fill || grant.accepted.request.fill;
+        let plan = self.compile(grant, &MetricQuery { fill, ..query.clone() }).await?;
         if grant.inspecting {
-            let (kind, sql) = (ReceiptKind::Sql.into(), plan.sql(&types));
             return Ok(Receipt {
-                kind,
-                sql,
+                kind: ReceiptKind::Sql.into(),
+                sql: plan.sql,
                 tables: plan.tables,
-                compiled: Some(compiled),
+                compiled: Some(plan.compiled),
                 ..Default::default()
             });
         }
-        let receipt = self.run_with_coverage(grant, &statement(plan.sql(&types))).await?;
-        if plan.may_be_empty(&receipt.rows) {
-            let count = self.warehouse.run(&grant.job, &statement(plan.count_sql(&types))).await?;
-            compiled.no_data = count.rows.first().is_none_or(|row| cell(row, 0) == Some("0"));
-        }
-        Ok(Receipt { compiled: Some(compiled), ..receipt })
+        let reader = self.reader(grant);
+        let (receipt, coverage) =
+            tokio::join!(plan.run(&reader), self.coverage(grant, &plan.tables));
+        let mut receipt = Receipt { coverage, ..receipt? };
+        receipt.tables.sort_by_key(|table| plan.tables.first() != Some(table));
+        Ok(receipt)
     }
 
-    pub async fn compile(
-        &self,
-        grant: &Grant,
-        query: &MetricQuery,
-    ) -> Result<(Plan, Types), Error> {
-        let plan = plumbline_metrics::plan(&grant.setting(), query)?;
-        grant.check_tables(&plan.tables)?;
-        let job = &grant.job;
-        let probes = plan
-            .type_probes
-            .iter()
-            .map(|sql| self.types.get(job, sql, self.warehouse.result_columns(job, sql)));
-        let types = try_join_all(probes).await?;
-        plan.refusal(&types).map_or(Ok((plan, types)), Err)
+    pub async fn compile(&self, grant: &Grant, query: &MetricQuery) -> Result<Plan, Error> {
+        let now = grant.accepted.now.timestamp();
+        plumbline_metrics::compile(&grant.setting(), query, now, &self.reader(grant)).await
     }
 
     pub async fn lookup(&self, grant: &Grant, lookup: &ValueLookup) -> Result<Receipt, Error> {
-        let (sql, tables) =
-            (plumbline_metrics::lookup_sql(&grant.setting(), lookup)?, vec![lookup.table.clone()]);
-        grant.check_tables(&tables)?;
-        Ok(receipt(
-            ReceiptKind::Lookup,
-            self.warehouse
-                .run(&within(&grant.job, LOOKUP_PATIENCE), &Guarded::compiled(sql, tables))
-                .await?,
-        ))
+        let facts = self.reader(grant).facts(&lookup.table).await?;
+        Ok(plumbline_metrics::look_up(&facts, lookup))
     }
 
-    pub async fn run_with_coverage(
-        &self,
-        grant: &Grant,
-        statement: &Guarded,
-    ) -> Result<Receipt, Error> {
-        let spans = join_all(statement.tables().iter().map(|table| self.coverage(grant, table)));
-        let (rows, spans) = tokio::join!(self.warehouse.run(&grant.job, statement), spans);
-        Ok(Receipt {
-            coverage: spans.into_iter().flatten().collect(),
-            ..receipt(ReceiptKind::Sql, rows?)
-        })
+    pub async fn coverage(&self, grant: &Grant, tables: &[String]) -> Vec<Coverage> {
+        let spans = tables.iter().map(|table| timeout(COVERAGE_PATIENCE, self.span(grant, table)));
+        join_all(spans).await.into_iter().filter_map(|span| span.ok()?.ok()?).collect()
     }
 
-    async fn coverage(&self, grant: &Grant, table: &str) -> Option<Coverage> {
-        let sql = plumbline_metrics::coverage_sql(&grant.setting(), table)?;
-        let job = within(&grant.job, COVERAGE_PATIENCE);
-        let load = async {
-            let rows = self
-                .warehouse
-                .run(&job, &Guarded::compiled(sql.clone(), vec![table.to_owned()]))
-                .await;
-            if let Some(outage) = rows.as_ref().err().filter(|error| is_outage(error)) {
-                return Err(outage.clone());
-            }
-            // A table too large to span in time is remembered as such, and not tried at every question.
-            let Some(row) = rows.ok().and_then(|mut result| result.rows.pop()) else {
-                return Ok(None);
-            };
-            let end = |index| cell(&row, index).unwrap_or_default().to_owned();
-            Ok(Some(Coverage { table: table.to_owned(), first: end(0), last: end(1) }))
+    async fn span(&self, grant: &Grant, table: &str) -> Result<Option<Coverage>, Error> {
+        let patience = Instant::now() + COVERAGE_PATIENCE * 9 / 10;
+        let job = Job { deadline: grant.job.deadline.min(patience), ..grant.job.clone() };
+        let reader = Reader { job, ..self.reader(grant) };
+        let Some(sql) = plumbline_metrics::coverage_sql(&grant.setting(), table, &reader).await?
+        else {
+            return Ok(None);
         };
-        self.spans.get(&job, &sql, load).await.ok().flatten()
+        let load = async {
+            let mut found = match reader.select(sql.clone()).await {
+                Err(error) if is_outage(&error) => return Err(error),
+                // A table too large to span in time is remembered as such, and not tried at every question.
+                found => found.unwrap_or_default(),
+            };
+            Ok(found.rows.pop().map(|row| {
+                let end = |index| cell(&row, index).unwrap_or_default().to_owned();
+                Coverage { table: table.to_owned(), first: end(0), last: end(1) }
+            }))
+        };
+        self.spans.get(&grant.job, &sql, load).await
     }
-}
-
-fn within(job: &Job, time: Duration) -> Job {
-    Job { deadline: job.deadline.min(Instant::now() + time), ..job.clone() }
 }

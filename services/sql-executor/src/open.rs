@@ -1,11 +1,15 @@
 //! Opens the source that a call names, and makes its receipt.
 
+use std::time::Duration;
+
 use anyhow::Result;
+use futures::future::join_all;
 use plumbline_bus::{Entry, Identity, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_figures::Evidence;
+use plumbline_metrics::Catalog;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall};
+use plumbline_proto::{Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts};
 use plumbline_sources::Opened;
 use plumbline_tools::OPS;
 use plumbline_warehouse::Rows;
@@ -91,6 +95,7 @@ impl Executor {
             Call::Profile(table) if grant.inspecting => {
                 self.warehouse.profile(&grant.job, table).await.map(schema)
             }
+            Call::Facts(table) if grant.inspecting => self.table_facts(grant, table).await,
             Call::CheckTable(table) if grant.inspecting => self.check_table(grant, table).await,
             _ => Err(Error::new("ACCESS_DENIED", "Only an admin may make this call.")),
         }
@@ -108,7 +113,25 @@ impl Executor {
                 ..Default::default()
             });
         }
-        self.run_with_coverage(&grant, &guarded).await
+        let reader = self.reader(&grant);
+        let shapes = join_all(guarded.tables().iter().map(|table| reader.shape(table)));
+        let (rows, coverage, shapes) = tokio::join!(
+            self.warehouse.run(&grant.job, &guarded),
+            self.coverage(&grant, guarded.tables()),
+            shapes
+        );
+        let storage = shapes.into_iter().filter_map(|shape| shape.ok()?.storage.clone()).collect();
+        Ok(Receipt { coverage, storage, ..receipt(ReceiptKind::Sql, rows?) })
+    }
+
+    /// For `context init`. It has no dimension values, which are rows' contents.
+    async fn table_facts(&self, grant: &Grant, table: &str) -> Result<Receipt, Error> {
+        let mut grant = grant.clone();
+        grant.job.tables.push(table.to_owned());
+        self.forget_shapes();
+        let facts = self.facts(&grant, table, Some(Duration::ZERO)).await?;
+        let facts = TableFacts { values: Default::default(), ..TableFacts::clone(&facts) };
+        Ok(Receipt { kind: ReceiptKind::Schema.into(), facts: Some(facts), ..Default::default() })
     }
 
     async fn postgres(&self, grant: &Grant, call: &SqlCall) -> Result<Receipt, Error> {

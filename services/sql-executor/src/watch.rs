@@ -1,9 +1,11 @@
 //! The drift-detector's calls. It can name what the published context declares, and send no SQL.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use plumbline_bus::{Accepted, Identity, digest_of, question_id};
-use plumbline_metrics::CheckKind;
+use plumbline_metrics::{Catalog, Database, Facts};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
     AskRequest, Caller, Citation, Error, ProbeWatch, Receipt, Role, Row, SchemaWatch,
@@ -15,6 +17,8 @@ use crate::Executor;
 use crate::grant::Grant;
 
 const CALL_TIME: SignedDuration = SignedDuration::from_secs(30);
+/// Facts that a question or another scan has just gathered are not gathered again.
+const FRESH_FACTS: Duration = Duration::from_secs(2);
 
 impl Executor {
     pub async fn watch_grant(
@@ -43,21 +47,29 @@ impl Executor {
     /// The receipt leaves out the SQL, so that scans take little of the ledger.
     pub async fn watch(&self, grant: &Grant, call: &WatchCall) -> Result<Receipt, Error> {
         let run = async |statement: Guarded| self.warehouse.run(&grant.job, &statement).await;
+        let reader = self.reader(grant);
+        let select = async |sql: String| {
+            reader.select(sql).await.map(|it| Receipt { rows: it.rows, ..Default::default() })
+        };
         let result = match call.kind.as_ref().ok_or_else(|| unknown("kind of call"))? {
             Watch::Schema(watch) => return self.schema(grant, watch).await,
             Watch::Probe(watch) => return self.probe(grant, watch).await.map(of_row),
             Watch::Source(citation) => return self.digest(grant, citation).await.map(of_row),
-            Watch::Facts(_) => return Err(unknown("kind of call")),
+            Watch::Facts(table) => {
+                return self
+                    .facts(grant, table, Some(FRESH_FACTS))
+                    .await
+                    .map(|_| Receipt::default());
+            }
             Watch::Describe(table) => self.describe(grant, table).await?,
             Watch::Span(table) => {
-                let sql = plumbline_metrics::coverage_sql(&grant.setting(), table);
-                let sql = sql.ok_or_else(|| unknown("table with a time"))?;
-                run(Guarded::compiled(sql, vec![table.clone()])).await?
+                let sql = plumbline_metrics::coverage_sql(&grant.setting(), table, &reader).await?;
+                return select(sql.ok_or_else(|| unknown("table with a time"))?).await;
             }
             Watch::Profile(watch) => {
-                let (sql, tables) = plumbline_metrics::profile_sql(&grant.setting(), watch)?;
-                grant.check_tables(&tables)?;
-                run(Guarded::compiled(sql, tables)).await?
+                let facts = self.facts_to_watch(grant, &watch.table).await?;
+                return select(plumbline_metrics::profile_sql(&grant.setting(), watch, &facts)?)
+                    .await;
             }
             Watch::Question(id) => {
                 let bank = grant.context.domains.get(&grant.job.domain).map(|it| &it.questions);
@@ -80,25 +92,32 @@ impl Executor {
         if digest_of(&found.rows) == watch.known {
             return Ok(Receipt::default());
         }
+        self.forget_shapes();
         let (columns, rows, truncated) = (found.columns, found.rows, found.truncated);
         Ok(Receipt { columns, rows, truncated, ..Default::default() })
     }
 
     /// Whether it holds, as 1 or 0, and a detail. One that can't be run is an error.
     async fn probe(&self, grant: &Grant, watch: &ProbeWatch) -> Result<Row, Error> {
-        let probes = plumbline_metrics::probes(&grant.setting(), &watch.table)?;
-        let probe = probes.into_iter().find(|probe| probe.description == watch.description);
-        let kind = probe.ok_or_else(|| unknown("check"))?.kind;
-        let check = || self.check(grant, std::slice::from_ref(&watch.table), kind.clone());
+        let check = async || {
+            let facts = self.facts_to_watch(grant, &watch.table).await?;
+            let probes = plumbline_metrics::probes(&grant.setting(), &watch.table, &facts)?;
+            let probe = probes.into_iter().find(|probe| probe.description == watch.description);
+            self.check(grant, probe.ok_or_else(|| unknown("check"))?.kind).await
+        };
         let (ok, detail) = match check().await {
-            // It may have been compiled for the types of a moment ago.
-            Err(error) if error.code == code::SQL_ERROR && matches!(kind, CheckKind::Metric(_)) => {
-                self.types.clear();
+            // It may have been compiled for the columns of a moment ago.
+            Err(error) if error.code == code::SQL_ERROR => {
+                self.forget_shapes();
                 check().await?
             }
             outcome => outcome?,
         };
         Ok(row([u8::from(ok).to_string(), detail].map(Some)))
+    }
+
+    async fn facts_to_watch(&self, grant: &Grant, table: &str) -> Result<Facts, Error> {
+        self.facts_to_check(grant, table, self.reader(grant).facts(table).await?).await
     }
 
     async fn digest(&self, grant: &Grant, citation: &Citation) -> Result<Row, Error> {

@@ -6,6 +6,7 @@ time: snapshot_time
 freshness: 26h
 snapshot:
   entity: [market]
+  kind: periodic
 columns:
   open_interest_usd: A level, not a flow. Never sum it over time.
 dimensions:

@@ -46,7 +46,10 @@ metrics:
   - name: transfer_value
     description: Dollar value of payments at the day's price. Unlisted tokens have no price and are left out.
     expr: sum(scaled_amount * price.price_usd)
-    filter: *payment
+    filter: >-
+      standard = 'erc20' AND raw_value > 0 AND meta.decimals IS NOT NULL
+      AND from_address != '0x0000000000000000000000000000000000000000'
+      AND to_address != '0x0000000000000000000000000000000000000000'
     unit: USD
     format: {decimals: 2}
     synonyms: [value transferred, transfer volume, payment value]

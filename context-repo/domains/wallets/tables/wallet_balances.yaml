@@ -6,6 +6,7 @@ time: snapshot_date
 freshness: 2d
 snapshot:
   entity: [wallet, chain, token]
+  kind: periodic
 columns:
   balance_usd: A level, not a flow. Never sum it over days.
 dimensions:

@@ -1,5 +1,6 @@
 //! A result's headings and cells as an answer shows them.
 
+use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use plumbline_context::Dimension;
 use plumbline_proto::{Grain, Receipt, cell};
@@ -11,12 +12,14 @@ use crate::request::{Request, Role, label};
 pub struct Cells<'a> {
     pub receipt: &'a Receipt,
     request: Option<&'a Request>,
+    /// The starts of the buckets that are not whole.
+    clipped: Vec<ZonedDateTime>,
 }
 
 impl<'a> Cells<'a> {
     /// Without a request, or where it lists rows, cells are shown as they are stored.
     pub fn new(receipt: &'a Receipt, request: Option<&'a Request>) -> Self {
-        Self { receipt, request }
+        Self { receipt, request, clipped: request.map(Request::clipped).unwrap_or_default() }
     }
 
     fn role(&self, column: usize) -> Option<(&'a Request, Role)> {
@@ -25,7 +28,7 @@ impl<'a> Cells<'a> {
 
     pub fn is_figure(&self, column: usize) -> bool {
         match self.role(column) {
-            Some((_, role)) => !matches!(role, Role::Time | Role::Group(_)),
+            Some((_, role)) => !role.is_key(),
             None => {
                 let mut words = self.receipt.columns[column].r#type.split('(');
                 let family = words.find(|word| !["Nullable", "LowCardinality"].contains(word));
@@ -49,7 +52,9 @@ impl<'a> Cells<'a> {
             Role::Group(index) => label(&request.groups[index].name, &request.groups[index].label),
             Role::Value(index) => request.measures[index].label(),
             Role::Share(index) => of("share", index),
-            Role::Previous(index) => of(&request.previous.unwrap_or_default().words(), index),
+            Role::Previous(index) => {
+                of(&request.span_words(request.previous.unwrap_or_default()), index)
+            }
             Role::Change(index) => of("change", index),
             Role::RelativeChange(index) => of("relative change", index),
             Role::PartOfChange(index) => of("part of the change", index),
@@ -76,7 +81,7 @@ impl<'a> Cells<'a> {
         };
         let of_metric = |index: usize| Display::of(&request.measures[index].metric);
         let display = match role {
-            Role::Time => return page.plain(&bucket(value, request.grain)),
+            Role::Time => return page.plain(&self.bucket(request, value)),
             Role::Group(index) => return page.plain(labelled(&request.groups[index], value)),
             Role::Value(index) | Role::Previous(index) => of_metric(index),
             Role::Change(index) => Display { is_change: true, ..of_metric(index) },
@@ -88,9 +93,23 @@ impl<'a> Cells<'a> {
                 page.figure(&shown.figure, &self.receipt.id, place);
                 page.plain(&shown.unit);
             }
+            None if value.parse::<f64>().is_ok_and(f64::is_infinite) => page.markup("infinite"),
             None if value.parse::<f64>().is_ok() => page.markup("no value"),
             None => page.plain(value),
         }
+    }
+
+    fn bucket(&self, request: &Request, value: &str) -> String {
+        let is_this = |start: &ZonedDateTime| {
+            ["%F", "%F %T", "%F %T %z"]
+                .iter()
+                .any(|format| start.strftime(format).to_string() == value)
+        };
+        let name = match (value.parse::<Date>(), request.grain) {
+            (Ok(day), Some(grain)) if grain >= Grain::Day => request.bucket_name(day, grain),
+            _ => value.to_owned(),
+        };
+        if self.clipped.iter().any(is_this) { name + " (partial)" } else { name }
     }
 }
 
@@ -100,13 +119,4 @@ fn labelled<'a>(dimension: &'a Dimension, value: &'a str) -> &'a str {
         labels.find(|(stored, _)| stored.to_lowercase() == value).map(|(_, label)| label)
     };
     dimension.labels.get(value).or_else(folded).map_or(value, String::as_str)
-}
-
-fn bucket(value: &str, grain: Option<Grain>) -> String {
-    match (value.parse::<Date>(), grain) {
-        (Ok(day), Some(Grain::Month)) => day.strftime("%B %Y").to_string(),
-        (Ok(day), Some(Grain::Quarter)) => format!("Q{} {}", (day.month() + 2) / 3, day.year()),
-        (Ok(day), Some(Grain::Year)) => day.year().to_string(),
-        _ => value.to_owned(),
-    }
 }

@@ -13,7 +13,11 @@ pub fn follow_ups(context: &Context, receipt: &Receipt) -> Vec<String> {
     let no_data = receipt.compiled.as_ref().is_some_and(|compiled| compiled.no_data);
     let period =
         Some(request.period).filter(|span| span.is_whole_days() && !no_data).unwrap_or_default();
-    let when = if period.is_all_time() { String::new() } else { format!(" {}", period.words()) };
+    let when = if period.is_all_time() {
+        String::new()
+    } else {
+        format!(" {}", request.span_words(period))
+    };
     let metric = spoken(&measure.metric.name);
 
     let is_used = |name: &String| {

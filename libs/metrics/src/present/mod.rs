@@ -11,8 +11,9 @@ pub use page::Presented;
 use plumbline_context::Context;
 use plumbline_proto::{Receipt, ReceiptKind, cell};
 
-use crate::Setting;
-use crate::request::{Request, Role};
+use crate::request::{Request, Role, grain_name};
+use crate::run::TIED;
+use crate::{Facts, Setting};
 
 /// The most rows that the text shows. The receipt keeps the rest.
 const MOST_ROWS: usize = 100;
@@ -35,6 +36,13 @@ pub fn present(context: &Context, receipts: &[Receipt]) -> Presented {
             Some(request) => answer(&mut page, request, &cells),
             None => table(&mut page, &cells),
         }
+        for note in receipt.compiled.iter().flat_map(|compiled| &compiled.notes) {
+            page.markup("\n\n");
+            page.plain(note);
+        }
+        if let Some(request) = &request {
+            receipt.parts.iter().for_each(|part| beside_ranking(&mut page, request, part));
+        }
     }
     page
 }
@@ -46,7 +54,8 @@ fn request_of(context: &Context, receipt: &Receipt) -> Option<Request> {
     let of_metric = query.metrics.first().and_then(|name| name.rsplit_once('.'));
     let (owner, _) = context.table(of_metric.map_or(&query.rows_of, |(table, _)| table))?;
     let setting = Setting { context, domain: &owner.name, timezone: &compiled.timezone };
-    let request = Request::new(&setting, query).ok()?;
+    let request =
+        Request::new(&setting, query, &Facts::default(), compiled.as_of.parse().ok()).ok()?;
     (request.lists_rows || request.outputs.len() == receipt.columns.len()).then_some(request)
 }
 
@@ -80,17 +89,36 @@ fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
     }
 }
 
+fn beside_ranking(page: &mut Presented, request: &Request, part: &Receipt) {
+    if part.rows.is_empty() {
+        return;
+    }
+    page.markup("\n\n");
+    let things = match request.grain.filter(|_| request.groups.is_empty()) {
+        Some(grain) => format!("{}s", grain_name(grain)),
+        None => "groups".to_owned(),
+    };
+    page.plain(&match part.id.ends_with(TIED) {
+        true => format!("These {things} tie at zero:"),
+        false => format!("These {things} have no name or no finite value, so they are not ranked:"),
+    });
+    page.markup("\n\n");
+    table(page, &Cells::new(part, Some(request)));
+}
+
 /// The topic without the period that it is compared with.
 fn current(request: &Request) -> String {
-    format!("{} {}{}", request.subject(), request.period.words(), request.restriction())
+    format!("{} {}{}", request.subject(), request.span_words(request.period), request.restriction())
 }
 
 fn sentence(page: &mut Presented, request: &Request, cells: &Cells, topic: &str) {
     page.opening(&if request.previous.is_some() { current(request) } else { topic.to_owned() });
     for (column, output) in request.outputs.iter().enumerate() {
         let has_value = cells.receipt.rows.first().and_then(|row| cell(row, column)).is_some();
-        let previous =
-            request.previous.map(|span| format!(" {}", span.words())).unwrap_or_default();
+        let previous = request
+            .previous
+            .map(|span| format!(" {}", request.span_words(span)))
+            .unwrap_or_default();
         let (before, after) = match output.role {
             Role::Value(_) => (": **", "**"),
             Role::Previous(_) => (", against ", previous.as_str()),

@@ -2,7 +2,7 @@
 
 use plumbline_context::sql_text::Token;
 
-use crate::sql::{closing, spell};
+use crate::sql::{closing, spell, split};
 
 /// Each line is a function and its [`Kind`].
 const AGGREGATES: &str = include_str!("aggregates.txt");
@@ -80,14 +80,4 @@ fn look_up(name: &str) -> Option<(String, Kind)> {
         _ => Kind::Other,
     };
     Some((function.to_owned(), kind))
-}
-
-fn split(tokens: &[Token]) -> Vec<String> {
-    let mut depth = 0;
-    let arguments = tokens.split(|token| {
-        depth +=
-            i32::from(token.is("(") || token.is("[")) - i32::from(token.is(")") || token.is("]"));
-        depth == 0 && token.is(",")
-    });
-    arguments.filter(|argument| !argument.is_empty()).map(spell).collect()
 }

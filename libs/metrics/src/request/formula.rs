@@ -76,6 +76,15 @@ impl Formula {
         leaves.collect()
     }
 
+    pub fn leaves_mut(&mut self) -> Vec<&mut Leaf> {
+        let leaves = self.pieces.iter_mut().flat_map(|piece| match piece {
+            Piece::Sql(_) => Vec::new(),
+            Piece::Leaf(leaf) => vec![leaf],
+            Piece::Metric(formula) => formula.leaves_mut(),
+        });
+        leaves.collect()
+    }
+
     /// Whether it only adds and scales aggregates of these kinds.
     pub fn is_made_of(&self, kinds: &[Kind]) -> bool {
         let fits = |piece: &Piece| match piece {

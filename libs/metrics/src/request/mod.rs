@@ -1,23 +1,31 @@
 //! A `MetricQuery` checked against the context.
 
+mod calendar;
 mod call;
+mod fair;
 mod formula;
 mod names;
 mod outputs;
+mod ranking;
 mod span;
+mod storage;
 mod values;
 mod words;
 
+pub use calendar::Extent;
 pub use call::{Call, Kind};
 pub use formula::{Formula, Leaf, Measure, Piece, Rows};
+use jiff::Timestamp;
 pub use names::{Zone, dimension, readable, zone};
 pub use outputs::{Output, Role, Share, Sort};
 use plumbline_context::{Dimension, Segment, Table, WeekStart};
 use plumbline_proto::{Comparison, Compiled, Error, Grain, MetricQuery, Threshold};
+pub use ranking::Among;
 pub use span::{Span, moment};
-pub use values::Selection;
+pub use values::{Selection, is_declared};
 pub use words::{grain_name, label};
 
+use crate::facts::Facts;
 use crate::sql::Source;
 use crate::{Setting, invalid};
 
@@ -31,6 +39,9 @@ pub struct Request {
     pub source: Source,
     pub zone: Zone,
     pub week_start: WeekStart,
+    /// The month in which the year starts.
+    pub year_start: i8,
+    pub now: Option<Timestamp>,
     pub lists_rows: bool,
     pub measures: Vec<Measure>,
     pub groups: Vec<Dimension>,
@@ -45,10 +56,21 @@ pub struct Request {
     pub share: Option<Share>,
     pub outputs: Vec<Output>,
     pub sort: Option<Sort>,
+    /// Groups and buckets with no rows are given too, as zero.
+    pub fills: bool,
+    pub among: Among,
+    /// Looked up only for a series that has buckets with no rows of their own.
+    pub extent: Option<Extent>,
+    pub notes: Vec<String>,
 }
 
 impl Request {
-    pub fn new(setting: &Setting, query: &MetricQuery) -> Result<Self, Error> {
+    pub fn new(
+        setting: &Setting,
+        query: &MetricQuery,
+        facts: &Facts,
+        now: Option<Timestamp>,
+    ) -> Result<Self, Error> {
         check_size(query)?;
         check_shape(query)?;
         let table = match query.rows_of.as_str() {
@@ -56,12 +78,18 @@ impl Request {
             name => readable(setting, name)?,
         };
         names::refuse_deprecated(table)?;
+        let (source, zone) = (Source::new(setting.context, table, facts), zone(setting)?);
+        let table = &source.table.clone();
         let metrics = distinct(query.metrics.iter().map(|name| names::local(table, name)));
-        let previous = query.compare_to.as_ref().map(|period| Span::parse(Some(period)));
+        let previous =
+            query.compare_to.as_ref().map(|period| Span::parse(Some(period), &zone.rules));
+        let period = Span::parse(query.period.as_ref(), &zone.rules)?;
         let mut request = Self {
             query: query.clone(),
-            source: Source::new(setting.context, table),
-            zone: zone(setting)?,
+            source,
+            zone,
+            year_start: setting.context.settings.fiscal_year_start,
+            now,
             week_start: setting.context.settings.week_start,
             lists_rows: !query.rows_of.is_empty(),
             measures: each(&metrics, |name| Measure::new(table, name))?,
@@ -69,17 +97,24 @@ impl Request {
             per: Vec::new(),
             selections: each(&query.filters, |filter| Selection::new(table, filter))?,
             segments: each(&query.segments, |name| names::segment(table, name).cloned())?,
-            period: Span::parse(query.period.as_ref())?,
+            period,
             previous: previous.transpose()?,
             grain: Some(query.grain()).filter(|grain| *grain != Grain::Unspecified),
             thresholds: each(&query.thresholds, |threshold| check_threshold(table, threshold))?,
             share: None,
             outputs: Vec::new(),
             sort: None,
+            fills: false,
+            among: Among::All,
+            extent: None,
+            notes: Vec::new(),
         };
         request.group(table)?;
         request.check_time()?;
         request.lay_out()?;
+        request.fit_storage()?;
+        request.compare_fairly();
+        request.fills = request.must_fill();
         let full = |measure: &Measure| format!("{}.{}", table.table, measure.metric.name);
         request.query.metrics = request.measures.iter().map(full).collect();
         Ok(request)
@@ -110,7 +145,8 @@ impl Request {
             draft: self.all_measures().flat_map(|measure| &measure.parts).any(|part| part.draft),
             no_data: false,
             timezone: self.zone.name.clone(),
-            ..Compiled::default()
+            as_of: self.now.map(|now| now.to_string()).unwrap_or_default(),
+            notes: self.all_notes(),
         }
     }
 

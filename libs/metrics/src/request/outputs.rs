@@ -3,7 +3,7 @@
 use plumbline_context::suggest;
 use plumbline_proto::{Error, Order};
 
-use super::{Kind, Request, grain_name, names};
+use super::{Among, Kind, Request, grain_name, names};
 use crate::invalid;
 
 /// What a column holds. The numbers index the request's groups and measures.
@@ -17,6 +17,13 @@ pub enum Role {
     Change(usize),
     RelativeChange(usize),
     PartOfChange(usize),
+}
+
+impl Role {
+    /// Whether it says which row this is, rather than give a figure.
+    pub fn is_key(self) -> bool {
+        matches!(self, Self::Time | Self::Group(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +64,20 @@ impl Request {
         }
         self.sort = self.query.order.as_ref().map(|order| self.sort_by(order)).transpose()?;
         Ok(())
+    }
+
+    /// The same metrics over the same rows, all in one group.
+    pub fn ungrouped(&self) -> Result<Self, Error> {
+        let mut whole = Self {
+            groups: Vec::new(),
+            thresholds: Vec::new(),
+            outputs: Vec::new(),
+            ..self.clone()
+        };
+        (whole.query.share, whole.query.drivers, whole.query.order) = (false, false, None);
+        (whole.query.limit, whole.fills, whole.among) = (0, false, Among::All);
+        whole.lay_out()?;
+        Ok(whole)
     }
 
     /// How many of the groups the metrics can be added up across.

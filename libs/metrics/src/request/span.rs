@@ -1,7 +1,9 @@
 //! A period of local time, and its name in words.
 
-use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::temporal::{Pieces, PiecesOffset};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Timestamp, ToSpan};
 use plumbline_proto::{Error, Period};
 
 use crate::invalid;
@@ -11,18 +13,44 @@ use crate::invalid;
 pub struct Span {
     pub start: Option<DateTime>,
     pub end: Option<DateTime>,
+    /// For a start or an end that a change of clocks repeats: which of the two it is.
+    pub offsets: [Option<Offset>; 2],
 }
 
 impl Span {
-    pub fn parse(period: Option<&Period>) -> Result<Self, Error> {
+    pub fn parse(period: Option<&Period>, zone: &TimeZone) -> Result<Self, Error> {
         let Some(period) = period else { return Ok(Self::default()) };
-        let span = Self { start: bound(&period.start)?, end: bound(&period.end)? };
-        if span.start.zip(span.end).is_some_and(|(start, end)| start >= end) {
+        let (start, end) = (bound(&period.start, zone)?, bound(&period.end, zone)?);
+        let span = Self {
+            start: start.map(|(at, _)| at),
+            end: end.map(|(at, _)| at),
+            offsets: [start, end].map(|bound| bound?.1),
+        };
+        if matches!(span.instants(zone), [Some(start), Some(end)] if start >= end) {
             return Err(invalid(
                 "A period must start before it ends. The end is not included, so one day ends on the next.",
             ));
         }
         Ok(span)
+    }
+
+    /// Its start and its end. A time that is repeated and has no offset is the earlier of the two.
+    pub fn instants(&self, zone: &TimeZone) -> [Option<Timestamp>; 2] {
+        [(self.start, self.offsets[0]), (self.end, self.offsets[1])].map(
+            |(at, offset)| match offset {
+                Some(offset) => offset.to_timestamp(at?).ok(),
+                None => zone.to_timestamp(at?).ok(),
+            },
+        )
+    }
+
+    /// As a query gives it.
+    pub fn written(&self) -> Period {
+        let [start, end] = [self.start, self.end].map(|bound| match bound {
+            Some(at) if at.time() == Time::midnight() => at.date().to_string(),
+            other => other.map(|at| at.to_string()).unwrap_or_default(),
+        });
+        Period { start, end }
     }
 
     pub fn is_all_time(&self) -> bool {
@@ -44,46 +72,62 @@ impl Span {
         self.start.iter().chain(&self.end).all(|bound| bound.time() == Time::midnight())
     }
 
-    /// Such as `in March 2026` or `since 1 May 2026`.
-    pub fn words(&self) -> String {
-        match (self.start, self.end, self.last_day()) {
-            (Some(start), Some(_), Some(last)) if self.is_whole_days() => days(start.date(), last),
-            (Some(start), Some(end), _) => format!("from {} until {}", moment(start), moment(end)),
-            (Some(start), None, _) => format!("since {}", moment(start)),
-            (None, Some(end), _) => format!("before {}", moment(end)),
-            (None, None, _) => "over all time".to_owned(),
+    /// Such as `in March 2026` or `since 1 May 2026`. With a fiscal year, "Q1" and "2026" would be
+    /// ambiguous, so their days are given.
+    pub fn words(&self, is_fiscal: bool) -> String {
+        let [from, until] =
+            [(self.start, self.offsets[0]), (self.end, self.offsets[1])].map(|(at, offset)| {
+                let offset = offset.map(|offset| format!(" (UTC{offset})")).unwrap_or_default();
+                at.map(moment).unwrap_or_default() + &offset
+            });
+        match (self.start, self.last_day()) {
+            (Some(start), Some(last)) if self.is_whole_days() => {
+                days(start.date(), last, is_fiscal)
+            }
+            (Some(_), Some(_)) => format!("from {from} until {until}"),
+            (Some(_), None) => format!("since {from}"),
+            (None, Some(_)) => format!("before {until}"),
+            (None, None) => "over all time".to_owned(),
         }
     }
 }
 
-fn bound(text: &str) -> Result<Option<DateTime>, Error> {
+fn bound(text: &str, zone: &TimeZone) -> Result<Option<(DateTime, Option<Offset>)>, Error> {
     if text.is_empty() {
         return Ok(None);
     }
-    // The lengths rule out offsets and fractions, which the parser would accept and drop.
-    let parsed = text.parse::<DateTime>().ok().filter(|_| matches!(text.len(), 10 | 16 | 19));
-    let has_offset = text.get(10..).is_some_and(|time| time.contains(['+', '-', '[']));
-    match parsed.filter(|_| !has_offset) {
-        Some(bound) if (1900..2299).contains(&bound.year()) => Ok(Some(bound)),
+    let read = |pieces: Pieces| {
+        let at = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+        let is_plain = at.subsec_nanosecond() == 0
+            && pieces.time_zone_annotation().is_none()
+            && pieces.offset() != Some(PiecesOffset::Zulu);
+        let is_zones = |it: Offset| it.to_timestamp(at).is_ok_and(|at| zone.to_offset(at) == it);
+        let offset = pieces.to_numeric_offset();
+        let is_repeated = zone.to_ambiguous_timestamp(at).is_ambiguous();
+        (is_plain && offset.is_none_or(is_zones)).then_some((at, offset.filter(|_| is_repeated)))
+    };
+    match Pieces::parse(text).ok().and_then(read) {
+        Some(bound) if (1900..2299).contains(&bound.0.year()) => Ok(Some(bound)),
         Some(_) => Err(invalid(format!(
             "`{text}` is outside the years 1900 to 2298. Leave that end empty for no bound."
         ))),
         None => Err(invalid(format!(
-            "`{text}` is no local time. Write YYYY-MM-DD or YYYY-MM-DDTHH:MM:SS, with no offset."
+            "`{text}` is no local time. Write YYYY-MM-DD or YYYY-MM-DDTHH:MM:SS, with no offset \
+             other than the time zone's own."
         ))),
     }
 }
 
-fn days(first: Date, last: Date) -> String {
+fn days(first: Date, last: Date, is_fiscal: bool) -> String {
     let whole_months =
         first.day() == 1 && last == last.last_of_month() && first.year() == last.year();
     match last.month() - first.month() + 1 {
         _ if first == last => format!("on {}", day(first)),
         1 if whole_months => format!("in {}", first.strftime("%B %Y")),
-        3 if whole_months && last.month() % 3 == 0 => {
+        3 if whole_months && !is_fiscal && last.month() % 3 == 0 => {
             format!("in Q{} {}", last.month() / 3, last.year())
         }
-        12 if whole_months => format!("in {}", first.year()),
+        12 if whole_months && !is_fiscal => format!("in {}", first.year()),
         _ => format!("from {} to {}", day(first), day(last)),
     }
 }

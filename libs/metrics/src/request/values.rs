@@ -15,7 +15,15 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(table: &Table, filter: &Filter) -> Result<Self, Error> {
-        let dimension = names::dimension(table, &filter.dimension)?.clone();
+        let dimension = match filter.dimension.as_str() {
+            // It is found in the data before the query runs.
+            "" if filter.typed => Dimension {
+                name: "some dimension".to_owned(),
+                expr: Some("''".to_owned()),
+                ..Dimension::default()
+            },
+            name => names::dimension(table, name)?.clone(),
+        };
         if filter.values.is_empty() {
             let name = &dimension.name;
             return Err(invalid(format!("The filter on `{name}` needs at least one value.")));
@@ -28,6 +36,16 @@ impl Selection {
     pub fn fixes(&self, dimension: &str) -> bool {
         self.dimension.name == dimension && !self.exclude && self.values.len() == 1
     }
+}
+
+/// Whether the table's file knows the value, or a group or label of this name.
+pub fn is_declared(dimension: &Dimension, value: &str) -> bool {
+    let mut stored = dimension
+        .values
+        .keys()
+        .chain(dimension.labels.keys())
+        .chain(dimension.groups.values().flatten());
+    stored.any(|it| it == value) || self::stored(dimension, value) != [value]
 }
 
 fn stored(dimension: &Dimension, value: &str) -> Vec<String> {

@@ -1,8 +1,9 @@
 //! A request in words.
 
+use plumbline_context::SnapshotKind;
 use plumbline_proto::{Comparison, Grain};
 
-use super::{Measure, Request, Selection, Share};
+use super::{Measure, Request, Selection, Share, Span, moment};
 
 /// How an answer names a metric or dimension.
 pub fn label(name: &str, label: &Option<String>) -> String {
@@ -57,7 +58,9 @@ impl Request {
         let table = self.table();
         let mut clauses = vec![format!("{}{}", self.subject(), self.restriction())];
         clauses.push(self.when());
-        if self.grain.is_some() || !self.period.is_all_time() {
+        let timing = self.row_time().and_then(|time| self.source.timing(&time).ok());
+        let is_stored_days = timing.is_some_and(|timing| timing.is_date);
+        if (self.grain.is_some() || !self.period.is_all_time()) && !is_stored_days {
             clauses.push(format!("in {} time", self.zone.name));
         }
         if self.grain == Some(Grain::Week) {
@@ -66,9 +69,15 @@ impl Request {
         if let Some(snapshot) = table.snapshot.as_ref().filter(|_| !self.measures.is_empty()) {
             let within =
                 self.grain.map_or("the period".to_owned(), |g| format!("each {}", grain_name(g)));
-            let entity = Some(list(&snapshot.entity, "and")).filter(|entity| !entity.is_empty());
-            let entity = entity.map(|entity| format!(" for each {entity}")).unwrap_or_default();
-            clauses.push(format!("from the last snapshot of {within}{entity}"));
+            clauses.push(match crate::facts::snapshot::kind(&self.source) {
+                Ok(Some(SnapshotKind::Changes)) if !snapshot.entity.is_empty() => {
+                    format!(
+                        "from each {}'s state at the end of {within}",
+                        list(&snapshot.entity, "and")
+                    )
+                }
+                _ => format!("from the last snapshot of {within}"),
+            });
         }
         clauses.extend(self.share.map(|share| match share {
             Share::Groups => "with each group's share of the total".to_owned(),
@@ -116,10 +125,54 @@ impl Request {
     pub fn when(&self) -> String {
         match self.previous {
             Some(previous) => {
-                format!("{}, against the figures {}", self.period.words(), previous.words())
+                format!(
+                    "{}, against the figures {}",
+                    self.span_words(self.period),
+                    self.span_words(previous)
+                )
             }
-            None => self.period.words(),
+            None => self.span_words(self.period),
         }
+    }
+
+    pub fn span_words(&self, span: Span) -> String {
+        span.words(self.is_fiscal())
+    }
+
+    /// What the compiler did that the reading doesn't show.
+    pub(super) fn all_notes(&self) -> Vec<String> {
+        let mut notes = self.notes.clone();
+        let starts_quarter =
+            |at: jiff::civil::DateTime| at == self.first_day(at.date(), Grain::Quarter).into();
+        let is_one_month = self
+            .period
+            .start
+            .zip(self.period.last_day())
+            .is_some_and(|(start, last)| start.date().last_of_month() == last);
+        let follows_year = matches!(self.grain, Some(Grain::Quarter | Grain::Year))
+            || self.period.start.is_some_and(starts_quarter) && !is_one_month;
+        if self.is_fiscal() && follows_year {
+            let month = jiff::civil::date(2000, self.year_start, 1).strftime("%B");
+            notes.push(format!(
+                "The fiscal year starts in {month}, and years and quarters follow it."
+            ));
+        }
+        let clipped = self.clipped();
+        if let Some(grain) = self.grain.filter(|_| self.drops_clipped() && !clipped.is_empty()) {
+            let starts: Vec<_> = clipped.iter().map(|start| moment(start.datetime())).collect();
+            notes.push(format!(
+                "Only whole {unit}s take part. That leaves out the {unit} from {}.",
+                list(&starts, "and the one from"),
+                unit = grain_name(grain)
+            ));
+        }
+        if self.groups_overlap() {
+            notes.push(
+                "A row can be in several of these groups, so they don't add up to the total."
+                    .to_owned(),
+            );
+        }
+        notes
     }
 
     /// The order and the limit, where the query gives either.

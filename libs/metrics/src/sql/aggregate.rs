@@ -1,29 +1,28 @@
-//! The statement for metrics: their groups, shares, changes, thresholds and order.
+//! The statement for metrics: their groups, shares and changes.
 
-use plumbline_proto::{Comparison, Error, Threshold};
+use plumbline_proto::{Error, Grain};
 
 use super::measure::Values;
 use super::needs::Needs;
 use super::scan::{Scan, Side};
-use super::text::{name, operand};
-use super::{Known, Select, Statement, aliased, direction, filter, nested};
-use crate::request::{Measure, Request, Role, Share};
-
-const KEPT: &str = "_kept";
+use super::standing::Standing;
+use super::text::name;
+use super::time::Clock;
+use super::{Known, Select, Statement, aliased, fill, filter, nested};
+use crate::request::{Leaf, Request, Role, Share, distinct};
 
 pub fn statement(request: &Request, known: &Known) -> Result<Statement, Error> {
-    let mut wanted: Vec<_> = request.leaves().map(|leaf| (&leaf.rows, Side::Current)).collect();
+    let mut wanted: Vec<_> = request.leaves().map(|leaf| (leaf, Side::Current)).collect();
     for leaf in request.measures.iter().flat_map(|measure| measure.formula.leaves()) {
-        wanted.extend(request.previous.map(|_| (&leaf.rows, Side::Previous)));
-        wanted.extend(
-            (request.share == Some(Share::Unfiltered)).then_some((&leaf.rows, Side::Whole)),
-        );
+        wanted.extend(request.previous.map(|_| (leaf, Side::Previous)));
+        wanted.extend((request.share == Some(Share::Unfiltered)).then_some((leaf, Side::Whole)));
     }
-    let scan = Scan::new(request, known, &wanted)?;
+    let rows: Vec<_> = wanted.iter().map(|(leaf, side)| (&leaf.rows, *side)).collect();
+    let scan = Scan::new(request, known, &rows)?;
     let mut writer =
         Writer { request, values: Values { request, known, scan: &scan }, aliases: Vec::new() };
     writer.choose_aliases()?;
-    writer.statement()
+    writer.statement(&wanted)
 }
 
 struct Writer<'a> {
@@ -39,16 +38,21 @@ impl Writer<'_> {
     fn choose_aliases(&mut self) -> Result<(), Error> {
         let (request, scan) = (self.request, self.values.scan);
         let mut fragments = scan.fragments();
-        fragments
-            .extend(request.groups.iter().map(|group| filter::group_key(group, self.values.known)));
+        fragments.extend(
+            request.groups.iter().map(|group| filter::group_key(request, group, self.values.known)),
+        );
         for measure in request.all_measures() {
             fragments.push(self.values.value(&measure.formula, Side::Current)?);
         }
+        fragments.extend(request.table().time.clone());
         let mut taken = Needs::of(request.table(), &fragments).columns;
         taken.extend(request.table().amounts.iter().map(|amount| amount.name.clone()));
         for output in &request.outputs {
-            let is_key = matches!(output.role, Role::Time | Role::Group(_));
-            let is_that_column = is_key && self.column(output.role)? == name(&output.name);
+            if output.role == Role::Time && self.shows_offsets()? {
+                taken.insert(output.name.clone());
+            }
+            let is_that_column =
+                output.role.is_key() && self.column(output.role)? == name(&output.name);
             let mut alias = output.name.clone();
             if taken.contains(&alias) && !is_that_column {
                 while taken.contains(&alias) || request.outputs.iter().any(|o| o.name == alias) {
@@ -70,37 +74,88 @@ impl Writer<'_> {
         self.aliases_where(|other| other == role).concat()
     }
 
-    fn statement(&self) -> Result<Statement, Error> {
+    /// Whether two buckets could have the same local time, so that each needs its offset from UTC.
+    fn shows_offsets(&self) -> Result<bool, Error> {
         let request = self.request;
+        let time = request.row_time().filter(|_| request.grain.is_some_and(|it| it <= Grain::Hour));
+        time.map_or(Ok(false), |it| {
+            Ok(Clock::new(request, &it, self.values.known)?.repeats_an_hour())
+        })
+    }
+
+    fn statement(&self, wanted: &[(&Leaf, Side)]) -> Result<Statement, Error> {
+        let (request, values) = (self.request, &self.values);
+        let pairs = || request.outputs.iter().zip(&self.aliases);
         let mut select = Select::default();
-        for (output, alias) in request.outputs.iter().zip(&self.aliases) {
+        for (output, alias) in pairs() {
             select.columns.push(aliased(&self.column(output.role)?, alias));
         }
-        select.group_by = self.aliases_where(|role| matches!(role, Role::Time | Role::Group(_)));
-        let tests =
-            request.thresholds.iter().map(|(measure, threshold)| self.test(measure, threshold));
-        let tests = tests.collect::<Result<Vec<_>, _>>()?;
+        select.group_by = self.aliases_where(Role::is_key);
+        let guards = wanted.iter().flat_map(|(leaf, side)| values.guards(leaf, *side));
+        select.having = distinct(values.scan.guard.iter().cloned().chain(guards));
+
+        let standing = Standing { request, known: values.known, alias: &|role| self.alias(role) };
+        let (tests, order_by, limit) = (standing.tests()?, standing.order(), request.query.limit);
+        let unshown = standing.unshown();
+        for (measure, alias) in &unshown {
+            select.columns.push(aliased(&values.value(&measure.formula, Side::Current)?, alias));
+        }
         // HAVING would take groups out of the totals that shares are of.
         let tests_late = !tests.is_empty() && (request.share.is_some() || request.query.drivers);
-        if tests_late {
-            select.columns.push(aliased(&tests.join(" AND "), KEPT));
+        let is_renamed = pairs().any(|(output, alias)| output.name != *alias);
+        if !tests_late && !is_renamed && !request.fills && unshown.is_empty() {
+            select.having.extend(tests);
+            return values.scan.read(Select { order_by, limit, ..select });
+        }
+
+        let inner = if request.fills {
+            let figures = pairs().filter(|(output, _)| !output.role.is_key());
+            let mut blanks = Vec::new();
+            for (output, alias) in figures {
+                blanks.push(aliased(&self.blank(output.role)?, alias));
+            }
+            blanks.extend(unshown.iter().map(|(_, alias)| aliased("0", alias)));
+            fill::filled(values, select, blanks)?
         } else {
-            select.having = tests;
-        }
-        let (order_by, limit) = (self.order(&select.group_by), request.query.limit);
-        let pairs = || request.outputs.iter().zip(&self.aliases);
-        if !tests_late && pairs().all(|(output, alias)| output.name == *alias) {
-            return Ok(self.values.scan.read(Select { order_by, limit, ..select }));
-        }
-        let inner = self.values.scan.read(select);
+            values.scan.read(select)?
+        };
+        let shows_offsets = self.shows_offsets()?;
+        let shown = pairs().map(|(output, alias)| match output.role {
+            Role::Time if shows_offsets => {
+                aliased(&format!("formatDateTime({}, '%F %T %z')", name(alias)), &output.name)
+            }
+            _ => aliased(&name(alias), &output.name),
+        });
         let outer = Select {
             from: nested(&inner.text),
-            conditions: tests_late.then(|| KEPT.to_owned()).into_iter().collect(),
+            conditions: tests,
             order_by,
             limit,
-            ..Select::of(pairs().map(|(output, alias)| aliased(&name(alias), &output.name)))
+            ..Select::of(shown)
         };
         Ok(Statement { text: outer.to_string(), ..inner })
+    }
+
+    /// The column for a group that has no rows.
+    fn blank(&self, role: Role) -> Result<String, Error> {
+        match role {
+            Role::Value(index) | Role::Previous(index) => {
+                self.values.blank(&self.request.measures[index].formula)
+            }
+            Role::Share(_) if self.request.share == Some(Share::Unfiltered) => {
+                Ok("NULL".to_owned())
+            }
+            Role::Share(_) | Role::PartOfChange(_) => Ok("0".to_owned()),
+            _ => self.column(role),
+        }
+    }
+
+    /// A figure over all rows, each once, for groups that overlap and so don't add up to it.
+    fn over_all_rows(&self, role: Role) -> Result<String, Error> {
+        let whole = self.request.ungrouped()?;
+        let output = whole.outputs.iter().filter(|output| output.role == role);
+        let from = nested(statement(&whole, self.values.known)?.text);
+        Ok(nested(Select { from, ..Select::of(output.map(|output| name(&output.name))) }))
     }
 
     fn column(&self, role: Role) -> Result<String, Error> {
@@ -111,11 +166,17 @@ impl Writer<'_> {
         };
         Ok(match role {
             Role::Time => values.scan.bucket.clone().unwrap_or_default(),
-            Role::Group(index) => filter::group_key(&request.groups[index], values.known),
+            Role::Group(index) => filter::group_key(request, &request.groups[index], values.known),
             Role::Value(index) => values.value(formula(index), Side::Current)?,
             Role::Previous(index) => values.value(formula(index), Side::Previous)?,
             Role::Share(index) if request.share == Some(Share::Unfiltered) => {
                 fraction(Role::Value(index), values.value(formula(index), Side::Whole)?)
+            }
+            Role::Share(index) if request.groups_overlap() => {
+                fraction(Role::Value(index), self.over_all_rows(Role::Value(index))?)
+            }
+            Role::PartOfChange(index) if request.groups_overlap() => {
+                fraction(Role::Change(index), self.over_all_rows(Role::Change(index))?)
             }
             Role::Share(index) => {
                 fraction(Role::Value(index), values.total(formula(index), &self.over())?)
@@ -150,56 +211,5 @@ impl Writer<'_> {
         } else {
             format!("OVER (PARTITION BY {})", keys.join(", "))
         }
-    }
-
-    fn test(&self, measure: &Measure, threshold: &Threshold) -> Result<String, Error> {
-        let shown = self.request.measures.iter().position(|m| m.metric.name == measure.metric.name);
-        let value = match shown {
-            Some(index) => self.alias(Role::Value(index)),
-            None => operand(&self.values.value(&measure.formula, Side::Current)?),
-        };
-        let operator = match threshold.comparison() {
-            Comparison::Greater => ">",
-            Comparison::AtLeast => ">=",
-            Comparison::Less => "<",
-            Comparison::AtMost => "<=",
-            Comparison::Equal | Comparison::Unspecified => "=",
-        };
-        // A bare number with a point, or past 64 bits, is a float.
-        let number = &threshold.value;
-        let is_float = |sql: &str| self.values.known.of(sql).is_any(&["Float"]);
-        let formula = &measure.formula;
-        if number.parse::<i64>().is_ok()
-            || formula.divides
-            || formula.leaves().iter().any(|l| is_float(&l.sql))
-        {
-            return Ok(format!("{value} {operator} {number}"));
-        }
-        let scale = number.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        Ok(format!("{value} {operator} toDecimal256('{number}', {scale})"))
-    }
-
-    /// The keys break ties, so that a limit keeps the same rows every time.
-    fn order(&self, keys: &[String]) -> Vec<String> {
-        let request = self.request;
-        if keys.is_empty() {
-            return Vec::new();
-        }
-        let asked = request.sort.as_ref().and_then(|sort| {
-            let output = request.outputs.iter().find(|output| output.name == sort.by)?;
-            Some((self.alias(output.role), sort.ascending))
-        });
-        let size =
-            request.query.drivers.then(|| (format!("abs({})", self.alias(Role::Change(0))), false));
-        let time = request.grain.map(|_| (self.alias(Role::Time), true));
-        let value = (!request.groups.is_empty()).then(|| (self.alias(Role::Value(0)), false));
-        let ties = keys.iter().map(|key| (key.clone(), true));
-        let mut order: Vec<(String, bool)> = Vec::new();
-        for term in [asked, size, time, value].into_iter().flatten().chain(ties) {
-            if order.iter().all(|(sql, _)| *sql != term.0) {
-                order.push(term);
-            }
-        }
-        order.iter().map(|(sql, ascending)| direction(sql, *ascending)).collect()
     }
 }

@@ -2,13 +2,36 @@
 
 use plumbline_context::Dimension;
 
-use super::Known;
-use super::text::{dimension_sql, literal, operand};
-use crate::request::{Selection, distinct};
+use super::text::{conjunct, dimension_sql, literal, operand};
+use super::{Known, per_row};
+use crate::request::{Request, Selection, distinct};
 
 const TEXT: [&str; 2] = ["String", "FixedString"];
 
-pub fn group_key(dimension: &Dimension, known: &Known) -> String {
+/// A row is in the group of each of its array's values once.
+pub fn group_key(request: &Request, dimension: &Dimension, known: &Known) -> String {
+    let key = folded(dimension, known);
+    request.unnested(&key).map_or(key, |unnested| unnested.each_once())
+}
+
+/// An owner's condition.
+pub fn declared(request: &Request, sql: &str) -> String {
+    if request.unnested(sql).is_some() { per_row(sql) } else { conjunct(sql) }
+}
+
+/// On an array that is grouped by, a filter picks groups. On any other, it picks whole rows.
+pub fn condition(request: &Request, selection: &Selection, known: &Known) -> String {
+    let dimension = &selection.dimension;
+    let key = folded(dimension, known);
+    let is_grouped_by = request.groups.iter().any(|group| group.name == dimension.name);
+    if is_grouped_by || request.unnested(&key).is_none() {
+        return test(&group_key(request, dimension, known), selection, known);
+    }
+    let has_any = per_row(&test(&key, &Selection { exclude: false, ..selection.clone() }, known));
+    if selection.exclude { format!("NOT {has_any}") } else { has_any }
+}
+
+fn folded(dimension: &Dimension, known: &Known) -> String {
     let sql = dimension_sql(dimension);
     let found = known.of(&sql);
     match (dimension.ignore_case && found.may_be(&TEXT), dimension.identifier) {
@@ -19,13 +42,13 @@ pub fn group_key(dimension: &Dimension, known: &Known) -> String {
     }
 }
 
-pub fn condition(selection: &Selection, known: &Known) -> String {
+fn test(key: &str, selection: &Selection, known: &Known) -> String {
     let Selection { dimension, values, exclude } = selection;
     let found = known.of(&dimension_sql(dimension));
-    let mut key = operand(&group_key(dimension, known));
+    let mut key = operand(key);
     let folds = dimension.ignore_case;
-    if found.is_any(&["Enum"]) {
-        // An unknown name matches nothing, where the enum itself might raise an error.
+    if found.is_any(&["Enum"]) || found.is_any(&["FixedString"]) && values.len() > 1 {
+        // An unknown name or a long text matches nothing, where the type itself might raise an error.
         key =
             if folds { format!("lowerUTF8(toString({key}))") } else { format!("toString({key})") };
     }

@@ -2,10 +2,10 @@
 
 use plumbline_proto::Error;
 
-use super::Known;
 use super::needs::Needs;
 use super::scan::{Scan, Side};
 use super::text::{conjunct, operand};
+use super::{Known, arithmetic, guards};
 use crate::invalid;
 use crate::request::{Call, Formula, Kind, Leaf, Piece, Request};
 
@@ -18,6 +18,25 @@ pub struct Values<'a> {
 impl Values<'_> {
     pub fn value(&self, formula: &Formula, side: Side) -> Result<String, Error> {
         self.formula(formula, &|leaf| self.leaf(leaf, side))
+    }
+
+    /// The value of a group that has no rows.
+    pub fn blank(&self, formula: &Formula) -> Result<String, Error> {
+        self.formula(formula, &|leaf| {
+            let is_zero = leaf.call.as_ref().is_some_and(|call| call.kind != Kind::Other);
+            Ok(if is_zero { "0" } else { "NULL" }.to_owned())
+        })
+    }
+
+    /// Conditions on a group that fail the statement if the aggregate would be wrong.
+    pub fn guards(&self, leaf: &Leaf, side: Side) -> Vec<String> {
+        let Some(call) = &leaf.call else { return Vec::new() };
+        let condition = self.condition(leaf, call, side);
+        guards::of(self.request, self.known, leaf, call, condition.as_deref())
+    }
+
+    fn widened(&self, leaf: &Leaf, call: &Call) -> Call {
+        arithmetic::widen(call, &self.known.of(&leaf.sql), self.known)
     }
 
     /// The value over all groups of a window. Distinct counts are merged, never added up.
@@ -40,7 +59,11 @@ impl Values<'_> {
         formula: &Formula,
         write: &dyn Fn(&Leaf) -> Result<String, Error>,
     ) -> Result<String, Error> {
-        let is_decimal = |leaf: &Leaf| self.known.of(&leaf.sql).may_be(&["Decimal"]);
+        let is_decimal = |leaf: &Leaf| {
+            let is_widened =
+                leaf.call.as_ref().is_some_and(|call| self.widened(leaf, call) != *call);
+            is_widened || self.known.of(&leaf.sql).may_be(&["Decimal"])
+        };
         let mut sql = String::new();
         for piece in &formula.pieces {
             let (text, is_decimal) = match piece {
@@ -67,7 +90,7 @@ impl Values<'_> {
     fn leaf(&self, leaf: &Leaf, side: Side) -> Result<String, Error> {
         let Some(call) = &leaf.call else { return self.opaque(leaf, side) };
         let condition = self.condition(leaf, call, side);
-        let mut call = call.clone();
+        let mut call = self.widened(leaf, call);
         let mut nullable = self.known.of(&leaf.sql).nullable && !call.arguments.is_empty();
         if let Some(condition) = &condition {
             // `If` computes its arguments for every row, and another row's amount may be out of range.

@@ -1,22 +1,40 @@
 //! Writes a request as ClickHouse SQL. No statement has a SETTINGS clause or depends on a setting.
 
 mod aggregate;
+mod arithmetic;
+mod arrays;
+mod fill;
 mod filter;
+mod from;
+mod guards;
 mod measure;
 mod needs;
+mod probes;
 mod scan;
 mod select;
+mod snapshot;
 mod source;
+mod standing;
 mod text;
 mod time;
+mod timing;
 mod types;
+mod versions;
 
-use plumbline_proto::Error;
+pub use arrays::{Unnested, per_row};
+pub use filter::condition;
+pub use from::{join_rows, key_names};
+use plumbline_proto::{ColumnFacts, Error};
+pub use probes::probes;
 use scan::{Scan, Side};
 pub use select::{Select, aliased, nested};
-pub use source::{Reading, Source, Statement, key_name};
-pub use text::{closing, dimension_sql, literal, name, operand, spell, table_name, tidy};
-pub use types::{Known, Probes};
+pub use snapshot::carries_forward;
+pub use source::{Reading, Source, Statement};
+pub use text::{closing, dimension_sql, literal, name, operand, spell, split, table_name, tidy};
+pub use time::Clock;
+pub use timing::Resolution;
+pub use types::{Known, Type};
+pub use versions::{Versions, row_key};
 
 use crate::request::{Request, Rows};
 
@@ -30,7 +48,7 @@ pub fn count(request: &Request, known: &Known) -> Result<Statement, Error> {
     all.iter_mut().for_each(|rows| rows.filters.clear());
     let wanted: Vec<_> = all.iter().map(|rows| (rows, Side::Current)).collect();
     let scan = Scan::new(request, known, &wanted)?;
-    Ok(scan.read(Select::of(["count()".to_owned()])))
+    scan.read(Select::of(["count()".to_owned()]))
 }
 
 fn rows_read(request: &Request) -> Vec<Rows> {
@@ -53,7 +71,9 @@ fn listing(request: &Request, known: &Known) -> Result<Statement, Error> {
     let shown = table.record.iter().flat_map(|record| &record.show);
     let mut select = Select::of(shown.map(|sql| tidy(sql)));
     if select.columns.is_empty() {
-        select.columns = known.star.iter().map(|column| name(column)).collect();
+        let stored = request.source.facts.columns.iter().filter(|column| !column.computed);
+        let visible = stored.filter(|column| !table.hidden_columns.contains(&column.name));
+        select.columns = visible.map(shown_column).collect();
     }
     if select.columns.is_empty() {
         select.columns.push("*".to_owned());
@@ -63,7 +83,18 @@ fn listing(request: &Request, known: &Known) -> Result<Statement, Error> {
     let ties = table.grain.iter().map(|column| tidy(column));
     select.order_by = crate::request::distinct(asked.into_iter().chain(newest).chain(ties));
     select.limit = request.query.limit;
-    Ok(Scan::new(request, known, &wanted)?.read(select))
+    Scan::new(request, known, &wanted)?.read(select)
+}
+
+/// The state of an aggregate is bytes, so its value is shown.
+fn shown_column(column: &ColumnFacts) -> String {
+    match Type::parse(&column.r#type).is_any(&["AggregateFunction"]) {
+        true => aliased(
+            &format!("finalizeAggregation({})", name(&column.name)),
+            &format!("{}_value", column.name),
+        ),
+        false => name(&column.name),
+    }
 }
 
 fn direction(sql: &str, ascending: bool) -> String {

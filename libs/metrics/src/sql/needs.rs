@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use plumbline_context::sql_text::{Token, TokenKind, is_column, tokens};
 use plumbline_context::{Amount, Join, Table};
 
-use super::text::{alias_of, literal, name, operand, tidy};
+use super::text::{between, literal, name, operand, subquery_end, tidy};
 
 /// The most decimals that an amount may have.
 const SCALE: u32 = 30;
@@ -25,15 +25,17 @@ impl Needs {
     pub fn of<S: AsRef<str>>(table: &Table, fragments: &[S]) -> Self {
         let mut needs = Self::default();
         fragments.iter().for_each(|sql| needs.add(table, sql.as_ref()));
-        for alias in fragments.iter().flat_map(|sql| alias_of(sql.as_ref())) {
-            needs.columns.remove(&alias);
-        }
         needs
     }
 
     fn add(&mut self, table: &Table, sql: &str) {
         let tokens = tokens(sql);
-        for at in (0..tokens.len()).filter(|at| is_column(&tokens, *at)) {
+        let mut outside = 0;
+        for at in 0..tokens.len() {
+            outside = subquery_end(&tokens, at).unwrap_or(0).max(outside);
+            if at < outside || !is_column(&tokens, at) {
+                continue;
+            }
             let word = tokens[at].name().unwrap_or_default();
             if let Some((join, column)) = joined(table, &tokens[at..]) {
                 let is_new = !self.joins.contains_key(word);
@@ -67,13 +69,18 @@ pub fn joined_name(join: &str, column: &str) -> String {
     format!("{join}__{column}")
 }
 
-/// The fragment with each `join.column` under its joined name.
+/// The fragment with each `join.column` under its joined name. A subquery has names of its own.
 pub fn bind(table: &Table, sql: &str) -> String {
     let tokens = tokens(sql);
     let (mut bound, mut at) = (String::new(), 0);
     while let Some(token) = tokens.get(at) {
         if token.spaced && at > 0 {
             bound.push(' ');
+        }
+        if let Some(end) = subquery_end(&tokens, at) {
+            bound += between(sql, token, &tokens[end]);
+            at = end + 1;
+            continue;
         }
         match joined(table, &tokens[at..]).filter(|_| is_column(&tokens, at)) {
             Some((join, column)) => {

@@ -3,8 +3,7 @@
 use plumbline_context::sql_text::columns;
 use plumbline_proto::Error;
 
-use super::source::Reading;
-use super::text::{conjunct, operand, tidy};
+use super::snapshot::{self, Pick};
 use super::time::Clock;
 use super::{Known, Select, Statement, aliased, filter};
 use crate::request::{Request, Rows, Span, distinct};
@@ -37,6 +36,8 @@ pub struct Scan<'a> {
     /// What WHERE tests.
     conditions: Vec<String>,
     pub bucket: Option<String>,
+    /// A condition on each group that fails the statement if its snapshot is in doubt.
+    pub guard: Option<String>,
 }
 
 impl<'a> Scan<'a> {
@@ -54,6 +55,7 @@ impl<'a> Scan<'a> {
             common: Vec::new(),
             conditions: Vec::new(),
             bucket: None,
+            guard: None,
         };
         scan.open(distinct(wanted.iter().map(|(rows, side)| scan.window(rows, *side))))?;
         let each = distinct(wanted.iter().map(|(rows, side)| scan.all_conditions(rows, *side)));
@@ -76,12 +78,13 @@ impl<'a> Scan<'a> {
     pub fn fragments(&self) -> Vec<String> {
         let mut parts = self.parts.clone();
         let of_parts = parts.iter_mut().flat_map(Select::fragments).map(|sql| sql.clone());
-        of_parts.chain(self.conditions.clone()).chain(self.bucket.clone()).collect()
+        let own = self.conditions.iter().chain(&self.bucket).cloned();
+        of_parts.chain(own).chain(self.request.source.existence()).collect()
     }
 
-    pub fn read(&self, select: Select) -> Statement {
+    pub fn read(&self, select: Select) -> Result<Statement, Error> {
         let select = Select { conditions: self.conditions.clone(), ..select };
-        self.request.source.read_parts(select, self.parts.clone(), Reading::Exact, self.known)
+        self.request.source.read_parts(select, self.parts.clone(), self.request.reading_needed())
     }
 
     fn window(&self, rows: &Rows, side: Side) -> Window {
@@ -99,59 +102,53 @@ impl<'a> Scan<'a> {
         let selections =
             selections.filter(|s| side != Side::Whole || request.per.contains(&s.dimension.name));
         let segments = request.segments.iter().filter(|_| side != Side::Whole).map(|s| &s.filter);
-        let declared = segments.chain(&rows.filters).map(|sql| conjunct(sql));
+        let declared = segments.chain(&rows.filters).map(|sql| filter::declared(request, sql));
         distinct(
-            in_window.chain(selections.map(|s| filter::condition(s, self.known))).chain(declared),
+            in_window
+                .chain(selections.map(|s| filter::condition(request, s, self.known)))
+                .chain(declared),
         )
     }
 
     fn open(&mut self, windows: Vec<Window>) -> Result<(), Error> {
         let request = self.request;
-        let snapshot = request.table().snapshot.as_ref().filter(|_| !request.measures.is_empty());
-        let is_union = windows.len() > 1 && (snapshot.is_some() || request.grain.is_some());
+        let is_snapshot = request.table().snapshot.is_some() && !request.measures.is_empty();
+        let is_union = windows.len() > 1 && (is_snapshot || request.grain.is_some());
         for (index, window) in windows.into_iter().enumerate() {
             let time = window.own_time.as_ref().or(request.table().time.as_ref());
-            let (mut conditions, bucket) = self.place(&window, time)?;
-            self.bucket = bucket.clone();
-            if is_union || snapshot.is_some() {
-                let mut part =
-                    Select { conditions: std::mem::take(&mut conditions), ..Select::default() };
-                if let Some((snapshot, time)) = snapshot.zip(time) {
-                    part.order_by.push(format!("{} DESC", tidy(time)));
-                    part.first_by =
-                        snapshot.entity.iter().map(|c| tidy(c)).chain(bucket.clone()).collect();
-                    part.limit = u32::from(part.first_by.is_empty());
-                }
-                if is_union {
-                    part.columns.push(aliased(&(index + 1).to_string(), "_window"));
-                    part.columns.extend(bucket.as_ref().map(|sql| aliased(sql, "_bucket")));
-                    conditions.push(format!("_window = {}", index + 1));
-                    self.bucket = bucket.map(|_| "_bucket".to_owned());
-                }
-                self.parts.push(part);
+            let is_timed =
+                request.grain.is_some() || !window.span.is_all_time() || window.own_time.is_some();
+            let clock = time
+                .filter(|_| is_timed)
+                .map(|it| Clock::new(request, it, self.known))
+                .transpose()?;
+            let mut conditions = clock.as_ref().map_or(Ok(Vec::new()), |it| within(it, &window))?;
+            self.bucket = clock
+                .as_ref()
+                .zip(request.grain)
+                .map(|(it, grain)| it.bucket(grain))
+                .transpose()?;
+            if !is_union && !is_snapshot {
+                self.windows.push((window, conditions));
+                continue;
             }
+            let mut part =
+                Select { conditions: std::mem::take(&mut conditions), ..Select::default() };
+            if is_snapshot {
+                let (span, is_own_time) = (window.span, window.own_time.is_some());
+                let pick = Pick { request, clock: clock.as_ref(), span, is_own_time };
+                (self.bucket, self.guard) = snapshot::pick(&pick, self.bucket.take(), &mut part)?;
+            } else if let Some(bucket) = self.bucket.replace("_bucket".to_owned()) {
+                part.columns.push(aliased(&bucket, "_bucket"));
+            }
+            if is_union {
+                part.columns.push(aliased(&(index + 1).to_string(), "_window"));
+                conditions.push(format!("_window = {}", index + 1));
+            }
+            self.parts.push(part);
             self.windows.push((window, conditions));
         }
         Ok(())
-    }
-
-    /// A window's conditions and bucket.
-    fn place(
-        &self,
-        window: &Window,
-        time: Option<&String>,
-    ) -> Result<(Vec<String>, Option<String>), Error> {
-        let Some(time) = time else { return Ok((Vec::new(), None)) };
-        let clock = || Clock::new(self.request, time, self.known);
-        let conditions = if !window.span.is_all_time() {
-            clock()?.within(window.span)?
-        } else if window.own_time.is_some() && self.known.of(time).nullable {
-            // What the metric counts has not happened to such a row.
-            vec![format!("{} IS NOT NULL", operand(time))]
-        } else {
-            Vec::new()
-        };
-        Ok((conditions, self.request.grain.map(|grain| clock()?.bucket(grain)).transpose()?))
     }
 
     /// A condition on the entity alone can be tested before its last row is picked. No other can.
@@ -165,6 +162,14 @@ impl<'a> Scan<'a> {
             self.parts.iter_mut().for_each(|part| part.conditions.push(condition.clone()));
         }
     }
+}
+
+fn within(clock: &Clock, window: &Window) -> Result<Vec<String>, Error> {
+    if window.span.is_all_time() && window.own_time.is_some() && clock.may_be_null() {
+        // What the metric counts has not happened to such a row.
+        return Ok(vec![format!("{} IS NOT NULL", clock.sql)]);
+    }
+    clock.within(window.span)
 }
 
 /// A condition that holds where all of any one list does. None if that is everywhere.

@@ -80,8 +80,25 @@ pub fn conjunct(sql: &str) -> String {
     if outermost(sql, is_looser) { format!("({})", tidy(sql)) } else { tidy(sql) }
 }
 
-/// The alias that a fragment ends by giving itself.
-pub fn alias_of(sql: &str) -> Option<String> {
-    let [.., keyword, alias] = tokens(sql)[..] else { return None };
-    alias.name().filter(|_| keyword.is("AS")).map(str::to_owned)
+/// The members of a list with commas.
+pub fn split(tokens: &[Token]) -> Vec<String> {
+    let mut depth = 0;
+    let arguments = tokens.split(|token| {
+        depth +=
+            i32::from(token.is("(") || token.is("[")) - i32::from(token.is(")") || token.is("]"));
+        depth == 0 && token.is(",")
+    });
+    arguments.filter(|argument| !argument.is_empty()).map(spell).collect()
+}
+
+/// Where the subquery that opens at `open` closes.
+pub fn subquery_end(tokens: &[Token], open: usize) -> Option<usize> {
+    tokens.get(open + 1).filter(|first| first.is("SELECT") || first.is("WITH"))?;
+    closing(tokens, open)
+}
+
+/// The part of `sql` from one of its tokens to another, as it is written.
+pub fn between<'a>(sql: &'a str, first: &Token, last: &Token) -> &'a str {
+    let offset = |token: &Token| token.text.as_ptr().addr() - sql.as_ptr().addr();
+    &sql[offset(first)..offset(last) + last.text.len()]
 }

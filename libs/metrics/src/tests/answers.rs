@@ -1,7 +1,7 @@
 //! The words of an answer.
 
 use plumbline_context::{Format, Style};
-use plumbline_proto::{Coverage, FigureOrigin};
+use plumbline_proto::{Column, Coverage, FigureOrigin, row};
 use serde_json::{Value, json};
 
 use super::*;

@@ -6,7 +6,6 @@ use std::path::Path;
 use plumbline_context::read_folder;
 
 use super::*;
-use crate::{CheckKind, check_sql, coverage_sql};
 
 fn load_demo(folder: &Path) {
     let mut scripts = vec![folder.join("schema.sql")];
@@ -34,17 +33,15 @@ fn every_metric_of_the_demo_runs_and_every_check_holds() {
     let tables = context.tables().filter(|(_, table)| table.table.starts_with("demo."));
     for (domain, table) in tables {
         let setting = Setting { context: &context, domain: &domain.name, timezone: "" };
-        for check in check_sql(&setting, &table.table).unwrap() {
-            let passes = match &check.kind {
-                CheckKind::Metric(query) => {
-                    !run_with(&setting, query, &[]).rows.is_empty() || !query.segments.is_empty()
-                }
-                CheckKind::Sql(sql) => brief(&select(sql)).starts_with("1,"),
-            };
-            assert!(passes, "{}: {}", table.table, check.description);
+        for (check, outcome) in checked(&setting, &table.table) {
+            assert!(
+                outcome == "runs" || outcome.starts_with("1,"),
+                "{}: {check}: {outcome}",
+                table.table
+            );
         }
-        if let Some(sql) = coverage_sql(&setting, &table.table) {
-            assert!(brief(&select(&sql)).starts_with("2026-0"), "{}", table.table);
+        if let Some(span) = coverage(&setting, &table.table) {
+            assert!(span.starts_with("2026-0"), "{}", table.table);
         }
     }
 }

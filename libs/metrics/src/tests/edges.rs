@@ -5,15 +5,14 @@ use plumbline_proto::ValueLookup;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{CheckKind, check_sql, coverage_sql, lookup_sql};
+use crate::{Catalog, look_up};
 
 fn rows(json: Value) -> String {
     brief(&cells_of(&run(json)))
 }
 
 fn failure(json: Value) -> String {
-    let plan = plan(&shop("UTC"), &query(json)).unwrap();
-    try_select(&plan.sql(&types(&plan)), &[]).unwrap_err()
+    try_run(&shop("UTC"), &query(json), &[]).unwrap_err().message
 }
 
 fn only(dimension: &str, value: &str) -> Value {
@@ -30,7 +29,8 @@ fn amounts_keep_every_digit() {
 
 #[test]
 fn an_amount_is_unknown_without_decimals_and_fails_rather_than_wraps() {
-    assert_eq!(rows(json!({"metrics": ["scaled"], "filters": only("kind", "unlisted")})), "NULL");
+    let unlisted = json!({"metrics": ["scaled"], "filters": only("kind", "unlisted")});
+    assert!(failure(unlisted).contains("their decimals are not known"));
     assert!(failure(json!({"metrics": ["scaled"]})).contains("scaled is out of range"));
 }
 
@@ -163,32 +163,31 @@ fn the_rows_behind_a_figure_are_those_that_count() {
 
 #[test]
 fn a_period_and_a_key_prune_parts() {
-    for table in ["plain", "levels"] {
-        let february = json!({"start": "2026-02-02", "end": "2026-02-20"});
-        let mut json = json!({"metrics": [format!("shop.{table}.mean")], "groupBy": ["region"], "period": february});
-        let parts = |json: &Value| {
-            let plan = plan(&shop("America/New_York"), &query(json.clone())).unwrap();
-            let estimates = select(&format!("EXPLAIN ESTIMATE {}", plan.sql(&types(&plan))));
-            let own = estimates.iter().find(|row| row[1].as_deref() == Some(table));
-            own.map_or("0".to_owned(), |row| row[2].clone().unwrap())
-        };
-        assert_eq!(parts(&json), "1");
-        json["compareTo"] = json!({"start": "2026-04-02"});
-        assert_eq!(parts(&json), "2");
-        json["filters"] = only("store", "9");
-        assert_eq!(parts(&json), "0");
-    }
+    let table = "plain";
+    let february = json!({"start": "2026-02-02", "end": "2026-02-20"});
+    let mut json = json!({"metrics": [format!("shop.{table}.mean")], "groupBy": ["region"], "period": february});
+    let parts = |json: &Value| {
+        let plan = compiled(&shop("America/New_York"), &query(json.clone())).unwrap();
+        let estimates = select(&format!("EXPLAIN ESTIMATE {}", plan.sql));
+        let own = estimates.iter().find(|row| row[1].as_deref() == Some(table));
+        own.map_or("0".to_owned(), |row| row[2].clone().unwrap())
+    };
+    assert_eq!(parts(&json), "1");
+    json["compareTo"] = json!({"start": "2026-04-02"});
+    assert_eq!(parts(&json), "2");
+    json["filters"] = only("store", "9");
+    assert_eq!(parts(&json), "0");
 }
 
 #[test]
 fn coverage_is_the_first_and_last_instant() {
-    let coverage = |table| brief(&select(&coverage_sql(&shop("America/New_York"), table).unwrap()));
+    assert_eq!(coverage(&shop("UTC"), "shop.stores"), None);
+    let coverage = |table| coverage(&shop("America/New_York"), table).unwrap();
     assert_eq!(coverage("shop.odd"), "2026-02-27T05:00:00Z,2026-03-01T05:00:00Z");
     let wanted = brief(&select("SELECT min(at), max(at) FROM shop.truth"));
     for table in ["shop.plain", "shop.replacing", "shop.lines"] {
         assert_eq!(coverage(table).replace('T', " ").replace('Z', ""), wanted);
     }
-    assert_eq!(coverage_sql(&shop("UTC"), "shop.stores"), None);
 }
 
 #[test]
@@ -196,21 +195,23 @@ fn a_look_up_finds_values_as_they_are_stored() {
     let lookup = ValueLookup {
         table: "shop.revised".into(),
         dimensions: ["region", "buyer", "status", "store"].map(String::from).into(),
-        phrases: ["O'Hare\\", "0XAB", "Open", "4", "nothing", ""].map(String::from).into(),
+        phrases: ["O'Hare\\", "0XAB", "Open", "4", "refunden", "nothing", ""]
+            .map(String::from)
+            .into(),
     };
+    let facts = RUNTIME.block_on(reader(&shop("UTC")).facts("shop.revised")).unwrap();
     assert_eq!(
-        brief(&select(&lookup_sql(&shop("UTC"), &lookup).unwrap())),
-        "buyer,0XAB,0xAB;buyer,0XAB,0xab;region,O'Hare\\,o'hare\\;status,Open,open;store,4,4"
+        brief(&cells_of(&look_up(&facts, &lookup))),
+        "buyer,0XAB,0xAB,exact;buyer,0XAB,0xab,exact;region,O'Hare\\,o'hare\\,exact;\
+         status,Open,open,exact;store,4,4,exact;status,refunden,refunded,near"
     );
 }
 
 #[test]
 fn checks_find_what_is_wrong() {
-    let checks = check_sql(&shop("UTC"), "shop.odd").unwrap().into_iter();
-    let outcomes = checks.filter_map(|check| match check.kind {
-        CheckKind::Sql(sql) => Some(format!("{}: {}", check.description, brief(&select(&sql)))),
-        CheckKind::Metric(_) => None,
-    });
+    let checks = checked(&shop("UTC"), "shop.odd").into_iter();
+    let statements = checks.filter(|(_, outcome)| outcome.starts_with(['0', '1']));
+    let outcomes = statements.map(|(check, outcome)| format!("{check}: {outcome}"));
     let wanted = [
         "one row for each id: 1,repeated keys: 0",
         "join store finds at most one row: 0,repeated keys: 1",

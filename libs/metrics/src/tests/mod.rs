@@ -1,21 +1,36 @@
 //! The cases here are model-written. Most run on one real ClickHouse, as the executor would run them.
 
 mod answers;
+mod arithmetic;
+mod arrays;
+mod case;
 mod demo;
 mod edges;
+mod engines;
+mod periods;
 mod plain_sql;
 mod property;
+mod rankings;
 mod refusals;
+mod server;
+mod shards;
+mod snapshots;
+mod times;
+mod values;
 
 use std::sync::LazyLock;
 
 use plumbline_context::{Context, Files};
-use plumbline_proto::{Column, Compiled, MetricQuery, Receipt, cell, cells, row};
+use plumbline_proto::{Error, MetricQuery, Receipt, cells};
 use plumbline_testkit::ClickHouse;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use crate::{Plan, Setting, Types, plan};
+use self::server::Reader;
+use crate::{Plan, Setting, plan};
+
+/// Later than every row of the shop.
+const NOW: &str = "2026-12-01T12:00:00Z";
 
 /// The tables that hold the same sales, each with the lines that say how to read it.
 const SALES: [(&str, &str); 5] = [
@@ -23,7 +38,7 @@ const SALES: [(&str, &str); 5] = [
     ("replacing", "time: at\nfinal: true\njoins:"),
     ("revised", "time: at\ngrain: [id]\ndedupe_latest: version\njoins:"),
     ("lines", "time: header.at\njoins:\n  - {name: header, table: shop.headers, on: {id: id}}"),
-    ("levels", "time: at\nsnapshot: {entity: [store, buyer]}\njoins:"),
+    ("levels", "time: at\nsnapshot: {entity: [store, buyer], kind: changes}\njoins:"),
 ];
 
 static SHOP: LazyLock<Context> = LazyLock::new(|| {
@@ -70,39 +85,9 @@ fn query(json: Value) -> MetricQuery {
     serde_json::from_value(json).unwrap()
 }
 
-fn try_select(sql: &str, settings: &[(&str, &str)]) -> Result<Receipt, String> {
-    let mut parameters = vec![
-        ("readonly", "1"),
-        ("default_format", "JSONCompact"),
-        ("output_format_json_quote_64bit_integers", "1"),
-        ("output_format_json_quote_decimals", "1"),
-        ("output_format_json_quote_denormals", "1"),
-    ];
-    parameters.extend(settings);
-    let server = &SERVER.server;
-    let reply = RUNTIME.block_on(server.admin(sql.to_owned(), &parameters));
-    let reply: Value = serde_json::from_str(&reply.map_err(|error| error.to_string())?).unwrap();
-    let text = |cell: &Value| match cell {
-        Value::Null => None,
-        Value::String(text) => Some(text.clone()),
-        other => Some(other.to_string()),
-    };
-    let rows = reply["data"].as_array().unwrap().iter();
-    Ok(Receipt {
-        id: "r1".to_owned(),
-        sql: sql.to_owned(),
-        columns: serde_json::from_value(reply["meta"].clone()).unwrap(),
-        rows: rows.map(|cells| row(cells.as_array().unwrap().iter().map(text))).collect(),
-        ..Receipt::default()
-    })
-}
-
-fn select_with(sql: &str, settings: &[(&str, &str)]) -> Receipt {
-    try_select(sql, settings).unwrap_or_else(|error| panic!("{error}\nin:\n{sql}"))
-}
-
 fn select(sql: &str) -> Cells {
-    cells_of(&select_with(sql, &[]))
+    let found = RUNTIME.block_on(server::select(&SERVER, sql, &[]));
+    cells_of(&found.unwrap_or_else(|error| panic!("{error}\nin:\n{sql}")))
 }
 
 fn cells_of(receipt: &Receipt) -> Cells {
@@ -117,24 +102,47 @@ fn brief(rows: &Cells) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join(";")
 }
 
-fn types(plan: &Plan) -> Types {
-    let column = |row: &Vec<Option<String>>| Column {
-        name: row[0].clone().unwrap(),
-        r#type: row[1].clone().unwrap(),
-    };
-    let describe = |probe| select(&format!("DESCRIBE ({probe})")).iter().map(column).collect();
-    plan.type_probes.iter().map(describe).collect()
+fn reader<'a>(setting: &Setting<'a>) -> Reader<'a> {
+    Reader { server: &SERVER, context: setting.context, settings: &[] }
+}
+
+fn compiled(setting: &Setting, query: &MetricQuery) -> Result<Plan, Error> {
+    RUNTIME.block_on(crate::compile(setting, query, NOW.parse().unwrap(), &reader(setting)))
+}
+
+fn try_run(
+    setting: &Setting,
+    query: &MetricQuery,
+    settings: &[(&str, &str)],
+) -> Result<Receipt, Error> {
+    let (plan, reader) = (compiled(setting, query)?, Reader { settings, ..reader(setting) });
+    RUNTIME.block_on(plan.run(&reader))
 }
 
 fn run_with(setting: &Setting, query: &MetricQuery, settings: &[(&str, &str)]) -> Receipt {
-    let plan = plan(setting, query).unwrap();
-    let types = types(&plan);
-    let receipt = select_with(&plan.sql(&types), settings);
-    let no_data = plan.may_be_empty(&receipt.rows)
-        && cell(&select_with(&plan.count_sql(&types), settings).rows[0], 0) == Some("0");
-    Receipt { compiled: Some(Compiled { no_data, ..plan.compiled }), ..receipt }
+    try_run(setting, query, settings).unwrap_or_else(|error| panic!("{error}\nfor {query:?}"))
 }
 
 fn run(json: Value) -> Receipt {
     run_with(&shop("UTC"), &query(json), &[])
+}
+
+/// Each of a table's checks, with whether it holds and why not.
+fn checked(setting: &Setting, table: &str) -> Vec<(String, String)> {
+    let (reader, (_, file)) = (reader(setting), setting.context.table(table).unwrap());
+    let own = RUNTIME.block_on(crate::Catalog::facts(&reader, table)).unwrap();
+    let facts = RUNTIME.block_on(crate::facts_around(&reader, setting.context, file, own)).unwrap();
+    let outcome = |check: crate::CheckPlan| match check.kind {
+        crate::CheckKind::Sql(sql) => (check.description, brief(&select(&sql.unwrap()))),
+        crate::CheckKind::Metric(query) => match try_run(setting, &query, &[]) {
+            Ok(_) => (check.description, "runs".to_owned()),
+            Err(error) => (check.description, error.message),
+        },
+    };
+    crate::check_sql(setting, table, &facts).unwrap().into_iter().map(outcome).collect()
+}
+
+fn coverage(setting: &Setting, table: &str) -> Option<String> {
+    let sql = RUNTIME.block_on(crate::coverage_sql(setting, table, &reader(setting))).unwrap();
+    sql.map(|sql| brief(&select(&sql)))
 }

@@ -1,5 +1,6 @@
 //! The oracle: one plain GROUP BY on the flat table for each aggregate, with the rest done in Rust.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use plumbline_proto::{Comparison, Filter, Grain, MetricQuery, Period};
@@ -20,7 +21,11 @@ fn definition(metric: &str) -> (&'static str, &'static str, Option<f64>) {
         "middle" => ("quantileExact(0.5)(revenue)", "true", None),
         "mean" => ("avg(revenue)", "true", None),
         "shipped" => ("count()", "shipped_at IS NOT NULL", Some(0.0)),
-        "quantity" => ("sum(toFloat64(raw) / exp10(decimals))", "status = 'paid'", Some(0.0)),
+        "quantity" => (
+            "sum(toFloat64(raw) / exp10(decimals))",
+            "status = 'paid' AND decimals IS NOT NULL",
+            Some(0.0),
+        ),
         other => panic!("{other} is no aggregate"),
     }
 }
@@ -45,6 +50,7 @@ impl Values {
 pub struct Oracle<'a> {
     pub zone: &'a str,
     pub is_snapshot: bool,
+    pub seen: RefCell<Option<Expected>>,
 }
 
 impl Oracle<'_> {
@@ -92,6 +98,25 @@ impl Oracle<'_> {
         keys.iter().map(|key| (key.clone(), row(key))).collect()
     }
 
+    /// The first and the last bucket of each time, which a period or the data may cut short.
+    pub fn edge_buckets(&self, query: &MetricQuery) -> Vec<Option<String>> {
+        let series =
+            MetricQuery { period: query.period.clone(), grain: query.grain, ..Default::default() };
+        let each =
+            ["sales", "shipped"].into_iter().filter(|_| query.grain != 0).flat_map(|metric| {
+                let buckets: Vec<_> = self.values(metric, &series).0.into_keys().collect();
+                [buckets.first().cloned(), buckets.last().cloned()]
+            });
+        each.flatten().map(|key| key[0].clone()).collect()
+    }
+
+    /// Whether any row counts towards the group, even if a threshold then leaves the group out.
+    pub fn has_rows(&self, query: &MetricQuery, key: &[Option<String>]) -> bool {
+        let mut seen = self.seen.borrow_mut();
+        let all = MetricQuery { thresholds: Vec::new(), ..query.clone() };
+        seen.get_or_insert_with(|| self.expected(&all)).contains_key(key)
+    }
+
     fn values(&self, metric: &str, query: &MetricQuery) -> Values {
         let pair = |a, b, combine: fn(_, _) -> _| {
             let (a, b) = (self.values(a, query), self.values(b, query));
@@ -112,17 +137,19 @@ impl Oracle<'_> {
         let time = if metric == "shipped" { "shipped_at" } else { "at" };
         let local = format!("toString({time}, '{}')", self.zone);
         let bucket = bucket(&local, query.grain());
-        let period = within(&local, query.period.as_ref());
-        let mut conditions = vec![format!("({rows})"), period.clone()];
+        let mut period = query.period.clone();
+        let mut conditions = vec![format!("({rows})")];
         conditions.extend(query.filters.iter().map(filter));
         conditions
             .extend(query.segments.iter().map(|_| "revenue NOT BETWEEN 100 AND 800".to_owned()));
         if self.is_snapshot {
-            let each = bucket.as_deref().unwrap_or("''");
+            period.iter_mut().for_each(|period| period.start.clear());
+            let before_end = within(&local, period.as_ref());
             conditions.push(format!(
-                "id IN (SELECT argMax(id, at) FROM shop.levels WHERE {period} GROUP BY store, buyer, {each})"
+                "id IN (SELECT argMax(id, at) FROM shop.levels WHERE {before_end} GROUP BY store, buyer)"
             ));
         }
+        conditions.push(within(&local, period.as_ref()));
         let keys: Vec<_> =
             bucket.into_iter().chain(query.group_by.iter().map(|name| key(name))).collect();
         let sql = format!(

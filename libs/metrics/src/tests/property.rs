@@ -6,13 +6,15 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use proptest::{collection, option};
 
-use super::plain_sql::Oracle;
-use super::{cells_of, run_with, shop};
+use super::plain_sql::{Key, Oracle};
+use super::{cells_of, shop, try_run};
 
 /// For each table, unless `PROPTEST_CASES` is set.
 const CASES: u32 = 30;
 const SUMS: [&str; 7] = ["revenue", "refunds", "sales", "buyers", "quantity", "net", "shipped"];
 const OTHERS: [&str; 5] = ["smallest", "middle", "mean", "per_buyer", "ship_rate"];
+/// A ranking of buckets needs a whole one, and not too many.
+const REFUSALS: [&str; 2] = ["has no whole", "buckets. Ask for a shorter period"];
 const ZONES: [&str; 4] = ["UTC", "America/New_York", "Asia/Kathmandu", "Pacific/Kiritimati"];
 const VALUES: [(&str, &[&str]); 5] = [
     ("region", &["north", "south", "o'hare\\", "' OR 1 = 1 --"]),
@@ -52,7 +54,7 @@ fn filters() -> impl Strategy<Value = Filter> {
 }
 
 fn queries(table: &str) -> impl Strategy<Value = MetricQuery> {
-    // A snapshot has one time.
+    // A snapshot has one time. Its series have tests of their own.
     let fits = |name: &&str| table != "levels" || !name.starts_with("ship");
     let metrics: Vec<_> = SUMS.into_iter().chain(OTHERS).filter(fits).collect();
     let threshold = (select(metrics.clone()), any::<bool>(), select(&["3", "400.505", "9000"][..]));
@@ -69,7 +71,7 @@ fn queries(table: &str) -> impl Strategy<Value = MetricQuery> {
         let ((metrics, group_by), (filters, extreme)) = (what, rows);
         let ((period, compare_to, grain), (threshold, share, ascending, limit)) = (time, rank);
         let compare_to = compare_to.filter(|_| period.is_some());
-        let grain = grain.filter(|_| compare_to.is_none());
+        let grain = grain.filter(|_| compare_to.is_none() && table != "levels");
         let threshold = threshold.filter(|_| grain.is_some() || !group_by.is_empty());
         let has_whole = !group_by.is_empty() || !filters.is_empty() || extreme;
         let threshold = threshold.map(|(metric, least, value)| Threshold {
@@ -111,24 +113,49 @@ fn agrees_with_plain_sql(table: &str, seed: u64) {
     };
     let cases = (queries(table), select(&ZONES[..]), select(&["0", "1"][..]));
     let outcome = TestRunner::new(config).run(&cases, |(query, zone, join_use_nulls)| {
-        let receipt = run_with(&shop(zone), &query, &[("join_use_nulls", join_use_nulls)]);
-        let expected = Oracle { zone, is_snapshot: table == "levels" }.expected(&query);
-        let mut ranked: Vec<_> = expected.values().map(|figures| figures[0]).collect();
+        let receipt = match try_run(&shop(zone), &query, &[("join_use_nulls", join_use_nulls)]) {
+            Err(error) if REFUSALS.iter().any(|it| error.message.contains(it)) => return Ok(()),
+            outcome => outcome.unwrap(),
+        };
+        // A comparison with an unfinished period is cut short.
+        let query = receipt.compiled.clone().unwrap().query.unwrap();
+        let (oracle, sql) =
+            (Oracle { zone, is_snapshot: table == "levels", seen: None.into() }, &receipt.sql);
+        let (mut expected, edges) = (oracle.expected(&query), oracle.edge_buckets(&query));
         let sign = if query.order.as_ref().unwrap().ascending { 1.0 } else { -1.0 };
-        let rank = |value: &Option<f64>| value.map_or(f64::INFINITY, |value| value * sign + 0.0);
-        ranked.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-        ranked.truncate(if query.limit == 0 { usize::MAX } else { query.limit as usize });
+        let rank = |value: Option<f64>| value.map_or(f64::INFINITY, |value| value * sign);
+        let is_edge = |key: &[Option<String>]| query.grain != 0 && edges.contains(&key[0]);
 
-        prop_assert_eq!(receipt.rows.len(), ranked.len(), "{}", receipt.sql);
-        for (row, first) in cells_of(&receipt).iter().zip(ranked) {
+        let mut last = f64::NEG_INFINITY;
+        for mut row in cells_of(&receipt) {
+            // An hour may have its offset from UTC after it.
+            row[0].iter_mut().filter(|_| query.grain != 0).for_each(|bucket| bucket.truncate(19));
             let (key, cells) = row.split_at(query.group_by.len() + usize::from(query.grain != 0));
             let got: Vec<_> =
                 cells.iter().map(|c| c.as_ref().map(|c| c.parse().unwrap())).collect();
-            let wanted = expected.get(key).cloned().unwrap_or_default();
-            let agrees =
-                got.len() == wanted.len() && got.iter().zip(&wanted).all(|(a, b)| is_close(*a, *b));
-            prop_assert!(agrees, "{key:?} has {got:?}, not {wanted:?}, in\n{}", receipt.sql);
-            prop_assert!(is_close(got[0], first), "{key:?} is out of order in\n{}", receipt.sql);
+            let agrees = match expected.remove(key) {
+                Some(wanted) => {
+                    got.len() == wanted.len()
+                        && got.iter().zip(&wanted).all(|(a, b)| is_close(*a, *b))
+                }
+                None => {
+                    !oracle.has_rows(&query, key) && got.iter().all(|it| it.unwrap_or(0.0) == 0.0)
+                }
+            };
+            prop_assert!(agrees, "{key:?} has {got:?} in\n{sql}");
+            if query.limit > 0 || !is_edge(key) {
+                prop_assert!(rank(got[0]) >= last - 1e-7, "{key:?} is out of order in\n{sql}");
+                last = rank(got[0]);
+            }
+        }
+        let is_full = query.limit > 0 && receipt.rows.len() == query.limit as usize;
+        let is_unnamed = |key: &Key| key.iter().any(|it| it.as_deref().is_none_or(str::is_empty));
+        for (key, figures) in expected {
+            let may_lose = is_edge(&key) || query.limit > 0 && is_unnamed(&key);
+            prop_assert!(
+                may_lose || is_full && rank(figures[0]) >= last - 1e-7,
+                "{key:?} is missing in\n{sql}"
+            );
         }
         Ok(())
     });

@@ -91,7 +91,7 @@ fn a_simple_query_is_plain_sql_and_is_read_back_in_full() {
          highest buyers first, limited to 3 (shop.plain)"
     );
     assert_eq!(
-        plan.sql(&Types::new()),
+        plan.sql,
         "SELECT store, uniqExact(lower(buyer)) AS buyers
 FROM shop.plain
 WHERE at >= toDateTime('2026-01-01 00:00:00', 'Europe/Paris')
@@ -107,6 +107,6 @@ LIMIT 3"
 #[test]
 fn a_midnight_that_the_clocks_skip_is_given_in_utc() {
     let day = query(json!({"metrics": ["shop.plain.sales"], "period": {"start": "2026-09-06"}}));
-    let sql = plan(&shop("America/Santiago"), &day).unwrap().sql(&Types::new());
+    let sql = plan(&shop("America/Santiago"), &day).unwrap().sql;
     assert!(sql.contains("at >= toDateTime('2026-09-06 04:00:00', 'UTC')"), "{sql}");
 }

@@ -26,7 +26,7 @@ metrics:
   - {name: middle, expr: quantileExact(0.5)(revenue)}
   - {name: mean, expr: sum(revenue) / count()}
   - {name: shipped, expr: count(), time: shipped_at}
-  - {name: quantity, expr: sum(units), filter: *paid}
+  - {name: quantity, expr: sum(units), filter: "status = 'paid' AND outlet.decimals IS NOT NULL"}
   - {name: net, derived: revenue - refunds}
   - {name: per_buyer, ratio: {numerator: revenue, denominator: buyers}}
   - {name: ship_rate, ratio: {numerator: shipped, denominator: sales}, format: {style: percent}}

@@ -1,9 +1,12 @@
 //! Reads `TabSeparatedWithNamesAndTypes`: the one text format that keeps every digit, NaN, and
 //! NULL apart from every string, with no setting changed.
 
+use std::sync::LazyLock;
+
 use bytes::{Buf, BytesMut};
 use clickhouse::query::BytesCursor;
 use plumbline_proto::{Column, Error};
+use regex::Regex;
 
 use super::errors;
 use crate::rows::{Cells, type_family};
@@ -12,14 +15,57 @@ use crate::{Result, code};
 pub(super) const FORMAT: &str = "TabSeparatedWithNamesAndTypes";
 /// These are printed as SQL literals, whose escapes are part of their text.
 const COMPOSITES: &[&str] = &["Array", "Map", "Tuple", "Nested"];
+/// The zeros at the end of a literal, or any other escape, which is skipped.
+static PADDING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:\\0)+(')|(\\.)").expect("the pattern is valid"));
 /// The names and types of a wide table must fit, however small the cap on rows is.
 const MIN_LINE: usize = 1 << 20;
+
+/// How a column's fields become cells.
+#[derive(Clone, Copy)]
+enum Kind {
+    Plain,
+    /// A `FixedString`, which the server pads with zero bytes.
+    Padded,
+    Composite {
+        has_padded: bool,
+    },
+}
+
+impl Kind {
+    fn of(r#type: &str) -> Self {
+        match type_family(r#type) {
+            "FixedString" => Self::Padded,
+            family if COMPOSITES.contains(&family) => {
+                Self::Composite { has_padded: r#type.contains("FixedString") }
+            }
+            _ => Self::Plain,
+        }
+    }
+
+    fn read(self, field: &[u8]) -> String {
+        match self {
+            Self::Plain => unescape(field),
+            Self::Padded => {
+                let cell = unescape(field);
+                let trimmed = cell.trim_end_matches('\0');
+                // In a hash or another binary value, the zeros are part of the value.
+                let is_text = str::from_utf8(field).is_ok() && !trimmed.contains(char::is_control);
+                if is_text { trimmed.to_owned() } else { cell }
+            }
+            Self::Composite { has_padded: true } if str::from_utf8(field).is_ok() => {
+                PADDING.replace_all(&text(field), "$1$2").into_owned()
+            }
+            Self::Composite { .. } => text(field),
+        }
+    }
+}
 
 pub(super) struct Tsv {
     cursor: BytesCursor,
     buffer: BytesMut,
     max_line: usize,
-    composite: Vec<bool>,
+    kinds: Vec<Kind>,
     /// An empty line can be a row.
     may_be_blank: bool,
 }
@@ -30,7 +76,7 @@ impl Tsv {
             cursor,
             buffer: BytesMut::new(),
             max_line: max_line.max(MIN_LINE),
-            composite: Vec::new(),
+            kinds: Vec::new(),
             may_be_blank: false,
         }
     }
@@ -41,8 +87,7 @@ impl Tsv {
         let types = self.line().await?.ok_or_else(errors::not_clickhouse)?;
         let column = |(name, r#type)| Column { name: unescape(name), r#type: unescape(r#type) };
         let columns: Vec<_> = fields(&names).zip(fields(&types)).map(column).collect();
-        self.composite =
-            columns.iter().map(|c| COMPOSITES.contains(&type_family(&c.r#type))).collect();
+        self.kinds = columns.iter().map(|column| Kind::of(&column.r#type)).collect();
         self.may_be_blank = may_be_blank(&columns);
         Ok(columns)
     }
@@ -58,17 +103,13 @@ impl Tsv {
         if line.is_empty() && !self.may_be_blank {
             line = self.line().await?.unwrap_or_default();
         }
-        if fields(&line).count() != self.composite.len() {
+        if fields(&line).count() != self.kinds.len() {
             // This is the start of an error, which the client reports on reaching its end.
             while self.cursor.next().await.map_err(errors::classify)?.is_some() {}
             return Err(errors::not_clickhouse());
         }
-        let cell = |(field, composite): (&[u8], &bool)| match field {
-            b"\\N" => None,
-            _ if *composite => Some(text(field)),
-            _ => Some(unescape(field)),
-        };
-        Ok(Some(fields(&line).zip(&self.composite).map(cell).collect()))
+        let cell = |(field, kind): (&[u8], &Kind)| (field != b"\\N").then(|| kind.read(field));
+        Ok(Some(fields(&line).zip(&self.kinds).map(cell).collect()))
     }
 
     async fn line(&mut self) -> Result<Option<BytesMut>> {

@@ -24,6 +24,8 @@ pub fn request(saved: &SavedQuestion, request_id: &str) -> AskRequest {
         timezone: saved.timezone.clone(),
         channel: SAVED.to_owned(),
         no_model: true,
+        // A group that has dropped to nothing is what a lower bound is for.
+        fill: saved.alert.as_ref().is_some_and(|alert| !alert.below.is_empty()),
         ..Default::default()
     }
 }

@@ -1,0 +1,239 @@
+//! Engines that merge rows, delete markers, and views.
+
+use serde_json::json;
+
+use super::case::case;
+use crate::Severity;
+
+const TOTAL: &str = "metrics: [{name: total, expr: sum(amount)}, {name: things, expr: count()}]";
+
+fn file(table: &str, keys: &str) -> String {
+    format!("table: db.{table}, dimensions: [{{name: id, identifier: true}}], {TOTAL}, {keys}")
+}
+
+#[test]
+fn a_row_that_the_engine_marks_deleted_is_gone_whatever_the_file_says() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, amount UInt32, ver UInt8, gone UInt8) ENGINE = ReplacingMergeTree(ver, gone) ORDER BY id;
+        INSERT INTO db.t VALUES (1, 9, 1, 0), (2, 20, 1, 0);
+        INSERT INTO db.t VALUES (1, 10, 2, 0), (2, 20, 2, 1)",
+    );
+    for keys in [
+        "",
+        "final: true",
+        "grain: [id], dedupe_latest: ver",
+        "grain: [id], dedupe_latest: ver, final: true",
+    ] {
+        assert_eq!(case.described(&file("t", keys)).value("total"), "10", "{keys}");
+    }
+    assert!(
+        case.described(&file("t", ""))
+            .findings(Severity::Note)
+            .contains("`gone` marks deleted rows")
+    );
+}
+
+#[test]
+fn rows_that_a_cdc_tool_has_deleted_neither_count_nor_show() {
+    for (columns, engine, live, deleted) in [
+        (
+            "_peerdb_is_deleted Int8, _peerdb_version Int64",
+            "ReplacingMergeTree(_peerdb_version)",
+            "0",
+            "1",
+        ),
+        ("_peerdb_is_deleted Bool, _peerdb_version Int64", "MergeTree", "false", "true"),
+        ("__deleted String, __lsn UInt64", "ReplacingMergeTree(__lsn)", "'false'", "'true'"),
+        ("__op LowCardinality(String), __source_ts_ms UInt64", "MergeTree", "'u'", "'d'"),
+        (
+            "_ab_cdc_deleted_at Nullable(String), _ab_cdc_lsn Float64",
+            "MergeTree",
+            "NULL",
+            "'2026-01-01'",
+        ),
+        (
+            "_ab_cdc_deleted_at Nullable(DateTime64(3)), v UInt8",
+            "ReplacingMergeTree(v)",
+            "NULL",
+            "'2026-01-01'",
+        ),
+        (
+            "_fivetran_deleted Bool, _fivetran_synced DateTime",
+            "ReplacingMergeTree(_fivetran_synced)",
+            "false",
+            "true",
+        ),
+        ("_sign Int8, _version UInt64", "ReplacingMergeTree(_version)", "1", "-1"),
+    ] {
+        let case = case(&format!(
+            "CREATE TABLE db.t (id UInt8, amount UInt32, {columns}) ENGINE = {engine} ORDER BY id;
+            INSERT INTO db.t VALUES (1, 9, {live}, 1), (2, 20, {live}, 1);
+            INSERT INTO db.t VALUES (1, 10, {live}, 2), (2, 20, {deleted}, 2)"
+        ));
+        let case =
+            case.described(&file("t", "record: {names: [thing], key: id, show: [id, amount]}"));
+        assert_eq!(case.rows(json!({"metrics": ["total", "things"]})), "10,1", "{columns}");
+        let look_up = |id| {
+            case.rows(json!({"rowsOf": "db.t", "filters": [{"dimension": "id", "values": [id]}]}))
+        };
+        assert_eq!([look_up("1"), look_up("2")], ["1,10", ""], "{columns}");
+    }
+}
+
+#[test]
+fn a_log_of_changes_with_no_key_is_declined() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, amount UInt32, __op String, __lsn UInt64) ENGINE = MergeTree ORDER BY __lsn;
+        INSERT INTO db.t VALUES (1, 9, 'c', 1), (1, 10, 'u', 2), (2, 20, 'c', 3), (2, 0, 'd', 4)",
+    );
+    case.described(&file("t", "")).declines(json!({"metrics": ["total"]}), "must add `grain`");
+    assert!(case.described(&file("t", "")).findings(Severity::Error).contains("`grain`"));
+    assert_eq!(case.described(&file("t", "grain: [id]")).value("total"), "10");
+}
+
+#[test]
+fn a_metric_that_reads_a_marker_decides_only_for_itself() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, _peerdb_is_deleted UInt8, _peerdb_version UInt8) ENGINE = ReplacingMergeTree(_peerdb_version) ORDER BY id;
+        INSERT INTO db.t VALUES (1, 0, 1), (2, 0, 1), (3, 0, 1), (3, 1, 2)",
+    );
+    let metrics = "{name: things, expr: count()}, {name: removed, expr: count(), filter: _peerdb_is_deleted = 1}";
+    let case = case.described(&format!("table: db.t, metrics: [{metrics}]"));
+    assert_eq!(case.rows(json!({"metrics": ["things", "removed"]})), "2,1");
+}
+
+#[test]
+fn only_the_current_row_of_a_history_table_counts() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, amount UInt32, _fivetran_start UInt8, _fivetran_active Bool, _fivetran_synced UInt8)
+        ENGINE = ReplacingMergeTree(_fivetran_synced) ORDER BY (id, _fivetran_start);
+        INSERT INTO db.t VALUES (1, 9, 1, true, 1), (1, 9, 1, false, 2), (1, 10, 2, true, 2)",
+    );
+    assert_eq!(case.described(&file("t", "grain: [id]")).value("total"), "10");
+}
+
+#[test]
+fn cancelled_rows_and_unpaired_cancel_rows_do_not_count() {
+    for engine in ["CollapsingMergeTree(sign)", "VersionedCollapsingMergeTree(sign, ver)"] {
+        let case = case(&format!(
+            "CREATE TABLE db.t (id UInt8, amount Int32, sign Int8, ver UInt8) ENGINE = {engine} ORDER BY id;
+            INSERT INTO db.t VALUES (1, 9, 1, 1), (2, 20, 1, 1);
+            INSERT INTO db.t VALUES (1, 9, -1, 1), (1, 10, 1, 2), (2, 20, -1, 1), (3, 40, -1, 1)"
+        ));
+        let signed = "table: db.t, metrics: [{name: total, expr: sum(amount * sign)}]";
+        assert_eq!(case.described(signed).value("total"), "10", "{engine}");
+        assert_eq!(
+            case.described(&file("t", "")).rows(json!({"metrics": ["total", "things"]})),
+            "10,1"
+        );
+    }
+}
+
+#[test]
+fn a_view_is_read_as_the_table_behind_it() {
+    let case = case(
+        "CREATE TABLE db.raw (id UInt8, amount UInt32, ver UInt8) ENGINE = MergeTree ORDER BY id;
+        CREATE TABLE db.target AS db.raw ENGINE = ReplacingMergeTree(ver) ORDER BY id;
+        CREATE MATERIALIZED VIEW db.feeding TO db.target AS SELECT * FROM db.raw;
+        CREATE MATERIALIZED VIEW db.holding ENGINE = ReplacingMergeTree(ver) ORDER BY id AS SELECT * FROM db.raw;
+        CREATE VIEW db.careful AS SELECT * FROM db.target FINAL;
+        CREATE VIEW db.careless AS SELECT * FROM db.target;
+        INSERT INTO db.raw VALUES (1, 10, 1);
+        INSERT INTO db.raw VALUES (1, 12, 2)",
+    );
+    for view in ["feeding", "holding", "careful"] {
+        assert_eq!(case.described(&file(view, "")).value("total"), "12", "{view}");
+    }
+    case.described(&file("careless", ""))
+        .declines(json!({"metrics": ["total"]}), "`dedupe_latest`");
+    assert_eq!(
+        case.described(&file("careless", "grain: [id], dedupe_latest: ver")).value("total"),
+        "12"
+    );
+}
+
+#[test]
+fn a_row_that_moves_to_another_partition_counts_only_there() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, day Date, amount UInt32, ver UInt8) ENGINE = ReplacingMergeTree(ver) PARTITION BY toYYYYMM(day) ORDER BY id;
+        INSERT INTO db.t VALUES (1, '2026-03-05', 10, 1), (2, '2026-03-06', 1, 1);
+        INSERT INTO db.t VALUES (1, '2026-04-05', 10, 2)",
+    );
+    let march =
+        json!({"metrics": ["total"], "period": {"start": "2026-03-01", "end": "2026-04-01"}});
+    assert_eq!(case.described(&file("t", "time: day")).rows(march), "1");
+}
+
+#[test]
+fn a_grain_that_repeats_is_declined_unless_repeats_do_no_harm() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, status String, amount UInt32, ver UInt8) ENGINE = ReplacingMergeTree(ver) ORDER BY (status, id);
+        INSERT INTO db.t VALUES (1, 'open', 10, 1), (1, 'paid', 10, 2)",
+    );
+    case.described(&file("t", "grain: [id]"))
+        .declines(json!({"metrics": ["total"]}), "`dedupe_latest`");
+    assert_eq!(case.described(&file("t", "grain: [id], dedupe_latest: ver")).value("total"), "10");
+    let distinct = "table: db.t, grain: [id], metrics: [{name: ids, expr: uniqExact(id)}]";
+    assert_eq!(case.described(distinct).value("ids"), "1");
+}
+
+#[test]
+fn a_rollup_is_merged_before_anything_but_its_own_totals() {
+    for partition in ["tuple()", "batch"] {
+        let case = case(&format!(
+            "CREATE TABLE db.t (id UInt8, amount UInt8, batch UInt8) ENGINE = SummingMergeTree(amount) PARTITION BY {partition} ORDER BY id;
+            INSERT INTO db.t VALUES (1, 3, 1), (2, 5, 1);
+            INSERT INTO db.t VALUES (1, 4, 2)"
+        ));
+        let more =
+            "{name: most, expr: max(amount)}, {name: big, expr: sum(amount), filter: amount > 5}";
+        let case =
+            case.described(&file("t", "").replace("metrics: [", &format!("metrics: [{more}, ")));
+        assert_eq!(
+            ["total", "things", "most", "big"].map(|it| case.value(it)),
+            ["12", "2", "7", "7"]
+        );
+        assert!(!case.ask(json!({"metrics": ["total"]})).sql.contains("FINAL"));
+    }
+}
+
+#[test]
+fn a_count_of_rows_never_answers_for_a_rollups_quantity() {
+    let case = case(
+        "CREATE TABLE db.t (id UInt8, calls SimpleAggregateFunction(sum, UInt64), users AggregateFunction(uniq, UInt8))
+        ENGINE = AggregatingMergeTree ORDER BY id;
+        INSERT INTO db.t SELECT 1, 50, uniqState(toUInt8(number)) FROM numbers(3);
+        INSERT INTO db.t SELECT 1, 20, uniqState(toUInt8(number)) FROM numbers(4)",
+    );
+    let described =
+        |metric: &str| case.described(&format!("table: db.t, metrics: [{{name: {metric}}}]"));
+    described("t_count, expr: count(), draft: true")
+        .declines(json!({"metrics": ["t_count"]}), "`calls`");
+    described("calls, expr: count()").declines(json!({"metrics": ["calls"]}), "`calls`");
+    assert_eq!(described("calls, expr: sum(calls)").value("calls"), "70");
+    assert_eq!(described("users, expr: uniqMerge(users)").value("users"), "4");
+    assert_eq!(
+        described("users, expr: uniqMerge(users)").rows(json!({"rowsOf": "db.t"})),
+        "1,70,4"
+    );
+}
+
+#[test]
+fn a_tables_filter_and_markers_hold_in_its_metrics_rows_and_joins() {
+    let case = case(
+        "CREATE TABLE db.people (id UInt8, tier String, is_test Bool, _peerdb_is_deleted UInt8, _peerdb_version UInt8)
+        ENGINE = ReplacingMergeTree(_peerdb_version) ORDER BY id;
+        INSERT INTO db.people VALUES (1, 'old', false, 0, 1), (2, 'gold', true, 0, 1), (3, 'gold', false, 0, 1);
+        INSERT INTO db.people VALUES (1, 'gold', false, 0, 2), (3, 'gold', false, 1, 2);
+        CREATE TABLE db.t (id UInt8, person UInt8, amount UInt32, status String) ENGINE = MergeTree ORDER BY id;
+        INSERT INTO db.t VALUES (1, 1, 1, 'paid'), (2, 2, 2, 'paid'), (3, 3, 4, 'paid'), (4, 1, 8, 'void')",
+    );
+    let case = case.described(&format!(
+        "table: db.t, filter: status != 'void', joins: [{{name: buyer, table: db.people, on: {{person: id}}}}], {TOTAL},
+         dimensions: [{{name: tier, expr: buyer.tier}}, {{name: status, expr: upper(status)}}], record: {{names: [sale], show: [id]}}
+         --- table: db.people, filter: NOT is_test"
+    ));
+    assert_eq!(case.rows(json!({"metrics": ["total"], "groupBy": ["tier"]})), "NULL,6;gold,1");
+    assert_eq!(case.rows(json!({"metrics": ["total"], "groupBy": ["status"]})), "PAID,7");
+    assert_eq!(case.rows(json!({"rowsOf": "db.t"})), "1;2;3");
+}
