@@ -28,4 +28,6 @@ mod serving;
 mod slack;
 mod sources;
 mod stored;
+mod subscriptions;
 mod usage;
+mod warehouses;

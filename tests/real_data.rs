@@ -25,13 +25,8 @@ async fn serve(name: &str) -> (Stack, ClickHouse) {
                 .unwrap();
         }
     }
-    let (host, context) = (clickhouse.url(), repository(&format!("tests/real/{name}/context")));
-    let reader = [
-        ("CLICKHOUSE_HOST", host.as_str()),
-        ("CLICKHOUSE_USER", "admin"),
-        ("CLICKHOUSE_PASSWORD", clickhouse.server.admin_password()),
-    ];
-    (Stack::start(&["--context", context.to_str().unwrap()], &reader).await, clickhouse)
+    let context = repository(&format!("tests/real/{name}/context"));
+    (Stack::on(&clickhouse, &["--context", context.to_str().unwrap()]).await, clickhouse)
 }
 
 async fn score(stack: Stack, arguments: &[&str]) {

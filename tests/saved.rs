@@ -266,3 +266,13 @@ async fn a_channels_row_policy_holds_and_a_saver_with_other_roles_may_not_post_t
     }
     assert!(words(&slack.ask("CCHILE", None, "<@UBOT> revenue").await).contains("$77.10"));
 }
+
+#[tokio::test]
+async fn a_lower_bound_fires_for_a_group_that_has_dropped_to_no_rows() {
+    let client = office().await.stack.client();
+    let alert = Some(Alert { below: "0.01".into(), ..Default::default() });
+    let saved =
+        SavedQuestion { alert, ..hooked("silent", "revenue by country in April 2026", "log") };
+    save(&client, saved).await.unwrap();
+    assert_eq!(run(&client, "silent").await.outcome(), RunOutcome::Crossed);
+}

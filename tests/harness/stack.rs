@@ -12,6 +12,7 @@ use plumbline_client::Client;
 use plumbline_embedded::{Process, Stop};
 use plumbline_proto::{Answer, AskRequest};
 use plumbline_runtime::Secret;
+use plumbline_testkit::ClickHouse;
 use serde_json::Value;
 
 use super::{eventually, scratch};
@@ -60,6 +61,17 @@ fn program_of(build: &Path, folder: &Path) -> Command {
 impl Stack {
     pub async fn start(arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         Self::start_in(scratch(), arguments, variables).await.unwrap_or_else(|log| panic!("{log}"))
+    }
+
+    /// A stack that reads this server as its admin.
+    pub async fn on(clickhouse: &ClickHouse, arguments: &[&str]) -> Self {
+        let host = clickhouse.url();
+        let reader = [
+            ("CLICKHOUSE_HOST", host.as_str()),
+            ("CLICKHOUSE_USER", "admin"),
+            ("CLICKHOUSE_PASSWORD", clickhouse.server.admin_password()),
+        ];
+        Self::start(arguments, &reader).await
     }
 
     /// The error is what `plumbline up` printed before it gave up.

@@ -21,12 +21,14 @@ pub use checks::{About, CheckKind, CheckPlan, check_sql};
 pub use coverage::{coverage_note, coverage_sql};
 pub use database::{Catalog, Database, as_refusal};
 pub use facts::{
-    Facts, Finding, Severity, facts_around, findings, gather, is_provisional, look_up, shape, words,
+    Facts, Finding, Severity, facts_around, findings, gather, is_provisional, look_up,
+    quantity_named, shape, totals,
 };
 pub use plan::{Plan, compile, plan};
 use plumbline_context::Context;
 use plumbline_proto::Error;
 pub use present::{Presented, follow_ups, present};
+pub use sql::Type;
 pub use watch::{probes, profile_sql};
 
 /// The code of a refusal to give a figure that could be wrong.

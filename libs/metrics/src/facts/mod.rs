@@ -6,6 +6,7 @@ mod columns;
 mod definition;
 mod findings;
 mod markers;
+mod quantities;
 pub mod snapshot;
 mod storage;
 mod survey;
@@ -18,6 +19,7 @@ pub use columns::words;
 pub use findings::{Finding, Severity, findings};
 use plumbline_context::{Context, Table};
 use plumbline_proto::{Error, KeyFacts, TableFacts, cell};
+pub use quantities::{names_column, quantity_named, totals};
 pub use values::{look_up, near_miss};
 
 use crate::database::{Catalog, Database, attempt};

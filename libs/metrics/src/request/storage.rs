@@ -5,12 +5,9 @@ use plumbline_context::{Metric, Table};
 use plumbline_proto::{Error, Merging};
 
 use super::{Call, Kind, Leaf, Request, distinct};
-use crate::facts::words;
-use crate::sql::{Reading, Type, Unnested, Versions, dimension_sql, name};
+use crate::facts::{names_column, quantity_named, totals};
+use crate::sql::{Reading, Unnested, Versions, dimension_sql, name};
 use crate::{invalid, no_figure};
-
-/// The words with which a name says that it is a number of something.
-const COUNT_WORDS: [&str; 7] = ["count", "cnt", "total", "num", "number", "of", "sum"];
 
 impl Request {
     pub(super) fn fit_storage(&mut self) -> Result<(), Error> {
@@ -74,8 +71,8 @@ impl Request {
         let mut misleading = parts.filter_map(|it| Some((it, self.quantity_behind(it)?)));
         let Some((metric, column)) = misleading.next() else { return Ok(()) };
         Err(no_figure(format!(
-            "`{}` counts the rows of {}, but each row holds a total, such as `{column}`. Its owner must \
-             change the metric's `expr` to add up that column.",
+            "`{}` only counts the rows of {}, and would be taken for the quantity `{column}`. Its owner \
+             must change the metric's `expr` to add up a column, or give it a name that ends with `rows`.",
             metric.name,
             self.table().table
         )))
@@ -87,28 +84,14 @@ impl Request {
         if call.function != "count" || !call.arguments.is_empty() {
             return None;
         }
-        let nouns = |name: &str| {
-            let words =
-                words(name).into_iter().filter(|word| !COUNT_WORDS.contains(&word.as_str()));
-            words.map(|word| word.trim_end_matches('s').to_owned()).collect::<Vec<_>>()
-        };
-        let names = [&metric.name].into_iter().chain(&metric.synonyms).chain(&metric.label);
-        let names: Vec<_> = names.map(|name| nouns(name)).collect();
         let facts = &self.source.facts;
-        let quantity = facts.columns.iter().find(|column| {
-            let found = Type::parse(&column.r#type);
-            let is_total = found.function.is_some()
-                || facts.storage.as_ref().is_some_and(|it| it.combined.contains_key(&column.name));
-            let is_named = names.contains(&nouns(&column.name));
-            let is_many =
-                column.name.ends_with('s') || words(&column.name).len() > nouns(&column.name).len();
-            let is_quantity = found.is_number() && is_many && !column.name.ends_with("number");
-            match metric.draft {
-                true => is_total || is_quantity && is_named,
-                false => is_total && is_named,
-            }
-        });
-        quantity.map(|column| column.name.clone())
+        let mut names = [&metric.name].into_iter().chain(&metric.synonyms).chain(&metric.label);
+        if metric.draft {
+            return quantity_named(&metric.name, facts).filter(|_| !facts.columns.is_empty());
+        }
+        // An owner may well mean to count a rollup's rows, but not under the name of one of its totals.
+        let total = names.find_map(|name| totals(facts).find(|column| names_column(name, column)));
+        total.map(|column| column.name.clone())
     }
 
     /// The array over whose elements the metrics themselves aggregate.

@@ -103,14 +103,16 @@ impl Values<'_> {
         }
         let may_lack_rows = condition.is_some() || !self.request.is_grouped();
         let condition = condition.as_deref();
+        let rows = condition.map_or("count()".to_owned(), |test| format!("countIf({test})"));
+        let plain = call.sql("", condition, "");
         Ok(match call.kind {
-            Kind::Other if may_lack_rows => call.sql("OrNull", condition, ""),
-            Kind::Sum if may_lack_rows && nullable => {
-                let rows =
-                    condition.map_or("count()".to_owned(), |test| format!("countIf({test})"));
-                format!("if({rows} = 0, 0, {})", call.sql("", condition, ""))
+            // With `OrNull`, the server would look for the state of another function.
+            Kind::Other if may_lack_rows && call.function.ends_with("Merge") => {
+                format!("if({rows} = 0, NULL, {plain})")
             }
-            _ => call.sql("", condition, ""),
+            Kind::Other if may_lack_rows => call.sql("OrNull", condition, ""),
+            Kind::Sum if may_lack_rows && nullable => format!("if({rows} = 0, 0, {plain})"),
+            _ => plain,
         })
     }
 

@@ -210,6 +210,7 @@ fn a_count_of_rows_never_answers_for_a_rollups_quantity() {
     described("t_count, expr: count(), draft: true")
         .declines(json!({"metrics": ["t_count"]}), "`calls`");
     described("calls, expr: count()").declines(json!({"metrics": ["calls"]}), "`calls`");
+    assert_eq!(described("t_rows, expr: count(), draft: true").value("t_rows"), "1");
     assert_eq!(described("calls, expr: sum(calls)").value("calls"), "70");
     assert_eq!(described("users, expr: uniqMerge(users)").value("users"), "4");
     assert_eq!(
@@ -236,4 +237,29 @@ fn a_tables_filter_and_markers_hold_in_its_metrics_rows_and_joins() {
     assert_eq!(case.rows(json!({"metrics": ["total"], "groupBy": ["tier"]})), "NULL,6;gold,1");
     assert_eq!(case.rows(json!({"metrics": ["total"], "groupBy": ["status"]})), "PAID,7");
     assert_eq!(case.rows(json!({"rowsOf": "db.t"})), "1;2;3");
+}
+
+#[test]
+fn aggregate_states_are_merged_for_each_period_and_group() {
+    let case = case(
+        "CREATE TABLE db.t ENGINE = AggregatingMergeTree ORDER BY (day, id) AS
+        SELECT toDate('2026-03-01') + number % 2 AS day, number % 3 AS id, avgState(number) AS mean, uniqExactState(number) AS ids,
+            sumState(number) AS total, quantileExactState(0.5)(number) AS middle FROM numbers(12) GROUP BY day, id",
+    );
+    let case = case.described(
+        "table: db.t, time: day, dimensions: [{name: id}], metrics: [{name: mean, expr: avgMerge(mean)}, {name: ids, expr: uniqExactMerge(ids)},
+         {name: total, expr: sumMerge(total)}, {name: middle, expr: quantileExactMerge(0.5)(middle)}]",
+    );
+    let days = |metric: &str| {
+        case.rows(json!({"metrics": [metric], "period": {"start": "2026-03-02"}, "compareTo": {"end": "2026-03-02"}}))
+    };
+    for (metric, figures) in
+        [("mean", "6,5,1"), ("ids", "6,6,0"), ("total", "36,30,6"), ("middle", "7,6,1")]
+    {
+        assert!(days(metric).starts_with(figures), "{metric}");
+    }
+    assert_eq!(case.rows(json!({"metrics": ["mean"], "period": {"start": "2027-01-01"}})), "NULL");
+    let shares = case
+        .rows(json!({"metrics": ["ids", "total"], "groupBy": ["id"], "share": true, "limit": 1}));
+    assert_eq!(shares, format!("0,4,{},18,{}", 4.0 / 12.0, 18.0 / 66.0));
 }

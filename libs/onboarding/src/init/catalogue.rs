@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use plumbline_proto::Receipt;
+use plumbline_metrics::Type;
+use plumbline_proto::{ColumnFacts, Receipt, TableFacts};
 
 use crate::inspect::fields;
 
@@ -19,6 +20,8 @@ pub struct Found {
     pub columns: Vec<Column>,
     /// How many rows the columns' values were counted in.
     pub sampled: u64,
+    /// Empty if they could not be gathered.
+    pub facts: TableFacts,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,6 +103,19 @@ impl Found {
         }
     }
 
+    pub fn facts_of(&self, column: &Column) -> Option<&ColumnFacts> {
+        self.facts.columns.iter().find(|facts| facts.name == column.name)
+    }
+
+    /// Whether the engine or a loader keeps the column for its own use.
+    pub fn is_bookkeeping(&self, column: &Column) -> bool {
+        let own = self.facts.storage.iter().flat_map(|storage| {
+            let markers = storage.delete_markers.iter().map(|marker| &marker.column);
+            markers.chain([&storage.version, &storage.sign])
+        });
+        column.name.starts_with('_') || own.into_iter().any(|name| *name == column.name)
+    }
+
     /// Whether this is a Distributed table over `local`.
     pub fn fronts(&self, local: &Self) -> bool {
         let arguments = self.engine_full.strip_prefix("Distributed(").unwrap_or_default();
@@ -111,9 +127,7 @@ impl Found {
 
 impl Column {
     pub fn family(&self) -> Family {
-        let wrappers = ["LowCardinality", "Nullable"];
-        let name =
-            self.r#type.split(['(', ')']).find(|name| !wrappers.contains(name)).unwrap_or_default();
+        let name = Type::parse(&self.r#type).family;
         match name.trim_end_matches(|c: char| c.is_ascii_digit()) {
             "Date" | "DateTime" => Family::Time,
             "Enum" | "Bool" => Family::Choice,

@@ -16,7 +16,17 @@ flag: [is, has, was]
 label: [status, type, kind, code, tier, level, year, quarter, month, week, day, hour]
 # The last word of a number that is no quantity.
 no_quantity: [version, ver, sign, index, idx, number, no, num, seq, sequence, rank, position, nonce, decimals, zip, port, lat, latitude, lon, lng, longitude, time, timestamp, ts, date, at]
+# Any word of a quantity that adds up, as a plural such as `clicks` does too. Any other is only averaged.
+additive: [amount, amt, total, subtotal, sum, count, cnt, num, n, quantity, qty, revenue, income, profit, cost, spend, spent, fee, tax, vat, discount, tip, fare, commission, refund, refunded, paid, payout, gross, net, gmv, volume, value, usd, eur, gbp, used, sold, sent, received, duration, distance, shipping, freight]
+# Any word of a table of states at a moment, in which nothing adds up over time.
+states: [snapshot, snapshots, balance, balances, inventory, stock, levels, positions, holdings]
+# Any word of a column that names a row's currency.
+currency: [currency, ccy]
+# A plural that is an amount of money. Other plurals are counts.
+money: [cents, pence, micros, sales, fees, costs, taxes, discounts, earnings, proceeds, refunds, charges]
+# Any word of a quantity that is in no currency, or in a fixed one.
+no_money: [usd, eur, gbp, count, cnt, num, n, quantity, qty, units, items, duration, distance, seconds, minutes, days, rating, score, percent, pct]
 # Any word of a quantity whose sum means nothing. It is only averaged.
-not_additive: [price, rate, ratio, percent, pct, share, score, rating, age, balance, avg, average, mean, median, min, max, open, high, low, close, temperature, unique, distinct]
+not_additive: [price, rate, ratio, percent, pct, share, score, rating, age, balance, avg, average, mean, median, min, max, open, high, low, close, temperature, unique, distinct, uniq, per, stars, years, height, width, length, depth, degrees, celsius, percentile, running, cumulative, lifetime, ytd, remaining, limit, users, visitors, followers, members, subscribers]
 # Engines that consume a row when it is read, or hold none.
 unreadable_engines: [Kafka, RabbitMQ, NATS, S3Queue, AzureQueue, FileLog, "Null", Set]

@@ -135,7 +135,8 @@ fn obstacle(table: &Found) -> Option<String> {
     is_odd.then(|| "its name has a dot or a quote, so describe a view of it".to_owned())
 }
 
-/// Counts the values of each new table's text columns. Returns a note on each table where it couldn't.
+/// Gathers each new table's facts, and counts the values of its text columns. Returns a note on each
+/// table where it couldn't.
 async fn profile(
     inspector: &Inspector,
     found: &mut [Found],
@@ -144,20 +145,22 @@ async fn profile(
     let new = found
         .iter_mut()
         .filter(|table| existing.is_none_or(|context| context.table(&table.full_name()).is_none()));
-    let profiles =
-        new.map(async |table| match inspector.call("", Kind::Profile(table.full_name())).await {
-            Ok(profile) => {
-                table.take_profile(&profile);
-                anyhow::Ok(None)
-            }
-            Err(error) => {
-                let why = error.downcast::<Error>()?.message;
-                Ok(Some(format!(
-                    "{} couldn't be sampled, so it may lack dimensions: {why}",
-                    table.full_name()
-                )))
-            }
-        });
+    let sample = async |table: &mut Found| {
+        let facts = inspector.call("", Kind::Facts(table.full_name())).await?.facts;
+        table.facts = facts.unwrap_or_default();
+        table.take_profile(&inspector.call("", Kind::Profile(table.full_name())).await?);
+        anyhow::Ok(())
+    };
+    let profiles = new.map(async |table| match sample(table).await {
+        Ok(()) => anyhow::Ok(None),
+        Err(error) => {
+            let why = error.downcast::<Error>()?.message;
+            Ok(Some(format!(
+                "{} couldn't be sampled, so it may lack dimensions: {why}",
+                table.full_name()
+            )))
+        }
+    });
     let notes: Vec<_> = stream::iter(profiles).buffered(AT_ONCE).try_collect().await?;
     Ok(notes.into_iter().flatten().collect())
 }

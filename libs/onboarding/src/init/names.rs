@@ -20,6 +20,11 @@ pub struct Hints {
     pub flag: Vec<String>,
     pub label: Vec<String>,
     pub no_quantity: Vec<String>,
+    pub additive: Vec<String>,
+    pub states: Vec<String>,
+    pub currency: Vec<String>,
+    pub money: Vec<String>,
+    pub no_money: Vec<String>,
     pub not_additive: Vec<String>,
     pub unreadable_engines: Vec<String>,
 }
@@ -50,6 +55,13 @@ impl Words {
 
     pub fn last_in(&self, list: &[String]) -> bool {
         self.0.last().is_some_and(|word| list.contains(word))
+    }
+
+    pub fn has_plural(&self) -> bool {
+        let is_plural = |word: &String| {
+            word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
+        };
+        self.0.iter().any(is_plural)
     }
 
     /// Without the listed words, unless that leaves none.

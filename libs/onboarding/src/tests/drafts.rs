@@ -123,11 +123,11 @@ fn a_time_that_is_not_the_events_is_not_guessed() {
 
 #[test]
 fn a_name_that_tables_share_is_given_to_neither() {
-    let tables = ["shop.sales", "shop.refunds", "eu.sales"]
+    let tables = ["shop.bills", "shop.refunds", "eu.bills"]
         .map(|name| found(name, "Log", &["amount:Float64"]));
     let context = drafted(&tables);
     assert_eq!(metrics(table(&context, "shop.refunds"))[1], "refunds_amount = sum(amount)");
-    assert_eq!(metrics(table(&context, "eu.sales"))[0], "eu_sales = count()");
+    assert_eq!(metrics(table(&context, "eu.bills"))[0], "eu_bills = count()");
     assert_eq!(context.domains.keys().collect::<Vec<_>>(), ["eu", "shop"]);
 }
 
@@ -144,7 +144,7 @@ fn odd_names_and_comments_stay_text_and_stay_in_the_folder() {
     let table = table(&context, &odd.full_name());
     assert_eq!(table.description.trim(), odd.comment.trim());
     assert_eq!(table.file, "domains/n2024_donnes/tables/ventes_été.yaml");
-    assert!(metrics(table).contains(&"a_b = sum(`a\\`b`)".to_owned()));
+    assert!(metrics(table).contains(&"average_a_b = avg(`a\\`b`)".to_owned()));
 }
 
 #[test]
