@@ -53,7 +53,7 @@ async fn a_draft_gives_right_figures_and_what_cannot_be_right_is_declined_and_re
     assert!(stack.ask("revenue").await.receipts.is_empty());
 
     let padded =
-        stack.run(&["query", "SELECT carrier, codes FROM app.orders WHERE id = 1", "--json"]).await;
+        stack.run(&["sql", "SELECT carrier, codes FROM app.orders WHERE id = 1", "--json"]).await;
     assert_eq!(padded.json()["rows"][0], serde_json::json!(["DHL", "['A']"]));
 
     fs::write(&orders, DEFINED).unwrap();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plumbline_metrics::{Catalog, CheckKind, Database, Facts, NO_RELIABLE_FIGURE, Severity};
+use plumbline_metrics::{Catalog, CheckKind, Database, Facts, Severity};
 use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
 use plumbline_warehouse::code;
 
@@ -44,7 +44,7 @@ impl Executor {
                 Err(error) if causes.contains(&error.message) => {}
                 Err(error) => {
                     add(&check.description, false, &error.message, "");
-                    causes.extend((error.code == NO_RELIABLE_FIGURE).then_some(error.message));
+                    causes.push(error.message);
                 }
             }
         }

@@ -118,15 +118,21 @@ async fn find(
     Ok(None)
 }
 
+/// The expression's value on the first rows. With `LIMIT 1`, the server would hang up on a shard that
+/// has not answered yet, which can end that shard's process in libchdb 26.7.
+fn peek(sql: &str, from: &str) -> String {
+    format!("SELECT max(_value) FROM (SELECT {sql} AS _value FROM {from} LIMIT 10000)")
+}
+
 async fn has_one_shard(database: &impl Database, table: &str) -> Result<bool, Error> {
-    let sql = format!("SELECT shardCount() FROM {} LIMIT 1", table_name(table));
+    let sql = peek("shardCount()", &table_name(table));
     let found = attempt(database.select(sql).await)?;
     Ok(found.is_ok_and(|it| it.rows.first().is_some_and(|row| cell(row, 0) == Some("1"))))
 }
 
 /// Only an engine that merges rows takes `FINAL`. That can be tried without seeing its definition.
 async fn refuses_final(database: &impl Database, table: &str) -> Result<bool, Error> {
-    let sql = format!("SELECT 1 FROM {} FINAL LIMIT 1", table_name(table));
+    let sql = peek("1", &format!("{} FINAL", table_name(table)));
     let outcome = attempt(database.select(sql).await)?;
     Ok(outcome.is_err_and(|error| error.message.contains("(ILLEGAL_FINAL)")))
 }

@@ -2,7 +2,7 @@ table: consumer_div.user_setting_snapshot
 description: A user's settings on a day.
 grain: [user_id, snapshot_date]
 time: snapshot_date
-snapshot: {entity: [user_id]}
+snapshot: {entity: [user_id], kind: changes}
 dimensions:
   - {name: user_id, identifier: true, synonyms: [user]}
   - name: membership

@@ -1,7 +1,7 @@
 table: consumer_div.wallet_user_balance_daily
 description: A user's balance at a moment.
 time: updated_at
-snapshot: {entity: [user_id]}
+snapshot: {entity: [user_id], kind: changes}
 dimensions:
   - {name: user_id, identifier: true, synonyms: [user]}
 metrics:
