@@ -12,6 +12,8 @@ use crate::sql::{Type, literal, name, tidy};
 const MOST_RANGES: usize = 200;
 const DATE_WORDS: [&str; 4] = ["date", "day", "dt", "on"];
 const TIME_WORDS: [&str; 6] = ["time", "timestamp", "datetime", "ts", "at", "utc"];
+const LOAD_WORDS: [&str; 8] =
+    ["updated", "modified", "loaded", "inserted", "ingested", "synced", "processed", "version"];
 /// For each resolution: the words for it in a column's or a table's name, and its test, coarsest first.
 const RESOLUTIONS: [(&str, &[&str], &str); 4] = [
     ("month", &["month", "monthly"], "toDayOfMonth({}) = 1 AND {midnight}"),
@@ -39,7 +41,16 @@ pub async fn read(database: &impl Database, table: &str) -> Result<Vec<ColumnFac
             "" => stem(name, &DATE_WORDS) == stem(time, &TIME_WORDS),
             _ => columns_in(default) == [**time],
         };
-        let twin = timestamps.iter().find(is_twin).filter(|_| Type::parse(r#type).is_date());
+        // A date with a name of its own may go with any timestamp, but hardly with that of a load.
+        let mut events = timestamps.iter().filter(|time| {
+            !time.starts_with('_')
+                && !words(time).iter().any(|word| LOAD_WORDS.contains(&word.as_str()))
+        });
+        let twin = timestamps
+            .iter()
+            .find(is_twin)
+            .or_else(|| events.next().filter(|_| default.is_empty()));
+        let twin = twin.filter(|_| Type::parse(r#type).is_date());
         ColumnFacts {
             name: name.to_owned(),
             r#type: r#type.to_owned(),

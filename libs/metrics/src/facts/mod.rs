@@ -11,6 +11,7 @@ pub mod snapshot;
 mod storage;
 mod survey;
 mod values;
+mod views;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -81,6 +82,11 @@ pub async fn gather(
     let mut measurements = columns::measurements(table, &facts, &context.settings.timezone);
     measurements.extend(values::measurements(&source));
     survey::run(database, &source, measurements, &mut facts).await?;
+
+    if let Some(storage) = &mut facts.storage {
+        let fed_by = views::fed_with_versions(database, storage).await?;
+        storage.unresolved.extend(fed_by);
+    }
 
     // The time's conversion depends on the ranges that were just found.
     let known = shapes.clone().with(&table.table, Arc::new(facts.clone()));

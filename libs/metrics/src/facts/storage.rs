@@ -1,10 +1,10 @@
 //! Finds the table that really holds the rows, and what its engine does to them.
 
-use plumbline_context::sql_text::{Token, columns as columns_in, tokens};
+use plumbline_context::sql_text::columns as columns_in;
 use plumbline_proto::{ColumnFacts, DeleteMarker, Error, Merging, Storage, cell};
 
-use super::definition::{Definition, table_at, target};
-use super::{columns, markers};
+use super::definition::{Definition, target};
+use super::{markers, views};
 use crate::database::{Database, attempt};
 use crate::sql::{Type, name, table_name};
 
@@ -12,12 +12,12 @@ use crate::sql::{Type, name, table_name};
 const MOST_HOPS: usize = 5;
 
 /// A row of `system.tables`.
-struct Entry {
+pub struct Entry {
     table: String,
-    engine: String,
+    pub engine: String,
     definition: Definition,
     create: String,
-    select: String,
+    pub select: String,
 }
 
 pub async fn read(
@@ -27,12 +27,13 @@ pub async fn read(
 ) -> Result<Storage, Error> {
     let (mut storage, holder) = follow(database, table, columns).await?;
     if let Some(view) = holder.filter(|entry| entry.engine == "View") {
-        storage.unresolved = unresolved(database, &view.select, MOST_HOPS).await?;
+        storage.unresolved = views::unresolved(database, &view.select, MOST_HOPS).await?;
     }
     Ok(storage)
 }
 
-async fn follow(
+/// Also the entry of the table that holds the rows, if the reader can see it.
+pub async fn follow(
     database: &impl Database,
     table: &str,
     columns: &[ColumnFacts],
@@ -200,38 +201,4 @@ fn describe(storage: &mut Storage, definition: &Definition, columns: &[ColumnFac
         let function = found.function.or(is_summed.then(|| "sum".to_owned()));
         storage.combined.extend(function.map(|function| (column.name.clone(), function)));
     }
-}
-
-/// The tables whose replaced or deleted rows a view passes on.
-async fn unresolved(
-    database: &impl Database,
-    select: &str,
-    hops: usize,
-) -> Result<Vec<String>, Error> {
-    let tokens = tokens(select);
-    let has = |word: &str| tokens.iter().any(|token| token.is(word));
-    let picks_rows = ["FINAL", "argMax", "argMaxIf", "OVER"].into_iter().any(has)
-        || tokens.windows(3).any(|words| words[0].is("LIMIT") && words[2].is("BY"));
-    let sources = (0..tokens.len()).filter(|at| tokens[*at].is("FROM") || tokens[*at].is("JOIN"));
-    let sources: Vec<_> = sources.filter_map(|at| table_at(&tokens, at + 1)).collect();
-    let mut found = Vec::new();
-    for table in sources {
-        let Ok(columns) = attempt(columns::read(database, &table).await)? else { continue };
-        let (storage, holder) = follow(database, &table, &columns).await?;
-        if let Some(view) = holder.filter(|entry| entry.engine == "View" && hops > 0) {
-            let below = Box::pin(unresolved(database, &view.select, hops - 1)).await?;
-            found.extend(below.into_iter().filter(|_| !picks_rows));
-            continue;
-        }
-        let takes_latest = |words: &[Token]| words[0].is("max") && words[2].is(&storage.version);
-        let resolves = picks_rows || has(&storage.sign) || tokens.windows(3).any(takes_latest);
-        let has_versions = matches!(storage.merging(), Merging::Replacing | Merging::Collapsing);
-        let is_lost = |marker: &DeleteMarker| {
-            !(has(&marker.column) || has("*") || marker.by_engine && has("FINAL"))
-        };
-        if has_versions && !resolves || storage.delete_markers.iter().any(is_lost) {
-            found.push(table);
-        }
-    }
-    Ok(found)
 }

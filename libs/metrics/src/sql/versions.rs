@@ -41,6 +41,13 @@ impl Versions {
             };
             return Ok(latest(storage, grain, Some(version), is_final));
         }
+        if let Some(source) = storage.unresolved.first().filter(|_| table.snapshot.is_none()) {
+            return Err(no_figure(format!(
+                "{} takes in the replaced or deleted rows of {source}, so they would count. Its owner \
+                 must add `grain` and `dedupe_latest`, or define the metrics on {source} instead.",
+                table.table
+            )));
+        }
         let version = name(&storage.version);
         let key: Vec<_> =
             storage.sorting_key.iter().filter(|it| **it != version).cloned().collect();
@@ -92,13 +99,6 @@ fn latest(
 
 /// A table whose engine keeps every row. With a CDC tool's version column, it is a log of changes.
 fn unmerged(table: &Table, facts: &TableFacts, storage: &Storage) -> Result<Versions, Error> {
-    if let Some(source) = storage.unresolved.first() {
-        return Err(no_figure(format!(
-            "The view {} passes on the replaced or deleted rows of {source}. Its owner must read that \
-             table with FINAL and leave out deleted rows, or add `grain` and `dedupe_latest`.",
-            table.table
-        )));
-    }
     if storage.version.is_empty() || storage.engine == "View" || table.snapshot.is_some() {
         return Ok(Versions::Stored);
     }

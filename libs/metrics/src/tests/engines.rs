@@ -263,3 +263,28 @@ fn aggregate_states_are_merged_for_each_period_and_group() {
         .rows(json!({"metrics": ["ids", "total"], "groupBy": ["id"], "share": true, "limit": 1}));
     assert_eq!(shares, format!("0,4,{},18,{}", 4.0 / 12.0, 18.0 / 66.0));
 }
+
+#[test]
+fn a_materialized_view_that_adds_up_every_version_of_a_row_is_declined() {
+    let fed = |rows: &str| {
+        case(&format!(
+            "CREATE TABLE db.raw (id UInt8, amount UInt32, ver UInt8) ENGINE = ReplacingMergeTree(ver) ORDER BY id;
+            CREATE TABLE db.sums (id UInt8, amount UInt64) ENGINE = SummingMergeTree ORDER BY id;
+            CREATE MATERIALIZED VIEW db.summing TO db.sums AS SELECT id, sum(amount) AS amount FROM db.raw GROUP BY id;
+            CREATE MATERIALIZED VIEW db.copying ENGINE = MergeTree ORDER BY id AS SELECT * FROM db.raw;
+            INSERT INTO db.raw VALUES (1, 10, 1);
+            INSERT INTO db.raw VALUES {rows}"
+        ))
+    };
+    let (replaced, added) = (fed("(1, 12, 2)"), fed("(2, 12, 1)"));
+    for table in ["sums", "summing", "copying"] {
+        replaced
+            .described(&file(table, ""))
+            .declines(json!({"metrics": ["total"]}), "replaced or deleted rows");
+        assert_eq!(added.described(&file(table, "")).value("total"), "22");
+    }
+    assert_eq!(
+        replaced.described(&file("copying", "grain: [id], dedupe_latest: ver")).value("total"),
+        "12"
+    );
+}
