@@ -3,6 +3,7 @@
 mod check;
 mod domain;
 mod folder;
+mod grain;
 mod limits;
 mod load;
 mod nearest;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 
 pub use domain::*;
 pub use folder::{is_kept, read_folder};
+pub use grain::TermGrain;
 pub use nearest::{nearest, suggest};
 pub use problem::{Problem, Problems};
 pub use schema::schemas;

@@ -24,8 +24,11 @@ impl Context {
         if let Some(problem) = newer_format(&files) {
             return Err(Problems(vec![problem]));
         }
-        let context = loader.context();
+        let mut context = loader.context();
         let Loader { mut report, unparsed } = loader;
+        let settings = report.outline("context.yaml");
+        context.settings.fiscal_year_declared =
+            settings.and_then(|file| file.child("fiscal_year_start")).is_some();
         check::all(&context, &unparsed, &mut report);
         let Report { mut problems, mut warnings, .. } = report;
         for list in [&mut problems, &mut warnings] {

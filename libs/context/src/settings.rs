@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Dimension;
+use crate::{Dimension, TermGrain};
 
 /// `context.yaml`.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -20,6 +20,9 @@ pub struct Settings {
     /// The month in which the year starts, from 1 to 12. Quarters and "this year" follow it.
     #[serde(default = "january")]
     pub fiscal_year_start: i8,
+    /// Whether the file has `fiscal_year_start`. Without it, nothing says what "fiscal" means.
+    #[serde(skip)]
+    pub fiscal_year_declared: bool,
     /// A line shown with every answer, such as "Synthetic data".
     pub notice: Option<String>,
     /// Shared dimensions. A table's dimension of the same name inherits what is declared here.
@@ -40,6 +43,7 @@ impl Default for Settings {
             timezone: utc(),
             week_start: WeekStart::default(),
             fiscal_year_start: january(),
+            fiscal_year_declared: false,
             notice: None,
             dimensions: Vec::new(),
             documents: Vec::new(),
@@ -115,4 +119,7 @@ pub struct Term {
     /// is asked which one is meant.
     #[serde(default)]
     pub means: Vec<String>,
+    /// The unit of time that the term is counted over, such as `day` for DAU. A question about a
+    /// longer period then gets one figure for each unit.
+    pub grain: Option<TermGrain>,
 }

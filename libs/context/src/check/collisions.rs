@@ -79,6 +79,6 @@ fn collide(all: Vec<Named>, explained: &BTreeSet<String>, mend: &str, report: &m
     }
 }
 
-fn spoken(phrase: &str) -> String {
+pub fn spoken(phrase: &str) -> String {
     phrase.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -2,6 +2,7 @@
 
 mod collisions;
 mod fragment;
+mod grains;
 mod metrics;
 mod references;
 mod repo;
@@ -41,6 +42,7 @@ pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) 
     }
     references::check(context, unparsed, report);
     collisions::check(context, report);
+    grains::check(context, report);
 }
 
 /// Each name is given, and given once.

@@ -183,3 +183,20 @@ fn warnings_leave_the_repo_usable() {
     assert_eq!(warnings(""), wanted.map(|(line, message)| (line, message.to_owned())));
     assert_eq!(warnings("terms: [{term: net sales, means: [net_sales, b]}]").len(), 2);
 }
+
+#[test]
+fn a_word_that_implies_a_grain_is_warned_of_until_a_term_declares_it() {
+    let warnings = |synonym: &str, glossary| {
+        let text = format!(
+            "table: shop.orders\nmetrics: [{{name: users, expr: uniqExact(a), synonyms: [{synonym}]}}]"
+        );
+        let context = Context::load(repo(&[(TABLE, &text), ("glossary.yaml", glossary)])).unwrap();
+        String::from_iter(context.warnings.iter().map(ToString::to_string))
+    };
+    assert!(warnings("DAU", "").contains("{term: DAU, means: [users], grain: day}"));
+    assert!(warnings("weekly active teams", "").contains("grain: week"));
+    assert!(warnings("", "terms: [{term: MAU, means: [users]}]").contains("grain: month"));
+    assert!(warnings("", "terms: [{term: MAU, grain: month}]").contains("applies to no metric"));
+    assert_eq!(warnings("DAU", "terms: [{term: dau, means: [users], grain: day}]"), "");
+    assert_eq!(warnings("MRR, monthly recurring revenue, average DAU, DAU/MAU", ""), "");
+}
