@@ -9,6 +9,8 @@ terms:
     means: [dex_fees, perp_fees, bridge_fees, gas_fees]
   - term: DAU
     definition: Daily active users, which here means active wallets, counted day by day.
+    means: [active_wallets]
+    grain: day
   - term: hop
     definition: One pool swap in a trade's route. A trade from PEPE to USDC by way of WETH has two.
   - term: signer

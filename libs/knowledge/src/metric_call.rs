@@ -1,7 +1,7 @@
 //! The arguments of `query_metric`.
 
 use jiff::ZonedDateTime;
-use plumbline_context::WeekStart;
+use plumbline_context::Settings;
 use plumbline_proto::{Comparison, Filter, Grain, MetricQuery, Order, Period, Threshold};
 use serde_json::{Map, Value};
 
@@ -14,7 +14,6 @@ impl Knowledge {
         now: &ZonedDateTime,
         mut given: Arguments,
     ) -> Result<MetricQuery, String> {
-        let week_start = self.settings.week_start;
         let metrics = [given.list("metrics")?, given.list("metric")?].concat();
         let (by, ascending): (Option<String>, bool) =
             (given.optional("order_by")?, given.or_default("ascending")?);
@@ -27,13 +26,13 @@ impl Knowledge {
             group_by: given.list("group_by")?,
             filters: each(&mut given, "filters", filter)?,
             segments: given.list("segments")?,
-            period: period(now, week_start, &mut given, "period")?,
+            period: period(now, &self.settings, &mut given, "period")?,
             grain: grain(&given.or_default::<String>("grain")?)?.into(),
             order: by.map(|by| Order { by, ascending }),
             limit: given.or_default("limit")?,
             thresholds: each(&mut given, "thresholds", threshold)?,
             share: given.or_default("share")?,
-            compare_to: period(now, week_start, &mut given, "compare_to")?,
+            compare_to: period(now, &self.settings, &mut given, "compare_to")?,
             drivers: given.or_default("drivers")?,
             rows_of: given.or_default("rows_of")?,
         };
@@ -94,7 +93,7 @@ fn grain(name: &str) -> Result<Grain, String> {
 
 fn period(
     now: &ZonedDateTime,
-    week_start: WeekStart,
+    settings: &Settings,
     given: &mut Arguments,
     name: &str,
 ) -> Result<Option<Period>, String> {
@@ -102,6 +101,6 @@ fn period(
     if text.trim().is_empty() {
         return Ok(None);
     }
-    let period = plumbline_reading::read_period(&text, now, week_start);
+    let period = plumbline_reading::read_period(&text, now, settings);
     period.map(Some).map_err(|why| format!("`{name}`: {why}"))
 }

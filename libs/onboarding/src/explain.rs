@@ -10,12 +10,12 @@ use plumbline_context::Context;
 use plumbline_metrics::Setting;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{MetricQuery, Receipt};
-use plumbline_reading::{Explanation, Found, Lookup, Match, Part, Question, Reading, Vocabulary};
+use plumbline_reading::{Explanation, Found, Lookup, Part, Question, Reading, Vocabulary};
 use serde::Serialize;
 
 use crate::bundle::{bundle_of, files_in};
 use crate::check::chosen_domains;
-use crate::inspect::{Inspector, fields};
+use crate::inspect::Inspector;
 use crate::output::{exit_code, show};
 
 const MOST_LOOKUP_ROUNDS: usize = 8;
@@ -156,11 +156,7 @@ impl Explainer<'_> {
             None => Receipt::default(),
         };
         ensure!(!receipt.truncated, "the words match too many values of {}", lookup.table);
-        let matches = fields(&receipt, ["dimension", "phrase", "value"]).map(|cells| {
-            let [dimension, phrase, value] = cells.map(str::to_owned);
-            Match { dimension, phrase, value }
-        });
-        Ok(Found { lookup, matches: matches.collect() })
+        Ok(Found::from_rows(lookup, &receipt.rows))
     }
 
     async fn compile(&self, Part { domain, query }: Part) -> Result<Query> {

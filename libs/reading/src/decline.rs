@@ -1,10 +1,17 @@
 //! Steps aside: which words stopped the reading, and why.
 
+use crate::decide::{readings, settled};
 use crate::lattice::{Item, Lattice};
 use crate::reader::{MOST_BYTES, MOST_WORDS, Reader, Search};
 use crate::suggest::suggest;
+use crate::text::{key, tokenize};
 use crate::vocabulary::TableWords;
-use crate::{Reading, words};
+use crate::{Found, Match, Reading, period, rephrase, words};
+
+pub const NO_FISCAL_YEAR: &str = "I don't know when your fiscal year starts. \
+                                  An owner can set `fiscal_year_start` in context.yaml.";
+/// The values that are offered for a misspelt one.
+const MOST_NEAR: usize = 3;
 
 pub fn too_long() -> Reading {
     let reason = format!(
@@ -41,6 +48,8 @@ pub fn phrases(reader: &Reader, tokens: &[usize]) -> Vec<String> {
 
 pub fn decline<'a>(reader: &Reader<'a>, search: &Search<'a>) -> Reading {
     let Nearest { table, path, mut unknown } = nearest(reader);
+    let is_fiscal = unknown.iter().any(|at| period::is_fiscal(&reader.tokens[*at]));
+    let misspelt = table.and_then(|table| misspelt(reader, table, &unknown));
     let refusal = search
         .refusals
         .iter()
@@ -51,12 +60,17 @@ pub fn decline<'a>(reader: &Reader<'a>, search: &Search<'a>) -> Reading {
             unknown = refusal.at.clone().collect();
             refusal.why
         }
-        None if said("negations") => "I can't read a negation, other than \"excluding\" a value.",
+        None if is_fiscal && reader.clock.year_start.is_none() => NO_FISCAL_YEAR,
+        None if said("negations") => "I can read a negation only before a dimension's value.",
         None if said("forecasts") => "I report what happened, and don't forecast.",
         None if said("definitions") => "That asks how something is defined, not for a figure.",
         None if table.is_none() => "The question names no metric that I know.",
         None if unknown.is_empty() => "I can't tell what the question asks for.",
-        None => "Some words match no metric, dimension, value or period.",
+        None => misspelt
+            .as_ref()
+            .map_or("Some words match no metric, dimension, value or period.", |(question, _)| {
+                question
+            }),
     };
     let leftover = phrases(reader, &unknown);
     let quoted: Vec<_> = leftover.iter().map(|phrase| format!("“{phrase}”")).collect();
@@ -70,6 +84,44 @@ pub fn decline<'a>(reader: &Reader<'a>, search: &Search<'a>) -> Reading {
             reason.to_owned()
         },
         leftover,
-        suggestion: table.and_then(|table| suggest(reader, table, &path, &unknown)),
+        suggestion: match &misspelt {
+            // A calendar period is no stand-in for a fiscal one.
+            _ if is_fiscal => None,
+            Some((_, corrected)) => corrected.clone(),
+            None => table.and_then(|table| suggest(reader, table, &path, &unknown)),
+        },
     }
+}
+
+/// "Did you mean" for the unknown words that are near a value, and the question so corrected.
+fn misspelt(
+    reader: &Reader,
+    table: &TableWords,
+    unknown: &[usize],
+) -> Option<(String, Option<String>)> {
+    let is_unknown = |hit: &&Match| {
+        let phrase = tokenize(&hit.phrase);
+        let mut places = reader.tokens.windows(phrase.len().max(1)).enumerate();
+        places.any(|(at, words)| {
+            key(words) == key(&phrase)
+                && unknown.iter().any(|it| (at..at + words.len()).contains(it))
+        })
+    };
+    let of_table = reader.found.iter().filter(|found| found.lookup.table == table.name);
+    let hits = of_table.clone().flat_map(|found| &found.matches);
+    let near: Vec<_> = hits.filter(|hit| hit.near).filter(is_unknown).collect();
+    let first = *near.first()?;
+    let mut values = Vec::new();
+    for value in near.iter().map(|hit| format!("“{}”", hit.value)) {
+        if !values.contains(&value) && values.len() < MOST_NEAR {
+            values.push(value);
+        }
+    }
+    let matches = vec![Match { near: false, ..first.clone() }];
+    let taken = Found { lookup: of_table.clone().next()?.lookup.clone(), matches };
+    let found = [reader.found, &[taken]].concat();
+    let corrected = Reader { found: &found, ..reader.over(reader.tokens.clone()) };
+    let parts = settled(&corrected, &readings(&corrected).0);
+    let question = parts.and_then(|parts| rephrase::question(&corrected, &parts));
+    Some((format!("Did you mean {}?", values.join(" or ")), question))
 }

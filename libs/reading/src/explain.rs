@@ -32,7 +32,10 @@ pub fn explain(vocabulary: &Vocabulary, question: &Question, found: &[Found]) ->
     let Some(reader) = Reader::new(vocabulary, &question, found) else {
         return Explanation::default();
     };
-    let (rivals, search) = readings(&reader);
+    let (mut rivals, search) = readings(&reader);
+    if rivals.is_empty() {
+        rivals = readings(&reader.taking_typed()).0;
+    }
     let mut matched: Vec<(usize, Matched)> = Vec::new();
     for candidate in rivals.iter().flatten() {
         let own = reader.over(candidate.tokens.clone());
@@ -98,12 +101,13 @@ fn describe(
         Meaning::Value(value) => {
             ("value", format!("{} = {}", dimension(value.dimension), value.values.join(", ")))
         }
+        Meaning::Typed(text) => ("value", format!("{text}, in the dimension that holds it")),
         Meaning::Segment(name) => ("segment", name.clone()),
         Meaning::Record(key) => ("record", key.clone()),
         Meaning::Number(number) => ("number", number.value.clone()),
         Meaning::Period(when) => (
             "period",
-            match when.span().map(|span| span.period()) {
+            match when.span().map(|span| reader.clock.period(span)) {
                 Some(Some(period)) => format!("[{}, {})", period.start, period.end),
                 Some(None) => "all time".to_owned(),
                 None => "before the other period".to_owned(),

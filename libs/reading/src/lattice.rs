@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use plumbline_proto::Grain;
+
 use crate::number::{self, Number};
 use crate::period::{self, When};
 use crate::reader::Reader;
 use crate::text::{Token, key};
 use crate::vocabulary::{DimensionWords, LONGEST_PHRASE, Sense, TableWords};
 use crate::words::{self, Role};
-use crate::{lookup, values};
+use crate::{lookup, padding, typed, values};
 
 /// What any item costs, so that a long phrase beats its words taken apart.
 const ITEM: u32 = 2;
@@ -29,9 +31,11 @@ pub enum Meaning {
     Number(Number),
     /// A record's noun and its key.
     Record(String),
+    /// A value as it was typed, of whichever dimension holds it.
+    Typed(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Value {
     pub dimension: usize,
     /// Stored values, or the name of a group.
@@ -39,6 +43,8 @@ pub struct Value {
     pub group: bool,
     /// Said together with its dimension's name.
     pub labelled: bool,
+    /// Neither declared nor found, so the compiler has to verify it.
+    pub typed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -50,8 +56,13 @@ pub struct Item {
 }
 
 impl Item {
-    fn new(meaning: Meaning, start: usize, length: usize, cost: u32) -> Self {
+    pub fn new(meaning: Meaning, start: usize, length: usize, cost: u32) -> Self {
         Self { meaning, at: start..start + length, cost: ITEM + cost }
+    }
+
+    pub fn of_role(role: Role, start: usize, length: usize) -> Self {
+        let is_weak = role.is_padding() || matches!(role, Role::TimeUnit(_));
+        Self::new(Meaning::Role(role), start, length, PADDING * u32::from(is_weak))
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -76,7 +87,7 @@ impl Lattice {
         for start in 0..tokens.len() {
             let general = reader.general[start].iter();
             starting[start].extend(general.filter(|item| fits(item, tokens, table)).cloned());
-            if is_command(&tokens[start..]) {
+            if is_command(&tokens[start..]) && !reader.is_name(start) {
                 continue;
             }
             starting[start].extend(metric_words(tokens, start, table));
@@ -90,24 +101,36 @@ impl Lattice {
                     Sense::Dimension(at) => names.push((at, item(Meaning::Dimension(at)))),
                     Sense::Value { dimension, value, group } => {
                         let value =
-                            Value { dimension, values: vec![value], group, labelled: false };
+                            Value { dimension, values: vec![value], group, ..Value::default() };
                         values.push((value, start..start + length, values::Origin::Declared));
                     }
                     Sense::Record => starting[start].extend(record(reader, start, length)),
                 }
             }
         }
-        let values = values::items(reader, table, &values, &names);
-        let values = values
+        let items = values::items(reader, table, &values, &names)
             .into_iter()
             .map(|(value, at, cost)| Item::new(Meaning::Value(value), at.start, at.len(), cost));
-        for item in values.chain(names.into_iter().map(|(_, item)| item)) {
+        for item in items.chain(names.into_iter().map(|(_, item)| item)) {
             starting[item.at.start].push(item);
         }
+        padding::give_way(reader, &values, &mut starting);
         for items in &mut starting {
             items.retain(|item| is_as_written(item, tokens, table));
         }
+        if reader.takes_typed {
+            for item in typed::items(reader, &starting) {
+                starting[item.at.start].push(item);
+            }
+        }
         Self { starting }
+    }
+
+    /// Whether some words could be a value that is taken as typed.
+    pub fn has_typed(&self) -> bool {
+        self.starting.iter().flatten().any(|item| {
+            matches!(item.meaning, Meaning::Typed(_) | Meaning::Value(Value { typed: true, .. }))
+        })
     }
 
     /// The other meanings of an item's words.
@@ -168,14 +191,21 @@ impl Lattice {
 pub fn general(tokens: &[Token], start: usize, clock: period::Clock) -> Vec<Item> {
     let rest = &tokens[start..];
     let mut items = Vec::new();
-    // "IN" and "IT" among lower-case words are names.
-    let is_name = rest[0].capitals && rest[0].word.len() <= 2 && rest[0].word != "i" && start > 0;
-    for (length, role) in words::roles(rest).filter(|(_, role)| !is_name || *role == Role::Versus) {
-        let cost = match role {
-            Role::TimeUnit(_) => PADDING,
-            _ => PADDING * u32::from(role.is_padding()),
+    // "IN" and "US" among lower-case words are names, even in "show US".
+    let is_code = |token: &Token| {
+        token.capitals && token.word.len() <= 2 && !matches!(&*token.word, "i" | "vs")
+    };
+    let first_code = (usize::from(start == 0)..rest.len()).find(|at| is_code(&rest[*at]));
+    for (length, role) in words::roles(&rest[..first_code.unwrap_or(rest.len())]) {
+        // Buckets are those of the context's own year.
+        let is_other_year = match role {
+            Role::TimeUnit(Grain::Quarter | Grain::Year) if period::is_fiscal(&rest[0]) => {
+                clock.year_start.is_none()
+            }
+            Role::TimeUnit(Grain::Quarter | Grain::Year) => length > 1 && clock.first_month() != 1,
+            _ => false,
         };
-        items.push(Item::new(Meaning::Role(role), start, length, cost));
+        items.extend((!is_other_year).then(|| Item::of_role(role, start, length)));
     }
     if let Some((length, meanings)) = period::leading(rest, clock) {
         // "This month" and "the last month" are periods and nothing else.

@@ -12,6 +12,7 @@ mod lattice;
 mod lookup;
 mod mention;
 mod number;
+mod padding;
 mod period;
 mod query;
 mod ranking;
@@ -24,12 +25,13 @@ mod suggest;
 #[cfg(test)]
 mod tests;
 mod text;
+mod typed;
 mod values;
 mod vocabulary;
 mod words;
 
 use jiff::ZonedDateTime;
-use plumbline_context::WeekStart;
+use plumbline_context::Settings;
 use plumbline_proto::{Exchange, MetricQuery, Period, Row, ValueLookup, cell};
 
 pub use self::explain::{Explanation, Matched, explain};
@@ -93,6 +95,11 @@ pub struct Found {
 }
 
 impl Found {
+    /// A lookup that found nothing, or was not made.
+    pub fn nothing(lookup: ValueLookup) -> Self {
+        Self { lookup, matches: Vec::new() }
+    }
+
     /// From a lookup's receipt, unless it failed.
     pub fn from_receipt(receipt: &plumbline_proto::Receipt) -> Option<Self> {
         match receipt.call.as_ref().filter(|_| receipt.error.is_none())?.kind.as_ref()? {
@@ -103,11 +110,12 @@ impl Found {
         }
     }
 
-    /// From a receipt's rows, whose columns are the dimension, the phrase and the value.
+    /// From a receipt's rows, whose columns are the dimension, the phrase, the value and the match.
     pub fn from_rows(lookup: ValueLookup, rows: &[Row]) -> Self {
         let matches = rows.iter().filter_map(|row| {
             let text = |column| cell(row, column).map(str::to_owned);
-            Some(Match { dimension: text(0)?, phrase: text(1)?, value: text(2)? })
+            let near = cell(row, 3) == Some("near");
+            Some(Match { dimension: text(0)?, phrase: text(1)?, value: text(2)?, near })
         });
         Self { lookup, matches: matches.collect() }
     }
@@ -119,6 +127,8 @@ pub struct Match {
     pub dimension: String,
     pub phrase: String,
     pub value: String,
+    /// The phrase may be a misspelling of the value. It is only ever suggested.
+    pub near: bool,
 }
 
 /// What a question came to.
@@ -148,15 +158,14 @@ pub fn read(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Re
 }
 
 /// Reads a text that is one period and nothing else. All time has two empty ends.
-pub fn read_period(
-    text: &str,
-    now: &ZonedDateTime,
-    week_start: WeekStart,
-) -> Result<Period, String> {
+pub fn read_period(text: &str, now: &ZonedDateTime, settings: &Settings) -> Result<Period, String> {
     let unknown = "That isn't a period. Write one like `last month`, `Q2 2025`, `since March` or \
                    `2025-03-01 to 2025-03-15`.";
     let tokens = reader::tokens_of(text).ok_or(unknown)?;
-    let clock = period::Clock { now, week_start };
+    let clock = period::Clock::new(now, settings);
+    if clock.year_start.is_none() && tokens.iter().any(period::is_fiscal) {
+        return Err(decline::NO_FISCAL_YEAR.to_owned());
+    }
     let lead = words::roles(&tokens).find(|(_, role)| *role == words::Role::In);
     let whole = |skip: usize| {
         period::leading(&tokens[skip..], clock).filter(|(length, _)| skip + length == tokens.len())
@@ -165,7 +174,7 @@ pub fn read_period(
     let spans: Vec<_> = meanings.iter().filter_map(period::When::span).collect();
     match spans[..] {
         [] => Err(unknown.to_owned()),
-        [only] => Ok(only.period().unwrap_or_default()),
+        [only] => Ok(clock.period(only).unwrap_or_default()),
         _ => {
             let meanings: Vec<_> = spans.iter().map(|span| span.words(clock, "")).collect();
             Err(format!("That period has several meanings. Write one: {}.", meanings.join(", or ")))

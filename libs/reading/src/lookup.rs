@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use plumbline_proto::ValueLookup;
 
-use crate::Lookup;
 use crate::lattice::{Item, Lattice, Meaning, Value};
 use crate::reader::Reader;
 use crate::text::{Token, key, spelling, tokenize};
 use crate::values::{Origin, Placed};
 use crate::vocabulary::{DimensionWords, Sense, TableWords};
 use crate::words::{self, Aggregate, Role};
+use crate::{Lookup, padding};
 
 /// The most words in a value that is looked for without quotation marks.
-const LONGEST_VALUE: usize = 6;
+pub const LONGEST_VALUE: usize = 6;
 const MOST_PHRASES: usize = 200;
 const MOST_TABLES: usize = 8;
 /// With more unknown words than this, no value is going to save the question.
@@ -41,8 +41,11 @@ fn unknown_words(reader: &Reader, table: &TableWords) -> Option<usize> {
     let (path, unknown) = lattice.nearest();
     let names = || table.metrics.iter().flat_map(|metric| &metric.names);
     let is_named = |root| table.heads.contains(root) || names().any(|it| it.words.contains(root));
-    let names_metric =
-        path.iter().any(|item| matches!(&item.meaning, Meaning::Word(root) if is_named(root)));
+    let names_metric = path.iter().any(|item| match &item.meaning {
+        Meaning::Word(root) => is_named(root),
+        // "Signups" may be a metric as well as a word of the grammar.
+        _ => item.role() == Some(Role::Begun) && is_named(&reader.tokens[item.at.start].root),
+    });
     let is_earlier = reader.earlier_tables().any(|earlier| earlier.name == table.name);
     let mut counts =
         path.iter().filter(|item| item.role() == Some(Role::Aggregate(Aggregate::Count)));
@@ -66,9 +69,12 @@ fn of_table(reader: &Reader, table: &TableWords) -> Option<ValueLookup> {
         let labelled =
             is_dimension(at + 1) || (1..=2).any(|back| at >= back && is_dimension(at - back));
         let is_grammar = general.iter().any(|item| item.role().is_some());
+        let is_adverb = general.iter().any(|item| matches!(item.role(), Some(Role::Every(_))));
         let is_word = token.word.starts_with(char::is_alphanumeric) || token.quoted;
-        let is_name = reader.is_capitalised(at) || words::has("values too", &token.word);
-        is_word && (!is_grammar || is_name || labelled && token.word.len() == 1)
+        let is_name = reader.is_capitalised(at)
+            || words::has("values too", &token.word)
+            || general.iter().any(padding::is_passed) && padding::may_be_value(reader, at);
+        is_word && (!is_grammar || is_name || labelled && (token.word.len() == 1 || is_adverb))
     };
     let mut phrases = BTreeSet::new();
     for start in (0..tokens.len()).filter(|at| may_bound(*at)) {
@@ -128,7 +134,7 @@ pub fn found_in(reader: &Reader, table: &TableWords) -> Vec<Placed<Origin>> {
     // By place and dimension, then by whether the spelling differs.
     let mut places = BTreeMap::<_, BTreeMap<bool, BTreeSet<String>>>::new();
     let found = reader.found.iter().filter(|found| found.lookup.table == table.name);
-    for hit in found.flat_map(|found| &found.matches) {
+    for hit in found.flat_map(|found| &found.matches).filter(|hit| !hit.near) {
         let Some(dimension) = table.dimensions.iter().position(|d| d.name == hit.dimension) else {
             continue;
         };
@@ -156,11 +162,7 @@ pub fn found_in(reader: &Reader, table: &TableWords) -> Vec<Placed<Origin>> {
     }
     let placed = places.into_iter().filter_map(|((start, end, dimension), spellings)| {
         let values = spellings.into_values().next()?.into_iter().collect();
-        Some((
-            Value { dimension, values, group: false, labelled: false },
-            start..end,
-            Origin::Found,
-        ))
+        Some((Value { dimension, values, ..Value::default() }, start..end, Origin::Found))
     });
     placed.collect()
 }

@@ -1,5 +1,7 @@
 //! Which metrics some words can name.
 
+use plumbline_proto::Grain;
+
 use crate::draft::{Mention, Word};
 use crate::reader::Reader;
 use crate::text::{Token, root};
@@ -22,6 +24,8 @@ pub struct Fit {
     pub naming: Naming,
     /// The verbs and implied words that add nothing, with a bit for each token.
     pub passed: u64,
+    /// The unit of time that the name implies.
+    pub grain: Option<Grain>,
 }
 
 /// The metrics that fit best.
@@ -32,10 +36,12 @@ pub fn fits(mention: &Mention, reader: &Reader, table: &TableWords) -> Vec<Fit> 
         let matcher = Matcher { mention, tokens: &reader.tokens, table, metric, chosen };
         let names: Vec<_> = metric.names.iter().filter_map(|name| matcher.fit(name)).collect();
         let naming = names.iter().map(|fit| fit.naming).min().unwrap_or_default();
+        let grain = names.iter().filter(|fit| !fit.tentative).find_map(|fit| fit.grain);
         let best = names.into_iter().min_by_key(|fit| (fit.cost, fit.tentative));
         fits.extend(best.map(|fit| Fit {
             metric: at,
             naming,
+            grain: fit.grain.or(grain),
             cost: fit.cost + 3 * u32::from(metric.draft),
             ..fit
         }));
@@ -94,7 +100,11 @@ impl Matcher<'_> {
         if self.mention.words.is_empty() || partial && (!says_head || name.cost > Name::DECLARED) {
             return None;
         }
-        let mut fit = Fit { cost: name.cost + u32::from(!missing.is_empty()), ..Fit::default() };
+        let mut fit = Fit {
+            cost: name.cost + u32::from(!missing.is_empty()),
+            grain: name.grain,
+            ..Fit::default()
+        };
         for word in &extra {
             if self.is_unit(word)
                 || self.is_amount(&word.root)

@@ -12,8 +12,8 @@ use crate::period::Clock;
 use crate::query::{self, Built};
 use crate::text::{Token, tokenize};
 use crate::vocabulary::{TableWords, Vocabulary};
-use crate::words::Role;
-use crate::{Found, Part, Question};
+use crate::words::{self, Role};
+use crate::{Found, Part, Question, padding};
 
 pub const MOST_BYTES: usize = 1_000;
 /// Few enough for a `u64` to have a bit for each.
@@ -34,6 +34,8 @@ pub struct Reader<'a> {
     pub general: Vec<Vec<Item>>,
     /// The readings tried so far, by this reader and those made from it.
     pub tried: Rc<Cell<usize>>,
+    /// The lookups have left words unknown, so those plainly meant as values are taken as typed.
+    pub takes_typed: bool,
 }
 
 /// A reading that holds.
@@ -68,7 +70,7 @@ impl<'a> Reader<'a> {
         question: &'a Question<'a>,
         found: &'a [Found],
     ) -> Option<Self> {
-        let clock = Clock { now: &question.now, week_start: vocabulary.week_start };
+        let clock = Clock::new(&question.now, &vocabulary.settings);
         let empty = Self {
             vocabulary,
             question,
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             tokens: Vec::new(),
             general: Vec::new(),
             tried: Rc::default(),
+            takes_typed: false,
         };
         Some(empty.over(tokens_of(question.text)?))
     }
@@ -86,6 +89,10 @@ impl<'a> Reader<'a> {
         let general =
             (0..tokens.len()).map(|at| lattice::general(&tokens, at, self.clock)).collect();
         Self { tokens, general, tried: self.tried.clone(), ..*self }
+    }
+
+    pub fn taking_typed(&self) -> Self {
+        Self { takes_typed: true, ..self.over(self.tokens.clone()) }
     }
 
     /// Some tokens as the asker typed them.
@@ -105,6 +112,15 @@ impl<'a> Reader<'a> {
             || !starts
                 && token.word != "i"
                 && self.typed(at..at + 1).starts_with(char::is_uppercase)
+    }
+
+    /// Whether a word is written as a name. The "Is" of a question in title case is not.
+    pub fn is_name(&self, at: usize) -> bool {
+        let token = &self.tokens[at];
+        let is_shouted = !self.question.text.contains(char::is_lowercase);
+        self.is_capitalised(at)
+            && (token.capitals
+                || !is_shouted && token.word != "us" && !words::has("function words", &token.word))
     }
 
     /// The domain that would run a table's queries, if the caller may ask any.
@@ -201,9 +217,7 @@ impl<'a> Reader<'a> {
                     Ok(mut built) => {
                         built.cost +=
                             cost + SUPPORTING * u32::from(table.supporting) + u32::from(!is_own);
-                        built.loose |= path.iter().any(|item| {
-                            item.role().is_some() && self.is_capitalised(item.at.start)
-                        });
+                        built.loose |= path.iter().any(|item| padding::needs_lookup(self, item));
                         let path = path.iter().map(|item| (*item).clone()).collect();
                         search.candidates.push(Candidate {
                             table,

@@ -24,8 +24,12 @@ pub fn question(reader: &Reader, parts: &[Part]) -> Option<String> {
 
 fn clause(reader: &Reader, part: &Part) -> Option<String> {
     let table = reader.vocabulary.table_of(&part.query)?;
-    let write = |attempt| Writer { reader, table, query: &part.query, attempt }.text();
-    let mut texts: Vec<_> = (0..=WITH_DOMAIN + 1).map(write).collect();
+    let write = |attempt| {
+        [true, false].map(|superlative| {
+            Writer { reader, table, query: &part.query, attempt, superlative }.text()
+        })
+    };
+    let mut texts: Vec<_> = (0..=WITH_DOMAIN + 1).flat_map(write).collect();
     texts.dedup();
     texts.into_iter().find(|text| resolves(reader, text, std::slice::from_ref(part)))
 }
@@ -40,12 +44,16 @@ fn resolves(reader: &Reader, text: &str, parts: &[Part]) -> bool {
     let mut found: Vec<_> = reader.found.iter().map(as_stored).collect();
     found.extend(parts.iter().filter_map(|part| carried(reader, &part.query)));
     let question = Question { text, previous: None, ..reader.question.clone() };
-    let again = Reader::new(reader.vocabulary, &question, &found)
-        .map(|again| Reader { tried: reader.tried.clone(), ..again });
+    let again = Reader::new(reader.vocabulary, &question, &found).map(|again| Reader {
+        tried: reader.tried.clone(),
+        takes_typed: reader.takes_typed,
+        ..again
+    });
     let read = again.and_then(|again| settled(&again, &readings(&again).0));
     let plain = |part: &Part| {
         let mut query = part.query.clone();
         query.group_by.sort();
+        query.filters.iter_mut().for_each(|filter| filter.typed = false);
         query
     };
     read.is_some_and(|read| read.iter().map(plain).eq(parts.iter().map(plain)))
@@ -59,6 +67,7 @@ fn carried(reader: &Reader, query: &MetricQuery) -> Option<Found> {
             dimension: filter.dimension.clone(),
             phrase: value.clone(),
             value: value.clone(),
+            near: false,
         })
     });
     Some(Found { lookup: ValueLookup { table, ..Default::default() }, matches: matches.collect() })
@@ -69,6 +78,8 @@ struct Writer<'a> {
     table: &'a TableWords,
     query: &'a MetricQuery,
     attempt: usize,
+    /// Write "with the highest" rather than "top 1".
+    superlative: bool,
 }
 
 impl Writer<'_> {
@@ -118,6 +129,10 @@ impl Writer<'_> {
             }
             _ if !query.rows_of.is_empty() => format!("list {} rows", self.noun()),
             _ if query.drivers => format!("which {axes} drove the change in {metrics}"),
+            Some(order) if query.limit == 1 && self.superlative && query.metrics.len() == 1 => {
+                let end = if order.ascending { "lowest" } else { "highest" };
+                format!("{axes} with the {end} {share}{metrics}{with}")
+            }
             Some(order) if query.limit > 0 => {
                 let end = if order.ascending { "bottom" } else { "top" };
                 format!("{end} {} {axes} by {share}{metrics}{with}", query.limit)
@@ -196,7 +211,8 @@ fn filter(filter: &Filter) -> String {
     let mut values: Vec<_> = filter.values.iter().map(|value| format!("\"{value}\"")).collect();
     values.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
     let lead = if filter.exclude { "excluding" } else { "for" };
-    format!("{lead} {} {}", spaced(&filter.dimension), values.join(" or "))
+    let lead = format!("{lead} {}", spaced(&filter.dimension));
+    format!("{} {}", lead.trim_end(), values.join(" or "))
 }
 
 fn sign(comparison: Comparison) -> &'static str {

@@ -15,6 +15,13 @@ use crate::words::Role;
 const MOST_PARTS: usize = 4;
 
 pub fn parts<'a>(reader: &Reader<'a>) -> Option<Rivals<'a>> {
+    // "Revenue and tips combined" is one figure.
+    let mut later = reader.general.iter().skip(1).flatten();
+    if later.any(|item| {
+        item.role() == Some(Role::Overall) && reader.tokens[item.at.start].word != "overall"
+    }) {
+        return None;
+    }
     listed(reader).or_else(|| clauses(reader))
 }
 

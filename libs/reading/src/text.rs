@@ -219,10 +219,15 @@ fn is_participle(word: &str) -> bool {
 pub fn root(word: &str) -> String {
     let word = word.strip_suffix('s').filter(|singular| singular.ends_with("ing")).unwrap_or(word);
     let word = words::respell("irregular verbs", word).unwrap_or(word);
+    // "Closed" has lost the e of "close", which the stemmer treats like that of "buses".
+    let base = |rest: &str| match rest.ends_with('s') {
+        true => stem(&format!("{rest}e")),
+        false => rest.to_owned(),
+    };
     let mut root = match (word.strip_suffix("ied"), word.strip_suffix("ing")) {
         (Some(rest), _) if rest.len() > 1 => format!("{rest}y"),
-        (_, Some(rest)) if rest.len() > 2 => rest.to_owned(),
-        _ if is_participle(word) => word.strip_suffix("ed").unwrap_or(word).to_owned(),
+        (_, Some(rest)) if rest.len() > 2 => base(rest),
+        _ if is_participle(word) => base(word.strip_suffix("ed").unwrap_or(word)),
         _ => stem(word),
     };
     let mut ending = root.chars().rev();
@@ -277,6 +282,8 @@ mod tests {
             ("sell", "sold"),
             ("rates", "rating"),
             ("copy", "copied"),
+            ("close", "closed"),
+            ("process", "processing"),
             ("bookings", "booked"),
         ] {
             assert_eq!(root(a), root(b));

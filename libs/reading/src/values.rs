@@ -6,7 +6,7 @@ use crate::lattice::{Item, Meaning, PADDING, Value};
 use crate::reader::Reader;
 use crate::text::Token;
 use crate::vocabulary::{DimensionWords, Direction, TableWords, is_in};
-use crate::{number, words};
+use crate::{number, padding, words};
 
 /// What a value costs that was found in the data, rather than declared.
 const FOUND: u32 = 3;
@@ -66,8 +66,9 @@ pub fn items(
         let is_known =
             items.iter().any(|(other, at, _)| other.dimension == *dimension && *at == place);
         if !is_known && !is_period(reader, start, name) {
-            let value =
-                Value { dimension: *dimension, values: vec![key], group: false, labelled: true };
+            // A record is fetched by its exact key, which the table's index can find.
+            let (dimension, typed) = (*dimension, table.key != Some(*dimension));
+            let value = Value { dimension, values: vec![key], group: false, labelled: true, typed };
             items.push((value, place, name.cost));
         }
     }
@@ -92,7 +93,10 @@ fn with_label(
         let is_change = words::roles(tokens).any(|(_, role)| role == words::Role::Growth);
         let is_name = reader.is_capitalised(value.start)
             || words::has("values too", &tokens[0].word)
-            || is_change && origin == Origin::Declared;
+            || reader.general[value.start].iter().any(padding::is_passed)
+                && padding::may_be_value(reader, value.start)
+            || is_change && origin == Origin::Declared
+            || words::roles(tokens).any(|(_, role)| matches!(role, words::Role::Every(_)));
         // "The 5 stores" are not store 5.
         let counts =
             number::leading(tokens).is_some() && reader.tokens[name.at.end - 1].is_plural();
@@ -115,17 +119,15 @@ fn alone(reader: &Reader, at: &Range<usize>, origin: Origin, cost: u32) -> Optio
                 || reader.is_capitalised(at.start) && !words::has("negations", &first.word)
         }
         None => true,
-        // As much as passing over the word, so that neither wins.
-        Some(Meaning::Role(_)) if !is_stop && words::has("values too", &first.word) => {
-            return Some(PADDING);
-        }
+        // As much as the word costs in the grammar, so that neither wins.
+        Some(Meaning::Role(_)) if words::has("values too", &first.word) => return Some(0),
         // "Annual subscribers" may be a kind of subscriber as well as a series.
         Some(Meaning::Role(words::Role::Every(_)))
             if reader.tokens.get(at.end).is_some_and(|noun| is_in("lasting", noun)) =>
         {
             return Some(0);
         }
-        Some(Meaning::Role(_)) => return reader.is_capitalised(at.start).then_some(0),
+        Some(Meaning::Role(_)) => return reader.is_name(at.start).then_some(0),
         Some(_) => false,
     };
     stands.then_some(cost)

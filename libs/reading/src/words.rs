@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashMapExt};
 use plumbline_proto::{Comparison, Grain};
 
-use crate::text::Token;
+use crate::text::{Token, root};
 
 /// Grains in the order of the `time units` list.
 pub const GRAINS: [Grain; 7] = [
@@ -47,7 +47,9 @@ pub enum Superlative {
 /// The part that a phrase plays. Each is a section of `data/grammar.txt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    Opening,
     Filler,
+    Overall,
     Show,
     Article,
     Indefinite,
@@ -93,6 +95,8 @@ pub enum Role {
     Growth,
     Movement,
     Why,
+    /// The "more" of "more orders in May than in April".
+    Comparative,
     Than,
     Trend,
     List,
@@ -114,7 +118,9 @@ impl Role {
         let rank = |kind, ascending| Self::Rank { kind, ascending };
         let grain = |word| position("time units", word).and_then(|at| GRAINS.get(at).copied());
         Some(match section {
+            "opening" => Self::Opening,
             "filler" => Self::Filler,
+            "overall" => Self::Overall,
             "show" => Self::Show,
             "article" => Self::Article,
             "indefinite" => Self::Indefinite,
@@ -169,6 +175,7 @@ impl Role {
             "growth" => Self::Growth,
             "movement" => Self::Movement,
             "why" => Self::Why,
+            "comparative" => Self::Comparative,
             "than" => Self::Than,
             "trend" => Self::Trend,
             "list" => Self::List,
@@ -191,7 +198,11 @@ impl Role {
     /// Whether the word can be left out with no change of meaning.
     pub fn is_padding(self) -> bool {
         use Role::*;
-        matches!(self, Filler | Show | Article | Indefinite | Be | Verb)
+        matches!(self, Opening | Filler | Overall | Show | Article | Indefinite | Be | Verb)
+    }
+
+    pub fn is_article(self) -> bool {
+        matches!(self, Self::Article | Self::Indefinite)
     }
 
     pub fn is_connector(self) -> bool {
@@ -292,6 +303,23 @@ pub fn position(list: &str, word: &str) -> Option<usize> {
 
 pub fn has(list: &str, word: &str) -> bool {
     position(list, word).is_some()
+}
+
+/// Whether a list has a word with this root.
+pub fn has_root(list: &str, wanted: &str) -> bool {
+    static ROOTS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
+        let roots = |list: &List| list.usual.iter().map(|word| root(word)).collect();
+        LISTS.iter().map(|(name, list)| (*name, roots(list))).collect()
+    });
+    ROOTS.get(list).is_some_and(|roots| roots.iter().any(|root| root == wanted))
+}
+
+/// Every phrase of the grammar that may be passed over.
+#[cfg(test)]
+pub fn padding() -> Vec<&'static str> {
+    let is_padding = |section| Role::named(section).is_some_and(Role::is_padding);
+    let entries = entries(GRAMMAR_FILE).into_iter();
+    entries.filter(|(section, _)| is_padding(section)).map(|(_, phrase)| phrase).collect()
 }
 
 /// The usual spelling of each entry of a list.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plumbline_proto::Comparison;
 
-use super::{Axis, Bound, Checked, Draft, Group, Mention, Pick, Rank, Word, require};
+use super::{Axis, Bound, Checked, Draft, Group, Mention, Pick, Rank, Typed, Word, require};
 use crate::lattice::{Item, Meaning, Value};
 use crate::number::Number;
 use crate::period::Form;
@@ -86,7 +86,7 @@ impl<'a> Walk<'a> {
         self.path[self.here + 1..].iter().copied().find(|item| !item.role().is_some_and(&skip))
     }
 
-    fn role_before(&self) -> Option<Role> {
+    pub fn role_before(&self) -> Option<Role> {
         self.before(|role| role == Role::Article).and_then(Item::role)
     }
 
@@ -112,6 +112,12 @@ impl<'a> Walk<'a> {
                     self.axis(Axis::Time(words::GRAINS[unit]))?;
                 }
                 self.draft.periods.push((*when, at));
+            }
+            Meaning::Typed(text) => {
+                self.check(self.draft.typed.is_none())?;
+                let exclude = self.waiting.take_if(|role| *role == Role::Exclude).is_some();
+                let via = self.role_before();
+                self.draft.typed = Some(Typed { text: text.clone(), at, exclude, via });
             }
             Meaning::Record(key) => {
                 self.check(self.draft.record.is_none())?;
@@ -180,6 +186,13 @@ impl<'a> Walk<'a> {
         let plural = self.tokens[at.clone()].iter().any(Token::is_plural);
         match self.waiting.take() {
             Some(Role::Sort) => self.draft.sort = Some((axis, at)),
+            // "That country" is the one that was asked about.
+            None if self.draft.pronouns.last().is_some_and(|last| last.points_to(&at)) => {
+                if let Some(last) = self.draft.pronouns.last_mut() {
+                    last.axis = Some(axis);
+                }
+            }
+            None if self.is_excepted_from(axis) => {}
             // "Across all countries" asks for no breakdown.
             None if self.role_before() == Some(Role::Whole) => self.check(plural)?,
             via => {
@@ -193,10 +206,24 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    /// "In countries other than Spain" asks for no breakdown.
+    fn is_excepted_from(&self, axis: Axis) -> bool {
+        let lead = self.before(Role::is_article).map(|item| &*self.tokens[item.at.start].word);
+        match self.path[self.here + 1..] {
+            [except, Item { meaning: Meaning::Value(value), .. }, ..] => {
+                matches!(lead, Some("in" | "from"))
+                    && except.role() == Some(Role::Exclude)
+                    && axis == Axis::Dimension(value.dimension)
+            }
+            _ => false,
+        }
+    }
+
     fn value(&mut self, value: &Value) -> Checked {
         let at = self.at();
         if let Some((joint, pick)) = self.joint.take().zip(self.draft.picks.last_mut()) {
             pick.value.values.extend(value.values.iter().cloned());
+            pick.value.typed |= value.typed;
             pick.joints.push(joint);
             pick.at.end = at.end;
             return Ok(());
@@ -337,59 +364,30 @@ impl<'a> Walk<'a> {
                     return Ok(());
                 }
             }
-            Role::That
-                if self.tokens[at.start].word == "that"
-                    && at.len() == 1
-                    && self.before(|_| false).is_some_and(|item| item.role().is_none()) =>
-            {
-                return Ok(());
-            }
+            Role::That => return self.pronoun(),
             Role::Begun => self.draft.loose = true,
-            Role::About | Role::Again | Role::That => self.draft.continues = true,
+            // "And MRR now?" is about the present, and "now by month" is not.
+            Role::Again
+                if self.tokens[at.start].word == "now"
+                    && self.before(|role| role.is_padding() || role.is_connector()).is_some() =>
+            {
+                self.check(false)?
+            }
+            // "Share events" may be a kind of event.
+            Role::Share
+                if self.tokens[at.start].word.starts_with("share")
+                    && self.draft.mentions.is_empty() =>
+            {
+                self.check(!matches!(
+                    self.after(|_| false).map(|it| &it.meaning),
+                    Some(Meaning::Word(_))
+                ))?
+            }
+            Role::About | Role::Again => self.draft.continues = true,
             Role::BoundAfter(_) => self.check(false)?,
             _ => {}
         }
         self.draft.marks.push((role, at));
-        Ok(())
-    }
-
-    fn padding(&mut self, role: Role) -> Checked {
-        let first = &self.tokens[self.at().start];
-        let next = self.after(|_| false);
-        self.draft.loose |= words::has("values too", &first.word)
-            && next.and_then(Item::role) != Some(Role::Article);
-        let counting = self.draft.mentions.last().filter(|m| {
-            self.open && m.words.is_empty() && m.aggregates.contains(&Aggregate::Count)
-        });
-        match role {
-            Role::Verb if counting.is_some() && next.is_some_and(|item| item.role().is_none()) => {
-                self.check(false)?
-            }
-            // In "how many laptops were ordered", orders are not what is counted.
-            Role::Be | Role::Verb if counting.is_some() => self.open = false,
-            // In "processed orders" the verb picks rows.
-            Role::Verb
-                if first.is_participle()
-                    && next.is_some_and(|item| matches!(item.meaning, Meaning::Word(_))) =>
-            {
-                let before = self.before(|_| false);
-                self.check(before.is_some_and(|item| {
-                    matches!(item.role(), None | Some(Role::Filler | Role::Be))
-                }))?;
-            }
-            Role::Show => {
-                let starts = self
-                    .before(|role| role.is_padding() || role == Role::How)
-                    .is_none_or(|item| item.role().is_some_and(Role::is_connector));
-                let object =
-                    matches!(next.and_then(Item::role), Some(Role::Article | Role::Aggregate(_)));
-                self.check(starts || object || self.draft.mentions.is_empty())?;
-                self.open &= !object;
-            }
-            Role::Indefinite => self.check(next.is_some())?,
-            _ => {}
-        }
-        self.draft.marks.push((role, self.at()));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::gather::Walk;
 use super::{Axis, Checked};
 use crate::lattice::{Item, Meaning};
-use crate::words::Role;
+use crate::words::{self, Role};
 
 fn is_glue(role: Role) -> bool {
     role.is_padding() || role.is_preposition() || role.is_connector()
@@ -55,14 +55,20 @@ impl Walk<'_> {
                     && role == Role::And
                     && matches!(before.meaning, Meaning::Value(_) | Meaning::Period(_))
             }
-            Meaning::Segment(_) | Meaning::Record(_) | Meaning::Number(_) => false,
+            Meaning::Segment(_) | Meaning::Record(_) | Meaning::Number(_) | Meaning::Typed(_) => {
+                false
+            }
             Meaning::Word(_) | Meaning::Role(Role::Aggregate(_)) => true,
             _ => role == Role::And,
         };
         self.check(role == Role::Comma || starts_clause && role != Role::Or)?;
         self.draft.marks.push((role, self.at()));
         let has_words = self.draft.mentions.last().is_some_and(|mention| !mention.words.is_empty());
-        let continues = matches!(after.meaning, Meaning::Period(_) | Meaning::Value(_));
+        // "Revenue in May, in dollars" names one metric.
+        let is_aside = role == Role::Comma
+            && self.after(|_| false).and_then(Item::role) == Some(Role::In)
+            && words::unit(&self.tokens[after.at.clone()]).is_some();
+        let continues = is_aside || matches!(after.meaning, Meaning::Period(_) | Meaning::Value(_));
         self.open &= continues || role == Role::Comma && !has_words;
         Ok(())
     }
@@ -74,7 +80,24 @@ impl Walk<'_> {
         }
     }
 
+    /// What follows a preposition is never passed over: in "revenue in at last month", "at" is a
+    /// country. "That were placed" and "which country did they come from in May" need no object.
+    fn has_object(&self, role: Role) -> bool {
+        let next = self.after(Role::is_article).and_then(Item::role);
+        let is_relative =
+            role == Role::With && !self.tokens[self.at().start].word.starts_with("wit");
+        let is_stranded = self.draft.has(Role::Which)
+            && self.before(|_| false).is_some_and(|verb| {
+                matches!(verb.role(), Some(Role::Verb | Role::Be))
+                    || self.tokens[verb.at.start].is_participle()
+            });
+        let is_passed =
+            |next: Role| next.is_padding() && next != Role::Overall || next.is_preposition();
+        is_relative || is_stranded || !next.is_some_and(is_passed)
+    }
+
     pub fn preposition(&mut self, role: Role) -> Checked {
+        self.check(self.has_object(role))?;
         let after = self.after(Role::is_padding);
         let Some(after) = after.filter(|item| item.role() != Some(Role::Comma)) else {
             // "Which country did most orders come from?"
@@ -95,8 +118,18 @@ impl Walk<'_> {
         match (role, &after.meaning) {
             (_, Meaning::Period(_)) if comparing && !self.draft.periods.is_empty() => {}
             (Role::To, Meaning::Period(_)) => self.check(false)?,
+            // "Through May" may be all that came up to its end.
+            (_, Meaning::Period(_)) if self.tokens[self.at().start].word == "through" => {
+                self.check(false)?
+            }
             (_, Meaning::Word(_) | Meaning::Role(Role::Aggregate(_))) if comparing => {
                 self.open = false
+            }
+            // "From how many orders?" leaves out what came from them.
+            (_, Meaning::Role(Role::Aggregate(_)))
+                if before.is_none() && self.tokens[after.at.start].word == "how" =>
+            {
+                self.check(false)?
             }
             // "Refunds to sales" is a ratio.
             (Role::To, Meaning::Word(_)) => self.check(false)?,

@@ -2,12 +2,15 @@
 
 mod gather;
 mod joints;
+mod padding;
+mod pronouns;
 
 use std::ops::Range;
 
 use plumbline_proto::{Comparison, Grain};
 
 pub use self::gather::{MISPLACED, gather};
+pub use self::pronouns::Pronoun;
 use crate::lattice::Value;
 use crate::number::Number;
 use crate::period::When;
@@ -34,6 +37,10 @@ pub struct Draft {
     pub groups: Vec<Group>,
     pub picks: Vec<Pick>,
     pub segments: Vec<(String, Range<usize>)>,
+    /// A value with no dimension.
+    pub typed: Option<Typed>,
+    /// The words that refer to the previous answer.
+    pub pronouns: Vec<Pronoun>,
     pub periods: Vec<(When, Range<usize>)>,
     pub rank: Option<Rank>,
     /// How many to keep.
@@ -63,9 +70,16 @@ impl Draft {
         roles.iter().find_map(|role| self.mark(*role))
     }
 
+    /// Where the words of a role start.
+    pub fn starts(&self, role: Role) -> impl Iterator<Item = usize> {
+        self.marks.iter().filter(move |(mark, _)| *mark == role).map(|(_, at)| at.start)
+    }
+
     /// Where the values and segments stand.
     pub fn conditions(&self) -> impl Iterator<Item = &Range<usize>> {
-        self.picks.iter().map(|pick| &pick.at).chain(self.segments.iter().map(|(_, at)| at))
+        let values =
+            self.picks.iter().map(|pick| &pick.at).chain(self.typed.iter().map(|it| &it.at));
+        values.chain(self.segments.iter().map(|(_, at)| at))
     }
 }
 
@@ -118,6 +132,15 @@ pub struct Pick {
     pub via: Option<(Role, usize)>,
     /// What joins its values.
     pub joints: Vec<Role>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Typed {
+    pub text: String,
+    pub at: Range<usize>,
+    pub exclude: bool,
+    /// The role of the word before it.
+    pub via: Option<Role>,
 }
 
 #[derive(Clone, Debug)]

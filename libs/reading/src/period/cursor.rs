@@ -2,7 +2,7 @@
 
 use plumbline_proto::Grain;
 
-use super::span::Clock;
+use super::Clock;
 use crate::text::Token;
 use crate::{number, words};
 
@@ -11,6 +11,8 @@ pub struct Cursor<'a> {
     /// The tokens not yet taken.
     pub rest: &'a [Token],
     pub clock: Clock<'a>,
+    /// The phrase has said "fiscal".
+    pub fiscal: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -40,7 +42,16 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn unit(&mut self) -> Option<Grain> {
+        if self.clock.year_start.is_some() && self.skip("fiscal year") {
+            self.fiscal = true;
+            return Some(Grain::Year);
+        }
         words::GRAINS.get(self.take("time units")?).copied()
+    }
+
+    /// Takes the words that make a unit a whole one, such as "full" or "calendar".
+    pub fn complete(&mut self) -> bool {
+        self.skip("complete") | self.basis()
     }
 
     /// "3 days", "a week", "six full months" or "24h".
@@ -53,7 +64,7 @@ impl<'a> Cursor<'a> {
                 }
                 None => c.take("one").map(|_| 1)?,
             };
-            c.skip("complete");
+            c.complete();
             Some((count, c.unit()?))
         });
         spaced.or_else(|| {

@@ -1,16 +1,20 @@
 //! Period phrases: points of the calendar, ranges of them, and stretches back from now.
 
+mod clock;
 mod cursor;
 mod point;
 mod span;
 mod write;
+mod year;
 
 use plumbline_proto::Grain;
 
+pub use self::clock::Clock;
 use self::cursor::Cursor;
 pub use self::point::Point;
 use self::point::Yearly;
-pub use self::span::{Clock, Length, Span};
+pub use self::span::{Length, Span};
+pub use self::year::is_fiscal;
 use crate::text::Token;
 
 /// One meaning of a period phrase.
@@ -23,6 +27,8 @@ pub struct When {
     /// The ends of a range, which a question about change compares.
     pub ends: Option<(Span, Span)>,
     pub form: Form,
+    /// Its year could be another, which the asker has to rule out even if that one is still to come.
+    pub unsure: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +71,7 @@ impl When {
 
 /// The longest period phrase with which the tokens begin: its length and its meanings.
 pub fn leading(tokens: &[Token], clock: Clock) -> Option<(usize, Vec<When>)> {
-    let mut start = Cursor { rest: tokens, clock };
+    let mut start = Cursor { rest: tokens, clock, fiscal: false };
     let over = start.skip("over");
     let readers = [
         Cursor::range,
@@ -78,7 +84,9 @@ pub fn leading(tokens: &[Token], clock: Clock) -> Option<(usize, Vec<When>)> {
     ];
     let read = readers.into_iter().filter_map(|reader| {
         let mut cursor = start;
-        let meanings = reader(&mut cursor).filter(|meanings| !meanings.is_empty())?;
+        let mut meanings = reader(&mut cursor).filter(|meanings| !meanings.is_empty())?;
+        let unsure = clock.first_month() != 1 && meanings.len() > 1;
+        meanings.iter_mut().for_each(|when| when.unsure = unsure);
         Some((tokens.len() - cursor.rest.len(), meanings))
     });
     // "Over 2000" is more often a threshold than a year.
@@ -110,6 +118,7 @@ impl Cursor<'_> {
 
     fn unit_so_far(&mut self) -> Option<Vec<When>> {
         self.skip("the");
+        self.basis();
         let unit =
             *[Grain::Week, Grain::Month, Grain::Quarter, Grain::Year].get(self.take("to date")?)?;
         Some(vec![When::shaped(self.clock.this(unit)?, Form::ToDate)])
@@ -119,11 +128,20 @@ impl Cursor<'_> {
     fn rolling(&mut self) -> Option<Vec<When>> {
         self.skip("the");
         let list = ["last", "past", "previous"].into_iter().find(|list| self.skip(list))?;
-        let whole = self.skip("complete");
+        let whole = self.complete();
         let stretch = self.stretch();
         let (count, unit) = stretch.or_else(|| Some((1, self.unit()?)))?;
         let form = if count > 1 { Form::Rolling } else { Form::Plain };
         let mut when = When::shaped(self.clock.last(count, unit)?, form);
+        if let (Grain::Day, Some(_)) = (unit, stretch)
+            && self.skip("including today")
+        {
+            let days = Length::Days(count);
+            return Some(vec![When::shaped(
+                Span::starting(days.add(self.clock.end_of_today()?, -1)?, days)?,
+                form,
+            )]);
+        }
         if list == "previous" {
             when.earlier = Some(Earlier { by: Length::of(count, unit), same_stretch: false });
         }
@@ -151,6 +169,7 @@ impl Cursor<'_> {
             self.skip("of");
             self.skip("the");
             let by = if self.skip("last") || self.skip("previous") {
+                self.basis();
                 Length::of(1, self.unit()?)
             } else {
                 let (count, unit) = self.stretch().or_else(|| Some((1, self.unit()?)))?;
@@ -183,7 +202,9 @@ impl Cursor<'_> {
         });
         let this_unit = |c: &mut Self| {
             c.skip("the");
-            Some(vec![Point::of(c.clock.this(c.unit()?)?)])
+            c.basis();
+            let unit = c.unit()?;
+            Some(vec![Point::of(c.clock.this(unit)?)])
         };
         let mut points = self.points().or_else(|| edge.and_then(|_| self.attempt(this_unit)))?;
         if let Some(edge) = edge {
@@ -237,9 +258,9 @@ impl Cursor<'_> {
             return None;
         }
         let clock = self.clock;
-        let same_month = |other: &Point, day, year: Option<i16>| match other.yearly? {
-            Yearly::Day { month, .. } => Point::dated(Yearly::Day { month, day }, year, clock),
-            Yearly::Months { .. } => None,
+        let same_month = |c: &Self, other: &Point, day, year| match other.yearly? {
+            Yearly::Day { month, .. } => c.dated(Yearly::Day { month, day }, year),
+            _ => None,
         };
         let mut one_month = first_day.is_some();
         let lasts = match self.attempt(Self::bounds) {
@@ -248,18 +269,19 @@ impl Cursor<'_> {
             None => {
                 let (day, year) = (self.day_number()?, self.year_after());
                 one_month = true;
-                vec![same_month(firsts.as_ref()?.first()?, day, year)?]
+                same_month(self, firsts.as_ref()?.first()?, day, year)?
             }
         };
         let firsts = match first_day {
-            Some(day) => vec![same_month(lasts.first()?, day, None)?],
+            Some(day) => same_month(self, lasts.first()?, day, None)?,
             None => firsts?,
         };
         self.skip("inclusive");
-        // Two dates in digits are written the same way round.
-        let pairs: Vec<(Point, Point)> = match (&firsts[..], &lasts[..]) {
-            ([a, b], [c, d]) => vec![(*a, *c), (*b, *d)],
-            _ => firsts.iter().flat_map(|a| lasts.iter().map(|b| (*a, *b))).collect(),
+        // Two dates in digits are written the same way round, and two years numbered the same way.
+        let pairs: Vec<(Point, Point)> = if firsts.len() == lasts.len() {
+            firsts.into_iter().zip(lasts).collect()
+        } else {
+            firsts.iter().flat_map(|a| lasts.iter().map(|b| (*a, *b))).collect()
         };
         let meanings = pairs.into_iter().filter_map(|(first, last)| {
             let (first, last) = place(first, last, clock)?;
@@ -274,18 +296,19 @@ impl Cursor<'_> {
 
 /// Gives the ends of a range the years that were left out.
 fn place(first: Point, last: Point, clock: Clock) -> Option<(Span, Span)> {
-    let floating = |point: Point| point.yearly.filter(|_| point.year.is_none());
     let following = |yearly: Yearly, first: Span| {
-        let year = first.start?.year();
-        (0..=1).filter_map(|ahead| yearly.in_year(year + ahead)).find(|s| s.start >= first.start)
+        let start = first.start?.date();
+        (0..=1).filter_map(|ahead| yearly.near(start, ahead)).find(|s| s.start >= first.start)
     };
-    match (floating(first), floating(last)) {
+    match (first.floating(), last.floating()) {
         (None, None) => Some((first.span, last.span)),
         (None, Some(yearly)) => Some((first.span, following(yearly, first.span)?)),
         (Some(yearly), None) => Some((yearly.latest(last.span.start?.date())?, last.span)),
         (Some(from), Some(to)) => match following(to, first.span)? {
             // A range that has begun this year is meant even if it isn't over.
-            end if end.start?.year() <= clock.today().year() => Some((first.span, end)),
+            end if to.near(clock.today(), 0).is_none_or(|it| end.start <= it.start) => {
+                Some((first.span, end))
+            }
             _ => Some((from.latest(last.span.start?.date())?, last.span)),
         },
     }

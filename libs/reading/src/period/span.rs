@@ -1,9 +1,7 @@
 //! Spans of local time, and the calendar arithmetic on them.
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::{SignedDuration, ZonedDateTime};
-use plumbline_context::WeekStart;
-use plumbline_proto::{Grain, Period};
+use plumbline_proto::Grain;
 
 /// How long a span is, in the unit by which it repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,11 +47,18 @@ pub struct Span {
     pub length: Length,
     /// The current week, month or the like, cut off at the end of today.
     pub running: bool,
+    /// For the start and the end: it is the second time that the clocks show this, as they went back.
+    pub repeated: [bool; 2],
 }
 
 impl Span {
     pub fn starting(start: DateTime, length: Length) -> Option<Self> {
-        Some(Self { start: Some(start), end: Some(length.add(start, 1)?), length, running: false })
+        Some(Self {
+            start: Some(start),
+            end: Some(length.add(start, 1)?),
+            length,
+            ..Self::default()
+        })
     }
 
     pub fn day(date: Date) -> Option<Self> {
@@ -75,7 +80,7 @@ impl Span {
             }
             _ => Length::Unknown,
         };
-        Self { start, end, length, running: false }
+        Self { start, end, length, ..Self::default() }
     }
 
     /// The same stretch of an earlier week, month or year. `None` if the two would overlap.
@@ -88,87 +93,13 @@ impl Span {
             (Length::Months(_), _) => day.add(by.add(day.add(end, -1)?, -1)?, 1)?,
             _ => by.add(end, -1)?,
         };
-        let earlier = Self { start: Some(by.add(start, -1)?), end: Some(earlier_end), ..self };
+        let start_then = Some(by.add(start, -1)?);
+        let earlier =
+            Self { start: start_then, end: Some(earlier_end), repeated: [false; 2], ..self };
         (earlier_end <= start).then_some(earlier)
     }
 
     pub fn days(self) -> Option<i64> {
         Some(self.end?.duration_since(self.start?).as_hours() / 24)
-    }
-
-    /// `None` for all time.
-    pub fn period(self) -> Option<Period> {
-        let write = |time: Option<DateTime>| match time {
-            None => String::new(),
-            Some(time) if time.time() == Time::MIN => time.date().to_string(),
-            Some(time) => time.strftime("%Y-%m-%dT%H:%M:%S").to_string(),
-        };
-        (self.start.is_some() || self.end.is_some())
-            .then(|| Period { start: write(self.start), end: write(self.end) })
-    }
-}
-
-/// The asker's "now".
-#[derive(Clone, Copy)]
-pub struct Clock<'a> {
-    pub now: &'a ZonedDateTime,
-    pub week_start: WeekStart,
-}
-
-impl Clock<'_> {
-    pub fn today(self) -> Date {
-        self.now.date()
-    }
-
-    pub fn end_of_today(self) -> Option<DateTime> {
-        Span::day(self.today())?.end
-    }
-
-    /// The start of the day, week or longer unit that holds a date.
-    pub fn floor(self, date: Date, unit: Grain) -> Option<DateTime> {
-        let month = match unit {
-            Grain::Day => return Some(date.into()),
-            Grain::Week => {
-                let into_week = match self.week_start {
-                    WeekStart::Monday => date.weekday().to_monday_zero_offset(),
-                    WeekStart::Sunday => date.weekday().to_sunday_zero_offset(),
-                };
-                return Length::Days(into_week.into()).add(date.into(), -1);
-            }
-            Grain::Month => date.month(),
-            Grain::Quarter => (date.month() - 1) / 3 * 3 + 1,
-            Grain::Year => 1,
-            _ => return None,
-        };
-        Date::new(date.year(), month, 1).ok().map(DateTime::from)
-    }
-
-    /// The current unit, up to the end of today.
-    pub fn this(self, unit: Grain) -> Option<Span> {
-        let start = Some(self.floor(self.today(), unit)?);
-        let (length, running) = (Length::of(1, unit), unit != Grain::Day);
-        Some(Span { start, end: self.end_of_today(), length, running })
-    }
-
-    /// The whole units before the current one; hours and minutes roll back from now.
-    pub fn last(self, count: i64, unit: Grain) -> Option<Span> {
-        let length = Length::of(count, unit);
-        if let Length::Minutes(minutes) = length {
-            // On the zoned time, so that 24 hours are 24 hours on a day when the clocks change.
-            let start = self.now.checked_sub(SignedDuration::from_mins(minutes)).ok()?;
-            let (start, end) = (Some(start.datetime()), Some(self.now.datetime()));
-            return Some(Span { start, end, length, running: false });
-        }
-        Span::starting(length.add(self.floor(self.today(), unit)?, -1)?, length)
-    }
-
-    /// The span that an earlier answer's period stands for.
-    pub fn span_of(self, period: &Period) -> Option<Span> {
-        let end =
-            |text: &str| if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) };
-        let span = Span::between(end(&period.start)?, end(&period.end)?);
-        let units = [Grain::Day, Grain::Month, Grain::Week, Grain::Year, Grain::Quarter];
-        let mut running = units.into_iter().filter_map(|unit| self.this(unit));
-        Some(running.find(|this| (this.start, this.end) == (span.start, span.end)).unwrap_or(span))
     }
 }

@@ -20,6 +20,15 @@ impl Span {
         {
             return (*usual).to_owned();
         }
+        if let Length::Minutes(minutes) = self.length
+            && self.end == Some(clock.now.datetime())
+        {
+            return match minutes % 60 {
+                0 if minutes > 60 => format!("in the last {} hours", minutes / 60),
+                _ => format!("in the last {minutes} minutes"),
+            };
+        }
+        let calendar = if clock.first_month() == 1 { "" } else { "calendar " };
         let last = |end: DateTime| match Length::Days(1).add(end, -1) {
             Some(day) if end.time() == Time::MIN => moment(day),
             _ => moment(end),
@@ -31,10 +40,12 @@ impl Span {
             (Some(start), Some(end)) => match Self::between(self.start, self.end).length {
                 Length::Days(1) => format!("on {}", moment(start)),
                 Length::Months(1) => format!("in {}", start.strftime("%B %Y")),
-                Length::Months(3) if start.month() % 3 == 1 => {
+                Length::Months(3) if start.month() % 3 == 1 && calendar.is_empty() => {
                     format!("in Q{} {}", start.month() / 3 + 1, start.year())
                 }
-                Length::Months(12) if start.month() == 1 => format!("in {}", start.year()),
+                Length::Months(12) if start.month() == 1 => {
+                    format!("in {calendar}{}", start.year())
+                }
                 _ => format!("from {} to {}", moment(start), last(end)),
             },
         }

@@ -3,9 +3,11 @@
 use plumbline_proto::Filter;
 
 use super::Builder;
-use crate::draft::{Checked, Pick, require};
+use crate::draft::{Checked, Pick, Typed, require};
 use crate::vocabulary::{DimensionWords, Direction, Kind, MetricWords};
 use crate::words::{self, Role};
+
+const REPLACES: &str = "I can't tell whether that replaces the earlier value. Name its dimension.";
 
 impl Builder<'_> {
     pub(super) fn filters(&mut self) -> Checked {
@@ -25,6 +27,14 @@ impl Builder<'_> {
             require(!scoped, "I can't tell how much is excluded.", &pick.at)?;
             self.check_preposition(pick, dimension)?;
             self.apply(pick, dimension)?;
+            let word = &self.reader.tokens[pick.at.start];
+            let after_in = pick.via.is_none_or(|(_, at)| {
+                self.reader.tokens[at].word == "in" || at + 1 < pick.at.start
+            });
+            self.tentative |= word.word == "us" && !word.capitals && !word.quoted && !after_in;
+        }
+        if let Some(typed) = &draft.typed {
+            self.add_typed(typed)?;
         }
         for (segment, at) in &draft.segments {
             let clash = self.follows && !self.query.segments.is_empty() && !draft.has(Role::Only);
@@ -52,7 +62,9 @@ impl Builder<'_> {
     }
 
     fn apply(&mut self, pick: &Pick, dimension: &DimensionWords) -> Checked {
-        let mut values: Vec<String> = Vec::new();
+        let (mut values, mut typed) = (Vec::new(), pick.value.typed);
+        let is_open = self.query.filters.iter().any(|filter| filter.dimension.is_empty());
+        require(!is_open, REPLACES, &pick.at)?;
         let earlier =
             self.query.filters.iter().position(|filter| filter.dimension == dimension.name);
         let versus = self.follows
@@ -66,6 +78,7 @@ impl Builder<'_> {
                 "I can't combine that with the earlier filter.",
                 &pick.at,
             )?;
+            typed |= adds && earlier.typed;
             values.extend(earlier.values.into_iter().filter(|_| adds));
         }
         for value in &pick.value.values {
@@ -73,6 +86,13 @@ impl Builder<'_> {
                 values.push(value.clone());
             }
         }
+        let has_group =
+            values.iter().any(|value| dimension.groups.iter().any(|(name, _)| name == value));
+        require(
+            !(typed && has_group),
+            "I can't join a group and a value that I don't know.",
+            &pick.at,
+        )?;
         let asked_apart =
             self.draft.any(&[Role::Compare, Role::Apart]).is_some() && self.draft.periods.len() < 2;
         let apart = pick.joints.contains(&Role::Versus)
@@ -93,7 +113,7 @@ impl Builder<'_> {
         self.tentative |= both
             && self.measured().any(|metric| metric.kind == Kind::Distinct && !metric.counts_rows);
         self.query.filters.push(Filter {
-            typed: false,
+            typed,
             dimension: dimension.name.clone(),
             values,
             exclude: pick.exclude,
@@ -101,13 +121,29 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// A value with no dimension, which "from" or "to" may yet supply.
+    fn add_typed(&mut self, typed: &Typed) -> Checked {
+        let Typed { text, at, exclude, via } = typed;
+        let inherits = self.base.is_some_and(|base| !base.filters.is_empty());
+        require(!inherits, REPLACES, at)?;
+        let scoped = *exclude && self.draft.conditions().any(|other| other.start >= at.end);
+        require(!scoped, "I can't tell how much is excluded.", at)?;
+        let end = direction_of(*via)
+            .filter(|_| self.table.dimensions.iter().any(|it| it.direction.is_some()));
+        let ends = self.table.dimensions.iter().filter(|it| end.is_some() && it.direction == end);
+        let dimension = match (end, &Vec::from_iter(ends)[..]) {
+            (None, _) => String::new(),
+            (_, [only]) => only.name.clone(),
+            _ => return require(false, "I can't tell which dimension that is of. Name it.", at),
+        };
+        let values = vec![text.clone()];
+        self.query.filters.push(Filter { dimension, values, exclude: *exclude, typed: true });
+        Ok(())
+    }
+
     fn check_preposition(&self, pick: &Pick, dimension: &DimensionWords) -> Checked {
         let Some((role, at)) = pick.via else { return Ok(()) };
-        let wanted = match role {
-            Role::From => Some(Direction::From),
-            Role::To => Some(Direction::To),
-            _ => None,
-        };
+        let wanted = direction_of(Some(role));
         let is_plain =
             dimension.direction.is_none() && (pick.value.labelled || !self.table.has_journeys());
         let fits = wanted.is_none() || is_plain || dimension.direction == wanted;
@@ -154,6 +190,14 @@ impl Builder<'_> {
         // With a ranking, what follows is a further column of the same rows.
         let mut periods = draft.periods.iter().filter(|_| draft.rank.is_none() || last.orders);
         periods.try_for_each(|(_, at)| require(!inside(at), why, at))
+    }
+}
+
+fn direction_of(preposition: Option<Role>) -> Option<Direction> {
+    match preposition? {
+        Role::From => Some(Direction::From),
+        Role::To => Some(Direction::To),
+        _ => None,
     }
 }
 

@@ -1,6 +1,9 @@
 //! The metrics that the mentions name or imply.
 
+use plumbline_context::Better;
+
 use super::Builder;
+use super::references::selects;
 use crate::draft::{Checked, Mention, Pick, require};
 use crate::mention::names_rows;
 use crate::vocabulary::MetricWords;
@@ -27,7 +30,7 @@ impl<'a> Builder<'a> {
             named.extend(self.implied_count().map(|metric| metric.id.clone()));
         }
         if !named.is_empty() {
-            self.replace_metrics(named);
+            self.replace_metrics(named)?;
         }
         for (mention, _) in draft.mentions.iter().zip(self.fits).filter(|(_, fit)| fit.is_none()) {
             require(self.refers_back(mention), "No metric is defined as that.", &mention.at)?;
@@ -52,21 +55,39 @@ impl<'a> Builder<'a> {
         is_empty && is_only && !counts_groups && !counts_value
     }
 
-    fn replace_metrics(&mut self, named: Vec<String>) {
+    fn replace_metrics(&mut self, named: Vec<String>) -> Checked {
         let only_qualifies = self.draft.mentions.iter().enumerate().all(|(at, mention)| {
             mention.orders || self.draft.bounds.iter().any(|bound| bound.mention == at)
         });
-        if self.follows && (self.draft.has(Role::Also) || only_qualifies) {
+        // After a ranking, "their revenue" is that of the same ones.
+        let refers = !self.draft.pronouns.is_empty()
+            && selects(&self.query)
+            && self.query.rows_of.is_empty();
+        if self.follows && (self.draft.has(Role::Also) || only_qualifies || refers) {
             let new: Vec<_> =
                 named.into_iter().filter(|id| !self.query.metrics.contains(id)).collect();
-            return self.query.metrics.extend(new);
+            self.query.metrics.extend(new);
+            return Ok(());
         }
         if let Some(order) =
             self.query.order.as_mut().filter(|order| self.query.metrics.contains(&order.by))
         {
+            // The earlier ranking may have been of the best, which is now at the other end.
+            let is_lower = |name: &str| {
+                let metric = self
+                    .reader
+                    .vocabulary
+                    .tables
+                    .iter()
+                    .find_map(|table| Some(&table.metrics[table.metric(name)?]));
+                metric.is_some_and(|metric| metric.better == Some(Better::Lower))
+            };
+            let holds = self.draft.rank.is_some() || is_lower(&order.by) == is_lower(&named[0]);
+            require(holds, "I can't tell which end of that metric to rank from.", &(0..0))?;
             order.by.clone_from(&named[0]);
         }
         self.query.metrics = named;
+        Ok(())
     }
 
     fn ranks_by_rows(&self) -> bool {

@@ -1,12 +1,17 @@
 //! From a draft to a query. Whatever the query can't express, or might express wrongly, is refused.
 
+mod direction;
+mod events;
 mod filters;
 mod groups;
+mod levels;
 mod metrics;
 mod order;
 mod periods;
+mod references;
 mod rows;
 mod share;
+mod terms;
 mod timing;
 mod whole;
 
@@ -32,6 +37,10 @@ pub struct Built {
     pub cost: u32,
     /// The asker has to confirm it.
     pub tentative: bool,
+    /// Why, if more can be said than that it might be meant.
+    pub doubt: Option<&'static str>,
+    /// It had to take one of two ways to go on.
+    pub forked: bool,
     /// It passed over a word that the data may hold as a value.
     pub loose: bool,
     /// The loosest way in which it names a metric.
@@ -50,8 +59,13 @@ struct Builder<'a> {
     fits: &'a [Option<Fit>],
     /// Whether the query starts from the previous one.
     follows: bool,
+    base: Option<&'a MetricQuery>,
     query: MetricQuery,
     tentative: bool,
+    doubt: Option<&'static str>,
+    /// Which way to take at a fork, and whether there was one.
+    second_way: bool,
+    forked: bool,
 }
 
 /// Every query that a draft can stand for. A follow-up changes `base`.
@@ -76,12 +90,30 @@ pub fn build(
     if let Some(rate) = share::rate(draft, table) {
         combinations = vec![vec![Some(rate)]];
     }
-    let build = |fits: &Vec<Option<Fit>>| {
-        let query = base.cloned().unwrap_or_default();
-        Builder { reader, table, draft, fits, follows: base.is_some(), query, tentative: false }
-            .finish()
+    let build = |fits, second_way| {
+        let builder = Builder {
+            reader,
+            table,
+            draft,
+            fits,
+            follows: base.is_some(),
+            base,
+            query: base.cloned().unwrap_or_default(),
+            tentative: false,
+            doubt: None,
+            second_way,
+            forked: false,
+        };
+        builder.finish()
     };
-    combinations.iter().map(build).collect()
+    let mut all = Vec::new();
+    for fits in &combinations {
+        let first = build(fits, false);
+        let forked = first.as_ref().is_ok_and(|built| built.forked);
+        all.push(first);
+        all.extend(forked.then(|| build(fits, true)));
+    }
+    all
 }
 
 impl<'a> Builder<'a> {
@@ -92,12 +124,15 @@ impl<'a> Builder<'a> {
         self.groups()?;
         self.filters()?;
         self.periods()?;
+        self.term_grain()?;
         self.events()?;
+        self.levels()?;
         self.thresholds()?;
         self.order()?;
         self.share()?;
         self.subjects()?;
         self.check_list()?;
+        self.references()?;
         self.whole()?;
         // A list of invoices needn't ask which metric "invoices" is.
         let matters = |fit: &&Fit| {
@@ -114,12 +149,27 @@ impl<'a> Builder<'a> {
             cost: fits().map(|fit| fit.cost).sum::<u32>()
                 + UNNAMED * u32::from(fits().next().is_none()),
             tentative: self.tentative || fits().any(|fit| fit.tentative),
+            doubt: self.doubt,
+            forked: self.forked,
             loose: self.draft.loose || fits().any(|fit| fit.loose),
             naming: fits().map(|fit| fit.naming).max().unwrap_or_default(),
             passed: verbs.chain(fits().map(|fit| fit.passed)).fold(0, |all, bits| all | bits),
             named: named.collect(),
             query: self.query,
         })
+    }
+
+    /// Leaves the reading to be confirmed, and says why.
+    fn doubt(&mut self, why: &'static str) {
+        self.tentative = true;
+        self.doubt.get_or_insert(why);
+    }
+
+    /// Leaves the asker to choose between two ways. The query is built once for each.
+    fn fork(&mut self, why: &'static str) -> bool {
+        self.doubt(why);
+        self.forked = true;
+        self.second_way
     }
 
     fn everything(&self) -> Range<usize> {

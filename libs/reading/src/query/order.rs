@@ -85,8 +85,9 @@ impl Builder<'_> {
         });
         let by_mention = draft.mentions.iter().position(|mention| mention.orders);
         if let Some(rank) = &draft.rank {
-            let agrees = direction.is_none_or(|(ascending, _)| ascending == rank.ascending)
-                && draft.sort.is_none()
+            let agrees = direction.is_none_or(|(ascending, _)| {
+                ascending == rank.ascending && rank.kind != Superlative::Best
+            }) && draft.sort.is_none()
                 && !draft.has(Role::InOrder);
             require(agrees, "I can't rank one way and sort another.", &rank.at)?;
             self.rank(rank, by_mention)?;
@@ -193,7 +194,7 @@ impl Builder<'_> {
         self.query.limit = draft.count.as_ref().map_or(u32::from(!plural), |(count, _)| *count);
         if self.query.drivers {
             return require(
-                !rank.ascending,
+                !rank.ascending && rank.kind != Superlative::Best,
                 "I can give only the largest parts of a change.",
                 &rank.at,
             );
@@ -210,7 +211,8 @@ impl Builder<'_> {
         let comparable =
             metric.per.iter().all(|name| self.query.group_by.contains(name) || self.is_fixed(name));
         require(comparable, "That metric can't be ranked across different things.", &rank.at)?;
-        self.query.order = Some(Order { by: metric.id.clone(), ascending: rank.ascending });
+        let ascending = self.is_ascending(rank, metric);
+        self.query.order = Some(Order { by: metric.id.clone(), ascending });
         Ok(())
     }
 
@@ -237,11 +239,14 @@ impl Builder<'_> {
         match rank.kind {
             Superlative::Largest => last.is_none() || !(counts || is_single || sums && names_rows),
             Superlative::Highest | Superlative::Top => {
-                !is_single && last.is_none_or(|last| !counts || last.is_plural())
+                // "The top customer" is one customer, but "the highest DAU" is a figure.
+                let is_figure = |last| {
+                    metric.kind == Kind::Distinct && !names_rows && !is_in("individuals", last)
+                };
+                !is_single && last.is_none_or(|last| !counts || last.is_plural() || is_figure(last))
             }
-            Superlative::Best => !metric.adverse,
             Superlative::Commonest => counts || mention.is_none(),
-            Superlative::Most => true,
+            Superlative::Most | Superlative::Best => true,
         }
     }
 

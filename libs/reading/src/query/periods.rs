@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use plumbline_proto::Grain;
+use jiff::civil::Date;
+use plumbline_proto::{Grain, Period};
 
 use super::Builder;
 use crate::draft::{Checked, Refusal, require};
@@ -17,8 +18,12 @@ impl Builder<'_> {
         let draft = self.draft;
         let at = draft.periods.last().map_or_else(|| self.everything(), |(_, at)| at.clone());
         let refusal = |why| Refusal { why, at: at.clone() };
+        self.renew_comparison(&at)?;
         let known = self.query.period.as_ref().and_then(|period| self.reader.clock.span_of(period));
         let (mut period, mut earlier) = (known, None);
+        if draft.periods.iter().any(|(when, _)| when.unsure) {
+            self.doubt("The fiscal year here doesn't start in January, so check the dates.");
+        }
         match &draft.periods[..] {
             [] => {}
             [(when, at)] if self.follows && self.is_compared(0, at) => {
@@ -28,7 +33,6 @@ impl Builder<'_> {
                 );
             }
             [(when, _)] => {
-                require(self.query.compare_to.is_none(), UNCLEAR, &at)?;
                 period = Some(
                     self.alone(when, known)
                         .ok_or_else(|| refusal("That period needs another beside it."))?,
@@ -44,7 +48,7 @@ impl Builder<'_> {
         if earlier.is_none() && self.query.compare_to.is_none() {
             (period, earlier) = self.change(period)?;
         }
-        self.query.period = period.and_then(Span::period);
+        self.query.period = period.and_then(|span| self.reader.clock.period(span));
         if let Some(earlier) = earlier {
             let closed = |span: Span| span.start.is_some() && span.end.is_some();
             require(
@@ -52,11 +56,58 @@ impl Builder<'_> {
                 UNCLEAR,
                 &at,
             )?;
-            self.query.compare_to = earlier.period();
+            self.query.compare_to = self.reader.clock.period(earlier);
         }
         self.grain(period, &at)?;
         self.check_time(period, &at)?;
         self.drivers()
+    }
+
+    /// The compiler cuts a period to match an unfinished one, and the cut holds only for that
+    /// answer. So a follow-up gets the whole periods back, or compares anew.
+    fn renew_comparison(&mut self, at: &Range<usize>) -> Checked {
+        let (draft, clock) = (self.draft, self.reader.clock);
+        let span = |period: &Option<Period>| clock.span_of(period.as_ref()?);
+        let Some((own, other)) = span(&self.query.period).zip(span(&self.query.compare_to)) else {
+            return Ok(());
+        };
+        let is_later = own.start > other.start;
+        let (late, early) = if is_later { (own, other) } else { (other, own) };
+        let whole = clock.uncut(late, early);
+        let is_stale = whole.is_none()
+            && late.length != early.length
+            && matches!(early.length, Length::Minutes(_));
+        let over = draft.marks.iter().any(|(role, _)| matches!(role, Role::Over(_)));
+        let (keeps_own, keeps_other) = match &draft.periods[..] {
+            [] => (true, !over),
+            [(_, place)] if self.is_compared(0, place) => (true, false),
+            // "What about April?" doesn't say which of the two it replaces.
+            [_] => require(over, UNCLEAR, at).map(|()| (false, false))?,
+            _ => (false, false),
+        };
+        // What is left of January could be of the month, the quarter or the year.
+        let is_lost = keeps_own && !keeps_other && !is_later && whole.is_some();
+        require(
+            !(is_lost || is_stale && keeps_own),
+            "Those periods have moved on. Ask the question in full.",
+            at,
+        )?;
+        let (late, early) = whole.unwrap_or((late, early));
+        let (own, other) = if is_later { (late, early) } else { (early, late) };
+        self.query.period = clock.period(own);
+        self.query.compare_to = clock.period(other).filter(|_| keeps_other);
+        Ok(())
+    }
+
+    /// The period so much earlier. For one that is still running it is the whole earlier unit,
+    /// which the compiler cuts to match.
+    fn before(&self, own: Span, by: Length) -> Option<Span> {
+        let same_stretch = self.reader.clock.back(own, by)?;
+        if own.running {
+            Span::starting(same_stretch.start?, own.length)
+        } else {
+            Some(same_stretch)
+        }
     }
 
     /// Whether a word of comparison stands between a token and a period.
@@ -71,29 +122,30 @@ impl Builder<'_> {
     /// A period alone. In a follow-up, "April" and "the month before" go by the earlier period.
     fn alone(&self, when: &When, known: Option<Span>) -> Option<Span> {
         match (known, when.earlier) {
+            // With nothing to compare, no compiler cuts "the same period last year" to match.
+            (Some(known), Some(earlier))
+                if earlier.same_stretch && earlier.by != Length::Unknown =>
+            {
+                self.reader.clock.back(known, earlier.by)
+            }
             (Some(known), Some(_)) => self.counterpart(&When::of(known), known, when),
             (Some(known), None) => {
-                let year = known.start.map(|start| start.year());
-                Some(self.in_year(when.point?, year))
+                Some(self.in_year(when.point?, known.start.map(|start| start.date())))
             }
             _ => when.span(),
         }
     }
 
     /// A month or day with no year of its own takes another period's, unless that is still to come.
-    fn in_year(&self, point: Point, year: Option<i16>) -> Span {
-        let moved = point
-            .yearly
-            .filter(|_| point.year.is_none())
-            .zip(year)
-            .and_then(|(yearly, year)| yearly.in_year(year));
+    fn in_year(&self, point: Point, of: Option<Date>) -> Span {
+        let moved = point.floating().zip(of).and_then(|(yearly, of)| yearly.near(of, 0));
         moved.filter(|span| span.start < self.reader.clock.end_of_today()).unwrap_or(point.span)
     }
 
     /// "March against February 2025" are both in 2025, but "Q1 against Q4 2025" may not be.
     fn beside(&self, point: Point, other: Option<Point>, versus: bool) -> Option<Span> {
         let Some(other) = other else { return Some(point.span) };
-        let moved = self.in_year(point, other.year);
+        let moved = self.in_year(point, other.anchor());
         let distance = |span: Span| Some(span.start?.duration_since(other.span.start?).abs());
         if moved == other.span {
             return Some(point.span);
@@ -140,7 +192,8 @@ impl Builder<'_> {
                 _ => by == own.length,
             };
             return match (earlier.same_stretch, same_length) {
-                (true, _) => own.back(by),
+                (true, _) => self.before(own, by),
+                (false, true) if matches!(by, Length::Minutes(_)) => self.before(own, by),
                 (false, true) => Span::starting(by.add(own.start?, -1)?, by),
                 (false, false) => None,
             };
@@ -150,13 +203,12 @@ impl Builder<'_> {
             point,
             first
                 .point
-                .and_then(|point| point.year)
-                .or(own.start.filter(|_| self.follows).map(|start| start.year())),
+                .and_then(Point::anchor)
+                .or(own.start.filter(|_| self.follows).map(|start| start.date())),
         );
         // "March against last year" may mean all of it or its March.
-        let comparable =
-            span.length == own.length || point.yearly.is_some() || other.ends.is_some();
-        (comparable && first.form != Form::ToDate).then_some(span)
+        let comparable = point.yearly.is_some() || other.ends.is_some();
+        (span.length == own.length || comparable && first.form != Form::ToDate).then_some(span)
     }
 
     /// The two periods of "change from March to April", "year over year" or "why did it drop".
@@ -167,7 +219,7 @@ impl Builder<'_> {
             _ => None,
         });
         if let Some((by, at)) = over {
-            let earlier = period.and_then(|own| own.back(by));
+            let earlier = period.and_then(|own| self.before(own, by));
             return require(earlier.is_some(), UNCLEAR, at).map(|()| (period, earlier));
         }
         let Some(at) = draft.any(&CHANGE) else { return Ok((period, None)) };
@@ -180,17 +232,16 @@ impl Builder<'_> {
             return require(first.length == last.length, UNCLEAR, at)
                 .map(|()| (Some(last), Some(first)));
         }
+        // "Since March" has no period before it.
         let whole = period.filter(|own| {
-            !own.running
-                && when.is_none_or(|when| {
-                    when.point
-                        .is_some_and(|point| point.span.end != self.reader.clock.end_of_today())
-                })
+            own.running
+                || own.length == Length::Days(1)
+                || own.end != self.reader.clock.end_of_today()
         });
-        let earlier = whole.and_then(|own| own.back(own.length));
+        let earlier = whole.and_then(|own| self.before(own, own.length));
         // Growth may as well be on the year before.
-        self.tentative |=
-            !draft.has(Role::Why) && period.is_some_and(|own| own.length != Length::Months(12));
+        let is_year = |own: Span| own.length == Length::Months(12) && !own.running;
+        self.tentative |= !draft.has(Role::Why) && !period.is_some_and(is_year);
         require(earlier.is_some(), UNCLEAR, at).map(|()| (period, earlier))
     }
 

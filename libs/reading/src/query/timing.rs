@@ -7,8 +7,7 @@ use plumbline_proto::Grain;
 use super::Builder;
 use crate::draft::{Checked, require};
 use crate::period::{Form, Span};
-use crate::text::root;
-use crate::words::{self, Role};
+use crate::words::Role;
 
 impl Builder<'_> {
     pub(super) fn grain(&mut self, period: Option<Span>, at: &Range<usize>) -> Checked {
@@ -35,47 +34,6 @@ impl Builder<'_> {
             self.query.compare_to.is_none(),
             "I can give a series or compare two periods, but not both.",
             at,
-        )
-    }
-
-    /// The period must date the event that the question speaks of.
-    pub(super) fn events(&self) -> Checked {
-        let (draft, table) = (self.draft, self.table);
-        let starts = self.query.period.as_ref().is_some_and(|period| !period.start.is_empty());
-        let dated = starts || self.query.grain() != Grain::Unspecified;
-        let dates = |word: &String| self.measured().all(|metric| metric.time_words.contains(word));
-        // Tickets "closed in May" are not those opened in May and closed since.
-        for pick in draft.picks.iter().filter(|_| self.query.period.is_some() || dated) {
-            let word = &self.reader.tokens[pick.at.start];
-            let other =
-                word.is_participle() && table.events.contains(&word.root) && !dates(&word.root);
-            require(!other, "That metric is dated by another event.", &pick.at)?;
-        }
-        let is_listed =
-            |list, said: &String| words::usual(list).iter().any(|word| root(word) == *said);
-        let lasting = table.heads.iter().any(|head| is_listed("lasting", head)) && !table.snapshot;
-        let counts_all =
-            self.measured().all(|metric| metric.counts_rows) && !self.query.metrics.is_empty();
-        if let Some(at) = draft.mark(Role::Begun) {
-            let begins = self
-                .measured()
-                .all(|metric| metric.time_words.iter().any(|word| is_listed("beginnings", word)));
-            return require(
-                lasting && counts_all && begins && dated,
-                "No metric counts those from when they began.",
-                at,
-            );
-        }
-        let bare = !draft.mentions.is_empty()
-            && draft
-                .mentions
-                .iter()
-                .all(|mention| mention.words.iter().all(|word| table.topic.contains(&word.root)));
-        let unclear = lasting && counts_all && dated && bare && self.query.rows_of.is_empty();
-        require(
-            !unclear,
-            "I can count those that began in a period, but not all that there were.",
-            &self.everything(),
         )
     }
 

@@ -7,7 +7,7 @@ use plumbline_proto::Grain;
 use super::Builder;
 use crate::draft::{Checked, MISPLACED, Mention, require};
 use crate::vocabulary::Kind;
-use crate::words::Role;
+use crate::words::{self, Role};
 
 impl Builder<'_> {
     pub(super) fn whole(&mut self) -> Checked {
@@ -27,14 +27,29 @@ impl Builder<'_> {
     fn is_met(&self, role: Role, at: &Range<usize>, several: bool) -> bool {
         let draft = self.draft;
         let lists = !self.query.rows_of.is_empty();
-        let after_metric = draft.mentions.first().is_some_and(|first| first.at.end <= at.start);
         match role {
-            // "Which had the most, and what was it?"
-            Role::That => self.follows || draft.rank.is_some() && after_metric,
+            // "Revenue and tips combined" is a sum that no metric defines.
+            Role::Overall => {
+                self.query.metrics.len() < 2 || draft.mentions.iter().all(|it| it.at.end > at.start)
+            }
+            Role::Indefinite => !self.asks_of_one(at),
             Role::About | Role::Again => self.follows,
-            Role::Breakdown | Role::Apart | Role::Compare | Role::How | Role::Versus => several,
+            Role::Breakdown | Role::Apart | Role::Compare | Role::Versus => several,
+            Role::How => several || self.asks_how_it_went(),
+            Role::Comparative => draft.has(Role::Than) && self.query.compare_to.is_some(),
             Role::Between => draft.has(Role::Compare),
-            Role::Which => draft.groups.iter().any(|group| group.via.is_none()),
+            // After a breakdown, "which was lowest?" is about its groups.
+            Role::Which => {
+                draft.groups.iter().any(|group| group.via.is_none())
+                    || draft.rank.is_some()
+                        && draft.groups.is_empty()
+                        && self.base.is_some_and(|base| base.limit == 0)
+            }
+            // "Customers who did not order online" may have to be told apart by all their rows.
+            Role::Exclude if words::has("denials", &self.reader.tokens[at.end - 1].word) => {
+                draft.groups.iter().all(|group| group.via.is_some())
+                    && self.measured().all(|it| it.kind != Kind::Distinct || it.counts_rows)
+            }
             Role::Latest | Role::Behind => lists,
             Role::Rows => lists || self.measured().all(|metric| metric.counts_rows),
             Role::Also => self.follows || self.reader.earlier().is_empty(),
@@ -44,12 +59,35 @@ impl Builder<'_> {
         }
     }
 
+    /// "How were sales in May" asks for the figure, but "how were orders paid in May" doesn't.
+    fn asks_how_it_went(&self) -> bool {
+        let draft = self.draft;
+        !draft.periods.is_empty()
+            && draft.starts(Role::Verb).all(|at| self.reader.tokens[at].word == "doing")
+            && draft.mentions.iter().flat_map(|mention| &mention.words).all(|word| !word.verb)
+            && draft.picks.iter().all(|pick| !self.reader.tokens[pick.at.start].is_participle())
+    }
+
+    /// "The units in an order" are not those of all orders.
+    fn asks_of_one(&self, article: &Range<usize>) -> bool {
+        let mut mentions = self.draft.mentions.iter().filter(|mention| mention.words.len() > 1);
+        let names_one = mentions.any(|mention| {
+            mention
+                .words
+                .iter()
+                .any(|word| word.at.start == article.end && self.table.heads.contains(&word.root))
+        });
+        names_one
+            && self.measured().any(|metric| metric.kind.adds_up() && metric.kind != Kind::Distinct)
+    }
+
     /// A follow-up may have moved to a table that lacks what the earlier query used.
     fn names_exist(&self) -> bool {
         let (query, table) = (&self.query, self.table);
         let is_shown =
             |by: &String| by == "time" || query.metrics.contains(by) || query.group_by.contains(by);
-        let mut dimensions = query.filters.iter().map(|it| &it.dimension).chain(&query.group_by);
+        let filtered = query.filters.iter().map(|it| &it.dimension).filter(|name| !name.is_empty());
+        let mut dimensions = filtered.chain(&query.group_by);
         let mut metrics = query.thresholds.iter().map(|it| &it.metric).chain(&query.metrics);
         query.order.iter().all(|order| is_shown(&order.by))
             && dimensions.all(|name| table.dimension(name).is_some())

@@ -1,7 +1,8 @@
 use plumbline_context::Files;
+use plumbline_proto::Period;
 
-use super::warehouse::{DEMO, TRADES, TWINS, Warehouse, notation};
-use crate::{Question, Reading, explain};
+use super::warehouse::{DEMO, TRADES, TWINS, WORDING, Warehouse, notation};
+use crate::{Previous, Question, Reading, explain};
 
 #[test]
 fn never_answers_what_a_bank_wants_declined_or_asked_back() {
@@ -47,6 +48,53 @@ fn a_decline_suggests_nothing_about_another_thing() {
         assert_eq!(suggested(text), None, "{text}");
     }
     assert_eq!(suggested("What will DEX volume be next quarter?").as_deref(), Some("DEX volume"));
+}
+
+#[test]
+fn a_misspelt_value_is_suggested_and_never_used() {
+    let Reading::Unread { reason, suggestion, .. } = WORDING.ask("revenue for Globx in May") else {
+        panic!("not declined");
+    };
+    assert!(reason.ends_with("Did you mean “Globex”?"), "{reason}");
+    assert_eq!(suggestion.as_deref(), Some("Revenue for customer \"Globex\" in May 2026"));
+}
+
+#[test]
+fn a_fiscal_period_needs_the_start_of_the_year() {
+    for text in [
+        "revenue in fiscal Q3",
+        "FY25 revenue",
+        "revenue by fiscal quarter",
+        "revenue last financial year",
+    ] {
+        let Reading::Unread { reason, suggestion, .. } = TRADES.ask(text) else { panic!("{text}") };
+        assert!(reason.contains("`fiscal_year_start`") && suggestion.is_none(), "{text}: {reason}");
+    }
+}
+
+#[test]
+fn a_follow_up_does_not_inherit_a_cut_period() {
+    let follow = |period: [&str; 2], compare_to: [&str; 2], text| {
+        let Reading::Resolved(mut parts) = TRADES.ask("revenue") else { panic!("unread") };
+        let span = |[start, end]: [&str; 2]| Some(Period { start: start.into(), end: end.into() });
+        (parts[0].query.period, parts[0].query.compare_to) = (span(period), span(compare_to));
+        let previous = Previous { parts, ..Previous::default() };
+        notation(&TRADES.read(&TRADES.question(text, Some(&previous))))
+    };
+    let (june, may) = (["2026-06-01", "2026-06-16"], ["2026-05-01", "2026-05-15T09:00:00"]);
+    let whole = "revenue by:country 2026-06-01..2026-06-16 vs:2026-05-01..2026-06-01";
+    assert_eq!(follow(june, may, "by country"), whole);
+    assert_eq!(follow(june, ["2026-05-01", "2026-05-16"], "by country"), whole);
+    assert_eq!(follow(["2026-06-01", "2026-06-15T09:00:00"], may, "by country"), whole);
+    assert_eq!(
+        follow(june, may, "vs April"),
+        "revenue 2026-06-01..2026-06-16 vs:2026-04-01..2026-05-01"
+    );
+    assert_eq!(follow(may, june, "vs April"), "no");
+    assert_eq!(
+        follow(["2026-06-01", "2026-06-11"], ["2026-05-01", "2026-05-10T09:00:00"], "by country"),
+        "no"
+    );
 }
 
 #[test]

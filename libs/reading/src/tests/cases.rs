@@ -1,6 +1,6 @@
 //! Runs the `.cases` files. A line is `question => reading`, and `>>` separates earlier messages.
 
-use super::warehouse::{DEMO, FIRMS, TRADES, TWINS, Warehouse, notation};
+use super::warehouse::{DEMO, FIRMS, TRADES, TWINS, WORDING, Warehouse, notation};
 use crate::Reading;
 
 fn check(warehouse: &Warehouse, cases: &str) {
@@ -46,6 +46,11 @@ fn reads_questions_as_analysts_type_them() {
 #[test]
 fn tells_tables_and_columns_apart_or_asks() {
     check(&TWINS, include_str!("twins.cases"));
+}
+
+#[test]
+fn passes_over_no_word_that_could_change_the_answer() {
+    check(&WORDING, include_str!("wording.cases"));
 }
 
 #[test]

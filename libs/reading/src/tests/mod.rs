@@ -2,6 +2,7 @@
 
 mod api;
 mod cases;
+mod insertions;
 mod periods;
 mod properties;
 mod warehouse;

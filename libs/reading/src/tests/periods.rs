@@ -1,9 +1,10 @@
-use plumbline_context::WeekStart;
+use plumbline_context::{Settings, WeekStart};
 
 use crate::read_period;
 
 fn read(text: &str, now: &str, week_start: WeekStart) -> Result<String, String> {
-    let period = read_period(text, &now.parse().unwrap(), week_start)?;
+    let settings = Settings { week_start, ..Settings::default() };
+    let period = read_period(text, &now.parse().unwrap(), &settings)?;
     Ok(format!("{}..{}", period.start, period.end))
 }
 
@@ -40,6 +41,29 @@ fn follows_the_askers_zone_and_the_first_day_of_the_week() {
     let after_the_clocks_change = "2026-03-08T12:00:00[America/New_York]";
     let day = read("last 24 hours", after_the_clocks_change, WeekStart::Monday).unwrap();
     assert_eq!(day, "2026-03-07T11:00:00..2026-03-08T12:00:00");
+}
+
+#[test]
+fn measures_a_rolling_window_in_real_time_when_the_clocks_go_back() {
+    let read = |text, now| read(text, now, WeekStart::Monday).unwrap();
+    let second_time = "2025-10-26T02:45:00+01:00[Europe/Berlin]";
+    assert_eq!(
+        read("the last 2 hours", second_time),
+        "2025-10-26T01:45:00..2025-10-26T02:45:00+01:00"
+    );
+    assert_eq!(
+        read("the last hour", second_time),
+        "2025-10-26T02:45:00+02:00..2025-10-26T02:45:00+01:00"
+    );
+}
+
+#[test]
+fn reads_any_year_that_a_date_can_hold() {
+    let read = |text| read(text, "2026-06-15T12:00:00[UTC]", WeekStart::Monday);
+    assert_eq!(read("in 1968").unwrap(), "1968-01-01..1969-01-01");
+    assert_eq!(read("Q1 1900").unwrap(), "1900-01-01..1900-04-01");
+    assert!(read("1899").is_err());
+    assert!(read("fiscal Q3").unwrap_err().contains("`fiscal_year_start`"));
 }
 
 #[test]

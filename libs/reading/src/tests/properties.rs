@@ -32,8 +32,6 @@ const PERIODS: &[(&str, &str)] = &[
     ("since March", "2026-03-01..2026-06-16"),
 ];
 const QUALIFIERS: &[&str] = &[
-    "not",
-    "without",
     "never",
     "median",
     "cumulative",
@@ -107,7 +105,7 @@ proptest! {
         let text = format!("{start} {noise}{end}");
         TRADES.converse(["revenue by country in May", &text]);
         let question = TRADES.question(&text, None);
-        let _ = read_period(&text, &question.now, Default::default());
+        let _ = read_period(&text, &question.now, &Default::default());
         let explanation = explain(&TRADES.vocabulary, &question, &[]);
         for words in explanation.leftover.iter().chain(explanation.matched.iter().map(|it| &it.words)) {
             prop_assert!(text.contains(words.as_str()));

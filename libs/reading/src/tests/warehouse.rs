@@ -26,6 +26,10 @@ pub static TWINS: LazyLock<Warehouse> = LazyLock::new(|| {
     Warehouse::new(files(include_str!("twins.context")), include_str!("twins.values"))
 });
 
+pub static WORDING: LazyLock<Warehouse> = LazyLock::new(|| {
+    Warehouse::new(files(include_str!("wording.context")), include_str!("wording.values"))
+});
+
 /// The files of a `.context`, in which each `---` line starts one.
 pub fn files(context: &str) -> Files {
     let files = context.split("--- ").skip(1).filter_map(|file| file.split_once('\n'));
@@ -93,11 +97,20 @@ impl Warehouse {
         let mut matches = Vec::new();
         for dimension in &lookup.dimensions {
             for value in self.values.get(dimension.as_str()).into_iter().flatten() {
-                let phrases = lookup
-                    .phrases
-                    .iter()
-                    .filter(|phrase| phrase.to_lowercase() == value.to_lowercase());
+                let is_exact = |phrase: &String| phrase.to_lowercase() == value.to_lowercase();
+                // Here a misspelling is one letter left out.
+                let is_near = |phrase: &String| {
+                    let mut letters = value.char_indices().filter(|_| value.len() > 4);
+                    letters.any(|(at, c)| {
+                        [&value[..at], &value[at + c.len_utf8()..]]
+                            .concat()
+                            .eq_ignore_ascii_case(phrase)
+                    })
+                };
+                let phrases =
+                    lookup.phrases.iter().filter(|phrase| is_exact(phrase) || is_near(phrase));
                 matches.extend(phrases.map(|phrase| Match {
+                    near: !is_exact(phrase),
                     dimension: dimension.clone(),
                     phrase: phrase.clone(),
                     value: (*value).to_owned(),
@@ -130,7 +143,8 @@ fn query(query: &MetricQuery) -> String {
     words.extend((query.grain() != Grain::Unspecified).then(|| format!("per:{:?}", query.grain())));
     for filter in &query.filters {
         let sign = if filter.exclude { "!=" } else { "=" };
-        words.push(format!("{}{sign}{}", filter.dimension, filter.values.join(",")));
+        let typed = if filter.typed { "?" } else { "" };
+        words.push(format!("{}{sign}{typed}{}", filter.dimension, filter.values.join(",")));
     }
     words.extend(query.segments.iter().map(|name| format!("segment:{name}")));
     words.extend(query.period.iter().map(span));

@@ -24,6 +24,8 @@ pub struct DimensionWords {
     pub kind_of_row: bool,
     /// A row can pass from one of its values to another.
     pub state: bool,
+    /// It holds a row's state now, which may not have been its state in a period.
+    pub status: bool,
     /// If it is true or false, the words for being true: "gift" for `is_gift`.
     pub flag: Vec<Token>,
     /// The names of its value groups, each with its members.
@@ -51,6 +53,7 @@ impl DimensionWords {
                 .map_or(Vec::new(), |(_, rest)| rest.to_vec()),
             denomination: has("denominations"),
             state: has("states"),
+            status: has("statuses"),
             kind_of_row: tokens.last().is_some_and(|last| is_in("kinds", last)),
             groups: declared.iter().flat_map(|d| d.groups.clone()).collect(),
             roots: roots(&[tokens, sql_words(&sql)].concat()),

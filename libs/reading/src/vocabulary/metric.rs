@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use plumbline_context::{Glossary, Metric, Style, Table};
+use plumbline_context::{Better, Glossary, Metric, Style, Table};
 
 use super::names::{Name, is_aggregate};
 use super::shape::{Kind, Shape};
 use super::{
-    column_words, first_sentence, is_in, name_words, plain_start, roots, sql_words, verbs_of,
+    first_sentence, is_in, name_words, plain_start, roots, sql_words, time_words, verbs_of,
 };
 use crate::text::{Token, root, spelling, tokenize};
 use crate::words::{self, Aggregate, Role};
@@ -33,7 +33,12 @@ pub struct MetricWords {
     pub mean: bool,
     /// A fraction shown as a percentage.
     pub percent: bool,
-    pub adverse: bool,
+    /// As declared, or as its name makes plain.
+    pub better: Option<Better>,
+    /// The roots in its own name.
+    pub own_words: Vec<String>,
+    /// If it counts rows in some states, and has no time of its own, the roots of those states.
+    pub states: Vec<String>,
     /// The number of the table's rows.
     pub counts_rows: bool,
     pub timed: bool,
@@ -68,17 +73,22 @@ impl MetricWords {
         let countable = any_in("quantity words", &sql) || own.iter().any(Token::is_plural);
         let is_all = |column: &str| column.is_empty() || table.grain == [column];
         let time = metric.time.as_ref().or(table.time.as_ref());
-        let time_column = time.filter(|sql| !sql.contains('('));
         let mut words = Self {
             id: format!("{}.{}", table.table, metric.name),
-            time_words: time_column.map(|column| roots(&column_words(column))).unwrap_or_default(),
+            time_words: time.map(|sql| time_words(sql)).unwrap_or_default(),
             kind,
             unit,
             money,
             quantity: kind == Kind::Sum && !money && countable,
             mean: kind == Kind::Ratio && is_mean(metric, table),
             percent: metric.format.as_ref().is_some_and(|format| format.style == Style::Percent),
-            adverse: any_in("adverse", &own),
+            better: metric.better.or(is_favourable(&own, kind, around).then_some(Better::Higher)),
+            own_words: roots(&own),
+            states: if kind.counts() && metric.time.is_none() {
+                states(metric)
+            } else {
+                Vec::new()
+            },
             counts_rows: kind.counts() && column.as_deref().is_some_and(is_all),
             timed: time.is_some(),
             draft: metric.draft,
@@ -106,12 +116,20 @@ impl MetricWords {
             plain_start(&sentence).iter().filter(says_more).map(|token| token.root.clone()),
         );
         self.implied.extend(self.time_words.iter().cloned());
+        if self.time_words.iter().any(|word| words::has_root("sendings", word)) {
+            self.implied.extend(words::usual("sendings").iter().map(|word| root(word)));
+        }
         let is_duration =
             self.unit.as_ref().is_some_and(|unit| words::has("units of duration", unit));
         let lists = [("durations", is_duration), ("paying", self.money)];
         for (list, _) in lists.into_iter().filter(|(_, applies)| *applies) {
             self.implied.extend(words::usual(list).iter().map(|word| root(word)));
         }
+    }
+
+    /// Whether its name says that it counts things as they begin, as `new_members` does.
+    pub fn named_new(&self) -> bool {
+        self.own_words.iter().any(|word| words::has_root("joinings", word))
     }
 
     /// Whether a word such as "total" is true of this metric.
@@ -138,6 +156,22 @@ fn filters(metric: &Metric, table: &Table) -> String {
     };
     let all = table.metrics.iter().filter(is_part).chain([metric]);
     all.filter_map(|metric| metric.filter.as_deref()).collect::<Vec<_>>().join(" AND ")
+}
+
+/// "Net revenue" is plainly better when higher. "Abandoned orders" and "days to sale" are not.
+fn is_favourable(name: &[Token], kind: Kind, around: &Surroundings) -> bool {
+    let is_neutral =
+        |word: &Token| ["favourable", "neutral", "currencies"].iter().any(|list| is_in(list, word));
+    let of_adverse =
+        kind.adds_up() && around.heads.iter().any(|head| words::has_root("adverse", head));
+    any_in("favourable", name) && name.iter().all(is_neutral) && !of_adverse
+}
+
+fn states(metric: &Metric) -> Vec<String> {
+    let conditions = metric.filter.iter().chain(&metric.expr);
+    let conditions = conditions.filter(|sql| any_in("states", &sql_words(sql)));
+    let literals = conditions.flat_map(|sql| sql.split('\'').skip(1).step_by(2));
+    literals.flat_map(|literal| roots(&tokenize(literal))).collect()
 }
 
 fn any_in(list: &str, tokens: &[Token]) -> bool {

@@ -8,7 +8,7 @@ mod table;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use plumbline_context::{Context, Source, Status, WeekStart};
+use plumbline_context::{Context, Settings, Source, Status};
 
 pub(crate) use self::dimension::{DimensionWords, Direction};
 pub(crate) use self::metric::MetricWords;
@@ -26,7 +26,7 @@ pub(crate) const LONGEST_PHRASE: usize = 10;
 #[derive(Debug)]
 pub struct Vocabulary {
     pub(crate) tables: Vec<TableWords>,
-    pub(crate) week_start: WeekStart,
+    pub(crate) settings: Settings,
     /// The tables that a word could be about, by its root.
     about: HashMap<String, Vec<usize>>,
     /// The words of every name of every metric.
@@ -53,7 +53,7 @@ impl Vocabulary {
         Self {
             metric_phrases: names.map(|name| name.words.join(" ")).collect(),
             tables,
-            week_start: context.settings.week_start,
+            settings: context.settings.clone(),
             about,
             rankings: Rankings::new(context),
         }
@@ -116,6 +116,21 @@ fn column_words(name: &str) -> Vec<Token> {
     let mut tokens = name_words(name.rsplit('.').next().unwrap_or(name));
     tokens.retain(|token| !words::has("name noise", &token.word));
     tokens
+}
+
+/// The names in some SQL, less those of functions and what is quoted.
+fn columns_in(sql: &str) -> impl Iterator<Item = &str> {
+    let code = sql.split('\'').step_by(2);
+    let words = code.flat_map(|code| {
+        code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != '.')
+    });
+    let names = words.filter(|word| word.starts_with(char::is_alphabetic) && !word.ends_with('('));
+    names.map(|name| name.trim_end_matches(|c: char| !c.is_alphanumeric()))
+}
+
+/// The roots in the name of the column that a time is, or is first made from.
+fn time_words(sql: &str) -> Vec<String> {
+    columns_in(sql).next().map(|column| roots(&column_words(column))).unwrap_or_default()
 }
 
 fn first_sentence(description: &str) -> Vec<Token> {

@@ -1,10 +1,11 @@
 //! The names of a metric: those declared, and those that follow from its SQL and description.
 
-use plumbline_context::Metric;
+use plumbline_context::{Metric, TermGrain};
+use plumbline_proto::Grain;
 
 use super::metric::{MetricWords, Surroundings};
 use super::{Kind, column_words, first_sentence, is_in, name_words, plain_start, roots};
-use crate::text::{Token, key, tokenize};
+use crate::text::{Token, key, root, spelling, tokenize};
 use crate::words::{self, Aggregate, Role};
 
 /// How plainly some words name a metric, the plainest first.
@@ -39,6 +40,8 @@ pub struct Name {
     pub shared: bool,
     /// It could be about another table, unless this one is named too.
     pub needs_topic: bool,
+    /// The unit of time that it is counted over, as a day is for DAU.
+    pub grain: Option<Grain>,
 }
 
 impl Name {
@@ -81,7 +84,8 @@ impl MetricWords {
         }
         let sentence = first_sentence(&metric.description);
         if sentence.len() > 1 && plain_start(&sentence).len() == sentence.len() {
-            self.add_in_any_order(&sentence, Name::inferred(Name::PROSE), around);
+            let grain = implied_grain(&spelling(&sentence), metric, around).map(grain_of);
+            self.add_in_any_order(&sentence, Name { grain, ..Name::inferred(Name::PROSE) }, around);
         }
         let is_measure = self.kind == Kind::Sum && !self.money && metric.filter.is_none();
         if let Some(unit) = self.unit.clone().filter(|_| is_measure) {
@@ -92,7 +96,8 @@ impl MetricWords {
     fn add_declared(&mut self, metric: &Metric, around: &Surroundings) {
         let name = metric.name.replace('_', " ");
         for spelling in metric.label.iter().chain([&name]).chain(&metric.synonyms) {
-            self.add_spelling(spelling, Name::costing(1), around);
+            let grain = implied_grain(spelling, metric, around).map(grain_of);
+            self.add_spelling(spelling, Name { grain, ..Name::costing(1) }, around);
         }
         self.add_whole(&tokenize(&self.id), &Name::defined());
         let spell = |word: &str| match word.strip_prefix('p').map(str::parse::<u8>) {
@@ -110,7 +115,11 @@ impl MetricWords {
         for term in &around.glossary.terms {
             if term.means.iter().any(|meant| *meant == metric.name || *meant == self.id) {
                 for spelling in term.synonyms.iter().chain([&term.term]) {
-                    let name = Name { shared: term.means.len() > 1, ..Name::defined() };
+                    let grain = term
+                        .grain
+                        .or_else(|| implied_grain(spelling, metric, around))
+                        .map(grain_of);
+                    let name = Name { shared: term.means.len() > 1, grain, ..Name::defined() };
                     self.add_spelling(spelling, name, around);
                 }
             }
@@ -206,6 +215,18 @@ impl MetricWords {
             let (cost, naming) = (name.cost + 4, Naming::Inferred);
             self.names.push(Name { words: roots(&specific), cost, naming, ..name.clone() });
         }
+        // The shipping cost is what was spent on shipping.
+        if self.kind == Kind::Sum && kept.len() > 1 && head.stem == "cost" {
+            let spent = |word: &Token| root(if word.stem == "cost" { "spend" } else { &word.word });
+            let words = kept.iter().map(spent).collect();
+            self.names.push(Name {
+                words,
+                head: None,
+                cost: name.cost + 4,
+                naming: Naming::Inferred,
+                ..name.clone()
+            });
+        }
         self.names.push(Name { words: roots(&kept), ..name });
     }
 
@@ -236,6 +257,16 @@ impl MetricWords {
         }
         kept
     }
+}
+
+/// A snapshot is read at one moment, and a ratio's parts have their own names.
+fn implied_grain(phrase: &str, metric: &Metric, around: &Surroundings) -> Option<TermGrain> {
+    TermGrain::implied_by(phrase)
+        .filter(|_| metric.expr.is_some() && around.table.snapshot.is_none())
+}
+
+fn grain_of(grain: TermGrain) -> Grain {
+    words::position("time units", grain.name()).map_or(Grain::Unspecified, |at| words::GRAINS[at])
 }
 
 pub fn is_aggregate(token: &Token) -> bool {

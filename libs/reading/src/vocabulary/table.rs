@@ -7,7 +7,8 @@ use plumbline_context::{Context, Domain, Status, Table};
 use super::dimension::{self, DimensionWords, Direction};
 use super::metric::{MetricWords, Surroundings};
 use super::{
-    Kind, column_words, first_sentence, is_in, name_words, plain_start, roots, sql_words, verbs_of,
+    Kind, column_words, columns_in, first_sentence, is_in, name_words, plain_start, roots,
+    sql_words, time_words, verbs_of,
 };
 use crate::text::{Token, key, root, tokenize};
 use crate::words;
@@ -36,6 +37,8 @@ pub struct TableWords {
     pub supporting: bool,
     pub snapshot: bool,
     pub timed: bool,
+    /// The roots in the name of its time column.
+    pub time_words: Vec<String>,
     pub metrics: Vec<MetricWords>,
     pub dimensions: Vec<DimensionWords>,
     pub segments: Vec<String>,
@@ -83,6 +86,7 @@ impl TableWords {
             supporting: table.status == Status::Supporting,
             snapshot: table.snapshot.is_some(),
             timed: table.time.is_some(),
+            time_words: table.time.as_deref().map(time_words).unwrap_or_default(),
             metrics: table.metrics.iter().map(|metric| MetricWords::new(metric, &around)).collect(),
             segments: table.segments.iter().map(|segment| segment.name.clone()).collect(),
             key: table.dimensions.iter().position(|dimension| Some(&dimension.name) == record_key),
@@ -181,15 +185,21 @@ impl TableWords {
         let texts =
             of_metrics.chain(names).chain(table.segments.iter().map(|segment| &segment.filter));
         self.reserved = texts.flat_map(|text| roots(&sql_words(text))).collect();
-        let is_time = |name: &&String| {
-            name.rsplit('_').next().is_some_and(|last| words::has("time endings", last))
+        // Any column that the file mentions may be another event's time.
+        let of_metrics = table.metrics.iter().flat_map(|m| m.expr.iter().chain(&m.filter));
+        let sql = of_metrics
+            .chain(table.dimensions.iter().flat_map(|dimension| &dimension.expr))
+            .chain(table.segments.iter().map(|segment| &segment.filter))
+            .chain(table.record.iter().flat_map(|record| &record.show))
+            .chain(table.columns.keys());
+        let is_time = |name: &&str| {
+            name_words(name).last().is_some_and(|last| words::has("time endings", &last.word))
         };
-        let times = table
-            .metrics
-            .iter()
-            .flat_map(|metric| &metric.time)
-            .chain(table.columns.keys().filter(is_time));
-        self.events = times.flat_map(|column| roots(&column_words(column))).collect();
+        let others = sql.flat_map(|sql| columns_in(sql)).filter(is_time);
+        let own = table.metrics.iter().flat_map(|metric| &metric.time).map(String::as_str);
+        self.events = own.chain(others).flat_map(time_words).collect();
+        self.reserved
+            .extend(self.events.iter().filter(|event| !self.time_words.contains(event)).cloned());
     }
 
     /// A metric by its name, alone or after the table's.

@@ -1,0 +1,102 @@
+//! Years, which may be calendar or fiscal ones. A year's number alone may not say which is meant.
+
+use jiff::civil::Date;
+use plumbline_proto::Grain;
+
+use super::cursor::Cursor;
+use crate::text::Token;
+use crate::words;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Year {
+    Numbered(i16),
+    /// So many years before the current one.
+    Back(i16),
+}
+
+/// Whether a word speaks of a fiscal year, as "fiscal" and "FY26" do.
+pub fn is_fiscal(token: &Token) -> bool {
+    let after_fy = token.word.strip_prefix("fy");
+    words::has("fiscal", &token.word)
+        || after_fy.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
+/// The years that ClickHouse's dates can hold in full.
+pub fn year_of(word: &str) -> Option<i16> {
+    word.parse().ok().filter(|year| word.len() == 4 && (1900..=2298).contains(year))
+}
+
+impl Cursor<'_> {
+    /// Takes "calendar" or "fiscal", which holds for the rest of the phrase.
+    pub fn basis(&mut self) -> bool {
+        if self.skip("calendar") {
+            (self.clock.year_start, self.fiscal) = (Some(1), false);
+            return true;
+        }
+        let fiscal = self.clock.year_start.is_some() && self.skip("fiscal");
+        self.fiscal |= fiscal;
+        fiscal
+    }
+
+    /// "2024", "calendar year 2024" or "FY24".
+    pub fn numbered_year(&mut self) -> Option<Year> {
+        self.attempt(|c| {
+            c.basis();
+            c.skip("year noun");
+            let word = c.word()?;
+            let digits = match word.split_at_checked(2) {
+                Some(("fy", digits)) => {
+                    c.fiscal = true;
+                    c.clock.year_start.map(|_| digits)?
+                }
+                Some(("cy", digits)) => {
+                    c.clock.year_start = Some(1);
+                    digits
+                }
+                _ => return year_of(word).map(Year::Numbered),
+            };
+            let digits =
+                if digits.is_empty() { c.word()? } else { digits.trim_start_matches('\'') };
+            year_of(digits).or_else(|| year_of(&format!("20{digits}"))).map(Year::Numbered)
+        })
+    }
+
+    /// ", 2024", "of 2024" or "last year".
+    pub fn year_after(&mut self) -> Option<Year> {
+        self.attempt(|c| {
+            c.attempt(|c| c.word().filter(|word| *word == ","));
+            c.skip("of");
+            let named = [("this", 0), ("last", 1)].into_iter().find_map(|(list, back)| {
+                c.attempt(|c| {
+                    c.take(list)?;
+                    c.basis();
+                    (c.unit()? == Grain::Year).then_some(Year::Back(back))
+                })
+            });
+            named.or_else(|| c.numbered_year())
+        })
+    }
+
+    /// The first day of the calendar year, unless the phrase said "fiscal".
+    pub fn calendar_start(&self, year: Year) -> Option<Date> {
+        let number = match year {
+            Year::Numbered(number) => number,
+            Year::Back(back) => self.clock.today().year() - back,
+        };
+        Date::new(number, 1, 1).ok().filter(|_| !self.fiscal)
+    }
+
+    /// The first day of each of the context's years that may be meant. Some companies number a
+    /// fiscal year by its start, and others by its end.
+    pub fn own_starts(&self, year: Year) -> Vec<Date> {
+        let (clock, month) = (self.clock, self.clock.first_month());
+        let numbers = match year {
+            Year::Numbered(number) if month == 1 => vec![number],
+            Year::Numbered(number) => vec![number - 1, number],
+            Year::Back(back) => {
+                Vec::from_iter(clock.floor(clock.today(), Grain::Year).map(|it| it.year() - back))
+            }
+        };
+        numbers.into_iter().filter_map(|number| Date::new(number, month, 1).ok()).collect()
+    }
+}
