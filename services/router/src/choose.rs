@@ -33,6 +33,7 @@ pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receip
     let found: Vec<Found> =
         lookups.unwrap_or_default().iter().filter_map(Found::from_receipt).collect();
     let (mut hint, mut wanted) = (None, Vec::new());
+    let by_tool = domains.iter().find(|name| known.toolbox().read(name, text).is_some());
     let groups = ["", USAGE].map(|domain| accepted.read_among(known, domain));
     for among in groups.into_iter().filter(|among| !among.is_empty()) {
         let question = Question {
@@ -47,7 +48,18 @@ pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receip
                 return Choice::Sure(parts.swap_remove(0).domain);
             }
             Reading::Ambiguous { domain, .. } if wanted.is_empty() => return Choice::Sure(domain),
-            Reading::NeedsValues(more) if lookups.is_none() => wanted.extend(more),
+            Reading::NeedsValues(more) if lookups.is_none() => {
+                // A tool's question needs no values, unless it is also whole in the context's words.
+                let is_whole = || {
+                    let nothing =
+                        Vec::from_iter(more.iter().map(|it| Found::nothing(it.lookup.clone())));
+                    let reading = plumbline_reading::read(known.vocabulary(), &question, &nothing);
+                    !matches!(reading, Reading::Unread { .. })
+                };
+                if by_tool.is_none() || is_whole() {
+                    wanted.extend(more);
+                }
+            }
             Reading::Unread { domain, .. } => hint = hint.or(domain.filter(|name| name != USAGE)),
             _ => {}
         }
@@ -55,7 +67,7 @@ pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receip
     if !wanted.is_empty() {
         return Choice::LookUp(wanted);
     }
-    if let Some(domain) = domains.iter().find(|name| known.toolbox().read(name, text).is_some()) {
+    if let Some(domain) = by_tool {
         return Choice::Sure(domain.clone());
     }
     let ranked = known.vocabulary().rank_domains(text).into_iter().map(|(name, _)| name);

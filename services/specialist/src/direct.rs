@@ -39,6 +39,12 @@ pub async fn answer(leg: &mut Leg) -> Result<Direct> {
         }
         match reading {
             Reading::Resolved(parts) => return run(leg, parts).await,
+            // Words such as a table's name are not looked for among another domain's values.
+            Reading::NeedsValues(_) if tools_only => {
+                let reason = "Some words match no metric, dimension, value or period.".to_owned();
+                let decline = Decline { reason, suggestions: Vec::new() };
+                return Ok(Direct::Unread(without_tables(leg.scope()).unwrap_or(decline)));
+            }
             Reading::NeedsValues(lookups) => match look_up(leg, lookups).await? {
                 Ok(more) => found.extend(more),
                 // The words may not be values at all, so whatever went wrong, a model can do without them.
