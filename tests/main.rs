@@ -31,3 +31,4 @@ mod stored;
 mod subscriptions;
 mod usage;
 mod warehouses;
+mod wording;

@@ -1,0 +1,2 @@
+format: 1
+fiscal_year_start: 2

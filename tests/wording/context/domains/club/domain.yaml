@@ -1,0 +1,1 @@
+description: A mail-order club.
