@@ -11,13 +11,10 @@ async fn no_answer_on_the_subscription_shop_is_wrong() {
     let context = shop.join("context");
     let stack = Stack::on(&clickhouse, &["--context", context.to_str().unwrap()]).await;
 
-    let mut runs = vec![stack.run(&["eval", "--max-wrong", "0", "--min-right", "50%"]).await];
-    for bank in std::fs::read_dir(shop.join("banks")).into_iter().flatten() {
-        let bank = bank.unwrap().path();
-        let limits = ["--max-wrong", "0", "--min-right", "50%"];
-        runs.push(
-            stack.run(&[&["eval", "--bank", bank.to_str().unwrap()], &limits[..]].concat()).await,
-        );
+    let eval = ["eval", "--max-wrong", "0", "--min-right", "65%"];
+    let mut runs = vec![stack.run(&eval).await];
+    for bank in ["second", "third"].map(|name| shop.join(format!("banks/{name}.yaml"))) {
+        runs.push(stack.run(&[&eval[..], &["--bank", bank.to_str().unwrap()]].concat()).await);
     }
     stack.stop().await;
     runs.iter().for_each(|run| println!("{}{}", run.out, run.err));

@@ -100,7 +100,9 @@ fn with_label(
         // "The 5 stores" are not store 5.
         let counts =
             number::leading(tokens).is_some() && reader.tokens[name.at.end - 1].is_plural();
-        return ((is_name || !words::is_grammar(tokens)) && !counts)
+        // "With no country" is not about Norway.
+        let negates = matches!(tokens, [only] if words::has("negations", &only.word) && !only.capitals && !only.quoted);
+        return ((is_name || !words::is_grammar(tokens)) && !counts && !negates)
             .then_some(value.start..name.at.end);
     }
     let follows = [name.at.end, after_naming(reader, name.at.end)].contains(&value.start);
@@ -110,14 +112,15 @@ fn with_label(
 /// What a value costs with no label, if it can stand so.
 fn alone(reader: &Reader, at: &Range<usize>, origin: Origin, cost: u32) -> Option<u32> {
     let first = &reader.tokens[at.start];
-    let is_stop = origin == Origin::Found && at.len() == 1 && words::is_stop(&first.word);
+    let is_negation = words::has("negations", &first.word);
+    let is_stop =
+        at.len() == 1 && (is_negation || origin == Origin::Found && words::is_stop(&first.word));
     let rival = reader.general[at.start].iter().find(|item| item.at.end >= at.end);
     let stands = match rival.map(|item| &item.meaning) {
         _ if first.quoted => true,
-        None if is_stop => {
-            first.capitals
-                || reader.is_capitalised(at.start) && !words::has("negations", &first.word)
-        }
+        // "How high was it" asks for a figure, whatever the priorities are called.
+        _ if at.start > 0 && reader.tokens[at.start - 1].word == "how" => false,
+        None if is_stop => first.capitals || reader.is_capitalised(at.start) && !is_negation,
         None => true,
         // As much as the word costs in the grammar, so that neither wins.
         Some(Meaning::Role(_)) if words::has("values too", &first.word) => return Some(0),

@@ -12,6 +12,18 @@ impl Builder<'_> {
         let mut dimensions = Vec::new();
         let mut grains = Vec::new();
         for group in &draft.groups {
+            // In "over 60 minutes", the noun says what the number counts.
+            if let Some(bound) = draft.bounds.iter().find(|bound| bound.at.end == group.at.start) {
+                let noun = &self.reader.tokens[group.at.start];
+                let unit = self.metric_of(bound.mention).and_then(|metric| metric.unit.as_ref());
+                let is_unit = unit.is_some_and(|unit| {
+                    unit.trim_end_matches('s') == noun.word.trim_end_matches('s')
+                });
+                if group.via.is_none() {
+                    require(is_unit, "That number isn't in the metric's unit.", &group.at)?;
+                    continue;
+                }
+            }
             match group.axis {
                 Axis::Dimension(at) => dimensions.push(self.table.dimensions[at].name.clone()),
                 Axis::Time(grain) => grains.push(grain),
