@@ -93,7 +93,7 @@ async fn a_deprecated_table_and_stale_data_are_flagged() {
         )
         .await;
     assert!(
-        old.text.starts_with("2 orders.")
+        old.text.starts_with("(figure withheld) orders.")
             && old.warnings.iter().any(|it| it.contains("deprecated")),
         "{}",
         old.text

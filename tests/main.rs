@@ -30,5 +30,6 @@ mod sources;
 mod stored;
 mod subscriptions;
 mod usage;
+mod verdicts;
 mod warehouses;
 mod wording;

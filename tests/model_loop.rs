@@ -57,17 +57,6 @@ async fn a_question_that_the_words_settle_calls_no_model() {
 }
 
 #[tokio::test]
-async fn a_models_metric_call_is_governed() {
-    let metric = call("query_metric", json!({ "metrics": ["revenue"], "period": "March 2026" }));
-    let answer = shop()
-        .await
-        .play("What did we take in spring?", [metric, say("Revenue was $281.35 in March.")])
-        .await;
-    expect(&answer, Verdict::Governed);
-    assert!(answer.text.contains("Read as"), "{}", answer.text);
-}
-
-#[tokio::test]
 async fn parallel_calls_all_run_and_a_sql_error_goes_back_for_repair() {
     let (shop, question) = (shop().await, "What is the dearest order worth?");
     let first = Turn::Call(vec![

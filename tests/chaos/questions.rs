@@ -92,8 +92,8 @@ impl Question {
 
     pub fn is_right(&self, answer: &Answer) -> bool {
         let result = self.result().to_string();
-        let is_compiled = matches!(self.way, Way::Governed | Way::Consulted);
-        answer.verdict() == if is_compiled { Verdict::Governed } else { Verdict::Traced }
+        answer.verdict()
+            == if self.way == Way::Governed { Verdict::Governed } else { Verdict::Traced }
             && answer.receipts.iter().map(rows).eq([[result.clone()]])
             && answer.figures.iter().any(|figure| figure.text.replace(',', "") == result)
     }

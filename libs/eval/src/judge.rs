@@ -65,7 +65,7 @@ pub fn rows_of(receipt: &Receipt) -> Rows {
 /// The results on which the text rests. What a model looked at on the way doesn't count.
 pub fn results(answer: &Answer) -> Vec<&Receipt> {
     let kinds = [ReceiptKind::Sql, ReceiptKind::Postgres, ReceiptKind::Calculation];
-    let all = answer.receipts.iter().filter(|receipt| kinds.contains(&receipt.kind()));
+    let all = answer.results().filter(|receipt| kinds.contains(&receipt.kind()));
     let is_cited =
         |receipt: &&Receipt| answer.figures.iter().any(|figure| figure.receipt_id == receipt.id);
     let cited: Vec<_> = all.clone().filter(is_cited).collect();

@@ -8,14 +8,18 @@ mod calculate;
 mod checks;
 mod evidence;
 mod rounding;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod text;
 mod withhold;
 
+use std::collections::BTreeSet;
+
 use plumbline_proto::{Figure, FigureOrigin, Receipt};
 
 pub use calculate::calculate;
+pub use terms::{MetricNames, Subset, Terms, Treatment};
 pub use withhold::withhold;
 
 /// Bounds the work on one answer.
@@ -29,6 +33,22 @@ pub struct Evidence {
     pub constant_columns: Vec<usize>,
     /// The statement's literals.
     pub literals: Vec<String>,
+    /// A check found the statement wrong, so no figure may come from it.
+    pub is_wrong: bool,
+    pub terms: Terms,
+}
+
+/// What the writer of an answer was given, besides the receipts.
+#[derive(Clone, Copy, Default)]
+pub struct Setting<'a> {
+    /// The question, and the earlier ones of its conversation.
+    pub questions: &'a [&'a str],
+    /// The skills, workflows and guides that it read.
+    pub guidance: &'a [String],
+    /// The asker's date, as `YYYY-MM-DD`, or empty.
+    pub today: &'a str,
+    /// Years and quarters are not the calendar's.
+    pub is_fiscal: bool,
 }
 
 /// An answer's figures, in order, and one fault for each that is untraced.
@@ -36,6 +56,10 @@ pub struct Evidence {
 pub struct Trace {
     pub figures: Vec<Figure>,
     pub faults: Vec<Fault>,
+    /// What is wrong with it as a whole, where no figure is to blame.
+    pub contradiction: Option<String>,
+    /// The wrong results from which the answer takes a figure or a label.
+    pub wrong_receipts: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,15 +72,28 @@ pub struct Fault {
 
 /// Finds the origin of each figure in a Markdown answer. A calculation must come after the
 /// receipts that it reads. Text past 100,000 bytes is one untraced figure.
-pub fn trace(answer: &str, questions: &[&str], evidence: &[Evidence]) -> Trace {
+pub fn trace(answer: &str, setting: &Setting, evidence: &[Evidence]) -> Trace {
     let (checked, excess) = answer.split_at(answer.floor_char_boundary(MAX_ANSWER_BYTES));
-    let index = evidence::Index::new(questions, evidence);
-    let read = answer::Answer::read(checked, &index);
-    let mut trace = Trace::default();
+    let index = evidence::Index::new(setting, evidence);
+    let read = answer::Answer::read(checked, &index, setting);
+    let mut trace =
+        Trace { wrong_receipts: checks::wrong_labels(&read, &index), ..Trace::default() };
     for (number, outcome) in checks::run(&read, &index) {
         let tokens = &read.text.tokens[number.tokens.clone()];
         let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end);
+        let outcome = outcome.and_then(|figure| match index.wrong_source(&figure.receipt_id) {
+            Some(id) => {
+                trace.wrong_receipts.insert(id.to_owned());
+                Err(format!(
+                    "comes from {id}, whose query is wrong. Correct the query and run it again."
+                ))
+            }
+            None => Ok(figure),
+        });
         trace.push(&answer[start..end], start, outcome);
+    }
+    if trace.faults.is_empty() {
+        trace.contradiction = checks::never_queried(&read, &index);
     }
     if !excess.is_empty() {
         let reason = format!("is past the limit of {MAX_ANSWER_BYTES} bytes. Shorten the answer.");

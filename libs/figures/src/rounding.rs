@@ -33,6 +33,18 @@ impl Span {
         Self { floats: (float(&low), float(&high)), low, high, open }
     }
 
+    /// The same range in another unit.
+    pub fn converted(&self, (times, by): (u64, u64)) -> Self {
+        let convert = |value: &BigDecimal| value * BigDecimal::from(times) / BigDecimal::from(by);
+        let factor = times as f64 / by as f64;
+        Self {
+            low: convert(&self.low),
+            high: convert(&self.high),
+            open: self.open.as_ref().map(convert),
+            floats: (self.floats.0 * factor, self.floats.1 * factor),
+        }
+    }
+
     pub fn holds(&self, magnitude: &BigDecimal) -> bool {
         (&self.low..=&self.high).contains(&magnitude) && self.open.as_ref() != Some(magnitude)
     }

@@ -61,6 +61,24 @@ impl Receipt {
     }
 }
 
+impl Receipt {
+    /// The parts that an answer lists beside a compiled result, since its text may cite them.
+    pub fn listed_parts(&self) -> &[Self] {
+        if self.compiled.is_some() { &self.parts } else { &[] }
+    }
+
+    pub fn has_part(&self, other: &Self) -> bool {
+        self.listed_parts().iter().any(|part| part.id == other.id)
+    }
+}
+
+impl Answer {
+    /// Its receipts, without those that are part of another.
+    pub fn results(&self) -> impl DoubleEndedIterator<Item = &Receipt> + Clone {
+        self.receipts.iter().filter(|part| !self.receipts.iter().any(|it| it.has_part(part)))
+    }
+}
+
 impl Verdict {
     /// Its name, and what it means to a reader.
     pub fn explained(self) -> (&'static str, &'static str) {

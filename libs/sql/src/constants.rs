@@ -2,9 +2,9 @@
 
 use plumbline_proto::Column;
 
-use crate::lex::{self, Kind, Token, at, before, top_level};
+use crate::lex::{self, Kind, Token, before, top_level};
 use crate::lists::{ADDITIVE, OBSERVING};
-use crate::outline::expr::{self, Item, Reference, Tokens, inside, split};
+use crate::outline::expr::{self, Item, Reference, Tokens, branches, inside, split};
 use crate::outline::{Outline, QueryId, Relation, Select};
 
 /// Past this much work on a column, or this depth, it is not shown to be data.
@@ -286,32 +286,6 @@ impl<'a> Tracer<'a> {
         };
         union(outline.queries[query].iter().map(of_branch).collect()).unwrap_or(Origin::Constant)
     }
-}
-
-/// The conditions and the values of an expression that is one `CASE` or `a ? b : c`.
-fn branches<'a>(tokens: Tokens<'a>) -> Option<(Vec<Tokens<'a>>, Vec<Tokens<'a>>)> {
-    if let [condition, values @ ..] = split(tokens, &["?", ":"]).as_slice()
-        && values.len() == 2
-    {
-        return Some((vec![condition], values.to_vec()));
-    }
-    let cases = top_level(tokens).filter(|&index| tokens[index].is("CASE")).count();
-    if cases != 1 || !at(tokens, 0, &["CASE"]) || !tokens.last()?.is("END") {
-        return None;
-    }
-    let (mut conditions, mut values) = (Vec::new(), Vec::new());
-    let body = &tokens[1..tokens.len() - 1];
-    for (place, part) in split(body, &["WHEN", "ELSE"]).into_iter().enumerate() {
-        match split(part, &["THEN"]).as_slice() {
-            [condition, value] => {
-                conditions.push(*condition);
-                values.push(*value);
-            }
-            _ if place == 0 => conditions.push(part),
-            _ => values.push(part),
-        }
-    }
-    Some((conditions, values))
 }
 
 fn times_zero(term: Tokens) -> bool {

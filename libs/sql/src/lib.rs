@@ -4,6 +4,7 @@ mod constants;
 mod evidence;
 pub mod guard;
 mod lex;
+mod lineage;
 mod lint;
 mod lists;
 mod outline;
@@ -14,7 +15,7 @@ mod tables;
 mod tests;
 
 pub use constants::{constant_columns, literals};
-pub use evidence::evidence;
+pub use evidence::{evidence, storage};
 pub use lex::{quote_name, quote_text};
 pub use lint::{Lint, LintKind, lint};
 pub use refusal::{Refusal, code};

@@ -6,11 +6,12 @@ use crate::judge::Case;
 
 const MOST_CHARTS: usize = 4;
 
-impl Case<'_> {
+impl Case {
     /// The last few that can be drawn, since a model tries again until it is content.
     pub fn charts(&self, requests: Vec<ChartRequest>) -> Vec<Chart> {
         let draw = |mut request: ChartRequest| {
-            let receipt = self.receipts().find(|receipt| receipt.id == request.receipt_id)?;
+            let mut sound = self.evidence.iter().filter(|it| !it.is_wrong).map(|it| &it.receipt);
+            let receipt = sound.find(|receipt| receipt.id == request.receipt_id)?;
             if !self.trace(&request.title).faults.is_empty() {
                 request.title.clear();
             }

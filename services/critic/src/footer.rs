@@ -14,12 +14,13 @@ use crate::references;
 
 const MOST_FOLLOW_UPS: usize = 3;
 
-/// Completes an answer that rests on these of the case's receipts.
+/// Completes an answer that rests on these of its receipts.
 pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer {
-    answer.receipts = case.receipts().cloned().collect();
-    answer.references = references::of(case.context, &answer.receipts);
+    answer.references = references::of(&case.context, &answer.receipts);
     add(&mut answer.warnings, relied_on.iter().flat_map(|receipt| warnings(case, receipt)));
-    let limits = relied_on.iter().flat_map(|receipt| not_checked(receipt));
+    let notes = relied_on.iter().flat_map(|it| &it.compiled).flat_map(|it| &it.notes);
+    add(&mut answer.warnings, notes.filter(|note| !says(&answer.text, note)).cloned());
+    let limits = relied_on.iter().flat_map(|receipt| not_checked(case, receipt));
     let mut unchecked = Vec::new();
     add(&mut unchecked, limits.chain(std::mem::take(&mut answer.not_checked)));
     if answer.verdict() == Verdict::Unverified && relied_on.is_empty() {
@@ -52,6 +53,11 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
         + FOOTER_RULE
         + &sections.chain(notice).collect::<Vec<_>>().join("\n\n");
     answer
+}
+
+/// Whether a text has this sentence, in whatever way its marks are escaped.
+fn says(text: &str, sentence: &str) -> bool {
+    text.replace('\\', "").contains(&sentence.replace('\\', ""))
 }
 
 fn reading(receipt: &Receipt) -> Option<String> {
@@ -114,7 +120,7 @@ fn source(reference: &Reference) -> String {
 
 fn warnings(case: &Case, receipt: &Receipt) -> Vec<String> {
     let mut warnings = receipt.warnings.clone();
-    warnings.extend(case.lints(receipt).into_iter().map(|lint| lint.message));
+    warnings.extend(case.lints(receipt).iter().map(|lint| lint.message.clone()));
     if let Some(compiled) = &receipt.compiled {
         warnings.extend(compiled.caveats.clone());
         warnings.extend(plumbline_metrics::coverage_note(receipt));
@@ -143,19 +149,21 @@ fn stale(case: &Case, span: &Coverage) -> Option<String> {
         .then(|| format!("{} is stale: its newest row is from {}.", span.table, span.last))
 }
 
-fn not_checked(receipt: &Receipt) -> Option<String> {
-    let limit = match (receipt.kind(), &receipt.compiled) {
-        (_, Some(_)) => "Whether the tables hold everything that happened.",
+fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
+    let limit = match receipt.kind() {
+        _ if receipt.compiled.is_some() || case.receipts().any(|it| it.has_part(receipt)) => {
+            "Whether the tables hold everything that happened."
+        }
         _ if receipt.tool().is_some() => {
             "Other hosts, and anything that the tools named here don't read."
         }
-        (ReceiptKind::Sql | ReceiptKind::Postgres, _) => {
+        ReceiptKind::Sql | ReceiptKind::Postgres => {
             "Whether the SQL is the right query: a model wrote it, and no owner has agreed to it."
         }
-        (ReceiptKind::Document, _) => {
+        ReceiptKind::Document => {
             "Whether the documents are up to date, and what happens follows them."
         }
-        (ReceiptKind::Code, _) => "Whether the code that was read is the code that runs.",
+        ReceiptKind::Code => "Whether the code that was read is the code that runs.",
         _ => return None,
     };
     Some(limit.to_owned())
@@ -164,7 +172,7 @@ fn not_checked(receipt: &Receipt) -> Option<String> {
 /// For a model's own SQL, the agreed metrics of the tables that it read.
 fn follow_ups(case: &Case, receipt: &Receipt) -> Vec<String> {
     if receipt.compiled.is_some() {
-        return plumbline_metrics::follow_ups(case.context, receipt);
+        return plumbline_metrics::follow_ups(&case.context, receipt);
     }
     let tables = receipt.tables.iter().filter_map(|name| Some(case.context.table(name)?.1));
     let questions = tables.flat_map(|table| {

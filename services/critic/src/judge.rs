@@ -1,28 +1,39 @@
 //! The checks in code on a model's answer, and its verdict. There is no I/O here.
 
-use plumbline_bus::Accepted;
-use plumbline_context::Context;
-use plumbline_figures::{Evidence, Trace};
-use plumbline_proto::{Answer, Drift, Figure, Receipt, ReceiptKind, Review, Verdict};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use crate::{citations, footer, wording};
+use plumbline_bus::Accepted;
+use plumbline_figures::{Evidence, Setting, Trace};
+use plumbline_knowledge::Knowledge;
+use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, Verdict};
+use plumbline_sql::Lint;
+
+use crate::{citations, footer, terms, wording};
+
+/// A model can act on no more at once, and a long list would use up its tokens.
+const MOST_FIGURES_OBJECTED_TO: usize = 20;
 
 /// All that a draft is held against.
-pub struct Case<'a> {
-    pub context: &'a Context,
-    pub accepted: &'a Accepted,
+pub struct Case {
+    pub context: Arc<Knowledge>,
+    pub accepted: Accepted,
     pub evidence: Vec<Evidence>,
+    /// By receipt.
+    lints: HashMap<String, Vec<Lint>>,
     pub had_model: bool,
+    /// The skills, workflows and guides that the model read.
+    pub guidance: Vec<String>,
     /// The open ones.
     pub drifts: Vec<Drift>,
 }
 
-/// A model's answer, and what is wrong with it.
+/// What is wrong with a draft.
+#[derive(Default)]
 pub struct Judged {
-    text: String,
     trace: Trace,
-    /// Citations of what was never opened.
-    miscited: Vec<String>,
+    /// What it says that the ledger doesn't bear out, other than its figures.
+    pub unsupported: Vec<String>,
     /// Faults in the queries that the answer rests on, which make a result wrong.
     lints: Vec<String>,
     /// What the critic's model holds against it.
@@ -32,123 +43,147 @@ pub struct Judged {
 
 impl Judged {
     pub fn objections(&self) -> Vec<String> {
-        let untraced = self.trace.faults.iter().map(|fault| &fault.message);
-        untraced.chain(&self.miscited).chain(&self.lints).chain(&self.doubts).cloned().collect()
+        let faults = &self.trace.faults;
+        let untraced = faults.iter().take(MOST_FIGURES_OBJECTED_TO).map(|fault| &fault.message);
+        let more = faults.len().saturating_sub(MOST_FIGURES_OBJECTED_TO);
+        let rest = (more > 0).then(|| format!("{more} more figures have such faults."));
+        let all = self.lints.iter().chain(untraced).chain(&rest);
+        all.chain(&self.unsupported).chain(&self.doubts).cloned().collect()
     }
 
     /// A review only adds objections, so it can lower a verdict and never raise one.
     pub fn heed(&mut self, review: Option<&Review>) {
-        let Some(review) = review else { return };
-        self.doubts.clone_from(&review.objections);
-        self.not_reviewed = (!review.unavailable.is_empty())
-            .then(|| format!("No second model reviewed this answer: {}.", review.unavailable));
+        let unavailable = review.map_or("the critic has none", |review| &review.unavailable);
+        self.doubts = review.map(|review| review.objections.clone()).unwrap_or_default();
+        self.not_reviewed = (!unavailable.is_empty())
+            .then(|| format!("No second model reviewed this answer: {unavailable}."));
     }
 }
 
-impl<'a> Case<'a> {
+impl Case {
+    /// `text` is a model's answer, or empty.
     pub fn new(
-        context: &'a Context,
-        accepted: &'a Accepted,
+        context: Arc<Knowledge>,
+        accepted: Accepted,
         receipts: Vec<Receipt>,
-        had_model: bool,
+        text: &str,
     ) -> Self {
-        Self {
-            context,
-            accepted,
-            evidence: receipts.into_iter().map(plumbline_sql::evidence).collect(),
-            had_model,
-            drifts: Vec::new(),
-        }
+        let wording = format!("{}\n{text}", accepted.request.message);
+        let linted = |it: &Receipt| (it.id.clone(), plumbline_sql::lint(&context, it, &wording));
+        let lints: HashMap<_, _> = receipts.iter().map(linted).collect();
+        let with_parts = receipts.iter().flat_map(|it| [it].into_iter().chain(it.listed_parts()));
+        let weighed = |receipt: &Receipt| {
+            let wrong = lints.get(&receipt.id).into_iter().flatten();
+            let wrong: Vec<_> = wrong.filter(|lint| lint.kind.makes_result_wrong()).collect();
+            let mut receipt = receipt.clone();
+            // Whoever opens the receipt must see that too.
+            receipt.warnings.extend(wrong.iter().map(|lint| lint.message.clone()));
+            Evidence {
+                is_wrong: !wrong.is_empty(),
+                terms: if text.is_empty() {
+                    Default::default()
+                } else {
+                    terms::of(&context, &receipt)
+                },
+                ..plumbline_sql::evidence(receipt)
+            }
+        };
+        let evidence = with_parts.map(weighed).collect();
+        let (guidance, drifts) = Default::default();
+        Self { context, accepted, evidence, lints, had_model: false, guidance, drifts }
     }
 
     pub fn receipts(&self) -> impl Iterator<Item = &Receipt> + Clone {
         self.evidence.iter().map(|evidence| &evidence.receipt)
     }
 
-    pub fn trace(&self, text: &str) -> Trace {
+    pub fn questions(&self) -> Vec<&str> {
         let earlier = self.accepted.history.iter().map(|exchange| exchange.question.as_str());
-        let questions: Vec<&str> =
-            earlier.chain([self.accepted.request.message.as_str()]).collect();
-        plumbline_figures::trace(text, &questions, &self.evidence)
+        earlier.chain([self.accepted.request.message.as_str()]).collect()
+    }
+
+    pub fn trace(&self, text: &str) -> Trace {
+        let setting = Setting {
+            questions: &self.questions(),
+            guidance: &self.guidance,
+            today: &self.accepted.now.date().to_string(),
+            is_fiscal: self.context.settings.fiscal_year_start != 1,
+        };
+        plumbline_figures::trace(text, &setting, &self.evidence)
     }
 
     pub fn judge(&self, text: &str) -> Judged {
         let trace = self.trace(text);
-        let lints = self.relied_on(&trace.figures).into_iter().flat_map(|receipt| {
-            let lints =
-                self.lints(receipt).into_iter().filter(|lint| lint.kind.makes_result_wrong());
+        let lints = self.relied_on(&trace).into_iter().flat_map(|receipt| {
+            let lints = self.lints(receipt).iter().filter(|lint| lint.kind.makes_result_wrong());
             lints.map(move |lint| format!("In {}: {}", receipt.id, lint.message))
         });
-        Judged {
-            text: text.to_owned(),
-            miscited: citations::faults(self, text),
-            lints: lints.collect(),
-            trace,
-            doubts: Vec::new(),
-            not_reviewed: Some(
-                "No second model reviewed this answer: the critic has none.".to_owned(),
-            ),
-        }
+        let (lints, mut unsupported) = (lints.collect(), citations::faults(self, text));
+        unsupported.extend(trace.contradiction.clone());
+        Judged { trace, unsupported, lints, ..Judged::default() }
     }
 
-    pub fn lints(&self, receipt: &Receipt) -> Vec<plumbline_sql::Lint> {
-        match (receipt.kind(), &receipt.compiled) {
-            (ReceiptKind::Sql, None) if receipt.tool().is_none() => {
-                plumbline_sql::lint(self.context, &receipt.sql, &receipt.tables)
-            }
-            _ => Vec::new(),
-        }
+    pub fn lints(&self, receipt: &Receipt) -> &[Lint] {
+        self.lints.get(&receipt.id).map_or(&[], Vec::as_slice)
     }
 
     /// The receipts that the figures come from. Names may come from any, so an answer with no figure
-    /// rests on them all, and so does one with a calculation.
-    fn relied_on(&self, figures: &[Figure]) -> Vec<&Receipt> {
-        let data = self.receipts().filter(|receipt| receipt.kind() != ReceiptKind::Schema);
-        let cited: Vec<&Receipt> = data
-            .clone()
-            .filter(|receipt| figures.iter().any(|figure| figure.receipt_id == receipt.id))
-            .collect();
-        match cited.is_empty()
-            || cited.iter().any(|receipt| receipt.kind() == ReceiptKind::Calculation)
-        {
-            true => data.collect(),
-            false => cited,
-        }
+    /// rests on them all, and so does one with a calculation. A wrong result counts if the answer
+    /// takes something from it, or if no query came after it that could have corrected it.
+    fn relied_on(&self, trace: &Trace) -> Vec<&Receipt> {
+        let data: Vec<_> =
+            self.evidence.iter().filter(|it| it.receipt.kind() != ReceiptKind::Schema).collect();
+        let is_cited = |it: &Evidence| {
+            trace.wrong_receipts.contains(&it.receipt.id)
+                || trace.figures.iter().any(|figure| figure.receipt_id == it.receipt.id)
+        };
+        let cited: Vec<_> = data.iter().filter(|it| is_cited(it)).collect();
+        let calculates = cited.iter().any(|it| it.receipt.kind() == ReceiptKind::Calculation);
+        let last_sound = data.iter().rposition(|it| !it.is_wrong && !it.receipt.tables.is_empty());
+        let counts = |(place, it): &(usize, &&Evidence)| match it.is_wrong {
+            _ if is_cited(it) => true,
+            true => cited.is_empty() && last_sound.is_none_or(|sound| sound < *place),
+            false => cited.is_empty() || calculates,
+        };
+        data.iter().enumerate().filter(counts).map(|(_, it)| &it.receipt).collect()
     }
 
-    /// The answer that stands, with whatever is still wrong withheld or marked.
-    pub fn conclude(&self, judged: Judged, bound: &str) -> Answer {
-        let Judged { text, trace, miscited, doubts, not_reviewed, .. } = judged;
-        let relied_on = self.relied_on(&trace.figures);
-        let unsourced = !self.receipts().any(is_a_source);
-        let verdict = match unsourced
-            || !(trace.faults.is_empty() && miscited.is_empty() && doubts.is_empty())
-        {
-            true => Verdict::Unverified,
-            false => wording::best_verdict(&relied_on),
+    /// The warnings and the things not checked that a draft's faults and its review come to.
+    pub fn reservations(&self, judged: &Judged) -> (Vec<String>, Vec<String>) {
+        let withheld = match (judged.trace.faults.is_empty(), judged.lints.is_empty()) {
+            (true, true) => None,
+            (true, false) => Some("This answer rests on a query that is wrong."),
+            (false, true) => {
+                Some("What is marked as withheld matched no receipt, and was taken out.")
+            }
+            (false, false) => Some(
+                "This answer rests on a query that is wrong. Its figures were taken out, as was any \
+                 that matched no receipt.",
+            ),
         };
-        let mut warnings = miscited;
-        if !trace.faults.is_empty() {
-            warnings.insert(
-                0,
-                "What is marked as withheld matched no receipt, and was taken out.".to_owned(),
-            );
-        }
         // The reviewer is a model too, so its figures are held to the same rule.
-        let checked = |doubt: &String| plumbline_figures::withhold(doubt, &self.trace(doubt)).0;
-        warnings.extend(
-            doubts.iter().map(|doubt| format!("A reviewing model objects: {}", checked(doubt))),
-        );
-        warnings.extend(wording::stopped_at(bound));
+        let doubts = judged.doubts.iter().map(|doubt| {
+            let (checked, _) = plumbline_figures::withhold(doubt, &self.trace(doubt));
+            format!("A reviewing model objects: {checked}")
+        });
+        let warnings = withheld.map(str::to_owned).into_iter().chain(judged.unsupported.clone());
+        (warnings.chain(doubts).collect(), Vec::from_iter(judged.not_reviewed.clone()))
+    }
 
-        let (text, figures) = plumbline_figures::withhold(&text, &trace);
-        let not_checked = citations::notes(self, &text).into_iter().chain(not_reviewed).collect();
+    /// A model's answer as it stands, with whatever is still wrong withheld or marked.
+    pub fn conclude(&self, text: &str, judged: &Judged, bound: &str) -> Answer {
+        let unsourced = !self.receipts().any(is_a_source);
+        let is_sound = !unsourced && judged.objections().is_empty();
+        let (mut warnings, not_reviewed) = self.reservations(judged);
+        warnings.extend(wording::stopped_at(bound));
+        let (text, figures) = plumbline_figures::withhold(text, &judged.trace);
         let mut answer = Answer {
+            not_checked: citations::notes(self, &text).into_iter().chain(not_reviewed).collect(),
             text,
             figures,
             warnings,
-            not_checked,
-            verdict: verdict.into(),
+            verdict: if is_sound { Verdict::Traced } else { Verdict::Unverified }.into(),
+            receipts: self.receipts().cloned().collect(),
             ..Default::default()
         };
         if unsourced {
@@ -157,7 +192,7 @@ impl<'a> Case<'a> {
                 "**General knowledge, not verified.** No source was opened.\n\n",
             );
         }
-        footer::finish(self, &relied_on, answer)
+        footer::finish(self, &self.relied_on(&judged.trace), answer)
     }
 }
 

@@ -5,11 +5,15 @@ mod charts;
 mod citations;
 mod drift;
 mod footer;
+mod guidance;
 mod judge;
 mod observe;
+mod presenting;
 mod record;
 mod references;
 mod review;
+mod submission;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -29,6 +33,7 @@ use plumbline_runtime::CancellationToken;
 
 use crate::judge::Case;
 use crate::record::Record;
+use crate::submission::Submission;
 
 const MOST_REVISIONS: u32 = 2;
 /// After this share of the question's time, a revision could not be finished.
@@ -104,6 +109,11 @@ fn of_fault(fault: Fault) -> Answer {
     }
 }
 
+/// The work on a draft grows with its length, and the critic's thread serves every question.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
 impl Critic {
     /// `None` when the draft goes back, or was never asked for.
     async fn check(
@@ -119,40 +129,49 @@ impl Critic {
             return Ok(None);
         };
         let Draft { kind, bound, charts } = entry.decode()?;
-        let context = self.contexts.get(&record.accepted.pointers).await?;
-        let mut case =
-            Case::new(&context, &record.accepted, record.receipts_of(&leg)?, record.had_model());
-        case.drifts = drifts;
-        let (answer, review) = match kind.context("the draft is of no known kind")? {
-            draft::Kind::Text(text) if !text.trim().is_empty() => {
-                let mut judged = case.judge(&text);
-                let may_revise = version < MOST_REVISIONS
-                    && bound.is_empty()
-                    && tokio::time::Instant::now() < record.accepted.instant_at(REVISE_UNTIL);
-                let mut review = None;
-                if judged.objections().is_empty() || !may_revise {
-                    review = self.review(&case, entry, &text).await?;
-                    judged.heed(review.as_ref());
-                }
-                if may_revise && !judged.objections().is_empty() {
-                    let task = Task { objections: judged.objections(), routing: None, ..task };
-                    self.bus
-                        .write(&entry.key.sibling(Kind::Task, leg.version(version + 1)), &task)
-                        .await?;
-                    return Ok(None);
-                }
-                (case.conclude(judged, &bound), review)
+        let kind = kind.context("the draft is of no known kind")?;
+        let (context, accepted) =
+            (self.contexts.get(&record.accepted.pointers).await?, record.accepted.clone());
+        let (receipts, had_model) = (record.receipts_of(&leg)?, record.had_model());
+        let (domain, turns) = (entry.key.party.clone(), record.turns_of(&entry.key.party));
+        let stopped_at = bound.clone();
+        let (case, submission, mut judged) = off_thread(move || {
+            let guidance = guidance::read(&context, &domain, &turns);
+            let text = if let draft::Kind::Text(text) = &kind { text } else { "" };
+            let mut case = Case::new(context, accepted, receipts, text);
+            (case.had_model, case.guidance, case.drifts) = (had_model, guidance, drifts);
+            let (submission, judged) =
+                Submission::judge(&case, kind, !turns.is_empty(), &stopped_at);
+            (case, submission, judged)
+        })
+        .await?;
+
+        if let Some(text) = submission.to_review() {
+            let may_revise = version < MOST_REVISIONS
+                && bound.is_empty()
+                && tokio::time::Instant::now() < record.accepted.instant_at(REVISE_UNTIL);
+            if judged.objections().is_empty() || !may_revise {
+                let review = self.review(&case, entry, text).await?;
+                judged.heed(review.as_ref());
+                record.count(review);
             }
-            kind => (case.word(kind, &bound), None),
+            if may_revise && !judged.objections().is_empty() {
+                let task = Task { objections: judged.objections(), routing: None, ..task };
+                self.bus
+                    .write(&entry.key.sibling(Kind::Task, leg.version(version + 1)), &task)
+                    .await?;
+                return Ok(None);
+            }
+        }
+        let (domain, failed_metrics) = (entry.key.party.clone(), record.failed_metrics());
+        let conclude = move || {
+            let answer = submission.conclude(&case, judged, &bound, charts);
+            Some(Answer { domain, ..drift::explain(answer, &case.drifts, &failed_metrics) })
         };
-        let answer = drift::explain(answer, &case.drifts, &record.failed_metrics());
-        let charts = if answer.receipts.is_empty() { Vec::new() } else { case.charts(charts) };
-        let answer = Answer { domain: entry.key.party.clone(), charts, ..answer };
-        record.count(review);
-        Ok(Some(answer))
+        off_thread(conclude).await
     }
 
-    async fn review(&self, case: &Case<'_>, draft: &Entry, text: &str) -> Result<Option<Review>> {
+    async fn review(&self, case: &Case, draft: &Entry, text: &str) -> Result<Option<Review>> {
         let Some(model) = &self.model else { return Ok(None) };
         let key = draft.key.sibling(Kind::Review, draft.key.step.clone());
         let saved = match draft.redelivered {

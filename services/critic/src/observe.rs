@@ -6,14 +6,15 @@ use plumbline_proto::{Answer, Verdict};
 use plumbline_telemetry::metrics::{self, Outcome};
 use plumbline_telemetry::{Meter, Span};
 
-/// Failures that the asker, or a limit that the operator chose, brought about.
-const REFUSALS: [&str; 6] = [
+/// Failures that the asker, a limit that the operator chose, or the state of the data brought about.
+const REFUSALS: [&str; 7] = [
     "CANCELLED",
     "ACCESS_DENIED",
     "TABLE_NOT_ALLOWED",
     "UNKNOWN_HOST",
     "SCAN_BUDGET",
     "QUARANTINED",
+    "NO_RELIABLE_FIGURE",
 ];
 
 /// Makes every verdict's series, at zero.

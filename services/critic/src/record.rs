@@ -4,7 +4,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Accepted, Body, Bus, Entry, Key, Kind, Step, evidence_of};
 use plumbline_proto::{
-    Answer, Error, Receipt, Review, SourceRequest, Task, Turn, Usage, source_call,
+    Answer, Error, Receipt, Review, SourceRequest, Task, Turn, Usage, Verdict, source_call,
 };
 
 pub struct Record {
@@ -74,6 +74,12 @@ impl Record {
         self.of_kind(Kind::Turn).next().is_some()
     }
 
+    /// The replies of one domain's model.
+    pub fn turns_of(&self, domain: &str) -> Vec<Turn> {
+        let own = self.of_kind(Kind::Turn).filter(|entry| entry.key.party == domain);
+        own.filter_map(|entry| entry.decode().ok()).collect()
+    }
+
     /// A specialist can't end a question that it was not given.
     pub fn may_give_up(&self, party: &str) -> bool {
         let mut given = self.of_kind(Kind::Task).chain(self.of_kind(Kind::Consult));
@@ -105,18 +111,16 @@ impl Record {
                 .unwrap_or_default();
         }
         let pointers = &self.accepted.pointers;
+        // A plan is in a model's words, of which a governed answer has none.
+        let plans = self.all::<Turn>(Kind::Turn).filter(|_| answer.verdict() != Verdict::Governed);
+        let plan = plans.map(|turn| turn.plan).filter(|it| !it.is_empty()).last();
         Answer {
             id: self.id.clone(),
             conversation_id: self.accepted.request.conversation_id.clone(),
             context_commit: pointers.domains.get(&answer.domain).unwrap_or(&pointers.base).clone(),
             retry_of: self.accepted.retry_of.clone(),
             usage: Some(self.usage()),
-            plan: self
-                .all::<Turn>(Kind::Turn)
-                .map(|turn| turn.plan)
-                .filter(|it| !it.is_empty())
-                .last()
-                .unwrap_or_default(),
+            plan: plan.unwrap_or_default(),
             ..answer
         }
     }

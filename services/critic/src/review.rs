@@ -18,8 +18,8 @@ struct Opinion {
     objections: Vec<String>,
 }
 
-pub async fn ask(model: &Client, case: &Case<'_>, answer: &str) -> Review {
-    let accepted = case.accepted;
+pub async fn ask(model: &Client, case: &Case, answer: &str) -> Review {
+    let accepted = &case.accepted;
     let subject = json!({
         "now": accepted.now.to_string(),
         "earlier_questions": accepted.history.iter().map(|it| &it.question).collect::<Vec<_>>(),

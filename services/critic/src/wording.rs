@@ -1,14 +1,17 @@
-//! The answers that code words: governed ones, questions back, declines and failures.
+//! The answers that code words: questions back, declines and failures.
 
-use plumbline_proto::{Answer, Error, QuestionBack, Receipt, Verdict, draft};
+use plumbline_proto::{Answer, Error, QuestionBack, Verdict, draft};
 
 use crate::footer::{self, escape};
-use crate::judge::Case;
+use crate::judge::{Case, Judged};
 
-impl Case<'_> {
+impl Case {
     pub fn word(&self, kind: draft::Kind, bound: &str) -> Answer {
         match kind {
-            draft::Kind::Governed(governed) => self.governed(&governed.receipt_ids),
+            draft::Kind::Governed(governed) => match self.present(&governed.receipt_ids) {
+                Ok(presentation) => self.publish(presentation, Judged::default(), bound),
+                Err(failure) => *failure,
+            },
             draft::Kind::QuestionBack(back) => self.marked(question_back(back)),
             draft::Kind::Decline(decline) => {
                 self.marked(declined(decline.reason, decline.suggestions))
@@ -18,28 +21,6 @@ impl Case<'_> {
         }
     }
 
-    fn governed(&self, ids: &[String]) -> Answer {
-        let written =
-            |id: &String| self.receipts().find(|it| it.id == *id && is_by_code(it)).cloned();
-        let receipts: Option<Vec<Receipt>> = ids.iter().map(written).collect();
-        let Some(receipts) = receipts.filter(|receipts| !receipts.is_empty()) else {
-            return failed(Error::new(
-                "NO_RECEIPT",
-                "The draft rests on a metric or tool that never ran.",
-            ));
-        };
-        let presented = plumbline_metrics::present(self.context, &receipts);
-        let relied_on: Vec<&Receipt> = receipts.iter().collect();
-        let verdict = best_verdict(&relied_on).into();
-        let answer = Answer {
-            text: presented.text,
-            figures: presented.figures,
-            verdict,
-            ..Default::default()
-        };
-        footer::finish(self, &relied_on, answer)
-    }
-
     /// The model reached a bound and wrote nothing, so the asker gets what it had found.
     fn unfinished(&self, bound: &str) -> Answer {
         let text = format!("The analysis stopped at {bound}, before it reached an answer.");
@@ -47,11 +28,8 @@ impl Case<'_> {
             return failed(Error::new("LIMIT_REACHED", text));
         }
         let text = format!("{text} The results so far are attached. A narrower question may help.");
-        footer::finish(
-            self,
-            &[],
-            Answer { text, verdict: Verdict::Unverified.into(), ..Default::default() },
-        )
+        let (verdict, receipts) = (Verdict::Unverified.into(), self.receipts().cloned().collect());
+        footer::finish(self, &[], Answer { text, verdict, receipts, ..Default::default() })
     }
 
     /// A model's question or decline claims nothing, but could still carry a figure.
@@ -63,20 +41,6 @@ impl Case<'_> {
             answer.warnings.push(warning.to_owned());
         }
         answer
-    }
-}
-
-fn is_by_code(receipt: &Receipt) -> bool {
-    receipt.compiled.is_some() || receipt.tool().is_some()
-}
-
-/// The verdict of an answer that rests on these receipts, when nothing is wrong with it.
-pub fn best_verdict(receipts: &[&Receipt]) -> Verdict {
-    let agreed = |receipt: &&Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);
-    if !receipts.is_empty() && receipts.iter().all(agreed) {
-        Verdict::Governed
-    } else {
-        Verdict::Traced
     }
 }
 

@@ -3,7 +3,7 @@
 - name: ask
   description: >-
     Answers a question about the data, in plain language, with the queries behind each figure. The
-    verdict is GOVERNED (agreed metrics), TRACED (every figure is in a result), UNVERIFIED, NEEDS_INPUT
+    verdict is GOVERNED (agreed metrics, worded by code), TRACED (every figure is in a result), UNVERIFIED, NEEDS_INPUT
     (ask again with one of the choices), DECLINED or FAILED.
   annotations: {readOnlyHint: false, destructiveHint: false, openWorldHint: false}
   inputSchema:

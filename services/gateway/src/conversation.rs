@@ -72,7 +72,7 @@ fn key(kind: Kind, caller: &Caller, conversation: &str) -> Key {
 
 fn exchange(question: &str, answer: Answer, domains: Vec<String>) -> Exchange {
     let clip = |text: &str| text.chars().take(MOST_CHARACTERS).collect::<String>();
-    let statements = answer.receipts.iter().filter(|receipt| !receipt.sql.is_empty());
+    let statements = answer.results().filter(|receipt| !receipt.sql.is_empty());
     let parts = statements.clone().map(|receipt| {
         Some(MetricPart {
             domain: receipt.domain.clone(),

@@ -41,8 +41,7 @@ pub fn is_query(receipt: &Receipt) -> bool {
 
 /// The receipts that hold a statement, with a report's parts.
 fn statements(answer: &Answer) -> impl Iterator<Item = &Receipt> {
-    let all =
-        answer.receipts.iter().flat_map(|receipt| [receipt].into_iter().chain(&receipt.parts));
+    let all = answer.results().flat_map(|receipt| [receipt].into_iter().chain(&receipt.parts));
     all.filter(|receipt| !receipt.sql.is_empty() && receipt.kind() != ReceiptKind::Schema)
 }
 

@@ -42,6 +42,15 @@
       drivers: {type: boolean, description: "With `compare_to` and one `group_by`: rank the groups by their part in the change."}
       rows_of: {type: string, description: "A table, to list its matching rows instead of aggregating."}
 
+- name: present
+  description: >-
+    Answers with results of `query_metric`, which code puts into words and tables. That ends your work.
+    Prefer it to writing whenever those results are the whole answer.
+  parameters:
+    type: object
+    properties: {receipts: {type: array, items: {type: string}, description: "Their ids, such as r1, in order."}}
+    required: [receipts]
+
 - name: query
   description: >-
     Runs one read-only ClickHouse SELECT on this domain's tables, named as db.table, with no SETTINGS

@@ -71,6 +71,10 @@ pub fn heading(table: &Table) -> String {
         table.time.as_ref().map(|time| format!("time {time}")),
         table.use_final.then(|| "read with FINAL".to_owned()),
         table.dedupe_latest.as_ref().map(|by| format!("has duplicates: keep the greatest {by}")),
+        table
+            .filter
+            .as_ref()
+            .map(|filter| format!("always filter by {}", clip(filter.trim(), 160))),
         table.snapshot.as_ref().map(|_| "snapshots: never sum over time".to_owned()),
     ];
     let facts: Vec<String> = facts.into_iter().flatten().collect();

@@ -8,7 +8,7 @@ use futures::future::try_join_all;
 use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, ToolCall};
 use plumbline_proto::consult::Ask;
-use plumbline_proto::{ChartRequest, Draft, Error, Receipt, SourceCall, Turn, draft};
+use plumbline_proto::{ChartRequest, Draft, Error, Governed, Receipt, SourceCall, Turn, draft};
 use plumbline_telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
@@ -32,7 +32,8 @@ struct Run<'a> {
     model: &'a Client,
     bounds: &'a Bounds,
     conversation: Conversation,
-    receipts: Vec<String>,
+    /// Those that carry no error.
+    receipts: Vec<Receipt>,
     charts: Vec<ChartRequest>,
     /// The groups of tools that the model has asked for.
     loaded: Vec<String>,
@@ -43,6 +44,14 @@ enum Job {
     Say(String),
     Open(Step, Box<(SourceCall, View)>),
     Consult(Step, String, String),
+}
+
+/// What a turn's calls came to.
+enum Ran {
+    On,
+    /// The receipts for code to present.
+    Chose(Vec<String>),
+    Ended(Ending),
 }
 
 /// Why the model gave no reply, and the bound that it had reached, if any.
@@ -56,47 +65,62 @@ pub async fn answer(leg: &mut Leg, model: &Client, bounds: &Bounds) -> Result<En
 
 impl Run<'_> {
     async fn until_ended(mut self) -> Result<Ending> {
-        let mut drafts: Vec<String> = Vec::new();
+        let mut drafts: Vec<draft::Kind> = Vec::new();
         loop {
             let (reply, bound) = match self.turn().await? {
                 Ok(turn) => turn,
                 Err(silence) => return Ok(self.without_reply(silence, drafts.pop())),
             };
-            match self.conversation.on_reply(reply) {
-                Next::Draft(text) if drafts.len() < self.leg.version as usize => {
-                    drafts.push(text);
-                    let objections = self.leg.objections(drafts.len() as u32).await?;
-                    self.conversation.on_objections(&objections);
-                }
-                Next::Draft(text) => return Ok(self.draft(text, bound)),
-                _ if !bound.is_empty() => {
-                    return Ok(self.draft(drafts.pop().unwrap_or_default(), bound));
-                }
-                Next::Ask => {}
-                Next::Run(calls) => {
-                    if let Some(ending) = self.run_all(&calls).await? {
-                        return Ok(ending);
-                    }
-                }
+            let draft = match self.conversation.on_reply(reply) {
+                Next::Draft(text) => draft::Kind::Text(text),
+                _ if !bound.is_empty() => return Ok(self.draft(drafts.pop(), bound)),
+                Next::Ask => continue,
+                Next::Run(calls) => match self.run_all(&calls).await? {
+                    Ran::On => continue,
+                    Ran::Chose(receipt_ids) => draft::Kind::Governed(Governed { receipt_ids }),
+                    Ran::Ended(ending) => return Ok(ending),
+                },
+            };
+            if drafts.len() >= self.leg.version as usize {
+                return Ok(self.draft(Some(draft), bound));
             }
+            drafts.push(draft);
+            let objections = self.leg.objections(drafts.len() as u32).await?;
+            self.conversation.on_objections(&objections);
         }
     }
 
-    fn draft(self, text: String, bound: String) -> Ending {
-        Ending::Draft(
-            Draft { kind: Some(draft::Kind::Text(text)), bound, charts: self.charts },
-            self.receipts,
-        )
+    /// With no draft, the critic gives the asker the results so far.
+    fn draft(self, kind: Option<draft::Kind>, bound: String) -> Ending {
+        let kind = kind.unwrap_or(draft::Kind::Text(String::new()));
+        let receipts = match &kind {
+            draft::Kind::Governed(chosen) => chosen.receipt_ids.clone(),
+            _ => self.receipts.into_iter().map(|receipt| receipt.id).collect(),
+        };
+        Ending::Draft(Draft { kind: Some(kind), bound, charts: self.charts }, receipts)
     }
 
     /// An earlier draft, or the results alone, are worth more than a failure.
-    fn without_reply(self, Silence(error, bound): Silence, earlier: Option<String>) -> Ending {
+    fn without_reply(self, Silence(error, bound): Silence, earlier: Option<draft::Kind>) -> Ending {
         match earlier {
-            Some(text) if bound.is_empty() => self.draft(text, "a failure of its model".to_owned()),
-            Some(text) => self.draft(text, bound),
-            None if !bound.is_empty() => self.draft(String::new(), bound),
+            _ if !bound.is_empty() => self.draft(earlier, bound),
+            Some(_) => self.draft(earlier, "a failure of its model".to_owned()),
             None => draft::Kind::Failure(Error::new("MODEL_FAILED", error.to_string())).into(),
         }
+    }
+
+    /// Why code can't present these results, if it can't.
+    fn refusal_to_present(&self, ids: &[String]) -> Option<String> {
+        let compiled = self.receipts.iter().filter(|receipt| receipt.compiled.is_some());
+        let compiled: Vec<&str> = compiled.map(|receipt| receipt.id.as_str()).collect();
+        let are_known = !ids.is_empty() && ids.iter().all(|id| compiled.contains(&id.as_str()));
+        let choice = if compiled.is_empty() { "none".to_owned() } else { compiled.join(", ") };
+        (!are_known).then(|| {
+            format!(
+                "Error: `receipts` takes results of query_metric that you have seen. You have: \
+                 {choice}. For any other result, write the answer."
+            )
+        })
     }
 
     fn instant_at(&self, share: f64) -> Instant {
@@ -147,16 +171,22 @@ impl Run<'_> {
     }
 
     /// Runs a turn's calls at once, unless one of them ends the work.
-    async fn run_all(&mut self, calls: &[ToolCall]) -> Result<Option<Ending>> {
-        let mut jobs = Vec::new();
+    async fn run_all(&mut self, calls: &[ToolCall]) -> Result<Ran> {
+        let (mut jobs, mut ran) = (Vec::new(), Ran::On);
         for action in actions(self.leg.scope(), calls) {
             jobs.push(match action {
-                Action::End(kind) => return Ok(Some(kind.into())),
+                Action::End(kind) => return Ok(Ran::Ended(kind.into())),
+                Action::Present(ids) => {
+                    Job::Say(self.refusal_to_present(&ids).unwrap_or_else(|| {
+                        ran = Ran::Chose(ids);
+                        "They went to be checked.".to_owned()
+                    }))
+                }
                 Action::HandOff(domain) => {
                     let step = self.leg.next_call();
                     match self.leg.hand_off(step, &domain).await? {
                         reply if reply.refused => Job::Say(reply.text),
-                        _ => return Ok(Some(Ending::HandedOff)),
+                        _ => return Ok(Ran::Ended(Ending::HandedOff)),
                     }
                 }
                 Action::Say(text) | Action::Plan(_, text) => Job::Say(text),
@@ -182,12 +212,14 @@ impl Run<'_> {
         }
         let traced = |(job, call)| tools::span(self.leg.scope(), call).run(self.run(job));
         let outcomes = try_join_all(jobs.into_iter().zip(calls).map(traced)).await?;
-        for (call, (content, receipts)) in calls.iter().zip(outcomes) {
+        for (call, (mut content, receipts)) in calls.iter().zip(outcomes) {
+            for receipt in receipts.into_iter().filter(|it| it.error.is_none()) {
+                content += &results::faults(self.leg.scope(), &receipt);
+                self.receipts.push(receipt);
+            }
             self.conversation.on_result(call, content);
-            self.receipts
-                .extend(receipts.into_iter().filter(|it| it.error.is_none()).map(|it| it.id));
         }
-        Ok(None)
+        Ok(ran)
     }
 
     async fn run(&self, job: Job) -> Result<(String, Vec<Receipt>)> {

@@ -178,3 +178,22 @@ fn the_ops_prompt_is_small_and_control_tools_exist_only_when_enabled() {
         assert_eq!(matches!(tools::parse(scope, &kill), Action::Open(..)), may_control);
     }
 }
+
+#[test]
+fn a_domain_that_may_query_metrics_may_present_them_but_add_no_words() {
+    let fixture = Fixture::new(1, "tools: [query_metric]");
+    let chosen = fixture.call("present", r#"{"receipts": ["r2", "r1", "r2"]}"#);
+    assert_eq!(chosen, Action::Present(vec!["r2".into(), "r1".into()]));
+    assert!(fixture.said("present", r#"{"receipts": ["r1"], "text": "Up!"}"#).contains("`text`"));
+}
+
+#[test]
+fn the_model_sees_why_no_figure_can_be_had() {
+    let error = plumbline_proto::Error::new("NO_RELIABLE_FIGURE", "A join key repeats.");
+    let receipt = Receipt { error: Some(error), ..Default::default() };
+    let shown = results::show(Fixture::new(1, "").scope(""), &receipt, &View::default());
+    assert!(
+        shown.contains("NO_RELIABLE_FIGURE") && shown.contains("A join key repeats."),
+        "{shown}"
+    );
+}

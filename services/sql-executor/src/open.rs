@@ -120,7 +120,9 @@ impl Executor {
             self.coverage(&grant, guarded.tables()),
             shapes
         );
-        let storage = shapes.into_iter().filter_map(|shape| shape.ok()?.storage.clone()).collect();
+        let storage = shapes.into_iter().flatten();
+        let storage =
+            storage.filter_map(|shape| plumbline_sql::storage(&shape, &call.sql)).collect();
         Ok(Receipt { coverage, storage, ..receipt(ReceiptKind::Sql, rows?) })
     }
 

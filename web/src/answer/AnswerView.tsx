@@ -75,7 +75,8 @@ function chartsOf({ charts, receipts, figures }: Answer): object[] {
 
 function FigureButton({ answer, figure }: { answer: Answer; figure: Figure }) {
   const open = useStore(evidence);
-  if (figure.origin === "FIGURE_ORIGIN_QUESTION") return <>{figure.text}</>;
+  const isFromGuidance = figure.origin === "FIGURE_ORIGIN_QUOTATION" && !figure.receiptId;
+  if (figure.origin === "FIGURE_ORIGIN_QUESTION" || isFromGuidance) return <>{figure.text}</>;
   if (!figure.receiptId) return <mark title="No source has this figure">{figure.text}</mark>;
   return (
     <button

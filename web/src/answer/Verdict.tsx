@@ -6,7 +6,7 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
     "Governed",
     "good",
     "shield",
-    "Every figure comes from a metric that its owners defined.",
+    "Every figure comes from a metric that its owners defined, and code wrote every word.",
   ],
   VERDICT_TRACED: [
     "Traced",
@@ -18,7 +18,7 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
     "Unverified",
     "warn",
     "warning",
-    "A figure has no source, or no source was opened.",
+    "A figure has no source, a check found a fault, or no source was opened.",
   ],
   VERDICT_NEEDS_INPUT: ["Needs your input", "note", "info", "Choose a reply, or write your own."],
   VERDICT_DECLINED: ["Declined", "", "info", "No answer is better than a guess."],

@@ -32,13 +32,22 @@ fn is_name(text: &Text, number: &Number, index: &Index) -> bool {
     let ordinal = after.glued && after.among(&["st", "nd", "rd", "th"]);
     let numbered =
         before.has(Class::Naming) && !before.is_plural() && !counted && token.text.len() <= 2;
+    // "Month 1" and "year 2" are ages, where "last month 12 were late" is not.
+    let staged = before.among(&["month", "quarter", "year", "hour", "period"])
+        && !(word.has(Class::Period) || word.among(&["this", "that", "a", "per", "each"]))
+        && !counted
+        && token.text.len() <= 2;
+    let heads = text.line(number.at).block == Block::TableHeader
+        && token.text.len() <= 3
+        && !counted
+        && index.given.headings.contains(&token.text);
     let place = before.among(&["line", "lines", "page", "pages", "section", "version"])
         || (before.is(":") && token.glued && before.glued && number.before(text, 3).is("."));
     let line_range =
         before.among(&["-", "–", "to"]) && number.before(text, 3).among(&["lines", "pages"]);
     let spelled_so = phrases(text, number.at).any(|phrase| index.given.names.contains(&phrase));
     let source = place && (!before.is_plural() || !index.passages.is_empty());
-    bare && (joined || ordinal || numbered || source || line_range || spelled_so)
+    bare && (joined || ordinal || numbered || staged || heads || source || line_range || spelled_so)
 }
 
 /// "#1", "[2]", or a cell of a table's rank column.

@@ -53,7 +53,8 @@ pub fn noun(answer: &Answer, number: &Number) -> Range<usize> {
             break;
         }
         // In "revenue 5 orders: 3", the word belongs to the next figure.
-        if number.after(text, steps + 1).among(&[":", "="])
+        let is_key = number.after(text, steps + 1).among(&[":", "="]);
+        if (is_key && !answer.numbers_in(&(at + 2..at + 5)).is_empty())
             || answer.numbers_in(&(at..at + 1)).len() == 1
         {
             break;
@@ -91,7 +92,7 @@ fn carried<'a>(answer: &'a Answer, number: &Number) -> Vec<&'a Token> {
     let earlier = answer.numbers_in(&(start..number.at));
     if earlier.is_empty() {
         let alone = line.block == Block::Item && answer.numbers_in(&line.tokens).len() == 1;
-        let lead = line.parent.filter(|_| alone).map(|parent| text.lines[parent].tokens.clone());
+        let lead = line.parent.filter(|_| alone).map(|parent| text.end_of(parent));
         let own = telling(answer, start..number.lead);
         return if own.is_empty() { lead.map_or(own, |lead| telling(answer, lead)) } else { own };
     }

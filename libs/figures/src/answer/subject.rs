@@ -40,6 +40,9 @@ fn find<'a>(
     timed: bool,
     relevant: &dyn Fn(&Mention) -> bool,
 ) -> Subject<'a> {
+    if answer.mentions.is_empty() {
+        return Subject::default();
+    }
     let sentence = answer.text.sentence(number.at);
     let search =
         Search { answer, number, timed, relevant, figures: answer.numbers_in(&sentence), sentence };
@@ -212,7 +215,7 @@ impl<'a> Search<'a, '_> {
             return Vec::new();
         };
         let above = self.within(text.cell(header, token.cell));
-        if above.is_empty() { self.within(text.lines[token.line].tokens.clone()) } else { above }
+        if above.is_empty() { self.within(text.in_line(self.number.at)) } else { above }
     }
 
     /// Whether the clause may have left the last row named: "up from 5", "the rest had 5".
@@ -279,8 +282,7 @@ impl<'a> Search<'a, '_> {
             .then(|| text.sentence(self.sentence.start - 1));
         let parents =
             std::iter::successors(line.parent, |parent| text.lines[*parent].parent).take(4);
-        let places =
-            before.into_iter().chain(parents.map(|parent| text.lines[parent].tokens.clone()));
+        let places = before.into_iter().chain(parents.map(|parent| text.end_of(parent)));
         places.map(|place| self.within(place)).find(|found| !found.is_empty()).unwrap_or_default()
     }
 }

@@ -9,7 +9,8 @@ use crate::evidence::measure::{Measure, Value};
 use crate::evidence::sheet::Sheet;
 use crate::excerpt;
 use crate::rounding::Span;
-use crate::text::numbers::{Amount, Number, Unit, power_of_ten};
+use crate::text::measures::Measured;
+use crate::text::numbers::{Amount, Unit, power_of_ten};
 
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
@@ -48,7 +49,8 @@ impl Cell<'_> {
 }
 
 /// Signs are left for later, so that a wrong one gets its own message.
-pub fn matching<'a>(number: &Number, sheet: &'a Sheet<'a>) -> Vec<Cell<'a>> {
+pub fn matching<'a>(claim: Claim, sheet: &'a Sheet<'a>) -> Vec<Cell<'a>> {
+    let (number, shown_in) = (claim.number, measured(claim));
     let written = Span::of(&number.amount, number.bound);
     let gained = Span::of(
         &Amount { value: &number.amount.value - 1, ..number.amount.clone() },
@@ -62,7 +64,12 @@ pub fn matching<'a>(number: &Number, sheet: &'a Sheet<'a>) -> Vec<Cell<'a>> {
             && !measure.shifts(Unit::Part).is_empty();
         let (span, unit) =
             if growth { (&gained, Unit::Part) } else { (&written, number.amount.unit) };
-        for shift in measure.shifts(unit) {
+        let factors = shown_in.zip(measure.unit).and_then(|(shown, own)| shown.factors_to(own));
+        let converted: Vec<_> = factors.iter().flatten().map(|it| span.converted(*it)).collect();
+        let spans = converted.iter().chain(converted.is_empty().then_some(span));
+        for (span, shift) in
+            spans.flat_map(|it| measure.shifts(unit).into_iter().map(move |by| (it, by)))
+        {
             for same in measure.between(span.floats, shift).chunk_by(|a, b| a.text == b.text) {
                 let cell = |value| Cell { sheet, measure, value };
                 if cell(&same[0]).fits(span, shift) {
@@ -74,18 +81,27 @@ pub fn matching<'a>(number: &Number, sheet: &'a Sheet<'a>) -> Vec<Cell<'a>> {
     cells
 }
 
-/// What to say of a figure that matches nothing, with the cell that it was likely meant to be.
+/// The unit of time or size after a figure, or in its column's header.
+fn measured(claim: Claim) -> Option<Measured> {
+    let (text, number) = (claim.text(), claim.number);
+    let [header, _] = text.headers(number.at).unwrap_or_default();
+    let marked = header.windows(2).filter(|pair| pair[0].among(&["(", "in", ","]));
+    let mut words = [number.after(text, 1)].into_iter().chain(marked.map(|pair| &pair[1]));
+    words.find_map(|word| Measured::named(&word.text)).filter(|_| number.amount.unit == Unit::Plain)
+}
+
+/// What to say of a figure that matches nothing. A cell is suggested only if the words leave no other.
 pub fn missing(claim: Claim) -> String {
-    let (naming, value) = (Naming::new(claim), claim.number.amount.approximate());
-    let likely = claim.index.sheets.iter().find_map(|sheet| {
-        let measure =
-            sheet.measures.iter().find(|measure| !measure.constant && naming.names(measure))?;
-        let wanted = Wanted::new(claim, sheet);
-        let rows = measure.values.iter().filter(|cell| wanted.contradiction(cell.row).is_none());
-        let distance = |cell: &Value| (cell.magnitude - value).abs();
-        let value = rows.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        Some(format!(" The nearest is {}.", Cell { sheet, measure, value }.described()))
+    let naming = Naming::new(claim);
+    let sheets = claim.index.sheets.iter().filter(|sheet| sheet.wrong.is_none());
+    let mut named = sheets.flat_map(|sheet| {
+        let measures = sheet.measures.iter().filter(|it| !it.constant && naming.names(it));
+        measures.map(move |measure| (sheet, measure))
+    });
+    let meant = named.next().filter(|_| named.next().is_none()).and_then(|(sheet, measure)| {
+        let cell = Wanted::new(claim, sheet).only_cell(measure)?;
+        naming.is_sure_of(cell).then(|| format!(" For that, the result has {}.", cell.described()))
     });
     let mend = "Copy a cell, get it from `calculate` or a query, or leave it out.";
-    format!("is no cell of any result, even rounded.{} {mend}", likely.unwrap_or_default())
+    format!("is no cell of any result, even rounded.{} {mend}", meant.unwrap_or_default())
 }

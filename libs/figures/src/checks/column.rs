@@ -6,8 +6,10 @@ use crate::answer::quantity;
 use crate::evidence::measure::{Measure, Ratio};
 use crate::evidence::sheet::Sheet;
 use crate::excerpt;
+use crate::rounding::Span;
 use crate::text::Token;
-use crate::text::numbers::{Bound, Unit};
+use crate::text::measures::Measured;
+use crate::text::numbers::{Bound, Number, Unit};
 use crate::text::words::{Class, Classes, seconds, stem};
 
 /// The words that say what a figure measures.
@@ -44,6 +46,56 @@ impl<'a> Naming<'a> {
         !measure.stems.is_empty() && self.score(measure) == measure.stems.len()
     }
 
+    /// Whether the words can mean nothing but this cell's column: not a change, share or average of it.
+    pub fn is_sure_of(&self, cell: Cell) -> bool {
+        let (measure, unit) = (cell.measure, self.claim.number.amount.unit);
+        let alters = |word: &Token| {
+            (word.has(Class::Modifier)
+                || word.has(Class::Total) && cell.sheet.receipt.rows.len() > 1)
+                && !measure.stems.contains(&stem(&word.text))
+        };
+        let noun = &self.claim.text().tokens[quantity::noun(self.claim.answer, self.claim.number)];
+        let counts_others =
+            |word: &Token| word.is_plural() && !measure.stems.contains(&stem(&word.text));
+        !noun.iter().any(counts_others)
+            && (self.names(measure) || cell.sheet.measures.len() == 1)
+            && cell.sheet.wrong.is_none()
+            && self.moves == measure.signed
+            && !measure.shifts(unit).is_empty()
+            && !self.claim.says(alters)
+            && super::period::check(self.claim, cell).is_ok()
+            && super::subset::check(self.claim, cell).is_ok()
+    }
+
+    /// Whether the figure counts things whose amount has a column of its own in the answer's table,
+    /// as "Payments" does beside "Total amount".
+    fn counts_beside(&self, rival: &Measure, cell: Cell) -> bool {
+        let (text, number, own) = (self.claim.text(), self.claim.number, cell.measure);
+        let is_count =
+            own.whole && !own.classes.has(Class::Money) && number.amount.unit == Unit::Plain;
+        let shows_rival = |other: &Number| {
+            let [header, _] = text.headers(other.at).unwrap_or_default();
+            let is_amount = header
+                .iter()
+                .any(|it| it.has(Class::Money) || it.has(Class::Currency) || it.is("value"));
+            let names_own = header.iter().any(|it| it.has(Class::Count) || it.is("number"))
+                || (!own.stems.is_empty()
+                    && own
+                        .stems
+                        .iter()
+                        .all(|word| header.iter().any(|it| stem(&it.text) == *word))
+                    && self.score(own) == 0);
+            let span = Span::of(&other.amount, other.bound);
+            let shown =
+                rival.between(span.floats, 0).iter().any(|value| value.row == cell.value.row);
+            other.at != number.at && is_amount && !names_own && shown
+        };
+        is_count
+            && !rival.counts
+            && text.header(number.at).is_some()
+            && self.claim.answer.numbers_in(&text.in_line(number.at)).iter().any(shows_rival)
+    }
+
     pub fn check(&self, cell: Cell) -> Result<(), String> {
         if cell.value.magnitude.fract() != 0.0
             && !cell.sheet.is_calculation()
@@ -59,7 +111,9 @@ impl<'a> Naming<'a> {
             sheets.flat_map(|sheet| sheet.measures.iter().map(move |rival| (sheet, rival)));
         let preferred = rivals.find(|(sheet, rival)| {
             let prefers = match std::ptr::eq(&sheet.receipt.id, &cell.sheet.receipt.id) {
-                true => self.prefers_beside(rival, cell.measure),
+                true => {
+                    self.prefers_beside(rival, cell.measure) && !self.counts_beside(rival, cell)
+                }
                 false => self.prefers_elsewhere(rival, cell),
             };
             prefers && self.could_be(sheet, rival)
@@ -164,7 +218,10 @@ impl<'a> Naming<'a> {
         let number = self.claim.number;
         let noun = &self.claim.text().tokens[quantity::noun(self.claim.answer, number)];
         let things = noun.iter().any(|word| {
-            word.is_plural() && seconds(&word.text).is_none() && !word.has(Class::Currency)
+            word.is_plural()
+                && seconds(&word.text).is_none()
+                && Measured::named(&word.text).is_none()
+                && !word.has(Class::Currency)
         });
         let bare =
             number.bound == Bound::None && number.amount.count().is_some_and(|count| count < 100);

@@ -21,8 +21,12 @@ pub fn row_count(claim: Claim, naming: &Naming) -> Option<Outcome> {
         return None;
     }
     let results = claim.index.sheets.iter().filter(|sheet| !sheet.is_calculation());
-    let counted = results.filter(|sheet| counts_rows(claim, naming, sheet));
-    let outcomes = counted.map(|sheet| {
+    // No count of rows or labels is larger than the result.
+    let least = Span::of(&claim.number.amount, claim.number.bound).floats.0;
+    let results = results.filter(|sheet| least <= sheet.receipt.rows.len() as f64);
+    let mut counted: Vec<_> = results.filter(|sheet| counts_rows(claim, naming, sheet)).collect();
+    counted.sort_by_key(|sheet| sheet.wrong.is_some());
+    let outcomes = counted.into_iter().map(|sheet| {
         let (id, rows) = (&sheet.receipt.id, sheet.receipt.rows.len());
         let all = claim.says(|word| word.has(Class::Total) || word.is("there"));
         let limited = all && sheet.sql.limit() == Some(rows as f64);
@@ -82,7 +86,8 @@ fn counts_rows(claim: Claim, naming: &Naming, sheet: &Sheet) -> bool {
     let selected = (0..rows).filter(|row| wanted.contradiction(*row).is_none()).count();
     let among = [1, 2]
         .iter()
-        .any(|back| number.before(text, *back).among(&["of", "all", "the", "among", "across"]));
+        .any(|back| number.before(text, *back).among(&["of", "all", "the", "among", "across"]))
+        || (number.before(text, 1).is("in") && noun.iter().any(Token::is_plural));
     (is(rows) && (among || of_rows || !about_a_row)) || (selected > 1 && is(selected))
 }
 

@@ -3,22 +3,31 @@
 mod cells;
 mod column;
 mod counts;
+mod guidance;
+mod metric;
 mod parallel;
+mod period;
 mod quotation;
 mod row;
 mod scope;
 mod sign;
+mod subset;
 mod totals;
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 use plumbline_proto::{Figure, FigureOrigin};
 
 use crate::answer::{Answer, incidental};
 use crate::evidence::Index;
+use crate::evidence::sheet::Sheet;
 use crate::text::numbers::{Bound, Number};
 use crate::text::words::Class;
 use crate::text::{Text, Token};
 use cells::Cell;
 use column::Naming;
+pub use period::never_queried;
 use row::Wanted;
 
 /// Bounds the work on a value that a column repeats.
@@ -52,6 +61,22 @@ impl<'a> Claim<'a> {
         before.among(&["to", "from"]) && !verb.among(&["came", "amounted", "comes", "amounts"])
     }
 
+    /// Whether its clause has no other figure that its words could be about.
+    fn is_alone(self) -> bool {
+        let clause = self.answer.token(self.number).clause;
+        let others = self.answer.numbers_in(&self.text().sentence(self.number.at)).iter();
+        others.filter(|other| self.answer.token(other).clause == clause).nth(1).is_none()
+    }
+
+    /// Whether these tokens say what a change is measured from: "up 5 on May", "5 higher than in May".
+    fn is_baseline(self, tokens: &Range<usize>) -> bool {
+        let moves = |word: &Token| word.has(Class::Up) || word.has(Class::Down);
+        let is_change = self.number.negative.is_some() || (self.says(moves) && !self.is_level());
+        is_change
+            && tokens.start > self.number.at
+            && self.text().near(tokens.start, -1).among(&["on", "from", "over"])
+    }
+
     fn follows_a_figure(self) -> bool {
         let start = self.text().sentence(self.number.at).start;
         !self.answer.numbers_in(&(start..self.number.at)).is_empty()
@@ -82,7 +107,7 @@ fn fitting_cells(claim: Claim<'_>) -> (Vec<Cell<'_>>, Option<String>) {
     let (mut fitting, mut objection) = (Vec::new(), None);
     let naming = Naming::new(claim);
     for sheet in &claim.index.sheets {
-        let mut matching = cells::matching(claim.number, sheet);
+        let mut matching = cells::matching(claim, sheet);
         if matching.is_empty() {
             continue;
         }
@@ -100,6 +125,10 @@ fn fitting_cells(claim: Claim<'_>) -> (Vec<Cell<'_>>, Option<String>) {
             }
         }
     }
+    // A query that was corrected may give the same figure as before.
+    if fitting.iter().any(|cell| cell.sheet.wrong.is_none()) {
+        fitting.retain(|cell| cell.sheet.wrong.is_none());
+    }
     fitting.sort_by_key(|cell| std::cmp::Reverse(naming.score(cell.measure)));
     (fitting, objection)
 }
@@ -111,10 +140,13 @@ fn check(claim: Claim, cell: Cell, wanted: &Wanted, naming: &Naming) -> Result<(
             "is {name}, a constant of the query, which proves nothing. Query the data."
         ));
     }
-    wanted.check(cell)?;
+    wanted.check(cell, naming)?;
     naming.check(cell)?;
     sign::check(claim, cell)?;
     scope::check_period(claim, cell.sheet)?;
+    period::check(claim, cell)?;
+    subset::check(claim, cell)?;
+    metric::check(claim, cell)?;
     scope::check_breadth(claim, cell)?;
     scope::check_inputs(claim, cell.sheet)?;
     totals::check(claim, cell, wanted)
@@ -135,7 +167,23 @@ fn other_origin(claim: Claim, mut objection: Option<String>) -> Option<Outcome> 
     }
     let incidental =
         incidental::is_term(&answer.text, number, index) || quotation::is_in_statement(claim);
-    (!incidental).then(|| Err(objection.unwrap_or_else(|| cells::missing(claim))))
+    (!incidental).then(|| match guidance::is_quoted(claim) {
+        true => Ok(found(FigureOrigin::Quotation, "")),
+        false => Err(objection.unwrap_or_else(|| cells::missing(claim))),
+    })
+}
+
+/// The wrong results that have a label which the answer names, and which no sound result has.
+pub fn wrong_labels(answer: &Answer, index: &Index) -> BTreeSet<String> {
+    let named = |sheet: &Sheet| -> HashSet<usize> {
+        let labels = sheet.axes.iter().flat_map(|axis| axis.labels.iter().flatten());
+        labels.copied().filter(|label| answer.names(*label)).collect()
+    };
+    let sound: HashSet<usize> =
+        index.sheets.iter().filter(|sheet| sheet.wrong.is_none()).flat_map(named).collect();
+    let relied_on =
+        index.sheets.iter().filter(|it| it.wrong.is_some() && !named(it).is_subset(&sound));
+    relied_on.filter_map(|sheet| sheet.wrong).map(str::to_owned).collect()
 }
 
 /// A question's number may be repeated, but not reported as the value of a column that differs.

@@ -20,7 +20,7 @@ fn enclosure(claim: Claim) -> Option<Range<usize>> {
         return Some(start..(at..sentence.end).find(plain).unwrap_or(sentence.end));
     }
     let mark = |at: &usize| text.tokens[*at].is("\"");
-    let open = (line.tokens.start..at).filter(mark).count() % 2 == 1;
+    let open = (text.in_line(at).start..at).filter(mark).count() % 2 == 1;
     if open {
         let start = (sentence.start..at).rfind(mark).unwrap_or(sentence.start);
         return Some(start..(at..sentence.end).find(mark).unwrap_or(sentence.end));
@@ -44,6 +44,7 @@ pub fn is_in_statement(claim: Claim) -> bool {
 /// `None` unless an opened passage has the number.
 pub fn find(claim: Claim) -> Option<Outcome> {
     let (amount, passages) = (&claim.number.amount, &claim.index.passages);
+    passages.first()?;
     let quoted = enclosure(claim).map(|range| wording(&claim.text().tokens[range]));
     let verbatim = |passage: &&Opened| {
         quoted.as_ref().is_some_and(|words| {
@@ -83,13 +84,13 @@ fn is_attributed(claim: Claim, passage: &Opened) -> bool {
     };
     let verdict =
         |tokens: &mut dyn Iterator<Item = &Token>| tokens.filter_map(source).reduce(|a, b| a && b);
-    let (line, sentence) = (text.line(at), text.sentence(at));
-    let lead = line.parent.map_or(0..0, |parent| text.lines[parent].tokens.clone());
+    let sentence = text.sentence(at);
+    let lead = text.lead(at);
     // With no query to confuse it with, a source named anywhere will do.
     let wider = if claim.index.sheets.is_empty() {
         0..text.tokens.len()
     } else {
-        line.tokens.start..sentence.end
+        text.in_line(at).start..sentence.end
     };
     let places = [sentence, lead, wider].into_iter();
     let mut verdicts = places.map(|place| verdict(&mut text.tokens[place].iter().take(2_000)));

@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use super::Claim;
 use super::cells::Cell;
+use super::column::Naming;
 use crate::answer::mentions::{Mention, Named};
 use crate::answer::subject::{self, Subject};
+use crate::evidence::measure::Measure;
 use crate::evidence::sheet::{Axis, Sheet};
 use crate::rounding::Span;
 use crate::text::dates::Moment;
@@ -91,7 +93,38 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    pub fn check(&self, cell: Cell) -> Result<(), String> {
+    /// The one cell of a column that the figure's own words pick, if they pick just one.
+    pub fn only_cell(&self, measure: &'a Measure) -> Option<Cell<'a>> {
+        let is_plain = |subject: &Subject| {
+            subject.direct && subject.mentions.iter().all(|it| !self.claim.is_baseline(&it.tokens))
+        };
+        if !self.subjects().all(is_plain)
+            || (self.sheet.receipt.rows.len() > 1 && !self.names_a_row())
+        {
+            return None;
+        }
+        let mut values = measure.values.iter().filter(|it| self.contradiction(it.row).is_none());
+        let value = values.next().filter(|_| values.next().is_none())?;
+        Some(Cell { sheet: self.sheet, measure, value })
+    }
+
+    /// "Up 5 on May" is June's change.
+    fn is_change_from(&self, subject: &Subject, cell: Cell) -> bool {
+        let row = cell.value.row;
+        let time = |row: usize| self.sheet.times.get(row)?.first();
+        let is_earlier = |other: &usize| {
+            time(*other).zip(time(row)).and_then(|(a, b)| a.compare(b)) == Some(Ordering::Less)
+        };
+        let previous = [row.wrapping_sub(1), row + 1].into_iter().find(is_earlier);
+        let is_baseline = |mention: &&Mention| self.claim.is_baseline(&mention.tokens);
+        let precedes =
+            |mention: &&Mention| previous.is_some_and(|it| is_at(self.sheet, it, mention));
+        cell.measure.signed
+            && subject.mentions.iter().all(is_baseline)
+            && subject.mentions.iter().any(precedes)
+    }
+
+    pub fn check(&self, cell: Cell<'a>, naming: &Naming) -> Result<(), String> {
         let mut words = self.claim.answer.mentioned_with(self.claim.number);
         if self.sheet.names_rows(cell.measure.column) && words.any(|word| word.is(&cell.value.text))
         {
@@ -108,11 +141,17 @@ impl<'a> Wanted<'a> {
         let wanted =
             cell.measure.values.iter().find(|value| self.contradiction(value.row).is_none());
         let wanted = wanted.map(|value| Cell { value, ..cell });
-        if pivoted || (!subject.direct && wanted.is_none_or(|wanted| self.is_stated(wanted))) {
+        if pivoted
+            || self.is_change_from(subject, cell)
+            || (!subject.direct && wanted.is_none_or(|wanted| self.is_stated(wanted)))
+        {
             return Ok(());
         }
-        let mend = wanted
-            .map_or("Query that row".to_owned(), |right| format!("Use {}", right.described()));
+        let mend = match self.only_cell(cell.measure).filter(|right| naming.is_sure_of(*right)) {
+            Some(right) => format!("Use {}", right.described()),
+            None if wanted.is_some() => "Use that row's cell".to_owned(),
+            None => "Query that row".to_owned(),
+        };
         let (found, row) = (cell.reference(), self.sheet.row_name(cell.value.row));
         Err(format!(
             "is stated for {named}, but is {found}, in {row}. {mend}, or name the right row."

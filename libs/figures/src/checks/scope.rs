@@ -23,7 +23,8 @@ pub fn check_period(claim: Claim, sheet: &Sheet) -> Result<(), String> {
     }
     let queried = |mention: &Mention| claim.index.sheets.iter().any(|other| covers(other, mention));
     let subject = subject::time(claim.answer, claim.number, queried);
-    if !subject.direct || subject.mentions.iter().any(|mention| covers(sheet, mention)) {
+    let fits = |mention: &&Mention| covers(sheet, mention);
+    if !subject.direct || subject.mentions.iter().any(fits) {
         return Ok(());
     }
     let (named, id) = (claim.answer.quote(&subject.mentions), &sheet.receipt.id);

@@ -57,9 +57,9 @@ fn stated(claim: Claim) -> Option<bool> {
 /// The direction of the text around the clause: "A fell 5% and B 3%", or a column of "Losses".
 fn implied(claim: Claim) -> Option<bool> {
     let (text, at) = (claim.text(), claim.number.at);
-    let (sentence, line) = (text.sentence(at), text.line(at));
-    let row = if text.header(at).is_some() { line.tokens.clone() } else { at..sentence.end };
-    let lead = line.parent.map_or(0..0, |parent| text.lines[parent].tokens.clone());
+    let sentence = text.sentence(at);
+    let row = if text.header(at).is_some() { text.in_line(at) } else { at..sentence.end };
+    let lead = text.lead(at);
     let earlier = text.tokens[sentence.start..at].iter().rev();
     let header = text.headers(at).into_iter().flatten().flatten();
     earlier.chain(header).chain(&text.tokens[row]).chain(&text.tokens[lead]).find_map(downward)

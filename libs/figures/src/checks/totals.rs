@@ -16,8 +16,7 @@ pub fn admits_partial(claim: Claim) -> bool {
 pub fn check(claim: Claim, cell: Cell, wanted: &Wanted) -> Result<(), String> {
     let (text, sheet) = (claim.text(), cell.sheet);
     let total = |word: &Token| word.has(Class::Total);
-    let row =
-        text.header(claim.number.at).map_or(0..0, |_| text.line(claim.number.at).tokens.clone());
+    let row = text.header(claim.number.at).map_or(0..0, |_| text.in_line(claim.number.at));
     let whole = |(source, _): &(usize, usize)| {
         claim.index.sheets[*source].receipt.rows.len() == sheet.inputs.len()
     };

@@ -2,9 +2,11 @@
 
 use plumbline_proto::{Receipt, source_call};
 
+use super::cover::Cover;
 use super::measure::{Measure, Ratio};
 use super::sheet::Sheet;
 use crate::calculate::parse::{Expression, Function, Operator, Reference, parse};
+use crate::text::days::Days;
 
 pub fn expression(receipt: &Receipt) -> Option<&str> {
     match receipt.call.as_ref()?.kind.as_ref()? {
@@ -19,11 +21,17 @@ pub fn inherit<'a>(sheet: &mut Sheet<'a>, earlier: &[Sheet<'a>]) {
         return;
     }
     let expression = expression(sheet.receipt).and_then(|source| parse(source).ok());
-    let sources =
-        expression.iter().flat_map(Expression::references).filter_map(|r| source(r, earlier));
+    let references: Vec<_> = expression.iter().flat_map(Expression::references).collect();
+    let sources = references.iter().filter_map(|reference| source(reference, earlier));
     let partial = |(source, _): (&Sheet<'a>, _)| {
         source.receipt.truncated.then_some(source.receipt.id.as_str()).or(source.partial_of)
     };
+    let is_read = |other: &&Sheet| references.iter().any(|it| it.receipt == other.receipt.id);
+    sheet.wrong = earlier.iter().filter(is_read).find_map(|source| source.wrong);
+    let covered: Option<Vec<_>> =
+        earlier.iter().filter(is_read).map(|it| it.cover.days()).collect();
+    let covered = covered.and_then(|all| all.into_iter().reduce(Days::hull));
+    sheet.cover = covered.map_or(Cover::Unknown, Cover::Within);
     sheet.partial_of = sources.into_iter().find_map(partial);
     sheet.inputs = expression.as_ref().and_then(|e| inputs(e, earlier)).unwrap_or_default();
     if let Some(Expression::Aggregate(Function::Sum, column)) = &expression {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use plumbline_proto::cell;
+
 use super::sheet::{Sheet, phrases};
 use super::sql;
 use crate::Evidence;
@@ -27,6 +29,8 @@ pub struct Given {
     /// `column = 5`, as the column's words and the number.
     pub equalities: Vec<(Vec<String>, f64)>,
     pub years: HashSet<u32>,
+    /// The numbers in columns' names and the keys of rows, which may head a table's columns.
+    pub headings: HashSet<String>,
     /// Names that hold a number, in the form of [`phrases`].
     pub names: HashSet<String>,
 }
@@ -39,6 +43,13 @@ impl Given {
             given.read_statement(item);
         }
         for sheet in sheets {
+            let names = sheet.receipt.columns.iter().map(|column| &column.name);
+            let numbers = names.flat_map(|name| name.split(|c: char| !c.is_ascii_digit()));
+            let keys = sheet.axes.iter().filter(|axis| axis.numeric).filter_map(|axis| axis.column);
+            let keys = keys.flat_map(|column| {
+                sheet.receipt.rows.iter().filter_map(move |row| cell(row, column))
+            });
+            given.headings.extend(numbers.chain(keys).map(str::to_owned));
             let moments = || sheet.times.iter().flatten();
             given.years.extend(moments().filter_map(|moment| moment.year));
             let days = || moments().filter_map(Moment::days);

@@ -86,6 +86,15 @@ impl Labels {
         Some(label)
     }
 
+    /// Another name for a label, if a result has that label and no other of this name.
+    pub fn add_synonym(&mut self, name: &[Token], label: &[Token]) {
+        let key = |tokens: &[Token]| tokens.iter().map(key_part).collect::<String>();
+        if let Some(label) = self.ids.get(&key(label)).copied() {
+            self.prefixes.extend((1..name.len()).map(|length| key(&name[..length])));
+            self.ids.entry(key(name)).or_insert(label);
+        }
+    }
+
     /// A number that names its row. It is only known beside its column's name.
     pub fn add_key(&mut self, digits: &str, column: usize) -> usize {
         self.insert(format!("{column} {digits}"), column).0

@@ -3,6 +3,7 @@
 use bigdecimal::BigDecimal;
 
 use super::sql::{self, Sql};
+use crate::text::measures::Measured;
 use crate::text::numbers::{Unit, decimal};
 use crate::text::words::{Class, Classes, name_words, scale, stem};
 
@@ -47,6 +48,7 @@ pub struct Measure {
     pub ratio: Ratio,
     /// The cells are in thousands (3), millions (6) or the like.
     pub scale: Option<i64>,
+    pub unit: Option<Measured>,
     pub counts: bool,
     /// No cell has decimals.
     pub whole: bool,
@@ -80,6 +82,7 @@ impl Measure {
             stems: telling.map(|word| stem(word)).collect(),
             classes,
             ratio: Ratio::Not,
+            unit: Measured::of_name(&words).filter(|_| !counted).or_else(|| unit_of(expression)),
             scale: named_scale
                 .filter(|power| divisor.is_none_or(|d| d >= 10_f64.powi(*power as i32))),
             counts: whole && !divides && (counted || classes.has(Class::Count)),
@@ -161,6 +164,18 @@ impl Measure {
     pub fn varies(&self) -> bool {
         self.values.first().map(|v| v.magnitude) != self.values.last().map(|v| v.magnitude)
     }
+}
+
+/// The unit of `max(duration_ms)`, which arithmetic or counting would change.
+fn unit_of(expression: &[String]) -> Option<Measured> {
+    let changes = |part: &String| {
+        ["*", "/", ","].contains(&part.as_str())
+            || ["count", "uniq", "multiply", "divide", "intdiv"]
+                .iter()
+                .any(|it| part.starts_with(it))
+    };
+    let mut units = expression.iter().filter_map(|part| Measured::of_name(&name_words(part)));
+    units.next().filter(|_| !expression.iter().any(changes))
 }
 
 pub fn multiplies(parts: &[String], factor: f64) -> bool {

@@ -1,5 +1,6 @@
 //! The receipts and questions, indexed once for all of an answer's figures.
 
+pub mod cover;
 mod derived;
 pub mod given;
 pub mod labels;
@@ -9,9 +10,11 @@ mod sql;
 
 use plumbline_proto::ReceiptKind;
 
-use crate::Evidence;
-use crate::text::numbers::{self, Number};
+use crate::text::days::iso;
+use crate::text::numbers::{self, Amount, Number};
+use crate::text::words::stem;
 use crate::text::{Kind, Text, Token};
+use crate::{Evidence, Setting};
 use given::Given;
 use labels::Labels;
 use sheet::Sheet;
@@ -32,6 +35,10 @@ pub struct Index<'a> {
     /// The wording of each statement and calculation.
     pub statements: Vec<String>,
     pub given: Given,
+    /// Each number in the guidance, with the stems of its sentence.
+    pub guidance: Vec<(Amount, Vec<String>)>,
+    /// As [`Moment::days`](crate::text::dates::Moment::days) numbers it.
+    pub today: Option<u32>,
 }
 
 impl Evidence {
@@ -42,7 +49,7 @@ impl Evidence {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(questions: &[&str], evidence: &'a [Evidence]) -> Self {
+    pub fn new(setting: &Setting, evidence: &'a [Evidence]) -> Self {
         let mut labels = Labels::default();
         let (mut sheets, mut passages, mut statements) = (Vec::new(), Vec::new(), Vec::new());
         for item in evidence.iter().filter(|item| item.counts()) {
@@ -66,9 +73,25 @@ impl<'a> Index<'a> {
                 });
             }
         }
-        let given = Given::new(questions, evidence, &sheets);
-        Self { sheets, labels, passages, statements, given }
+        let given = Given::new(setting.questions, evidence, &sheets);
+        let guidance = setting.guidance.iter().flat_map(|text| numbers_in(text)).collect();
+        let today = iso(setting.today).and_then(|today| today.days());
+        Self { sheets, labels, passages, statements, given, guidance, today }
     }
+
+    /// The wrong result that a receipt is, or was calculated from.
+    pub fn wrong_source(&self, id: &str) -> Option<&'a str> {
+        self.sheets.iter().find(|sheet| sheet.receipt.id == id)?.wrong
+    }
+}
+
+fn numbers_in(guidance: &str) -> Vec<(Amount, Vec<String>)> {
+    let text = Text::markdown(guidance);
+    let with_words = |number: Number| {
+        let words = text.tokens[text.sentence(number.at)].iter().filter(|word| word.is_content());
+        (number.amount, words.map(|word| stem(&word.text)).collect())
+    };
+    numbers::find(&text, &[]).into_iter().map(with_words).collect()
 }
 
 /// Words, numbers and percent signs with a space around each, so that `contains` finds whole ones.

@@ -4,14 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use plumbline_proto::{Receipt, ReceiptKind, cell};
 
+use super::cover::{self, Cover};
 use super::labels::Labels;
 use super::measure::{Measure, Ratio, Value, nested};
 use super::sql::Sql;
-use crate::Evidence;
 use crate::text::dates::{self, Moment};
+use crate::text::days::Days;
+use crate::text::measures::Measured;
 use crate::text::numbers::{self, Unit};
 use crate::text::words::{Class, Classes, name_words, stem};
 use crate::text::{Kind, Text};
+use crate::{Evidence, MetricNames, Terms, Treatment};
 
 /// A column whose cells name their rows.
 pub struct Axis {
@@ -48,6 +51,26 @@ pub struct Sheet<'a> {
     pub window: Option<(Moment, Moment)>,
     /// One column's labels tell all rows apart.
     pub is_keyed_by_label: bool,
+    /// The wrong result that it is, or was calculated from.
+    pub wrong: Option<&'a str>,
+    pub cover: Cover,
+    /// The days on which its tables have rows.
+    pub data: Option<Days>,
+    pub terms: &'a Terms,
+    /// The stems of each name of a subset, by the first of them.
+    pub subsets: HashMap<String, Vec<(Vec<String>, Treatment)>>,
+    /// Each metric, with the stems of each of its names.
+    pub metrics: Vec<(&'a MetricNames, Vec<Vec<String>>)>,
+    /// The stems of the names of its columns and metrics.
+    pub own_stems: HashSet<String>,
+    /// The stems of its labels, and of what owners wrote about it.
+    pub described_stems: HashSet<String>,
+    /// The values that it filters on, in lower case.
+    pub filter_values: Vec<String>,
+}
+
+fn stems(name: &str) -> Vec<String> {
+    name_words(name).iter().map(|word| stem(word)).collect()
 }
 
 impl<'a> Sheet<'a> {
@@ -68,6 +91,15 @@ impl<'a> Sheet<'a> {
             time_columns: Vec::new(),
             phrases: HashSet::new(),
             partial_of: None,
+            wrong: evidence.is_wrong.then_some(&receipt.id),
+            cover: Cover::Unknown,
+            data: cover::of_data(receipt),
+            terms: &evidence.terms,
+            subsets: HashMap::new(),
+            metrics: Vec::new(),
+            own_stems: HashSet::new(),
+            described_stems: HashSet::new(),
+            filter_values: Vec::new(),
         };
         for column in 0..receipt.columns.len() {
             sheet.read_column(column, evidence.constant_columns.contains(&column), labels);
@@ -95,7 +127,55 @@ impl<'a> Sheet<'a> {
                 });
             }
         }
+        sheet.cover = Cover::of(&sheet);
+        sheet.read_terms(labels);
         sheet
+    }
+
+    fn read_terms(&mut self, labels: &mut Labels) {
+        let (terms, receipt) = (self.terms, self.receipt);
+        for subset in &terms.subsets {
+            let stored = Text::plain(&subset.names[0]);
+            for name in &subset.names {
+                labels.add_synonym(&Text::plain(name).tokens, &stored.tokens);
+                let stems = stems(&name.to_lowercase());
+                let Some(first) = stems.first().cloned() else { continue };
+                self.subsets.entry(first).or_default().push((stems, subset.treatment));
+            }
+        }
+        let telling = |name: &String| {
+            let words = name_words(name).into_iter();
+            let words = words.filter(|it| {
+                ![Class::Generic, Class::Stop].iter().any(|class| Classes::of(it).has(*class))
+            });
+            Some(words.map(|word| stem(&word)).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+        };
+        self.metrics = terms
+            .metrics
+            .iter()
+            .map(|it| (it, it.names.iter().filter_map(telling).collect()))
+            .collect();
+        let queried = || terms.metrics.iter().filter(|metric| metric.is_queried);
+        let names = receipt
+            .columns
+            .iter()
+            .map(|column| &column.name)
+            .chain(queried().flat_map(|it| &it.names));
+        self.own_stems = names.flat_map(|name| stems(name)).collect();
+        self.described_stems
+            .extend(terms.descriptions.iter().flat_map(|text| stems(&text.to_lowercase())));
+        for measure in &mut self.measures {
+            let metric = queried().find(|metric| metric.names[0] == measure.name);
+            let unit = metric.and_then(|it| Measured::named(&it.unit.as_ref()?.to_lowercase()));
+            measure.unit = unit.or(measure.unit);
+        }
+        self.filter_values = match receipt.compiled.as_ref().and_then(|it| it.query.as_ref()) {
+            Some(query) => {
+                query.filters.iter().flat_map(|it| &it.values).map(|it| it.to_lowercase()).collect()
+            }
+            None => self.sql.values(),
+        };
+        self.described_stems.extend(self.filter_values.iter().flat_map(|value| stems(value)));
     }
 
     pub fn is_calculation(&self) -> bool {
@@ -149,7 +229,7 @@ impl<'a> Sheet<'a> {
         let calendar = words
             .iter()
             .any(|word| ["year", "yr", "quarter", "month", "hour"].contains(&word.as_str()));
-        let (mut values, mut percent) = (Vec::new(), false);
+        let (mut values, mut percent, mut is_formatted) = (Vec::new(), false, false);
         let mut seen: HashMap<&str, Option<usize>> = HashMap::new();
         for (row, cells) in receipt.rows.iter().enumerate() {
             let Some(written) = cell(cells, column) else { continue };
@@ -174,11 +254,13 @@ impl<'a> Sheet<'a> {
                 } else if let Some((value, unit)) =
                     formatted(&text, row).filter(|_| column > 0 || receipt.rows.len() == 1)
                 {
+                    is_formatted = true;
                     percent |= unit == Unit::Percent;
                     values.push(value);
                 } else if !(constant && receipt.rows.len() == 1 && has_number(&text)) {
                     axis.labels[row] = labels.add(&text.tokens, id);
                     seen.insert(written, axis.labels[row]);
+                    self.described_stems.extend(text.tokens.iter().map(|word| stem(&word.text)));
                     if !constant {
                         self.add_phrases(&text);
                     }
@@ -191,6 +273,8 @@ impl<'a> Sheet<'a> {
         if !values.is_empty() {
             let mut measure = Measure::new(column, name, values, &self.sql);
             measure.constant = constant;
+            // "1.82 TiB" is no longer in the unit of its name.
+            measure.unit = measure.unit.filter(|_| !is_formatted);
             measure.ratio = if percent { Ratio::Percent } else { measure.ratio };
             self.measures.push(measure);
         }

@@ -2,6 +2,7 @@
 
 use crate::text::Text;
 use crate::text::dates::{self, Moment};
+use crate::text::days::iso;
 use crate::text::words::{name_words, seconds};
 
 /// A statement as lower-case words, numbers, marks and `'strings`.
@@ -30,7 +31,7 @@ impl Sql {
         Self(parts)
     }
 
-    fn part(&self, at: usize, steps: isize) -> &str {
+    pub fn part(&self, at: usize, steps: isize) -> &str {
         at.checked_add_signed(steps).and_then(|index| self.0.get(index)).map_or("", String::as_str)
     }
 
@@ -145,6 +146,23 @@ impl Sql {
 
     pub fn parts(&self) -> &[String] {
         &self.0
+    }
+
+    /// The strings that are no dates or time zones, and the numbers that a column must equal.
+    pub fn values(&self) -> Vec<String> {
+        let is_time = |text: &&str| {
+            iso(text).is_some() || *text == "utc" || (text.contains('/') && !text.starts_with('/'))
+        };
+        let texts = self.strings().filter(|text| !text.is_empty() && !is_time(text));
+        let is_key = |(at, _): &(usize, f64)| {
+            let is_timed = (1..=6).any(|back| {
+                ["year", "yyyy", "month"].iter().any(|it| self.part(*at, -back).contains(it))
+            });
+            let is_equal = self.part(*at, -1) == "=" && !["<", ">"].contains(&self.part(*at, -2));
+            !is_timed && (is_equal || self.part(*at, -2) == "in")
+        };
+        let keys = self.numbers().filter(is_key).map(|(at, _)| self.0[at].clone());
+        texts.map(str::to_owned).chain(keys).collect()
     }
 
     /// Each `column = 'value'` that holds for every row.

@@ -4,9 +4,10 @@
 use plumbline_proto::{Passage, Receipt, ReceiptKind};
 use serde::Deserialize;
 
-use crate::{Evidence, calculate, trace};
+use crate::{Evidence, Setting, Trace, calculate};
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 7] = [
+    include_str!("cases/claims.yaml"),
     include_str!("cases/idioms.yaml"),
     include_str!("cases/reports.yaml"),
     include_str!("cases/rows.yaml"),
@@ -19,6 +20,11 @@ const FILES: [&str; 6] = [
 #[serde(deny_unknown_fields)]
 struct Case {
     question: String,
+    /// A skill that the model loaded.
+    #[serde(default)]
+    guidance: Vec<String>,
+    #[serde(default)]
+    today: String,
     receipts: Vec<Source>,
     answers: Vec<String>,
 }
@@ -48,7 +54,7 @@ impl Source {
         Evidence {
             receipt: Receipt { id, truncated: self.truncated, ..receipt },
             constant_columns: self.constants.clone(),
-            literals: Vec::new(),
+            ..Evidence::default()
         }
     }
 }
@@ -63,13 +69,16 @@ fn variants(marked: &str) -> (String, Vec<String>) {
     (right.concat(), wrong.map(|(at, form)| with(at, form)).collect())
 }
 
-fn for_each_answer(mut visit: impl FnMut(&str, &str, &[Evidence])) {
+fn for_each_answer(mut visit: impl FnMut(&str, &dyn Fn(&str) -> Trace)) {
     for case in FILES.iter().flat_map(|file| serde_saphyr::from_str::<Vec<Case>>(file).unwrap()) {
         let mut evidence = Vec::new();
         for source in &case.receipts {
             evidence.push(source.evidence(format!("r{}", evidence.len() + 1), &evidence));
         }
-        case.answers.iter().for_each(|answer| visit(answer, &case.question, &evidence));
+        let Case { question, guidance, today, .. } = &case;
+        let setting = Setting { questions: &[question], guidance, today, is_fiscal: false };
+        let trace = |answer: &str| crate::trace(answer, &setting, &evidence);
+        case.answers.iter().for_each(|answer| visit(answer, &trace));
     }
 }
 
@@ -85,11 +94,12 @@ fn assert_listed(heading: &str, misjudged: &[String], count: usize) {
 #[test]
 fn right_answers_pass() {
     let (mut count, mut flagged) = (0, Vec::new());
-    for_each_answer(|marked, question, evidence| {
+    for_each_answer(|marked, trace| {
         let (right, _) = variants(marked);
         count += 1;
-        if let Some(fault) = trace(&right, &[question], evidence).faults.first() {
-            println!("{}", fault.message);
+        let Trace { faults, contradiction, .. } = trace(&right);
+        if let Some(message) = faults.first().map(|it| it.message.clone()).or(contradiction) {
+            println!("{message}");
             flagged.push(right);
         }
     });
@@ -99,12 +109,10 @@ fn right_answers_pass() {
 #[test]
 fn corrupted_answers_are_caught() {
     let (mut count, mut missed) = (0, Vec::new());
-    for_each_answer(|marked, question, evidence| {
+    for_each_answer(|marked, trace| {
         let (_, wrong) = variants(marked);
         count += wrong.len();
-        missed.extend(
-            wrong.into_iter().filter(|w| trace(w, &[question], evidence).faults.is_empty()),
-        );
+        missed.extend(wrong.into_iter().filter(|w| trace(w).faults.is_empty()));
     });
     assert_listed("Corrupted answers missed", &missed, count);
 }

@@ -1,11 +1,16 @@
 mod calculations;
 mod cases;
+pub mod growth;
 mod origins;
 mod properties;
 
 use plumbline_proto::{Column, Receipt, ReceiptKind, row};
 
-use crate::Evidence;
+use crate::{Evidence, Setting, Trace};
+
+fn trace(answer: &str, questions: &[&str], evidence: &[Evidence]) -> Trace {
+    crate::trace(answer, &Setting { questions, ..Setting::default() }, evidence)
+}
 
 /// A query's result, from lines of cells separated by `|`. The first line names the columns.
 fn result(id: &str, sql: &str, table: &str) -> Evidence {

@@ -1,7 +1,7 @@
 use plumbline_proto::{Error, FigureOrigin, Passage, Receipt, ReceiptKind};
 
-use super::result;
-use crate::{Evidence, calculate, trace, withhold};
+use super::{result, trace};
+use crate::{Evidence, calculate, withhold};
 
 fn sales() -> Evidence {
     result("r1", "", "country | revenue | orders\nFrance | 1204.50 | 31\nSpain | 880.25 | 17")
@@ -40,12 +40,51 @@ fn each_figure_has_its_origin_and_place() {
 fn a_fault_names_the_cell_to_use() {
     for (answer, advice) in [
         ("Spain had 31 orders.", "Use r1.orders[2] = 17"),
-        ("Spain had 18 orders.", "The nearest is r1.orders[2] = 17"),
+        ("Spain had 18 orders.", "the result has r1.orders[2] = 17"),
         ("Spain's revenue was 17.", "reads as r1.revenue"),
         ("Spain's revenue was -880.25.", "r1.revenue[2] = 880.25 is positive"),
     ] {
         let message = &trace(answer, &[], &[sales()]).faults[0].message;
         assert!(message.contains(advice), "{message}");
+    }
+}
+
+#[test]
+fn a_fault_suggests_no_cell_that_the_words_leave_in_doubt() {
+    let evidence = [sales(), result("r2", "", "month | visits\n2026-09-01 | 70\n2026-10-01 | 80")];
+    for answer in [
+        "There were 48 orders.",
+        "Spain had 14 fewer orders.",
+        "Spain had 35% of orders.",
+        "Spain's revenue per order was 51.78.",
+        "Spain and France had 48 orders.",
+        "Visits were up 12 on October.",
+        "Visits were up 70 on October.",
+    ] {
+        let message = &trace(answer, &[], &evidence).faults[0].message;
+        assert!(!message.contains(" = "), "{answer} {message}");
+    }
+}
+
+#[test]
+fn nothing_comes_from_a_wrong_result_unless_a_sound_one_has_it_too() {
+    let wrong = Evidence { is_wrong: true, ..sales() };
+    let sum = Receipt { id: "r2".into(), ..calculate("sum(r1.orders)", &[sales()]).unwrap() };
+    let sound = result("r3", "", "country | orders\nSpain | 17");
+    let evidence = [wrong, Evidence { receipt: sum, ..Evidence::default() }, sound];
+    for (answer, faults, is_relied_on) in [
+        ("Spain had 17 orders.", 0, false),
+        ("Spain made 880.25.", 1, true),
+        ("There were 48 orders in all.", 1, true),
+        ("There are 2 countries.", 1, true),
+        ("France leads.", 0, true),
+    ] {
+        let trace = trace(answer, &[], &evidence);
+        assert_eq!(
+            (trace.faults.len(), trace.wrong_receipts.contains("r1")),
+            (faults, is_relied_on),
+            "{answer}"
+        );
     }
 }
 

@@ -3,8 +3,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::result;
-use crate::{Evidence, calculate, trace, withhold};
+use super::{result, trace};
+use crate::{Evidence, calculate, withhold};
 
 /// `A` and `B` are the figures of the rows north and south.
 const WORDINGS: &[&str] = &[

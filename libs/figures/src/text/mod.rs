@@ -1,7 +1,9 @@
 //! Reads Markdown into tokens that know their line, table cell, sentence and clause.
 
 pub mod dates;
+pub mod days;
 mod glyphs;
+pub mod measures;
 pub mod numbers;
 mod spelled;
 mod tokens;
@@ -11,6 +13,14 @@ use std::ops::Range;
 
 pub use tokens::{BLANK, Kind, Token};
 use words::Class;
+
+/// How many tokens on each side of a figure can bear on it. Every search for a figure's words stops
+/// here, so that the work on an answer grows no faster than its length.
+const REACH: usize = 120;
+
+fn around(whole: &Range<usize>, at: usize) -> Range<usize> {
+    whole.start.max(at.saturating_sub(REACH))..whole.end.min(at + REACH)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Block {
@@ -88,9 +98,22 @@ impl Text {
 
     /// The sentence around a token, up to a distance that bounds the work on endless ones.
     pub fn sentence(&self, at: usize) -> Range<usize> {
-        const REACH: usize = 120;
-        let whole = &self.sentences[self.tokens[at].sentence];
-        whole.start.max(at.saturating_sub(REACH))..whole.end.min(at + REACH)
+        around(&self.sentences[self.tokens[at].sentence], at)
+    }
+
+    /// The line around a token, up to the same distance.
+    pub fn in_line(&self, at: usize) -> Range<usize> {
+        around(&self.line(at).tokens, at)
+    }
+
+    /// The end of a line, up to the same distance.
+    pub fn end_of(&self, line: usize) -> Range<usize> {
+        around(&self.lines[line].tokens, self.lines[line].tokens.end)
+    }
+
+    /// The heading, lead-in or outer list item that a token's line comes under.
+    pub fn lead(&self, at: usize) -> Range<usize> {
+        self.line(at).parent.map_or(0..0, |parent| self.end_of(parent))
     }
 
     pub fn clause(&self, at: usize) -> impl Iterator<Item = &Token> {
@@ -105,8 +128,8 @@ impl Text {
     pub fn cell(&self, line: usize, cell: usize) -> Range<usize> {
         let Range { start, end } = self.lines[line].tokens;
         let tokens = &self.tokens[start..end];
-        start + tokens.partition_point(|token| token.cell < cell)
-            ..start + tokens.partition_point(|token| token.cell <= cell)
+        let first = start + tokens.partition_point(|token| token.cell < cell);
+        around(&(first..start + tokens.partition_point(|token| token.cell <= cell)), first)
     }
 
     /// For a token in a table's body: the header's line.

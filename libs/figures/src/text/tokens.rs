@@ -56,14 +56,20 @@ pub static BLANK: Token = Token {
 
 impl Token {
     pub fn is(&self, text: &str) -> bool {
+        #[cfg(test)]
+        crate::tests::growth::count();
         self.text == text
     }
 
     pub fn among(&self, texts: &[&str]) -> bool {
+        #[cfg(test)]
+        crate::tests::growth::count();
         texts.contains(&self.text.as_str())
     }
 
     pub fn has(&self, class: Class) -> bool {
+        #[cfg(test)]
+        crate::tests::growth::count();
         self.classes.has(class)
     }
 

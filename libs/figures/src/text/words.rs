@@ -15,6 +15,7 @@ classes!(
     Stop Hedge Over Under Nearly More Less Up Down Gap Splitter Compare Elsewhere Place
     Period Rank Naming Discourse Amount YearLead Currency Total Partial Attributes Threshold
     Generic Link Modifier Signed Percent Rate Money Count Key Target Queried Elsewhen Highest Lowest Premise Change Unit Result
+    Advice Partly Distinct Statement Operator
 );
 
 /// The lists that a word is in.

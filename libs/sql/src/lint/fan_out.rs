@@ -1,84 +1,109 @@
 //! Joins that repeat rows before they are added up.
 
-use super::{Lint, LintKind, Statement, calls, may_read};
-use crate::outline::expr::{self, Call, Reference};
-use crate::outline::{Relation, Select, Source};
+use std::collections::BTreeSet;
 
-pub(super) fn check<'a>(statement: &Statement<'a>, select: &'a Select<'a>) -> Option<Lint> {
-    let sums: Vec<_> = calls(select).into_iter().filter(Call::adds_up).collect();
-    if select.sources.len() < 2 || sums.is_empty() {
+use super::nouns::Counted;
+use super::{Lint, LintKind};
+use crate::lineage::{Aggregate, Origin, Repeater, Rows, Step, Value};
+use crate::outline::Matching;
+
+pub(super) fn check(step: &Step, counted: &Counted) -> Vec<Lint> {
+    let Step::Group { by, aggregates, .. } = step else { return Vec::new() };
+    let lint = |aggregate: &Aggregate| {
+        let rows = &aggregate.rows;
+        let repeater = |part: usize| {
+            rows.repeater(part, by).filter(|_| rows.parts[part].matching != Matching::Once)
+        };
+        match aggregate.counts_rows() {
+            true => count(aggregate, by, counted),
+            false => sum(aggregate, by, &repeater),
+        }
+    };
+    aggregates.iter().filter(|it| it.adds_up).filter_map(lint).collect()
+}
+
+/// A value is added once if any table that it is computed from has each of its rows there once.
+fn sum(
+    aggregate: &Aggregate,
+    by: &[Value],
+    repeater: &dyn Fn(usize) -> Option<Repeater>,
+) -> Option<Lint> {
+    let Aggregate { rows, value, function, .. } = aggregate;
+    let parts: BTreeSet<usize> = value.origins.iter().map(|origin| origin.part).collect();
+    let repeated: Vec<_> = parts.into_iter().filter_map(|it| Some((it, repeater(it)?))).collect();
+    let is_once = |origin: &Origin| {
+        let same = |other: &&Origin| match origin.is_sure {
+            true => *other == origin,
+            false => !other.is_sure && other.column == origin.column,
+        };
+        let mut candidates = value.origins.iter().filter(same);
+        candidates.all(|candidate| repeated.iter().all(|(part, _)| *part != candidate.part))
+    };
+    let (part, repeater) = repeated.iter().find(|(part, _)| {
+        // For each order, `count(o.id)` can only be meant to count its matches.
+        let counts_matches = function == "count" && rows.identifies(by, *part);
+        let mut beside =
+            value.origins.iter().filter(|it| !rows.parts[*part].apart.contains(&it.part));
+        !counts_matches && !beside.any(is_once)
+    })?;
+    let unsure = value.origins.iter().find(|origin| origin.part == *part && !origin.is_sure);
+    let hint = unsure.map(|Origin { column, .. }| {
+        format!(
+            " If {column} is a column of {}, write that table's alias before it.",
+            name(rows, repeater)
+        )
+    });
+    Some(LintKind::FanOut.saying(advice(rows, repeater) + &hint.unwrap_or_default()))
+}
+
+/// A join has a row for each row of its finest table, if it has one, and for no other's.
+fn count(aggregate: &Aggregate, by: &[Value], counted: &Counted) -> Option<Lint> {
+    let Aggregate { rows, alias, .. } = aggregate;
+    let joined = (0..rows.parts.len()).filter(|it| rows.parts[*it].matching == Matching::All);
+    let (repeated, finest): (Vec<_>, Vec<_>) =
+        joined.map(|part| (part, rows.repeater(part, by))).partition(|(_, by)| by.is_some());
+    let is_named = |(part, _): &&(usize, _)| {
+        rows.parts[*part].table.is_some_and(|table| counted.names(alias, table))
+    };
+    let is_in_branch = |part: &usize, other: &usize| !rows.parts[*part].apart.contains(other);
+    let many_to_many =
+        |(part, _): &&(usize, _)| !finest.iter().any(|(it, _)| is_in_branch(part, it));
+    if let Some((_, repeater)) = repeated.iter().rfind(many_to_many) {
+        return Some(LintKind::FanOut.saying(advice(rows, repeater.as_ref()?)));
+    }
+    if finest.iter().any(|it| is_named(&it)) {
         return None;
     }
-    let fixed = fixed_columns(select);
-    let loose = |source: &'a Source<'a>| Some((source, free_columns(statement, source, &fixed)?));
-    let many: Vec<_> = select.sources.iter().filter_map(loose).collect();
-    let (source, missing) = match many.as_slice() {
-        // One to many repeats only the other side, which matters if that alone is added up.
-        [(source, _)] => {
-            let of_others = |sum: &Call| {
-                !expr::references(sum.arguments).is_empty() && !may_read(sum.arguments, source)
-            };
-            let weighs = |sum: &&Call| !sum.name.starts_with("count");
-            many.first().filter(|_| sums.iter().filter(weighs).any(of_others))?
-        }
-        _ => many.last()?,
+    let mut varied = repeated.iter().filter(|(part, _)| !rows.identifies(by, *part));
+    let (kind, (part, repeater)) = match varied.clone().find(is_named) {
+        Some(named) => (LintKind::FanOut, named),
+        None => (LintKind::MaybeFanOut, varied.find(|(part, _)| *part == 0)?),
     };
-    let name = statement.table(source).map_or(&source.name, |table| &table.table);
-    let message = format!(
-        "The join can match several rows of {name}, which repeats rows before they are added up. \
-         Join on {} too, or reduce it to one row for each key first.",
-        missing.join(", ")
-    );
-    Some(Lint { kind: LintKind::FanOut, message })
+    let (own, other) = (rows.parts[*part].table?.name, name(rows, repeater.as_ref()?));
+    Some(kind.saying(format!(
+        "The count is of the rows of {other}, of which a row of {own} can have several. To count \
+         those of {own}, use uniqExact of its key."
+    )))
 }
 
-/// The columns that have one value for each row of the other side, or in each group.
-fn fixed_columns(select: &Select) -> Vec<Reference> {
-    let equated = select.conditions.iter().flat_map(|condition| expr::equated(condition));
-    let grouped = select.groups().into_iter().filter_map(|group| expr::bare(group.expr));
-    let using = select.using.iter().map(|name| Reference { qualifier: None, name: name.clone() });
-    equated.flat_map(expr::references).chain(grouped).chain(using).collect()
+fn name(rows: &Rows, repeater: &Repeater) -> String {
+    let part = &rows.parts[repeater.unit];
+    match part.table {
+        Some(table) if part.bucket.is_some() => format!("the subquery over {}", table.name),
+        Some(table) => table.name.to_owned(),
+        None => "the joined array".to_owned(),
+    }
 }
 
-/// The columns of the source's key that aren't fixed, if it is known to have some.
-fn free_columns(
-    statement: &Statement,
-    source: &Source,
-    fixed: &[Reference],
-) -> Option<Vec<String>> {
-    let is_fixed = |name: &String| {
-        fixed
-            .iter()
-            .any(|c| c.name == *name && c.qualifier.as_ref().is_none_or(|q| *q == source.name))
+fn advice(rows: &Rows, repeater: &Repeater) -> String {
+    let is_table = rows.parts[repeater.unit].table.is_some();
+    let fix = match repeater.free.join(", ") {
+        _ if !is_table => "Group by the element, or test the array with has() instead.".to_owned(),
+        free if free.is_empty() => "Reduce it to one row for each key first.".to_owned(),
+        free => format!("Join on {free} too, or reduce it to one row for each key first."),
     };
-    let mut key = match &source.relation {
-        _ if source.matches_once => return None,
-        Relation::Query(query) => group_key(&statement.outline.queries[*query])?,
-        _ => {
-            let table = statement.table(source)?;
-            // A join that the context declares is known to match one row.
-            let mut declared = statement.context.tables().flat_map(|(_, other)| &other.joins);
-            if declared.any(|join| join.table == table.table && join.on.values().all(is_fixed)) {
-                return None;
-            }
-            table.grain.clone()
-        }
-    };
-    key.retain(|name| !is_fixed(name));
-    (!key.is_empty()).then_some(key)
-}
-
-/// The output columns by which a subquery groups, less those that it fixes itself.
-fn group_key(branches: &[Select]) -> Option<Vec<String>> {
-    let [select] = branches else { return None };
-    let equated = select.conditions.iter().flat_map(|condition| expr::equated(condition));
-    let fixed: Vec<_> = equated.filter_map(expr::bare).map(|column| column.name).collect();
-    let output = |group: &expr::Item| {
-        let column = expr::bare(group.expr);
-        let shown =
-            select.items.iter().find(|item| column.is_some() && expr::bare(item.expr) == column);
-        shown.unwrap_or(group).name()
-    };
-    let key = select.groups().iter().map(output).collect::<Option<Vec<_>>>()?;
-    (!select.thins).then(|| key.into_iter().filter(|name| !fixed.contains(name)).collect())
+    format!(
+        "The join can match several rows of {}, which repeats rows before they are added up. {fix}",
+        name(rows, repeater)
+    )
 }

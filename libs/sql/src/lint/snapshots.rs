@@ -1,89 +1,74 @@
 //! States at different moments, added up.
 
-use super::{Feed, Lint, LintKind, Statement, calls, may_read};
-use crate::lex::{self, Token};
-use crate::outline::Select;
-use crate::outline::expr::{self, Call, Tokens};
+use plumbline_context::SnapshotKind;
 
-/// The most time that one sum can span, shortest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Span {
-    Moment,
-    /// One day, or a few listed times.
-    Narrow,
-    Open,
+use super::nouns::Counted;
+use super::{Lint, LintKind};
+use crate::lineage::{Aggregate, Part, Profile, Span, Step, Value};
+use crate::outline::Matching;
+
+/// What a count may be of, where it is meant to count every snapshot.
+const ROWS: &[&str] = &["rows", "snapshots", "records", "entries", "changes", "updates", "days"];
+
+pub(super) fn check(step: &Step, counted: &Counted) -> Vec<Lint> {
+    let Step::Group { by, aggregates, .. } = step else { return Vec::new() };
+    let totals = aggregates.iter().filter(|it| {
+        it.adds_up && (it.function.starts_with("sum") || it.function.starts_with("count"))
+    });
+    let lints = totals.flat_map(|total| {
+        total.rows.tables().filter_map(move |read| lint(total, by, read, counted))
+    });
+    lints.collect()
 }
 
-pub(super) fn check<'a>(statement: &Statement<'a>, select: &'a Select<'a>) -> Vec<Lint> {
-    let calls = calls(select);
-    let sums: Vec<_> =
-        calls.iter().filter(|call| call.name.starts_with("sum") && !call.is_window).collect();
-    if sums.is_empty() {
-        return Vec::new();
-    }
-    let lint = |feed: &Feed<'a>| {
-        let (name, time) = (&feed.table.table, feed.table.time.as_ref()?);
-        let entity = feed.table.snapshot.as_ref()?.entity.join(", ");
-        let own = sums.iter().filter(|sum| may_read(sum.arguments, feed.through));
-        let (kind, message) = match own.map(|sum| span(select, feed, sum, &calls, time)).max()? {
-            Span::Moment => return None,
-            Span::Narrow => (
-                LintKind::MaybeSummedSnapshot,
-                format!(
-                    "The sum over {name} is right only if it covers one snapshot for each {entity}."
-                ),
-            ),
-            Span::Open => (
-                LintKind::SummedSnapshot,
-                format!(
-                    "{name} holds snapshots, so a sum over time counts the same thing many times. \
-                     Fix {time} to one value, or sum argMax(value, {time}) for each {entity}."
-                ),
-            ),
-        };
-        Some(Lint { kind, message })
-    };
-    statement.feeds(select).iter().filter_map(lint).collect()
-}
-
-fn span<'a>(
-    select: &Select<'a>,
-    feed: &Feed<'a>,
-    sum: &Call<'a>,
-    calls: &[Call<'a>],
-    time: &str,
-) -> Span {
-    let columns: Vec<_> = expr::references(&lex::tokens(time).unwrap_or_default());
-    let is_time = |name: &String| columns.iter().any(|column| column.name == *name);
-    let mentions =
-        |tokens: Tokens| expr::references(tokens).iter().any(|column| is_time(&column.name));
-    let counts = |call: &Call| {
-        call.name.starts_with("uniq") || (call.name.starts_with("count") && !call.adds_up())
-    };
-    let divides = select.items.iter().flat_map(|item| item.expr).any(|token| token.is("/"));
-    // A sum divided by the number of moments is an average.
-    let averages = divides && calls.iter().any(|call| counts(call) && mentions(call.arguments));
-    if averages || select.using.iter().any(is_time) {
-        return Span::Moment;
-    }
-    let lists = |pair: &[Token]| pair[1].is("IN") && is_time(&pair[0].value().into_owned());
-    let picks_times = feed.conditions.iter().any(|condition| condition.windows(2).any(lists))
-        && select.groups().iter().any(|group| mentions(group.expr));
-    let inner =
-        expr::calls(sum.arguments).into_iter().map(|call| call.arguments).chain([sum.arguments]);
-    let own_conditions = inner.flat_map(|tokens| expr::split(tokens, &[",", "WHEN", "THEN"]));
-    let fixed = feed.conditions.iter().copied().chain(own_conditions).flat_map(expr::equated);
-    let fixed = fixed.chain(select.groups().into_iter().map(|group| group.expr));
-    let of = |tokens: Tokens| match tokens {
-        _ if expr::bare(tokens).is_some() => Span::Moment,
-        [first, ..]
-            if first.is_any(&["toDate", "date", "toStartOfDay", "toYYYYMMDD", "toStartOfHour"]) =>
-        {
-            Span::Narrow
+fn lint(
+    total: &Aggregate,
+    by: &[Value],
+    (index, part, table): (usize, &Part, &Profile),
+    counted: &Counted,
+) -> Option<Lint> {
+    let (name, snapshot, time) = (table.name, table.snapshot()?, table.file?.time.as_ref()?);
+    let is_grouped = |column: &String| by.iter().any(|value| value.reads(index, column));
+    let is_read = total.value.columns_of(index).next().is_some();
+    let matters = match total.counts_rows() || total.function.starts_with("count") {
+        // An entity's own count is of its snapshots, and a subquery's is of its groups.
+        true => {
+            let is_of_entities = part.bucket.is_none() || !part.has_moments;
+            (is_read || total.counts_rows())
+                && is_of_entities
+                && !snapshot.entity.iter().all(is_grouped)
+                && !counted.has(&total.alias, ROWS)
         }
-        [.., last] if last.is("date") => Span::Narrow,
-        _ if picks_times => Span::Narrow,
-        _ => Span::Open,
+        false => is_read,
     };
-    fixed.filter(|tokens| mentions(tokens)).map(of).min().unwrap_or(Span::Open)
+    // A sum divided by the number of moments is an average.
+    let averages = total.averaged_over.columns_of(index).any(|column| table.is_time(column));
+    if !matters || averages || part.matching != Matching::All {
+        return None;
+    }
+    let entity = snapshot.entity.join(", ");
+    let at_one_time = format!("Fix {time} to one value");
+    let for_each = format!("take argMax(value, {time}) for each {entity} first");
+    if part.is_last_known && snapshot.kind == Some(SnapshotKind::Periodic) {
+        return Some(LintKind::SummedSnapshot.saying(format!(
+            "In {name}, a {entity} that has ended has no more rows, but its last one is counted. \
+             {at_one_time}."
+        )));
+    }
+    let fix = match snapshot.kind {
+        Some(SnapshotKind::Periodic) => at_one_time,
+        Some(SnapshotKind::Changes) => format!("Instead, {for_each}"),
+        None => format!("{at_one_time}, or {for_each}"),
+    };
+    match total.rows.time_spanned(index, by) {
+        _ if !part.has_moments => None,
+        Span::Moment => None,
+        Span::Narrow => Some(LintKind::MaybeSummedSnapshot.saying(format!(
+            "The sum over {name} is right only if it covers one snapshot for each {entity}."
+        ))),
+        Span::Open => Some(LintKind::SummedSnapshot.saying(format!(
+            "{name} holds snapshots, so a sum or count over time takes the same thing many times. \
+             {fix}."
+        ))),
+    }
 }

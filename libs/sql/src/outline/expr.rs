@@ -24,7 +24,8 @@ pub(crate) struct Call<'a> {
     /// In lower case.
     pub name: String,
     pub arguments: Tokens<'a>,
-    pub is_window: bool,
+    /// What follows OVER, without its brackets.
+    pub window: Option<Tokens<'a>>,
 }
 
 impl<'a> Item<'a> {
@@ -56,6 +57,10 @@ impl<'a> Item<'a> {
 }
 
 impl Call<'_> {
+    pub fn aggregates(&self) -> bool {
+        ADDITIVE.has(&self.name) || SELECTIVE.has(&self.name)
+    }
+
     /// Whether it is an aggregate to which a repeated row makes a difference.
     pub fn adds_up(&self) -> bool {
         ADDITIVE.has(&self.name)
@@ -129,7 +134,7 @@ fn is_column(tokens: Tokens, index: usize) -> bool {
 }
 
 /// The indexes of the tokens that are in no subquery.
-fn own(tokens: Tokens) -> impl Iterator<Item = usize> {
+pub(crate) fn own(tokens: Tokens) -> impl Iterator<Item = usize> {
     let next = |&index: &usize| {
         let skips = at(tokens, index + 1, &["SELECT", "WITH"]);
         Some(index + 1 + if skips { tokens.get(index)?.span } else { 0 })
@@ -156,38 +161,59 @@ pub(crate) fn calls<'a>(tokens: Tokens<'a>) -> Vec<Call<'a>> {
         Call {
             name: tokens[index].value().to_ascii_lowercase(),
             arguments: inside(tokens, open),
-            is_window: at(tokens, after(open), &["OVER"]),
+            window: (at(tokens, after(open), &["OVER"]) && after(open) + 1 < tokens.len())
+                .then(|| inside(tokens, after(open) + 1)),
         }
     };
     own(tokens).filter(is_call).map(call).collect()
 }
 
 pub(crate) fn aggregates(tokens: Tokens) -> bool {
-    calls(tokens)
-        .iter()
-        .any(|call| !call.is_window && (ADDITIVE.has(&call.name) || SELECTIVE.has(&call.name)))
+    calls(tokens).iter().any(|call| call.window.is_none() && call.aggregates())
 }
 
-/// Both sides of each equality that a condition requires. `(a, b) IN (…)` gives `a` and `b`.
-pub(crate) fn equated<'a>(condition: Tokens<'a>) -> Vec<Tokens<'a>> {
-    let sides = |part: Tokens<'a>| match split(part, &["=", "=="]) {
-        sides if sides.len() == 2 => sides.into_iter().flat_map(members).collect(),
-        _ if part[0].span + 1 == part.len() => equated(inside(part, 0)),
-        _ => match split(part, &["IN"]).as_slice() {
-            [left, [_, _, _]] => members(left),
-            [left, right] if at(right, 1, &["SELECT", "WITH"]) || right[0].is_name() => {
-                members(left)
-            }
-            _ => Vec::new(),
-        },
+/// The tests that must all hold for a condition to hold.
+pub(crate) fn conjuncts<'a>(condition: Tokens<'a>) -> Vec<Tokens<'a>> {
+    if top_level(condition).any(|index| condition[index].is("OR")) {
+        return vec![condition];
+    }
+    let opened = |part: Tokens<'a>| match members(part).as_slice() {
+        [inner] if inner.len() < part.len() => conjuncts(inner),
+        _ => vec![part],
     };
-    split(condition, &["AND"]).into_iter().flat_map(sides).collect()
+    split(condition, &["AND"]).into_iter().flat_map(opened).collect()
 }
 
 /// The members of a tuple, or else the expression itself.
-fn members<'a>(tokens: Tokens<'a>) -> Vec<Tokens<'a>> {
+pub(crate) fn members<'a>(tokens: Tokens<'a>) -> Vec<Tokens<'a>> {
     let is_tuple = tokens[0].is("(")
         && tokens[0].span + 1 == tokens.len()
         && !at(tokens, 1, &["SELECT", "WITH"]);
     if is_tuple { split(inside(tokens, 0), &[","]) } else { vec![tokens] }
+}
+
+/// The conditions and the values of an expression that is one `CASE` or `a ? b : c`.
+pub(crate) fn branches<'a>(tokens: Tokens<'a>) -> Option<(Vec<Tokens<'a>>, Vec<Tokens<'a>>)> {
+    if let [condition, values @ ..] = split(tokens, &["?", ":"]).as_slice()
+        && values.len() == 2
+    {
+        return Some((vec![condition], values.to_vec()));
+    }
+    let cases = top_level(tokens).filter(|&index| tokens[index].is("CASE")).count();
+    if cases != 1 || !at(tokens, 0, &["CASE"]) || !tokens.last()?.is("END") {
+        return None;
+    }
+    let (mut conditions, mut values) = (Vec::new(), Vec::new());
+    let body = &tokens[1..tokens.len() - 1];
+    for (place, part) in split(body, &["WHEN", "ELSE"]).into_iter().enumerate() {
+        match split(part, &["THEN"]).as_slice() {
+            [condition, value] => {
+                conditions.push(*condition);
+                values.push(*value);
+            }
+            _ if place == 0 => conditions.push(part),
+            _ => values.push(part),
+        }
+    }
+    Some((conditions, values))
 }

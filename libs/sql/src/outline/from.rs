@@ -17,8 +17,20 @@ pub(crate) struct Source<'a> {
     /// What its columns are qualified with: the alias, or else the name.
     pub name: String,
     pub is_final: bool,
-    /// It is joined in a way that matches each row once at most, such as ANY or ASOF.
-    pub matches_once: bool,
+    pub matching: Matching,
+    /// The columns of its join's USING.
+    pub using: Vec<String>,
+}
+
+/// How a join pairs a source's rows with those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Matching {
+    #[default]
+    All,
+    /// LEFT ANY: each earlier row gets one match, which other rows may get too.
+    Lookup,
+    /// INNER ANY, ASOF, SEMI, ANTI or PASTE.
+    Once,
 }
 
 #[derive(Clone)]
@@ -39,20 +51,24 @@ impl<'a> Outline<'a> {
             if is(&["ARRAY"]) {
                 select.array_joins.extend(split(part, &[","]).into_iter().map(Item::new));
             } else {
-                self.joined(part, is(&["ANY", "ASOF", "SEMI", "ANTI", "PASTE"]), select);
+                let matching = match is(&["ANY", "ASOF", "SEMI", "ANTI", "PASTE"]) {
+                    true if is(&["ANY"]) && is(&["LEFT"]) => Matching::Lookup,
+                    true => Matching::Once,
+                    false => Matching::All,
+                };
+                self.joined(part, matching, select);
             }
             kind = next_kind;
         }
     }
 
-    fn joined(&mut self, part: Tokens<'a>, matches_once: bool, select: &mut Select<'a>) {
+    fn joined(&mut self, part: Tokens<'a>, matching: Matching, select: &mut Select<'a>) {
         let keys = top_level(part).find(|&index| at(part, index, &["ON", "USING"]));
+        let mut using = Vec::new();
         match keys.map(|index| (part[index].is("ON"), &part[index + 1..])) {
             Some((true, condition)) => select.conditions.push(condition),
             Some((false, names)) => {
-                select
-                    .using
-                    .extend(names.iter().filter(|t| t.is_name()).map(|t| t.value().into_owned()));
+                using.extend(names.iter().filter(|t| t.is_name()).map(|t| t.value().into_owned()));
             }
             None => {}
         }
@@ -63,7 +79,13 @@ impl<'a> Outline<'a> {
                 name = alias.value().into_owned();
             }
             let is_final = rest.iter().any(|token| token.is("FINAL"));
-            select.sources.push(Source { relation, name, is_final, matches_once });
+            select.sources.push(Source {
+                relation,
+                name,
+                is_final,
+                matching,
+                using: using.clone(),
+            });
         }
     }
 

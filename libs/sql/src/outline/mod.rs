@@ -7,7 +7,7 @@ mod from;
 use std::collections::HashMap;
 
 use self::expr::{Item, Tokens, inside, split};
-pub(crate) use self::from::{Relation, Source};
+pub(crate) use self::from::{Matching, Relation, Source};
 use crate::lex::{Token, at, before, top_level};
 
 const SET_OPERATORS: &[&str] = &["UNION", "EXCEPT", "INTERSECT"];
@@ -34,13 +34,15 @@ pub(crate) struct Select<'a> {
     pub items: Vec<Item<'a>>,
     pub sources: Vec<Source<'a>>,
     pub array_joins: Vec<Item<'a>>,
-    /// PREWHERE, WHERE, HAVING, QUALIFY and each join's ON.
+    /// PREWHERE, WHERE and each join's ON.
     pub conditions: Vec<Tokens<'a>>,
-    /// The columns of each join's USING.
-    pub using: Vec<String>,
     pub group_by: Vec<Tokens<'a>>,
-    /// It has DISTINCT, LIMIT BY or LIMIT 1.
-    pub thins: bool,
+    /// HAVING and QUALIFY.
+    pub having: Vec<Tokens<'a>>,
+    pub order_by: Vec<Tokens<'a>>,
+    pub is_distinct: bool,
+    /// It keeps one row for each value of these: LIMIT 1 BY or DISTINCT ON. Empty for LIMIT 1.
+    pub one_row_by: Option<Vec<Tokens<'a>>>,
 }
 
 impl<'a> Outline<'a> {
@@ -90,12 +92,11 @@ impl<'a> Outline<'a> {
                 "WITH" => self.with(body),
                 "SELECT" => select.set_items(body),
                 "FROM" => self.from(body, &mut select),
-                "PREWHERE" | "WHERE" | "HAVING" | "QUALIFY" => select.conditions.push(body),
+                "PREWHERE" | "WHERE" => select.conditions.push(body),
+                "HAVING" | "QUALIFY" => select.having.push(body),
                 "GROUP" => select.set_groups(&body[1..]),
-                "LIMIT" => {
-                    let one = matches!(body, [count] if count.text == "1");
-                    select.thins |= one || body.iter().any(|token| token.is("BY"));
-                }
+                "ORDER" => select.order_by = split(&body[1..], &[","]),
+                "LIMIT" => select.set_limit(body),
                 _ => {}
             }
             self.nested(body);
@@ -149,11 +150,22 @@ impl<'a> Outline<'a> {
 impl<'a> Select<'a> {
     fn set_items(&mut self, mut body: Tokens<'a>) {
         if at(body, 0, &["DISTINCT"]) {
-            self.thins = true;
             let on = at(body, 1, &["ON"]) && at(body, 2, &["("]);
+            self.is_distinct = !on;
+            self.one_row_by = on.then(|| split(inside(body, 2), &[","]));
             body = &body[if on { 3 + body[2].span } else { 1 }..];
         }
         self.items = split(body, &[","]).into_iter().map(Item::new).collect();
+    }
+
+    fn set_limit(&mut self, body: Tokens<'a>) {
+        match body {
+            [one] if one.text == "1" => drop(self.one_row_by.get_or_insert_default()),
+            [one, by, keys @ ..] if one.text == "1" && by.is("BY") => {
+                self.one_row_by = Some(split(keys, &[","]));
+            }
+            _ => {}
+        }
     }
 
     fn set_groups(&mut self, body: Tokens<'a>) {

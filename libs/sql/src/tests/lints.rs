@@ -1,10 +1,13 @@
 use plumbline_context::Context;
+use plumbline_proto::{
+    ColumnFacts, DeleteMarker, Merging, Receipt, ReceiptKind, Storage, TableFacts,
+};
 
-use crate::{LintKind, lint};
+use crate::{Lint, LintKind};
 
 const TABLES: &[&str] = &[
-    "{table: d.orders, grain: [id], joins: [{name: p, table: d.people, on: {email: email}}]}",
-    "{table: d.lines, grain: [order_id, line]}",
+    "{table: d.orders, grain: [id], metrics: [{name: revenue, expr: sum(total)}], joins: [{name: p, table: d.people, on: {email: email}}]}",
+    "{table: d.lines, grain: [order_id, line], columns: {amount: Net.}}",
     "{table: d.items, grain: [shop, code]}",
     "{table: d.people, grain: [id]}",
     "{table: d.old, status: deprecated, use_instead: d.orders}",
@@ -12,7 +15,69 @@ const TABLES: &[&str] = &[
     "{table: d.events, grain: [id], final: true}",
     "{table: d.payments, grain: [id], dedupe_latest: revision}",
     "{table: d.stock, grain: [at, code], time: at, snapshot: {entity: [code]}}",
+    "{table: d.seats, grain: [day, seat], time: day, snapshot: {entity: [seat], kind: periodic}}",
+    "{table: d.notes, joins: [{name: o, table: d.orders, on: {order_id: id}}]}",
+    "{table: d.visits, grain: [id], filter: \"is_bot = 0 AND source != 'test'\"}",
+    "{table: d.users}",
+    "{table: d.tickets}",
+    "{table: d.sharded}",
+    "{table: d.ledger}",
+    "{table: d.daily}",
+    "{table: d.overview}",
 ];
+
+/// What the sql-executor would say of the tables whose files say nothing.
+fn storage(table: &str) -> Option<Storage> {
+    let marker = |column: &str, by_engine| {
+        vec![DeleteMarker {
+            column: column.into(),
+            live: format!("{column} = 0"),
+            by_engine,
+            marks_current: false,
+        }]
+    };
+    let stored = |merging: Merging, version: &str| Storage {
+        table: table.into(),
+        merging: merging.into(),
+        sorting_key: vec!["id".into()],
+        version: version.into(),
+        named_columns: "id ver x plan sign gone _deleted calls callers"
+            .split(' ')
+            .map(Into::into)
+            .collect(),
+        ..Storage::default()
+    };
+    let replacing = stored(Merging::Replacing, "ver");
+    Some(match table {
+        "d.users" => Storage {
+            delete_markers: [marker("_deleted", false), marker("_op", false)].concat(),
+            ..replacing
+        },
+        "d.tickets" => Storage { delete_markers: marker("gone", true), ..replacing },
+        "d.sharded" => Storage { scattered: true, ..replacing },
+        "d.ledger" => Storage { sign: "sign".into(), ..stored(Merging::Collapsing, "") },
+        "d.daily" => Storage {
+            combined: [("calls".into(), "sum".into()), ("callers".into(), "uniq".into())].into(),
+            ..stored(Merging::Aggregating, "")
+        },
+        "d.overview" => Storage { unresolved: vec!["d.users".into()], ..stored(Merging::None, "") },
+        _ => return None,
+    })
+}
+
+pub(super) fn lint(context: &Context, sql: &str, tables: &[String]) -> Vec<Lint> {
+    crate::lint(context, &receipt(sql, tables), "")
+}
+
+fn receipt(sql: &str, tables: &[String]) -> Receipt {
+    Receipt {
+        kind: ReceiptKind::Sql.into(),
+        sql: sql.into(),
+        tables: tables.into(),
+        storage: tables.iter().filter_map(|table| storage(table)).collect(),
+        ..Receipt::default()
+    }
+}
 
 pub(super) fn context() -> Context {
     let tables =
@@ -52,8 +117,49 @@ fn a_lint_says_what_to_write_and_how_much_it_matters() {
 }
 
 #[test]
-fn the_right_answers_of_the_demo_are_not_called_wrong() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../context-repo");
+fn the_wording_says_what_a_bare_count_of_a_join_counts() {
+    let sql = "SELECT count() FROM d.orders o JOIN d.lines l ON l.order_id = o.id";
+    let (context, receipt) = (context(), receipt(sql, &["d.orders".into(), "d.lines".into()]));
+    for (wording, expected) in [
+        ("How many orders had a line?", &[LintKind::FanOut][..]),
+        ("There were 12 paid orders.", &[LintKind::FanOut]),
+        ("There were 12 order lines.", &[]),
+        ("It is 12.", &[LintKind::MaybeFanOut]),
+    ] {
+        let lints = crate::lint(&context, &receipt, wording);
+        assert_eq!(lints.iter().map(|it| it.kind).collect::<Vec<_>>(), expected, "{wording}");
+    }
+}
+
+#[test]
+fn the_tables_columns_settle_whose_an_unqualified_one_is() {
+    let sql = "SELECT sum(weight) FROM d.orders o JOIN d.lines l ON l.order_id = o.id";
+    let lints = |columns: Option<&[&str]>| {
+        let facts = columns.map(|names| TableFacts {
+            storage: Some(Storage { table: "d.orders".into(), ..Storage::default() }),
+            columns: names
+                .iter()
+                .map(|it| ColumnFacts { name: (*it).into(), ..Default::default() })
+                .collect(),
+            ..TableFacts::default()
+        });
+        let storage = facts.and_then(|facts| crate::storage(&facts, sql)).into_iter().collect();
+        let receipt = Receipt { storage, ..receipt(sql, &["d.orders".into(), "d.lines".into()]) };
+        crate::lint(&context(), &receipt, "")
+    };
+    assert!(lints(None)[0].message.contains("If weight is a column of d.lines"));
+    assert_eq!(lints(Some(&["id"])), []);
+    assert!(!lints(Some(&["id", "weight"]))[0].message.contains("If weight"));
+}
+
+#[test]
+fn the_right_answers_of_the_question_banks_are_not_called_wrong() {
+    let folders = ["context-repo", "tests/real/onchain/context"];
+    assert!(folders.map(right_answers_that_pass).iter().sum::<usize>() > 150);
+}
+
+fn right_answers_that_pass(folder: &str) -> usize {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
     let context = Context::load(plumbline_context::read_folder(&root).unwrap()).unwrap();
     let questions = context.domains.values().flat_map(|domain| &domain.questions);
     let statements: Vec<_> = questions.filter_map(|question| question.sql.as_deref()).collect();
@@ -66,5 +172,6 @@ fn the_right_answers_of_the_demo_are_not_called_wrong() {
             lints.filter(|lint| lint.kind.makes_result_wrong()).map(|lint| (sql, lint.message)),
         );
     }
-    assert!(statements.len() > 100 && wrong.is_empty(), "{wrong:#?}");
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    statements.len()
 }

@@ -2,11 +2,11 @@ use plumbline_proto::Column;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::lints::context;
-use crate::{Allowed, code, constant_columns, guard, lex, lint, postgres, quote_name, quote_text};
+use super::lints::{context, lint};
+use crate::{Allowed, code, constant_columns, guard, lex, postgres, quote_name, quote_text};
 
 const WORDS: &str = "SELECT FROM WITH AS JOIN ON USING WHERE GROUP BY ALL UNION DISTINCT CASE WHEN THEN \
-    ELSE END IN AND ARRAY LIMIT APPLY FORMAT OVER sum if count d.stock d.lines x at 1 0 'é' * , , . = ? : -> ;";
+    ELSE END IN AND ARRAY LIMIT APPLY FORMAT OVER HAVING ORDER PARTITION DESC FINAL OR row_number argMax arrayJoin sum if count d.stock d.lines x at 1 0 'é' * , , . = ? : -> ;";
 
 fn runner() -> TestRunner {
     TestRunner::new(Config {
@@ -76,4 +76,6 @@ fn ctes_that_double_at_each_step_are_traced_in_bounded_work() {
     );
     assert_eq!(constant_columns(&sql, &[Column::default()]), [0]);
     assert_eq!(lint(&context(), &sql, &[]), []);
+    let sql = sql.replace("SELECT 1 AS v", "SELECT amount AS v FROM d.lines");
+    assert_eq!(lint(&context(), &sql, &["d.lines".into()])[0].kind, crate::LintKind::TooComplex);
 }

@@ -37,7 +37,7 @@ fn holds_numbers(column: &Column) -> bool {
 
 /// The column to watch: the one that is named, or else the only one of numbers.
 pub fn column(alert: &Alert, answer: &Answer) -> Result<String, Error> {
-    let columns = answer.receipts.iter().flat_map(|receipt| &receipt.columns);
+    let columns = answer.results().flat_map(|receipt| &receipt.columns);
     // A report's cells are all text, whatever they hold.
     let is_named = |column: &&Column| column.name == alert.column;
     if let Some(column) = columns.clone().filter(is_named).find(|it| may_compare(it, answer)) {
@@ -59,7 +59,7 @@ fn may_compare(column: &Column, answer: &Answer) -> bool {
 
 /// The column's cells that are not NULL.
 fn values<'a>(column: &'a str, answer: &'a Answer) -> impl Iterator<Item = &'a str> {
-    answer.receipts.iter().flat_map(move |receipt| {
+    answer.results().flat_map(move |receipt| {
         let place = receipt.columns.iter().position(|it| it.name == column);
         receipt.rows.iter().filter_map(move |row| cell(row, place?))
     })
@@ -68,7 +68,7 @@ fn values<'a>(column: &'a str, answer: &'a Answer) -> impl Iterator<Item = &'a s
 /// Whether any row is beyond a bound. It is an error when that can't be known.
 pub fn is_crossed(alert: &Alert, answer: &Answer) -> Result<bool, Error> {
     let ([above, below], name) = (bounds(alert)?, &alert.column);
-    let mut receipts = answer.receipts.iter();
+    let mut receipts = answer.results();
     if !receipts.any(|receipt| receipt.columns.iter().any(|it| it.name == *name)) {
         return Err(unusable(format!("The result no longer has the column {name}.")));
     }
@@ -80,7 +80,7 @@ pub fn is_crossed(alert: &Alert, answer: &Answer) -> Result<bool, Error> {
         Ok(true)
     } else if numbers.contains(&None) {
         Err(unusable(format!("A value of {name} is not a finite number.")))
-    } else if answer.receipts.iter().any(|receipt| receipt.truncated) {
+    } else if answer.results().any(|receipt| receipt.truncated) {
         Err(unusable("The result has too many rows to compare them all."))
     } else if numbers.is_empty() && below.is_some() {
         Err(unusable(format!("The result has no value of {name} to compare.")))

@@ -37,6 +37,8 @@ pub enum Action {
         question: String,
     },
     HandOff(String),
+    /// The ids of the compiled results that code is to present as the answer.
+    Present(Vec<String>),
     End(draft::Kind),
 }
 
@@ -71,7 +73,7 @@ pub fn offered(scope: Scope, loaded: &[String]) -> Vec<Tool> {
     let (has_tables, settings) = (tables.peek().is_some(), &scope.context.settings);
     let tables: Vec<_> = tables.collect();
     let useful = |name: &str| match name {
-        "query_metric" => tables.iter().any(|it| !it.metrics.is_empty()),
+        "query_metric" | "present" => tables.iter().any(|it| !it.metrics.is_empty()),
         "query_postgres" => tables.iter().any(|it| it.source == Source::Postgres),
         "list_databases" | "list_tables" | "discover_data_sources" | "explore_table_schema" => {
             has_tables
@@ -127,6 +129,9 @@ fn from_files(scope: Scope<'_>) -> impl Iterator<Item = &Spec> {
 }
 
 fn allowed(scope: Scope) -> impl Iterator<Item = &'static Tool> {
+    let listed = &scope.domain.spec.tools;
+    let is_listed =
+        move |name: &str| listed.as_ref().is_none_or(|it| it.iter().any(|it| it == name));
     TOOLS.iter().filter(move |tool| match tool.name.as_str() {
         // These reach the asker, to whom a consulted specialist doesn't speak.
         "consult"
@@ -141,6 +146,7 @@ fn allowed(scope: Scope) -> impl Iterator<Item = &'static Tool> {
         }
         // A domain that could not decline would have to guess.
         "decline" | "load_tools" => true,
-        _ => scope.domain.spec.tools.as_ref().is_none_or(|names| names.contains(&tool.name)),
+        "present" => is_listed("present") || is_listed("query_metric"),
+        name => is_listed(name),
     })
 }

@@ -1,5 +1,7 @@
 //! Turns a tool call into an action. A mistake becomes a message that the model can act on.
 
+use std::collections::HashSet;
+
 use plumbline_knowledge::Arguments;
 use plumbline_llm::ToolCall;
 use plumbline_proto::source_call::Kind as Call;
@@ -105,6 +107,14 @@ fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, Stri
         }
         "consult" => {
             Action::Consult { domain: given.text("domain")?, question: given.text("question")? }
+        }
+        "present" => {
+            let mut ids = [given.list("receipts")?, given.list("receipt")?].concat();
+            let mut seen = HashSet::new();
+            ids.retain(|id| seen.insert(id.clone()));
+            // A `text` or a `title` would be dropped without a word.
+            given.none_left()?;
+            Action::Present(ids)
         }
         "hand_off" => Action::HandOff(given.text("domain")?),
         "ask_user" => Action::End(draft::Kind::QuestionBack(QuestionBack {

@@ -2,6 +2,7 @@
 
 use plumbline_context::Source;
 use plumbline_proto::{Error, Passage, Receipt, ReceiptKind, Reply, Row, cell, cells};
+use plumbline_sql::Lint;
 use serde_json::json;
 
 use super::View;
@@ -24,6 +25,7 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
         )],
         _ => table(receipt),
     };
+    lines.extend(receipt.listed_parts().iter().flat_map(table));
     lines.extend(view.chart.as_ref().map(|chart| {
         match plumbline_playbooks::chart::build(chart, receipt) {
             Ok(_) => "The chart goes with your answer.".to_owned(),
@@ -32,6 +34,15 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
     }));
     lines.extend(receipt.warnings.iter().map(|warning| format!("Warning: {warning}")));
     lines.join("\n")
+}
+
+/// What the critic will hold against a query, so that the model can correct it before it answers.
+pub fn faults(scope: Scope, receipt: &Receipt) -> String {
+    let line = |lint: &Lint| match lint.kind.makes_result_wrong() {
+        true => format!("\nWRONG: {}", lint.message),
+        false => format!("\nNote: {}", lint.message),
+    };
+    plumbline_sql::lint(scope.context, receipt, scope.question).iter().map(line).collect()
 }
 
 /// How to get at a table that was refused, if there is a way.
@@ -62,6 +73,7 @@ fn table(receipt: &Receipt) -> Vec<String> {
             compiled.no_data.then(|| "No row matched: this is no data, not zero.".to_owned()),
         );
         lines.extend(compiled.caveats.iter().map(|caveat| format!("Caveat: {caveat}")));
+        lines.extend(compiled.notes.iter().map(|note| format!("Note: {note}")));
         lines.extend(plumbline_metrics::coverage_note(receipt));
     } else if receipt.rows.len() <= 1 {
         let spans = receipt.coverage.iter().filter(|span| !span.first.is_empty());

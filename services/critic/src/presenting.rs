@@ -1,0 +1,96 @@
+//! Answers that code words from receipts. No other answer can be governed.
+
+use plumbline_proto::{Answer, Error, Filter, Receipt, ReceiptKind, Verdict, cells};
+
+use crate::footer;
+use crate::judge::{Case, Judged};
+use crate::wording;
+
+/// A draft's chosen receipts, as the ledger has them, and their text.
+pub struct Presentation {
+    receipts: Vec<Receipt>,
+    pub answer: Answer,
+}
+
+impl Case {
+    /// The error is the answer to a draft that chose what code didn't compute.
+    pub fn present(&self, ids: &[String]) -> Result<Presentation, Box<Answer>> {
+        let is_by_code = |it: &&Receipt| it.compiled.is_some() || it.tool().is_some();
+        let written =
+            |id: &String| self.receipts().filter(is_by_code).find(|it| it.id == *id).cloned();
+        let receipts: Option<Vec<Receipt>> = ids.iter().map(written).collect();
+        let Some(receipts) = receipts.filter(|receipts| !receipts.is_empty()) else {
+            let message = "The draft rests on a metric or tool that never ran.";
+            return Err(Box::new(wording::failed(Error::new("NO_RECEIPT", message))));
+        };
+        let presented = plumbline_metrics::present(&self.context, &receipts);
+        let is_agreed = |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);
+        let verdict =
+            if receipts.iter().all(is_agreed) { Verdict::Governed } else { Verdict::Traced };
+        let answer = Answer {
+            text: presented.text,
+            figures: presented.figures,
+            verdict: verdict.into(),
+            ..Default::default()
+        };
+        Ok(Presentation { receipts, answer })
+    }
+
+    /// The text repeats a query's filter values, which is the one way for a model's words to get in.
+    pub fn judge_choice(&self, presentation: &Presentation) -> Judged {
+        let mut judged = Judged::default();
+        for receipt in &presentation.receipts {
+            let Some(compiled) = &receipt.compiled else { continue };
+            for filter in compiled.query.iter().flat_map(|query| &query.filters) {
+                let has_matched = !filter.exclude && filter.values.len() == 1 && !compiled.no_data;
+                if !has_matched
+                    && filter.values.iter().any(|it| !self.is_value(receipt, filter, it))
+                {
+                    judged.unsupported.push(format!(
+                        "{} filters {} on words that are not known to be one of its values. Only \
+                         a result that is grouped by it shows them to be.",
+                        receipt.id, filter.dimension
+                    ));
+                }
+            }
+        }
+        judged
+    }
+
+    /// One word can't make a claim. More must be the asker's, the context's or the data's.
+    fn is_value(&self, receipt: &Receipt, filter: &Filter, value: &str) -> bool {
+        let tables = receipt.tables.iter().filter_map(|name| self.context.table(name));
+        let name = filter.dimension.rsplit('.').next().unwrap_or_default();
+        let mut dimensions = tables.filter_map(|(_, table)| table.dimension(name));
+        let mut shown = self.receipts().flat_map(|it| &it.rows).flat_map(cells).flatten();
+        let lower = value.to_lowercase();
+        !value.trim().contains(char::is_whitespace)
+            || self.questions().iter().any(|question| question.to_lowercase().contains(&lower))
+            || dimensions.any(|it| {
+                it.values.contains_key(value)
+                    || it.labels.contains_key(value)
+                    || it.groups.contains_key(value)
+            })
+            || shown.any(|cell| cell.to_lowercase() == lower)
+    }
+
+    /// Completes the answer. What a model looked at on the way is no part of it.
+    pub fn publish(
+        &self,
+        Presentation { receipts, mut answer }: Presentation,
+        judged: Judged,
+        bound: &str,
+    ) -> Answer {
+        if !judged.objections().is_empty() {
+            answer.set_verdict(Verdict::Unverified);
+        }
+        (answer.warnings, answer.not_checked) = self.reservations(&judged);
+        answer.warnings.extend(wording::stopped_at(bound));
+        let is_kept = |receipt: &&Receipt| {
+            matches!(receipt.kind(), ReceiptKind::Proposal | ReceiptKind::Write)
+                || receipts.iter().any(|it| it.id == receipt.id || it.has_part(receipt))
+        };
+        answer.receipts = self.receipts().filter(is_kept).cloned().collect();
+        footer::finish(self, &Vec::from_iter(&receipts), answer)
+    }
+}

@@ -1,0 +1,1 @@
+description: Orders, invoices and stock.

@@ -1,0 +1,3 @@
+table: shop.invoices
+grain: [id]
+final: true

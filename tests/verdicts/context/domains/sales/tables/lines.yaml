@@ -1,0 +1,2 @@
+table: shop.lines
+grain: [order_id, line]

@@ -1,0 +1,3 @@
+table: shop.members
+grain: [id]
+filter: removed = 0

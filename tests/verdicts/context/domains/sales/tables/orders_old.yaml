@@ -1,0 +1,3 @@
+table: shop.orders_old
+status: deprecated
+use_instead: shop.orders

@@ -1,0 +1,4 @@
+table: shop.stock
+grain: [day, item]
+time: day
+snapshot: {entity: [item]}
