@@ -29,6 +29,9 @@ impl Dialect {
 pub(crate) fn body(request: &Request, target: &Target, dialect: Dialect) -> Value {
     let messages: Vec<_> = request.messages.iter().map(|m| message(m, &target.id)).collect();
     let mut body = json!({"model": target.name, "messages": messages, "stream": true});
+    if target.denies_data_collection {
+        body["provider"] = json!({"data_collection": "deny"});
+    }
     if !dialect.no_stream_options {
         body["stream_options"] = json!({"include_usage": true});
     }

@@ -24,6 +24,12 @@ pub enum Error {
         "the model's API redirects, and a key never follows. Set its base to the final address"
     )]
     Redirected,
+    #[error(
+        "OpenRouter has no provider of this model that meets the data policy. Choose another model, \
+         or let providers store and train on prompts with OPENROUTER_DATA_COLLECTION=allow and your \
+         OpenRouter privacy settings"
+    )]
+    DataPolicy,
     #[error("the model's API failed (HTTP {status}): {message}")]
     Api { status: u16, message: String },
     #[error("the model's reply was broken: {0}")]
@@ -82,6 +88,9 @@ impl Error {
             // These messages are dropped, because some quote a part of the key.
             401 | 403 => Self::KeyRefused(status),
             402 => Self::NoQuota,
+            404 if error["message"].as_str().is_some_and(|it| it.contains("data policy")) => {
+                Self::DataPolicy
+            }
             _ => {
                 let said = [error, &error["message"], &error["detail"]];
                 let message =

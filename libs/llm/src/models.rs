@@ -5,14 +5,13 @@ use plumbline_runtime::Secret;
 use reqwest::Url;
 use serde::Serialize;
 
-use crate::settings::Vars;
+use crate::Role;
+use crate::settings::{Choice, Vars};
 
 const DEFAULT_MODEL: &str = "openrouter:openrouter/free";
 const DEFAULT_BASE: &str = "https://openrouter.ai/api/v1";
 const DEFAULT_CONTEXT_LENGTH: u32 = 128_000;
-
-/// Any asker may choose a built-in model, so none that costs money belongs here.
-const BUILT_IN: [(&str, &str); 1] = [(DEFAULT_MODEL, "A free model that OpenRouter picks")];
+const DEFAULT_LABEL: &str = "A free model that OpenRouter picks";
 
 const PROVIDERS: [(&str, &str); 5] = [
     ("openrouter", DEFAULT_BASE),
@@ -39,6 +38,8 @@ pub(crate) struct Target {
     pub name: String,
     pub url: Url,
     pub key: Option<Secret>,
+    /// OpenRouter is told to use no provider that may store prompts or train on them.
+    pub denies_data_collection: bool,
 }
 
 /// Whether a request may name this model. It needs no key.
@@ -57,13 +58,15 @@ pub(crate) fn offered_by(vars: &Vars) -> Result<Vec<Listed>> {
     Ok(if callable.is_empty() { rest } else { callable })
 }
 
-/// The built-in models, the extras, then those configured. The first of an id wins.
+/// The default model if it is the one that answers, the extras, then those configured. The first of
+/// an id wins.
 pub(crate) fn listed(vars: &Vars) -> Result<Vec<Listed>> {
     let extras = vars.get("LLM_EXTRA_MODELS").unwrap_or_default().split(',');
     let extras = extras.filter(|entry| !entry.trim().is_empty()).map(extra);
-    let built_in = BUILT_IN.into_iter().map(|(id, label)| Ok(plain(id, label)));
+    let is_default = matches!(vars.choice(Role::Specialist, None), Choice::Default);
+    let default = is_default.then(|| Ok(plain(DEFAULT_MODEL, DEFAULT_LABEL))).into_iter();
     let mut models = Vec::<Listed>::new();
-    for model in built_in.chain(extras).chain(vars.configured().map(|id| Ok(plain(id, id)))) {
+    for model in default.chain(extras).chain(vars.configured().map(|id| Ok(plain(id, id)))) {
         let model = model?;
         if models.iter().all(|earlier| earlier.id != model.id) {
             models.push(model);
@@ -156,5 +159,17 @@ fn endpoint(vars: &Vars, prefix: &str, usual_base: &str, id: &str) -> Result<Tar
     if let Some(key) = &key {
         key.reveal().with_context(|| format!("{prefix}_API_KEY_FILE must name a readable file"))?;
     }
-    Ok(Target { id: id.to_owned(), name: split(id).1.to_owned(), url, key })
+    // The id tells of OpenRouter behind a proxy, and the host of an id with no provider.
+    let is_openrouter = provider_of(id) == Some("openrouter")
+        || url.domain().is_some_and(|host| format!(".{host}").ends_with(".openrouter.ai"));
+    let denies_data_collection = !allows_data_collection(vars)? && is_openrouter;
+    Ok(Target { id: id.to_owned(), name: split(id).1.to_owned(), url, key, denies_data_collection })
+}
+
+fn allows_data_collection(vars: &Vars) -> Result<bool> {
+    match vars.get("OPENROUTER_DATA_COLLECTION") {
+        None | Some("deny") => Ok(false),
+        Some("allow") => Ok(true),
+        Some(other) => bail!("OPENROUTER_DATA_COLLECTION is {other:?}. Give deny or allow"),
+    }
 }

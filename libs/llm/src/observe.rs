@@ -63,7 +63,10 @@ impl Drop for Unfinished<'_> {
 fn code(error: &Error) -> String {
     let code = match error {
         Error::Api { status, .. } | Error::KeyRefused(status) => return status.to_string(),
-        Error::NotListed { .. } | Error::Configuration(_) | Error::Redirected => "CONFIGURATION",
+        Error::DataPolicy
+        | Error::NotListed { .. }
+        | Error::Configuration(_)
+        | Error::Redirected => "CONFIGURATION",
         Error::Unreachable(_) => "UNREACHABLE",
         Error::NoQuota => "NO_QUOTA",
         Error::Broken(_) | Error::Empty | Error::TooLarge(_) => "BAD_REPLY",

@@ -78,6 +78,7 @@ fn a_bad_setting_is_named() {
         ("LLM_FALLBACK_MODEL=nvidia:m", "LLM_FALLBACK_MODEL"),
         ("LLM_API_KEY_FILE=no-such-file", "LLM_API_KEY_FILE"),
         ("LLM_EXTRA_MODELS=openai:m|big|Label", "LLM_EXTRA_MODELS"),
+        ("OPENROUTER_DATA_COLLECTION=yes", "OPENROUTER_DATA_COLLECTION"),
         ("PLUMBLINE_LLM_SECONDS=0", "PLUMBLINE_LLM_SECONDS"),
         ("PLUMBLINE_LLM_STALL_SECONDS=inf", "PLUMBLINE_LLM_STALL_SECONDS"),
         ("PLUMBLINE_LLM_RETRIES=-1", "PLUMBLINE_LLM_RETRIES"),
@@ -119,4 +120,33 @@ fn a_request_may_name_only_a_listed_model() {
     assert_eq!(client.with_model("d").unwrap().model(), "d");
     assert!(matches!(client.with_model("costly"), Err(Error::NotListed { .. })));
     assert!(matches!(client.with_model("openai:a"), Err(Error::Configuration(_))));
+}
+
+#[test]
+fn the_free_model_is_not_listed_once_the_operator_names_another() {
+    for (vars, expected) in [
+        ("LLM_MODEL=a", &["a"][..]),
+        ("LLM_MODEL_SPECIALIST=a LLM_EXTRA_MODELS=b", &["b", "a"]),
+        ("LLM_MODEL=off", &[]),
+    ] {
+        let models = listed(&Vars::new(pairs(vars))).unwrap();
+        assert_eq!(Vec::from_iter(models.iter().map(|it| &*it.id)), expected, "{vars}");
+    }
+}
+
+#[test]
+fn only_openrouter_is_told_to_deny_data_collection() {
+    for (vars, denies) in [
+        ("", true),
+        ("LLM_MODEL=a/b", true),
+        ("LLM_MODEL=a/b LLM_API_BASE=https://eu.openrouter.ai/api/v1", true),
+        ("LLM_MODEL=openrouter:a/b OPENROUTER_API_BASE=http://localhost", true),
+        ("OPENROUTER_DATA_COLLECTION=allow", false),
+        ("LLM_MODEL=openai:m OPENAI_API_KEY=o", false),
+        ("LLM_MODEL=m LLM_API_BASE=http://localhost", false),
+    ] {
+        let vars = format!("LLM_API_KEY=k {vars}");
+        let client = Client::from_vars(Role::Critic, None, &pairs(&vars)).unwrap().unwrap();
+        assert_eq!(client.target.denies_data_collection, denies, "{vars}");
+    }
 }

@@ -310,3 +310,13 @@ fn the_wait_that_a_server_asks_for_is_read() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_refusal_over_the_data_policy_is_explained_and_never_relaxes_it() {
+    let refusal = json!({"code": 404, "message": "No endpoints found matching your data policy"});
+    let server = Server::start(vec![fail(404, refusal)]).await;
+    let models = [("LLM_MODEL", "openrouter:a/b"), ("LLM_FALLBACK_MODEL", "openrouter:c/d")];
+    assert_eq!(ask(&client(&server, &models)).await.unwrap_err(), Error::DataPolicy);
+    let sent: Vec<_> = server.seen().iter().map(|seen| seen.body["provider"].clone()).collect();
+    assert_eq!(sent, vec![json!({"data_collection": "deny"}); 2]);
+}
