@@ -31,7 +31,7 @@ test: web/node_modules tests/clients/node_modules $(if $(HAS_PYTHON),tests/clien
 	rm -rf target/tmp
 	$(CARGO) test --locked --workspace --no-fail-fast -- $(addprefix --skip ,$(MISSING))
 
-# tests/page.rs runs this, with PLUMBLINE_URL and PLUMBLINE_HISTORY_URL naming the stacks that it has started.
+# tests/page.rs runs this, with variables that name the stacks that it has started and their OIDC provider.
 test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 

@@ -68,13 +68,24 @@ async fn the_page_works_in_chromium() {
         ("PLUMBLINE_CONTROL_PASSWORD", "control-secret"),
         ("AGENT_ENABLE_CONTROL_TOOLS", "true"),
     ];
-    let stack = shop.own_stack(&variables).await;
+    // web/tests/browser/provider.ts listens on both.
+    let [issuer, public] =
+        [(); 2].map(|()| format!("http://127.0.0.1:{}", plumbline_embedded::free_port().unwrap()));
+    let addresses = [("PLUMBLINE_OIDC_ISSUER", &*issuer), ("PLUMBLINE_PUBLIC_URL", &*public)];
+    let sign_in = [
+        ("PLUMBLINE_OIDC_CLIENT_ID", "plumbline"),
+        ("PLUMBLINE_OIDC_CLIENT_SECRET", "client secret: 100%"),
+        ("PLUMBLINE_OIDC_ALLOWED_DOMAINS", "corp.example"),
+        ("PLUMBLINE_SESSION_SECRET", "session-secret-of-thirty-two-bytes"),
+    ];
+    let stack = shop.own_stack(&[&variables[..], &addresses, &sign_in].concat()).await;
     let keeping = shop
         .own_stack(&[&variables[..], &[("AGENT_CONVERSATION_PERSISTENCE", "true")]].concat())
         .await;
     let mut make = tokio::process::Command::new("make");
     make.arg("test-page").current_dir(repository("")).env("PLUMBLINE_URL", &stack.url);
-    let output = make.env("PLUMBLINE_HISTORY_URL", &keeping.url).output().await.unwrap();
+    let output =
+        make.envs(addresses).env("PLUMBLINE_HISTORY_URL", &keeping.url).output().await.unwrap();
     let said = [output.stdout, output.stderr].concat();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
 }

@@ -142,7 +142,7 @@ networkPolicy:
     sources: [] # sql-executor: the context's web pages and code repositories
     models: [] # router, specialists, critic, surgeon
     contextGit: [] # surgeon, and the hook
-    oidc: [] # gateway
+    oidc: [] # gateway: the provider, and Microsoft Graph for Entra ID's users with over 200 groups
     webhooks: [] # gateway
     slack: [] # slack
 

@@ -1,10 +1,12 @@
 //! Who a caller is, what each route lets them do, their limits and their history.
 
+mod groups;
 mod history;
 mod limits;
 mod oidc;
 mod provider;
 mod routes;
+mod stalls;
 
 use reqwest::{Method, Response};
 use serde_json::Value;

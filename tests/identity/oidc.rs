@@ -3,7 +3,7 @@
 use reqwest::Response;
 use serde_json::{Value, json};
 
-use super::provider::{Provider, new_key, sign, sign_with_rsa};
+use super::provider::{Provider, new_key, sign, sign_with_rsa, too_many_groups};
 use super::{NO_MODEL, browser, json_of, send, send_as};
 use crate::harness::shop::shop;
 use crate::harness::{Stack, eventually};
@@ -19,6 +19,8 @@ async fn a_providers_tokens_and_sign_in_give_a_user_groups_and_a_role() {
         ("PLUMBLINE_OIDC_ISSUER", &provider.issuer),
         ("PLUMBLINE_OIDC_CLIENT_ID", "plumbline"),
         ("PLUMBLINE_OIDC_CLIENT_SECRET", "client-secret"),
+        ("PLUMBLINE_OIDC_ALLOWED_TENANTS", "ours"),
+        ("PLUMBLINE_OIDC_SCOPES", "openid profile User.Read"),
         ("PLUMBLINE_OIDC_ADMIN_GROUPS", "platform"),
         ("PLUMBLINE_OIDC_OWNER_GROUPS", "sales-data"),
         ("PLUMBLINE_SESSION_SECRET", "session-secret-of-thirty-two-bytes"),
@@ -47,6 +49,7 @@ async fn a_providers_tokens_and_sign_in_give_a_user_groups_and_a_role() {
 async fn tokens_are_checked(stack: &Stack, provider: &Provider) {
     for (groups, role, wages) in [
         (json!(["people"]), "ROLE_ASKER", "VERDICT_GOVERNED"),
+        (Value::from_iter((0..500).map(|n| format!("{n:036}"))), "ROLE_ASKER", "VERDICT_DECLINED"),
         (json!("sales-data"), "ROLE_OWNER", "VERDICT_DECLINED"),
         (json!(["sales-data", "platform"]), "ROLE_ADMIN", "VERDICT_GOVERNED"),
     ] {
@@ -66,10 +69,16 @@ async fn tokens_are_checked(stack: &Stack, provider: &Provider) {
         send_as(stack, &sign_with_rsa(&claims), "GET /api/v1/hosts", &Value::Null).await.status(),
         200
     );
+    let of_other_tenant = provider.token(json!({ "tid": "theirs", "groups": ["platform"] }));
+    let refused = send_as(stack, &of_other_tenant, "GET /api/v1/hosts", &Value::Null).await;
+    assert_eq!(refused.status(), 403);
+    assert!(refused.text().await.unwrap().contains("NOT_ADMITTED"));
     let under = |algorithm| sign(&provider.key.lock().unwrap(), algorithm, &claims);
     for (token, reason) in [
         (provider.token(json!({ "exp": 1000 })), "has expired"),
-        (provider.token(json!({ "exp": null })), "has expired"),
+        (provider.token(json!({ "exp": null })), "nor a JWT"),
+        (provider.token(too_many_groups()), "too many"),
+        (provider.token(json!({ "tid": "theirs", "iss": claims["iss"] })), "another issuer"),
         (provider.token(json!({ "nbf": 99_999_999_999_u64 })), "not valid yet"),
         (provider.token(json!({ "aud": ["other"] })), "another audience"),
         (provider.token(json!({ "iss": "http://localhost:2" })), "another issuer"),
@@ -96,6 +105,7 @@ async fn a_sign_in_lasts_until_the_sign_out(stack: &Stack) {
 
     let (login, other) =
         (with("", "GET /auth/login?next=/agents/metrics").await, with("", "GET /auth/login").await);
+    assert!(header(&login, "location").contains("prompt=login"));
     let back = browser().get(header(&login, "location")).send().await.unwrap();
     let callback = header(&back, "location").replace(PUBLIC_URL, "GET ");
     assert_eq!(with(&cookie(&other), &callback).await.status(), 401);
@@ -105,6 +115,7 @@ async fn a_sign_in_lasts_until_the_sign_out(stack: &Stack) {
     assert_eq!(with(&cookie(&login), &callback).await.status(), 401);
 
     let session = cookie(&done);
+    assert!(session.len() < 1000, "{session}");
     assert_eq!(
         json_of(with(&session, "POST /api/v1/agent").await).await["verdict"],
         "VERDICT_GOVERNED"

@@ -1,10 +1,11 @@
-//! A scripted OpenID Connect provider: discovery, keys, and the code flow with PKCE.
+//! A scripted provider in the shape of Entra ID's issuer for all organisations: discovery, keys, the
+//! code flow with PKCE, and Microsoft Graph for a user with too many groups for a token.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use axum::extract::{Query, State};
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::Redirect;
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -21,6 +22,7 @@ type Fields = BTreeMap<String, String>;
 #[derive(Clone)]
 pub struct Provider {
     pub issuer: String,
+    address: std::net::SocketAddr,
     pub key: Arc<Mutex<EcdsaKeyPair>>,
     /// The request that each code was given for.
     codes: Arc<Mutex<BTreeMap<String, Fields>>>,
@@ -42,7 +44,9 @@ pub fn sign_with_rsa(claims: &Value) -> String {
 }
 
 fn unsigned(algorithm: &str, claims: &Value) -> String {
-    [&json!({ "alg": algorithm }), claims].map(|it| BASE64.encode(it.to_string())).join(".")
+    [&json!({ "alg": algorithm, "typ": "at+jwt" }), claims]
+        .map(|it| BASE64.encode(it.to_string()))
+        .join(".")
 }
 
 pub fn new_key() -> EcdsaKeyPair {
@@ -59,13 +63,16 @@ pub fn sign(key: &EcdsaKeyPair, algorithm: &str, claims: &Value) -> String {
 impl Provider {
     pub async fn start() -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let issuer = format!("http://{}", listener.local_addr().unwrap());
-        let provider = Self { issuer, key: Arc::new(new_key().into()), codes: Arc::default() };
+        let address = listener.local_addr().unwrap();
+        let issuer = format!("http://{address}/organizations/v2.0");
+        let provider =
+            Self { issuer, address, key: Arc::new(new_key().into()), codes: Arc::default() };
         let app = Router::new()
-            .route("/.well-known/openid-configuration", get(discovery))
+            .route("/organizations/v2.0/.well-known/openid-configuration", get(discovery))
             .route("/keys", get(keys))
             .route("/authorize", get(authorize))
             .route("/token", post(token))
+            .route("/v1.0/me/getMemberObjects", post(member_objects))
             .with_state(provider.clone());
         tokio::spawn(async { axum::serve(listener, app).await });
         provider
@@ -73,8 +80,12 @@ impl Provider {
 
     /// A valid token's claims, with these changes.
     pub fn claims(&self, changes: Value) -> Value {
-        let end = jiff::Timestamp::now().as_second() + 3600;
-        let mut claims = json!({ "iss": self.issuer, "aud": "plumbline", "sub": "u1", "name": "Una", "exp": end });
+        let (now, tenant) =
+            (jiff::Timestamp::now().as_second(), changes["tid"].as_str().unwrap_or("ours"));
+        let mut claims = json!({
+            "iss": format!("http://{}/{tenant}/v2.0", self.address), "tid": tenant, "aud": "plumbline",
+            "sub": "u1", "name": "Una", "iat": now, "exp": now + 3600,
+        });
         claims.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         claims
     }
@@ -84,13 +95,32 @@ impl Provider {
     }
 }
 
-async fn discovery(State(Provider { issuer, .. }): State<Provider>) -> Json<Value> {
+async fn discovery(State(Provider { address, .. }): State<Provider>) -> Json<Value> {
     Json(json!({
-        "issuer": issuer,
-        "jwks_uri": format!("{issuer}/keys"),
-        "authorization_endpoint": format!("{issuer}/authorize"),
-        "token_endpoint": format!("{issuer}/token"),
+        "issuer": format!("http://{address}/{{tenantid}}/v2.0"),
+        "jwks_uri": format!("http://{address}/keys"),
+        "authorization_endpoint": format!("http://{address}/authorize"),
+        "token_endpoint": format!("http://{address}/token"),
+        "msgraph_host": address.to_string(),
     }))
+}
+
+/// What a token holds in place of more than 200 groups.
+pub fn too_many_groups() -> Value {
+    json!({ "_claim_names": { "groups": "src1" }, "_claim_sources": { "src1": { "endpoint": "" } } })
+}
+
+/// `people`, after hundreds of others. The access token is the scopes that were asked for.
+async fn member_objects(
+    headers: HeaderMap,
+    Json(body): Json<Value>,
+) -> Result<Json<Value>, StatusCode> {
+    if !headers["authorization"].to_str().unwrap().contains("User.Read") {
+        return Err(StatusCode::FORBIDDEN);
+    }
+    body["securityEnabledOnly"].as_bool().ok_or(StatusCode::BAD_REQUEST)?;
+    let groups = (0..400).map(|n| format!("{n:036}")).chain(["people".to_owned()]);
+    Ok(Json(json!({ "value": groups.collect::<Vec<_>>() })))
 }
 
 async fn keys(State(provider): State<Provider>) -> Json<Value> {
@@ -110,17 +140,25 @@ async fn authorize(State(provider): State<Provider>, Query(request): Query<Field
     Redirect::to(&back)
 }
 
-async fn token(State(provider): State<Provider>, headers: HeaderMap, body: String) -> Json<Value> {
+async fn token(
+    State(provider): State<Provider>,
+    headers: HeaderMap,
+    body: String,
+) -> (StatusCode, Json<Value>) {
     let form: Fields = form_urlencoded::parse(body.as_bytes()).into_owned().collect();
     let challenge = BASE64
         .encode(ring::digest::digest(&ring::digest::SHA256, form["code_verifier"].as_bytes()));
     let is_client = headers["authorization"]
         == format!("Basic {}", BASE64_STANDARD.encode("plumbline:client-secret"));
     let request = provider.codes.lock().unwrap().remove(&form["code"]);
-    Json(match request.filter(|it| is_client && it["code_challenge"] == challenge) {
-        Some(it) => {
-            json!({ "id_token": provider.token(json!({ "nonce": it["nonce"], "groups": ["people"] })) })
-        }
-        None => json!({ "error": "invalid_grant" }),
-    })
+    let Some(request) = request.filter(|it| is_client && it["code_challenge"] == challenge) else {
+        return (StatusCode::BAD_REQUEST, Json(json!({ "error": "invalid_grant" })));
+    };
+    let mut claims = too_many_groups();
+    claims["nonce"] = json!(request["nonce"]);
+    let (id_token, access) = (provider.token(claims), &request["scope"]);
+    (
+        StatusCode::OK,
+        Json(json!({ "id_token": id_token, "access_token": access, "token_type": "Bearer" })),
+    )
 }

@@ -1,9 +1,10 @@
 // Finds out who is here, and shows the view that the address names.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Evidence } from "./answer/Evidence";
 import { get } from "./api/http";
 import { loadSession, type Session, type Setup } from "./api/setup";
+import { watchSession } from "./api/signOut";
 import type { Catalogue } from "./api/types";
 import { ask, Chat } from "./chat/Chat";
 import { Chats } from "./chat/chats";
@@ -45,6 +46,7 @@ export function App() {
 function Shell(setup: Setup) {
   const chats = useMemo(() => new Chats(historyOf(setup.session)), [setup.session]);
   const [menu, setMenu] = useState(false);
+  useLayoutEffect(() => watchSession(setup.session), [setup.session]);
   useEffect(() => route.subscribe(() => setMenu(false)), []);
   useEffect(() => {
     addEventListener("keydown", focusQuestion);

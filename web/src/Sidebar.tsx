@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { key, send } from "./api/http";
+import { key } from "./api/http";
 import { isOwner, mayAsk, type Session, type Setup } from "./api/setup";
+import { signOut } from "./api/signOut";
 import type { Chats } from "./chat/chats";
 import type { Heading } from "./chat/history";
 import { Problem, useTask } from "./ui/async";
@@ -89,11 +90,6 @@ function Entry({ heading, current, chats }: { heading: Heading; current: boolean
 function Account({ session }: { session: Session }) {
   const task = useTask();
   const name = session.name || session.user;
-  const leave = async () => {
-    if (key.get()) key.forget();
-    else await send("POST", "/auth/logout");
-    location.assign("/agents");
-  };
   return (
     <>
       <Problem text={task.error} />
@@ -105,7 +101,11 @@ function Account({ session }: { session: Session }) {
         </p>
         <IconButton icon="theme" label="Light or dark" onClick={switchTheme} />
         {(key.get() || session.signInOffered) && (
-          <IconButton icon="leave" label="Sign out" onClick={() => task.run(leave)} />
+          <IconButton
+            icon="leave"
+            label="Sign out"
+            onClick={() => task.run(() => signOut(session))}
+          />
         )}
       </footer>
     </>

@@ -115,6 +115,7 @@ impl Identity {
                     vec!["$JS.API.STREAM.INFO.LEDGER".to_owned()],
                     any(&["retry"]),
                     shelves(&[Shelf::ALLOWANCES, Shelf::HISTORY, Shelf::QUARANTINES, Shelf::SAVED]),
+                    shelves(&[Shelf::MEMBERSHIPS]),
                 ]
                 .concat(),
             ],

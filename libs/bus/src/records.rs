@@ -27,6 +27,8 @@ impl Shelf {
     /// Conversations, whose subjects have three ids.
     pub(crate) const HISTORY: Self = Self("history");
     pub const SAVED: Self = Self("saved");
+    /// The groups of each signed-in user who has too many for a cookie.
+    pub const MEMBERSHIPS: Self = Self("membership");
 
     /// The subjects of all its records, and of their parts.
     pub(crate) fn subjects(self) -> String {

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
+/// The domains that every deployment has, whatever is published.
+pub const BUILT_IN_DOMAINS: [&str; 2] = ["ops", "usage"];
+
 /// Whether a folder under `domains/` may have this name.
 pub fn is_domain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
@@ -41,9 +44,13 @@ pub struct DomainSpec {
     /// The groups that may ask this domain. Empty means everyone. Admins always may.
     #[serde(default)]
     pub groups: Vec<String>,
-    /// Tables of other domains that this one may also read, as `db.table`.
+    /// Tables of other domains that this one may also read, as `db.table`. The owning domain's
+    /// `groups` still apply, unless it lists the table under `shares`.
     #[serde(default)]
     pub uses: Vec<String>,
+    /// Tables of this domain that anyone may read through a domain that `uses` them.
+    #[serde(default)]
+    pub shares: Vec<String>,
 }
 
 /// `questions.yaml`.

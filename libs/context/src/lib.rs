@@ -1,5 +1,6 @@
 //! Internal: loads and validates a context repo. It knows nothing of git, the bus or a database.
 
+mod access;
 mod check;
 mod domain;
 mod folder;
@@ -19,6 +20,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub use access::Closed;
 pub use domain::*;
 pub use folder::{is_kept, read_folder};
 pub use grain::TermGrain;

@@ -1,9 +1,11 @@
 //! `context.yaml` and `glossary.yaml`: what holds for the whole repo.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dimension, TermGrain};
+use crate::{Dimension, Files, TermGrain};
 
 /// `context.yaml`.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -82,6 +84,40 @@ pub struct DocumentSource {
     /// Pages on the web. Only these exact addresses are ever fetched.
     #[serde(default)]
     pub urls: Vec<String>,
+    /// The groups that may search and read it, or `["*"]` for everyone. With none, it is open only
+    /// to callers who may ask every domain.
+    #[serde(default)]
+    pub groups: Vec<String>,
+    /// The pages under `path` that are kept from one caller. See [`crate::Context::without`].
+    #[serde(skip)]
+    pub closed_pages: BTreeSet<String>,
+}
+
+impl DocumentSource {
+    /// Each page's path or address, with its text if it is a file of the repo.
+    pub fn pages<'a>(
+        &'a self,
+        files: &'a Files,
+    ) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+        let root = self.root();
+        let is_listed = move |name: &str| match root {
+            None => false,
+            Some("") => true,
+            Some(root) => {
+                name.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            }
+        };
+        let files = files.iter().filter(move |(name, _)| name.ends_with(".md") && is_listed(name));
+        let files = files.map(|(name, text)| (name.as_str(), Some(text.as_str())));
+        let pages = files.chain(self.urls.iter().map(|url| (url.as_str(), None)));
+        pages.filter(|(name, _)| !self.closed_pages.contains(*name))
+    }
+
+    /// `path` as the repo's files are named. The whole repo is the empty path.
+    pub(crate) fn root(&self) -> Option<&str> {
+        let path = self.path.as_deref()?.trim_start_matches("./").trim_end_matches('/');
+        Some(if path == "." { "" } else { path })
+    }
 }
 
 /// A git repository of source code.
@@ -96,6 +132,10 @@ pub struct CodeSource {
     pub url: String,
     /// The branch to follow, if not the remote's default.
     pub branch: Option<String>,
+    /// The groups that may search and read it, or `["*"]` for everyone. With none, it is open only
+    /// to callers who may ask every domain.
+    #[serde(default)]
+    pub groups: Vec<String>,
 }
 
 /// `glossary.yaml`.

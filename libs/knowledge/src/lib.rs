@@ -1,6 +1,7 @@
 //! Internal: a context as the services use it. The built-in domains are added, and each index over it
 //! is made once, when a service first needs it.
 
+mod access;
 mod given;
 mod metric_call;
 mod usage;
@@ -8,15 +9,14 @@ mod usage;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+pub use access::sources_of;
 pub use given::Arguments;
+pub use plumbline_context::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Files, Problems};
 use plumbline_playbooks::Playbooks;
-use plumbline_proto::{Caller, USAGE};
+use plumbline_proto::Caller;
 use plumbline_reading::Vocabulary;
-use plumbline_tools::{OPS, Toolbox};
-
-/// The domains that every deployment has, whatever is published.
-pub const BUILT_IN_DOMAINS: [&str; 2] = [OPS, USAGE];
+use plumbline_tools::Toolbox;
 
 /// Where the writer keeps Plumbline's own tables, unless `PLUMBLINE_WRITER_DATABASE` says otherwise.
 pub const WRITER_DATABASE: &str = "plumbline";
@@ -26,6 +26,7 @@ pub struct Knowledge {
     vocabulary: OnceLock<Vocabulary>,
     toolbox: OnceLock<Toolbox>,
     playbooks: OnceLock<Playbooks>,
+    views: access::Views,
 }
 
 /// Loads a repo that is about to be published, and refuses a mistake in any kind of file.
@@ -61,8 +62,12 @@ impl Knowledge {
                 domain.spec.groups.push(name.to_owned());
             }
         }
-        let (vocabulary, toolbox, playbooks) = Default::default();
-        Ok(Self { context, vocabulary, toolbox, playbooks })
+        Ok(Self::new(context))
+    }
+
+    fn new(context: Context) -> Self {
+        let (vocabulary, toolbox, playbooks, views) = Default::default();
+        Self { context, vocabulary, toolbox, playbooks, views }
     }
 
     /// Whether there is anything but what is built in.

@@ -10,6 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use futures::future::BoxFuture;
+use plumbline_listener::Limits;
 use plumbline_runtime::{CancellationToken, env};
 use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
@@ -20,6 +21,7 @@ use crate::Process;
 use crate::metrics::{self, METRICS};
 
 const LISTEN: &str = "PLUMBLINE_METRICS_LISTEN";
+const MOST_CONNECTIONS: usize = 256;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// The connection without which a service can do nothing.
@@ -59,7 +61,9 @@ pub(crate) async fn listen(
         .route("/readyz", get(ready))
         .route("/metrics", get(scrape))
         .with_state(Arc::new(Probes { registry: metrics::registry(process).into(), shutdown }));
-    let serving = async move { drop(axum::serve(listener, app).await) };
+    let limits = Limits { connections: MOST_CONNECTIONS, ..Limits::default() };
+    // The probes answer while the service drains, and end with the process.
+    let serving = plumbline_listener::serve(listener, app, limits, CancellationToken::new());
     Ok(Some(AbortOnDropHandle::new(tokio::spawn(serving))))
 }
 

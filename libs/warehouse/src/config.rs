@@ -132,6 +132,12 @@ impl PostgresConfig {
                  the _CA_FILE variable, not in the URL."
             )
         })?;
+        // The driver starts TLS only to a host with a name.
+        if connection.get_hosts().is_empty() {
+            for address in connection.get_hostaddrs().to_vec() {
+                connection.host(address.to_string());
+            }
+        }
         if roots.is_some() {
             connection.ssl_mode(SslMode::Require);
         }
@@ -142,7 +148,24 @@ impl PostgresConfig {
         let Some(url) = env::text(&format!("{prefix}_URL")) else { return Ok(None) };
         let password = Secret::from_env(&format!("{prefix}_PASSWORD"))?;
         let config = Self::new(&url, password, tls::roots_from_env(&format!("{prefix}_CA_FILE"))?);
-        config.map(Some).with_context(|| format!("{prefix}_URL can't be used"))
+        let mut config = config.with_context(|| format!("{prefix}_URL can't be used"))?;
+        let mode = env::text("PGSSLMODE").filter(|_| !url.contains("sslmode"));
+        config.follow_libpq(mode.as_deref(), env::text("PGSSLROOTCERT").as_deref())?;
+        Ok(Some(config))
+    }
+
+    /// libpq's variables may make TLS stricter than the URL does, and never weaker.
+    pub(crate) fn follow_libpq(&mut self, mode: Option<&str>, ca_file: Option<&str>) -> Result<()> {
+        if matches!(mode, Some("require" | "verify-ca" | "verify-full"))
+            || ca_file == Some("system")
+        {
+            self.connection.ssl_mode(SslMode::Require);
+        }
+        let verifies = self.connection.get_ssl_mode() == SslMode::Require && self.roots.is_none();
+        if let Some(file) = ca_file.filter(|file| verifies && *file != "system") {
+            self.roots = Some(tls::roots_from_file("PGSSLROOTCERT", file)?);
+        }
+        Ok(())
     }
 }
 

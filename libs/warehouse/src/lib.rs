@@ -53,6 +53,7 @@ pub struct Warehouse {
     usage_host: Option<Host>,
     postgres: Option<Postgres>,
     postgres_writer: Option<Postgres>,
+    export_slots: export::ExportSlots,
     /// The tasks that stop abandoned queries.
     cleanup: TaskTracker,
 }
@@ -68,7 +69,8 @@ impl Warehouse {
             .first()
             .zip(config.writer.clone())
             .map(|(host, writer)| host.read_by(writer, &config));
-        Self { config, hosts, usage_host, postgres, postgres_writer, cleanup }
+        let export_slots = export::ExportSlots::new(config.limits.concurrency);
+        Self { config, hosts, usage_host, postgres, postgres_writer, export_slots, cleanup }
     }
 
     pub fn hosts(&self) -> u32 {

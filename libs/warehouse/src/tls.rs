@@ -1,4 +1,4 @@
-//! TLS to either database. Certificates and host names are always verified.
+//! TLS to either database, with the certificate and the host name verified.
 
 use anyhow::{Context, Result, ensure};
 use plumbline_runtime::env;
@@ -8,8 +8,12 @@ use rustls::{ClientConfig, RootCertStore};
 
 /// The authorities in the PEM file that the variable names.
 pub(crate) fn roots_from_env(name: &str) -> Result<Option<RootCertStore>> {
-    let advice = || format!("{name} must name a readable file of PEM certificates");
-    env::text(name).map(|path| roots(&std::fs::read(path)?)).transpose().with_context(advice)
+    env::text(name).map(|path| roots_from_file(name, &path)).transpose()
+}
+
+pub(crate) fn roots_from_file(variable: &str, path: &str) -> Result<RootCertStore> {
+    let read = || roots(&std::fs::read(path)?);
+    read().with_context(|| format!("{variable} must name a readable file of PEM certificates"))
 }
 
 pub(crate) fn roots(pem: &[u8]) -> Result<RootCertStore> {

@@ -18,6 +18,7 @@ pub const DEFAULT_PORT: u16 = 7480;
 
 pub struct Config {
     pub(crate) listen: SocketAddr,
+    pub(crate) connections: plumbline_listener::Limits,
     /// The address that browsers use, where that is not the one listened on.
     pub(crate) public_url: Option<Url>,
     pub(crate) auth: Auth,
@@ -55,6 +56,7 @@ impl Config {
         let (slack, saved) = (slack::Channels::from_env()?, saved::Settings::from_env()?);
         Ok(Self {
             listen,
+            connections: connection_limits()?,
             public_url,
             auth,
             oidc,
@@ -88,6 +90,14 @@ impl Config {
             None => self.auth.summary(),
         }
     }
+}
+
+fn connection_limits() -> Result<plumbline_listener::Limits> {
+    let usual = plumbline_listener::Limits::default();
+    let idle = env::seconds("PLUMBLINE_IDLE_SECONDS", usual.idle.as_secs_f64())?;
+    ensure!(idle.as_secs() <= 86_400, "PLUMBLINE_IDLE_SECONDS is over a day. Give 86400 or less.");
+    let connections = env::positive("PLUMBLINE_MAX_CONNECTIONS", usual.connections)?;
+    Ok(plumbline_listener::Limits { connections, idle, request: usual.request.min(idle) })
 }
 
 fn public_url() -> Result<Option<Url>> {

@@ -21,13 +21,10 @@ impl Gateway {
             None => None,
         };
 
+        let answer = answer.filter(|it| it.verdict() != Verdict::Failed).unwrap_or_default();
+        let sources = self.sources_in(&question, &answer).await?.into_iter().collect();
         let mut history = question.accepted.history;
-        let answer = answer.filter(|answer| answer.verdict() != Verdict::Failed);
-        history.push(exchange(
-            &question.accepted.request.message,
-            answer.unwrap_or_default(),
-            domains,
-        ));
+        history.push(exchange(&question.accepted.request.message, answer, domains, sources));
         Ok(history.split_off(history.len().saturating_sub(MOST_EXCHANGES)))
     }
 
@@ -70,7 +67,12 @@ fn key(kind: Kind, caller: &Caller, conversation: &str) -> Key {
     Key::new(&id, kind, Key::GATEWAY, Step::first_leg())
 }
 
-fn exchange(question: &str, answer: Answer, domains: Vec<String>) -> Exchange {
+fn exchange(
+    question: &str,
+    answer: Answer,
+    domains: Vec<String>,
+    sources: Vec<String>,
+) -> Exchange {
     let clip = |text: &str| text.chars().take(MOST_CHARACTERS).collect::<String>();
     let statements = answer.results().filter(|receipt| !receipt.sql.is_empty());
     let parts = statements.clone().map(|receipt| {
@@ -89,5 +91,6 @@ fn exchange(question: &str, answer: Answer, domains: Vec<String>) -> Exchange {
         choices: answer.choices,
         answer_id: answer.id,
         domains,
+        sources,
     }
 }

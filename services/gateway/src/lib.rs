@@ -14,6 +14,7 @@ mod conversation;
 mod dead_letters;
 mod drift;
 mod error;
+mod export;
 mod feedback;
 mod grpc;
 mod history;
@@ -40,7 +41,6 @@ mod visitor;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use axum::serve::ListenerExt;
 pub use config::{Config, DEFAULT_PORT};
 use plumbline_bus::{Bus, Contexts, Diagnose};
 pub use plumbline_page::PATH as PAGE_PATH;
@@ -58,14 +58,13 @@ struct Gateway {
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
     let listener = TcpListener::bind(config.listen).await;
     let listener = listener.with_context(|| format!("can't listen on {}", config.listen))?;
-    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
     let gateway = Arc::new(Gateway { contexts: Contexts::new(&bus), bus, config });
     let app = http::routes(gateway.clone(), grpc::routes(gateway.clone()).await?);
     let app = app.layer(axum::middleware::from_fn_with_state(gateway.clone(), visitor::identify));
     let app = observe::observed(app);
 
     let server =
-        axum::serve(listener, app).with_graceful_shutdown(shutdown.clone().cancelled_owned());
+        plumbline_listener::serve(listener, app, gateway.config.connections, shutdown.clone());
     // A client whose stream is cut here can resume it on another replica.
     let drained = async {
         shutdown.cancelled().await;
@@ -73,7 +72,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     };
     let serving = async {
         tokio::select! {
-            served = server => served.context("the server stopped"),
+            () = server => anyhow::Ok(()),
             () = drained => Ok(()),
         }
     };

@@ -14,7 +14,7 @@ use axum::response::Response;
 use http_body::{Frame, SizeHint};
 use plumbline_telemetry::{Meter, Span, SpanKind};
 
-const GRPC: &str = "/plumbline.v1.AgentService/";
+pub const GRPC: &str = "/plumbline.v1.AgentService/";
 
 struct Meters {
     ask: Meter,

@@ -1,39 +1,43 @@
 //! An OpenID Connect provider's tokens, for the API, and its sign-in, for the page.
 
+mod admission;
 mod claims;
-mod jwt;
+mod more_claims;
 mod provider;
 mod seal;
 mod sign_in;
+mod token;
 
 use anyhow::{Context, Result, ensure};
-use jiff::Timestamp;
 use plumbline_runtime::env;
 use reqwest::Url;
 
+use self::admission::Admission;
 pub use self::claims::Person;
-use self::claims::{Expected, Mapping};
-use self::jwt::{Algorithm, Token};
+use self::claims::{Claims, Mapping};
 use self::provider::Provider;
 pub use self::sign_in::{ATTEMPT_TIME, SignIn, SignedIn};
+use self::token::{Algorithms, Expected};
 use crate::error::{ApiError, Class};
 
 pub struct Oidc {
     provider: Provider,
     /// What a bearer token must be made out to.
     audiences: Vec<String>,
-    algorithms: Vec<Algorithm>,
+    algorithms: Algorithms,
     mapping: Mapping,
+    admission: Admission,
     pub sign_in: Option<SignIn>,
 }
 
 impl Oidc {
     pub fn from_env(public_url: Option<&Url>) -> Result<Option<Self>> {
-        let (sign_in, mut audiences) =
-            (SignIn::from_env(public_url)?, env::list("PLUMBLINE_OIDC_AUDIENCE"));
+        let admission = Admission::from_env();
+        let sign_in = SignIn::from_env(public_url, &admission)?;
+        let mut audiences = env::list("PLUMBLINE_OIDC_AUDIENCE");
         let Some(issuer) = env::text("PLUMBLINE_OIDC_ISSUER") else {
             ensure!(
-                sign_in.is_none() && audiences.is_empty(),
+                sign_in.is_none() && audiences.is_empty() && admission.is_empty(),
                 "PLUMBLINE_OIDC_ISSUER is not set. Give the provider's issuer URL."
             );
             return Ok(None);
@@ -44,44 +48,33 @@ impl Oidc {
                 "PLUMBLINE_OIDC_ISSUER needs PLUMBLINE_OIDC_AUDIENCE or PLUMBLINE_OIDC_CLIENT_ID",
             )?);
         }
-        let algorithms = env::text("PLUMBLINE_OIDC_ALGORITHMS").unwrap_or("RS256,ES256".into());
-        let algorithms = algorithms.split(',').map(|name| name.trim().parse());
-        Ok(Some(Self {
-            provider: Provider::new(issuer)?,
-            audiences,
-            algorithms: algorithms.collect::<Result<_>>()?,
-            mapping: Mapping::from_env(),
-            sign_in,
-        }))
+        let provider = Provider::new(issuer)?;
+        admission.check_enough_for(&provider.issuer)?;
+        let (algorithms, mapping) = (Algorithms::from_env()?, Mapping::from_env());
+        Ok(Some(Self { provider, audiences, algorithms, mapping, admission, sign_in }))
     }
 
     pub fn issuer(&self) -> &str {
-        &self.provider.issuer
+        self.provider.issuer.as_str()
     }
 
     /// The person that a bearer token names.
     pub async fn bearer(&self, token: &str) -> Result<Person, ApiError> {
-        self.verify(token, &self.audiences, None).await
+        let expected = Expected { audiences: &self.audiences, nonce: None };
+        self.admit(&self.verify(&token::parse(token)?, &expected).await?)
     }
 
-    async fn verify(
-        &self,
-        token: &str,
-        audiences: &[String],
-        nonce: Option<&str>,
-    ) -> Result<Person, ApiError> {
-        let token = Token::parse(token, &self.algorithms).map_err(refused)?;
-        let mut claims = token.claims(&self.provider.known().await?.keys);
-        if claims.is_err() {
-            // The provider may have a new key.
-            claims = token.claims(&self.provider.latest().await?.keys);
+    fn admit(&self, claims: &Claims) -> Result<Person, ApiError> {
+        let person = self.mapping.person(claims)?;
+        if !self.admission.admits(&self.provider.issuer, claims, &person.caller.groups) {
+            let message = "This account is not among those that may use Plumbline.";
+            return Err(ApiError::new(Class::Forbidden, "NOT_ADMITTED", message));
         }
-        let claims = claims.map_err(refused)?;
-        let expected = Expected { issuer: self.issuer(), audiences, nonce, now: Timestamp::now() };
-        expected.check(&claims).and_then(|()| self.mapping.person(&claims)).map_err(refused)
+        Ok(person)
     }
 }
 
+/// `reason` is the end of a sentence that begins "The token".
 fn refused(reason: &str) -> ApiError {
     ApiError::new(Class::Unauthenticated, "UNAUTHENTICATED", format!("The token {reason}."))
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plumbline_bus::{Identity, Key, Kind, Step};
-use plumbline_proto::{Caller, DatabaseRoles, Share};
+use plumbline_knowledge::sources_of;
+use plumbline_proto::{Answer, Caller, DatabaseRoles, Share};
 
 use crate::Gateway;
 use crate::answers::{Question, no_such_question};
@@ -42,8 +43,11 @@ impl Gateway {
         };
         let is_published = question.accepted.request.context_commit.is_empty();
         let has_domains = is_published && self.domains_in(&question).await?.iter().all(is_open);
+        let sources = self.sources_in(&question, &self.answer(&question).await?).await?;
         let message = if !has_domains && !caller.is_admin() {
             "This answer draws on a domain that you may not ask."
+        } else if !context.may_read(caller, sources.iter().map(String::as_str)) {
+            "This answer draws on a table, a document or code that you may not read."
         } else if self.roles_of(caller).await? != self.roles_of(asker).await? {
             // More roles are not enough: a restrictive row policy comes with a role too.
             "This answer was read under other database roles than yours. Ask the question yourself."
@@ -64,6 +68,25 @@ impl Gateway {
             domains.extend(work.into_iter().map(|entry| entry.key.party));
         }
         Ok(domains)
+    }
+
+    /// Every source that the question opened, or an earlier one that a model could quote.
+    pub async fn sources_in(
+        &self,
+        question: &Question,
+        answer: &Answer,
+    ) -> Result<BTreeSet<String>> {
+        let earlier = question.accepted.history.iter().flat_map(|exchange| &exchange.sources);
+        let mut sources: BTreeSet<String> = earlier.cloned().collect();
+        sources.extend(answer.receipts.iter().flat_map(sources_of));
+        // A decline or a question back carries no receipts, yet its words may come from one.
+        if answer.receipts.is_empty() {
+            let kind = Some(Kind::Receipt);
+            for entry in self.bus.history(&question.id, kind, question.sequence, u64::MAX).await? {
+                sources.extend(sources_of(&entry.decode()?));
+            }
+        }
+        Ok(sources)
     }
 
     /// Only the sql-executor knows how groups map to roles.

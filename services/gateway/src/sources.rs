@@ -1,13 +1,9 @@
-//! The gateway's own requests to the sql-executor: one query, and exports.
+//! The gateway's own requests to the sql-executor to open one source.
 
-use std::time::Duration;
-
-use bytes::Bytes;
-use futures::stream::{self, BoxStream, StreamExt};
-use plumbline_bus::{Bus, Identity, Key, Kind, Step};
+use plumbline_bus::{Bus, Key, Kind, Step};
 use plumbline_proto::{
-    AskRequest, Caller, Cancellation, ExportCall, ExportChunk, QueryRequest, Receipt, ReceiptKind,
-    SourceCall, SourceRequest, SqlCall, source_call,
+    AskRequest, Caller, Cancellation, QueryRequest, Receipt, ReceiptKind, SourceCall,
+    SourceRequest, SqlCall, source_call,
 };
 use tokio::time::Instant;
 
@@ -16,9 +12,6 @@ use crate::accept::new_id;
 use crate::answers::Question;
 use crate::backlog::Room;
 use crate::error::{ApiError, Class};
-
-/// How long the executor may take over one chunk of an export.
-const CHUNK_PATIENCE: Duration = Duration::from_secs(300);
 
 impl Gateway {
     pub async fn query(&self, caller: Caller, request: QueryRequest) -> Result<Receipt, ApiError> {
@@ -63,42 +56,6 @@ impl Gateway {
         guard.disarm();
         backlog.end(&id);
         Ok(receipt)
-    }
-
-    /// Streams the whole result of one of an answer's queries.
-    pub async fn export(
-        &self,
-        caller: Caller,
-        question: &Question,
-        receipt_id: &str,
-        format: String,
-    ) -> Result<BoxStream<'static, Result<Bytes, plumbline_proto::Error>>, ApiError> {
-        self.admit(&caller, None).await?;
-        let answer = self.answer(question).await?;
-        let receipt = answer.receipts.iter().find(|receipt| receipt.id == receipt_id);
-        let again =
-            receipt.and_then(|receipt| Some((scope_of(question, receipt), statement_of(receipt)?)));
-        let (scope, call) =
-            again.ok_or_else(|| ApiError::not_found("The answer has no query with that id."))?;
-        let request = Some(self.source_request(caller, scope, call).await?);
-        let call = ExportCall { request, format, question_id: question.id.clone() };
-
-        // The first chunk is awaited here, so that a refusal can still be the response's status.
-        let first: ExportChunk =
-            self.bus.ask(&Identity::Executor, "export", &call, CHUNK_PATIENCE).await?;
-        if let Some(error) = first.error {
-            return Err(error.into());
-        }
-        let rest = stream::try_unfold((self.bus.clone(), first.next), async |(bus, next)| {
-            if next.is_empty() {
-                return Ok(None);
-            }
-            let chunk =
-                bus.ask::<ExportChunk>(&Identity::Executor, &next, &(), CHUNK_PATIENCE).await;
-            let chunk = chunk.map_err(|error| ApiError::from(error).error)?;
-            chunk.error.map_or(Ok(Some((chunk.data.into(), (bus, chunk.next)))), Err)
-        });
-        Ok(stream::iter([Ok(first.data.into())]).chain(rest).boxed())
     }
 }
 

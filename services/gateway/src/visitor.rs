@@ -8,14 +8,18 @@ use axum::http::request::Parts;
 use axum::http::{Extensions, HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use plumbline_bus::{Key, Kind, Step};
+use plumbline_bus::{Key, Kind, Shelf, Step, question_id};
 use plumbline_proto::Caller;
 
+use crate::accept::new_id;
 use crate::error::{ApiError, Class};
-use crate::oidc::{Person, SignedIn};
+use crate::observe::GRPC;
+use crate::oidc::{Person, SignIn, SignedIn};
 use crate::{Gateway, sites};
 
 pub const SESSION_COOKIE: &str = "plumbline_session";
+/// Browsers drop a cookie of over 4096 bytes, and some proxies refuse a response's head of that size.
+const MOST_COOKIE_BYTES: usize = 2500;
 
 /// Who is calling, or why that is not known. Only a route that needs a caller refuses.
 #[derive(Clone)]
@@ -38,6 +42,14 @@ pub async fn identify(
         return refusal.into_response();
     }
     let visitor = Visitor(gateway.person(&parts.headers).await);
+    match &visitor.0 {
+        Ok(_) => plumbline_listener::trust(&parts.extensions),
+        // tonic would read the whole message before the service could refuse it.
+        Err(refusal) if parts.uri.path().starts_with(GRPC) => {
+            return tonic::Status::from(refusal.clone()).into_http();
+        }
+        Err(_) => {}
+    }
     parts.extensions.insert(visitor);
     let is_api = ["/api/", "/auth/"].iter().any(|prefix| parts.uri.path().starts_with(prefix));
     let mut response = next.run(Request::from_parts(parts, body)).await;
@@ -85,9 +97,35 @@ impl Gateway {
             };
         }
         match self.session(headers) {
-            Some(it) if self.bus.read(&sign_out_key(&it)).await?.is_none() => Ok(it.person),
+            Some(it) if self.bus.read(&sign_out_key(&it)).await?.is_none() => {
+                self.with_groups(it).await
+            }
             _ => Err(unknown()),
         }
+    }
+
+    async fn with_groups(&self, session: SignedIn) -> Result<Person, ApiError> {
+        let mut person = session.person;
+        if session.has_stored_groups {
+            let id = membership_id(&person.caller);
+            person.caller = self.bus.record(Shelf::MEMBERSHIPS, &id).await?.ok_or_else(unknown)?;
+        }
+        Ok(person)
+    }
+
+    /// The new session's cookie. Groups that don't fit in it are stored, in one record for each user.
+    pub async fn start_session(&self, sign_in: &SignIn, person: Person) -> Result<String> {
+        let mut session = SignedIn { id: new_id(), person, has_stored_groups: false };
+        let cookie = sign_in.cookie_of(&session)?;
+        if cookie.len() <= MOST_COOKIE_BYTES {
+            return Ok(cookie);
+        }
+        let caller = &session.person.caller;
+        let change =
+            |stored: Option<Caller>| (stored.as_ref() != Some(caller)).then(|| caller.clone());
+        self.bus.change_record(Shelf::MEMBERSHIPS, &membership_id(caller), change).await?;
+        session.person.caller.groups.clear();
+        sign_in.cookie_of(&SignedIn { has_stored_groups: true, ..session })
     }
 
     fn session(&self, headers: &HeaderMap) -> Option<SignedIn> {
@@ -116,6 +154,10 @@ impl Gateway {
 
 fn sign_out_key(session: &SignedIn) -> Key {
     Key::new(&session.id, Kind::Ended, Key::GATEWAY, Step::first_leg())
+}
+
+fn membership_id(caller: &Caller) -> String {
+    question_id(&["membership", &caller.user])
 }
 
 fn unknown() -> ApiError {

@@ -63,7 +63,7 @@ impl Router {
         if accepted.time_left().is_zero() || self.was_routed(entry).await? {
             return Ok(());
         }
-        let known = self.contexts.get(&accepted.pointers).await?;
+        let known = self.contexts.get(&accepted.pointers).await?.seen_by(&accepted.caller);
         let model = self.model.as_ref().filter(|_| !accepted.request.no_model);
         let mut lookups = None;
         let (domain, routing) = loop {

@@ -71,7 +71,7 @@ impl Leg {
         let task: Task = entry.decode()?;
         let (step, version) = entry.key.step.split_version().context("the task has no version")?;
         let accepted = Accepted::new(task.acceptance)?;
-        let known = contexts.get(&accepted.pointers).await?;
+        let known = contexts.get(&accepted.pointers).await?.seen_by(&accepted.caller);
         let domain = &entry.key.party;
         ensure!(known.domains.contains_key(domain), "the context has no domain {domain}");
         let (bus, key) = (bus.clone(), entry.key.sibling(Kind::Task, step));

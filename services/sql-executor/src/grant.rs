@@ -91,10 +91,10 @@ impl Executor {
         request: &SourceRequest,
         inspecting: bool,
     ) -> Result<Grant> {
-        let context = self.contexts.get(&accepted.pointers).await?;
+        let context = self.contexts.get(&accepted.pointers).await?.seen_by(&accepted.caller);
         let published = match accepted.request.context_commit.is_empty() {
             true => context.clone(),
-            false => self.contexts.published().await?,
+            false => self.contexts.published().await?.seen_by(&accepted.caller),
         };
         let call = request.call.clone().unwrap_or_default();
         let job = Job {

@@ -100,6 +100,7 @@ fn rights(domain: &Domain, rename: Option<&Rename>) -> Value {
     let tables = domain.tables.iter().map(|it| json!([follow(&it.table), it.source]).to_string());
     let mut spec = domain.spec.clone();
     (spec.description, spec.uses) = (String::new(), spec.uses.iter().map(follow).collect());
+    spec.shares = spec.shares.iter().map(follow).collect();
     json!([spec, tables.collect::<BTreeSet<_>>()])
 }
 

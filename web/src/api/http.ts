@@ -1,6 +1,10 @@
 // Calls to the gateway, with the pasted key if there is one. A sign-in's cookie goes by itself.
 
 const KEY = "plumbline.key";
+/** Changes at each sign-out in this browser. A tab notes its value beside its key. */
+export const SIGN_OUT = "plumbline.signOut";
+
+const lastSignOut = (storage: Storage) => storage.getItem(SIGN_OUT) ?? "";
 
 export class Refusal extends Error {
   constructor(
@@ -11,10 +15,16 @@ export class Refusal extends Error {
   }
 }
 
-/** The key lasts as long as the tab. */
+/** The key lasts as long as the tab, or until someone signs out in any tab. */
 export const key = {
-  get: () => sessionStorage.getItem(KEY),
-  set: (value: string) => sessionStorage.setItem(KEY, value),
+  get() {
+    if (lastSignOut(sessionStorage) !== lastSignOut(localStorage)) key.forget();
+    return sessionStorage.getItem(KEY);
+  },
+  set(value: string) {
+    sessionStorage.setItem(KEY, value);
+    sessionStorage.setItem(SIGN_OUT, lastSignOut(localStorage));
+  },
   forget: () => sessionStorage.removeItem(KEY),
 };
 

@@ -50,9 +50,39 @@ function known(heading: Kept | undefined) {
   );
 }
 
+const STORES = ["headings", "turns"] as const;
+const databaseOf = (user: string, store: string) => `plumbline.${store}.${user}`;
+/** How long a sign-out waits for other tabs to close the databases, which are empty by then. */
+const ERASE_PATIENCE_MS = 2000;
+const opened = new Map<string, idb.UseStore>();
+
+function storeOf(user: string, name: (typeof STORES)[number]) {
+  const database = databaseOf(user, name);
+  const store = opened.get(database) ?? idb.createStore(database, name);
+  opened.set(database, store);
+  return store;
+}
+
+/** Removes all that this browser holds of a user's conversations. This tab can store no more. */
+export function eraseHistory(user: string) {
+  const erase = async (name: (typeof STORES)[number]) => {
+    await storeOf(user, name)("readwrite", (store) => {
+      store.clear();
+      store.transaction.db.close();
+      return idb.promisifyRequest(store.transaction);
+    });
+    await Promise.race([
+      idb.promisifyRequest(indexedDB.deleteDatabase(databaseOf(user, name))),
+      new Promise((resume) => setTimeout(resume, ERASE_PATIENCE_MS)),
+    ]);
+  };
+  // A browser that refuses storage holds nothing.
+  return Promise.allSettled(STORES.map(erase));
+}
+
 function inBrowser(user: string): History {
-  const headings = idb.createStore(`plumbline.headings.${user}`, "headings");
-  const turns = idb.createStore(`plumbline.turns.${user}`, "turns");
+  const headings = storeOf(user, "headings");
+  const turns = storeOf(user, "turns");
   const headingOf = async (id: string) => known(await idb.get<Kept>(id, headings));
   return {
     async list() {

@@ -4,9 +4,14 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { chromium, type Locator, type Page } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 const { PLUMBLINE_URL: baseURL, CHROMIUM: executablePath } = process.env;
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+export const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-quic"],
+  // People's browsers have this cache, and a sign-out must hold against it.
+  ignoreDefaultArgs: ["--disable-back-forward-cache"],
+});
 after(() => browser.close());
 
 type Open = (key: string, path?: string, width?: number) => Promise<Page>;
@@ -28,7 +33,9 @@ export function scenario(name: string, steps: (open: Open) => Promise<void>) {
       );
       page.on("request", (request) => {
         const { origin } = new URL(path, baseURL);
-        const own = ["agents", "api"].some((it) => request.url().startsWith(`${origin}/${it}`));
+        const own = ["agents", "api", "auth"].some((it) =>
+          request.url().startsWith(`${origin}/${it}`),
+        );
         if (!own) faults.push(request.url());
       });
       await page.goto(path);

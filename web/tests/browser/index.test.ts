@@ -2,3 +2,4 @@
 
 import "./chat";
 import "./pages";
+import "./signIn";

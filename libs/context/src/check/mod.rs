@@ -1,5 +1,6 @@
 //! What must hold in a repo beyond the shape of its files.
 
+mod access;
 mod collisions;
 mod fragment;
 mod grains;
@@ -41,6 +42,7 @@ pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) 
         metrics::check(table, report);
     }
     references::check(context, unparsed, report);
+    access::check(context, unparsed.is_empty(), report);
     collisions::check(context, report);
     grains::check(context, report);
 }

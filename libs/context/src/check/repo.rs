@@ -45,16 +45,13 @@ fn document(place: &Place, source: &DocumentSource, report: &mut Report) {
         }
     }
     let Some(path) = &source.path else { return };
-    let inside = path.trim_start_matches("./").trim_end_matches('/');
-    let is_under =
-        |file: &String| inside == "." || file == inside || file.starts_with(&format!("{inside}/"));
     if path.starts_with('/') || path.split('/').any(|step| step == "..") {
         report.error(
             &place.key("path"),
             format!("`{path}` is outside the repo."),
             "Copy the documents in.",
         );
-    } else if !report.files.keys().any(|file| file.ends_with(".md") && is_under(file)) {
+    } else if source.pages(report.files).next().is_none() {
         let message = format!("There is no Markdown file at `{path}`.");
         report.warn(&place.key("path"), message, "Give a path from the repo's root.");
     }

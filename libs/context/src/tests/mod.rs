@@ -1,5 +1,6 @@
 //! The cases here are model-written.
 
+mod access;
 mod folders;
 mod mistakes;
 

@@ -83,6 +83,7 @@ impl Scratch {
             ..Config::default()
         })?;
         let source = CodeSource {
+            groups: Vec::new(),
             name: NAME.to_owned(),
             description: String::new(),
             url: "origin".to_owned(),

@@ -134,7 +134,7 @@ impl Code {
 /// The repository of that name, or all of them.
 fn named<'a>(sources: &'a [CodeSource], name: Option<&str>) -> Result<&'a [CodeSource], Error> {
     if sources.is_empty() {
-        return Err(not_found("The context lists no code repositories. Use another source."));
+        return Err(not_found("The context lists no code that you may read. Use another source."));
     }
     let Some(name) = name else { return Ok(sources) };
     let source = sources.iter().find(|source| source.name == name);

@@ -122,26 +122,15 @@ fn all_pages(context: &Context) -> Result<Vec<Page<'_>>, Error> {
     let mut seen = std::collections::HashSet::new();
     all.retain(|page| seen.insert(page.name));
     if all.is_empty() {
-        return Err(not_found("The context lists no documents. Use another source."));
+        return Err(not_found(
+            "The context lists no documents that you may read. Use another source.",
+        ));
     }
     Ok(all)
 }
 
 fn pages<'a>(context: &'a Context, source: &'a DocumentSource) -> impl Iterator<Item = Page<'a>> {
-    let root =
-        source.path.as_deref().map(|path| path.trim_start_matches("./").trim_end_matches('/'));
-    let is_listed = move |name: &str| match root {
-        None => false,
-        Some("" | ".") => true,
-        Some(root) => {
-            name.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        }
-    };
-    let files =
-        context.files.iter().filter(move |(name, _)| name.ends_with(".md") && is_listed(name));
-    let files = files.map(|(name, text)| (name, Some(text.as_str())));
-    let urls = source.urls.iter().map(|url| (url, None));
-    files.chain(urls).map(|(name, text)| Page { source: &source.name, name, text })
+    source.pages(&context.files).map(|(name, text)| Page { source: &source.name, name, text })
 }
 
 /// The page of that name, or the only one whose name ends so.

@@ -1,6 +1,7 @@
 //! Streams a whole result as a file, holding one batch of rows at a time.
 
 mod parquet;
+mod slots;
 mod text;
 
 use std::collections::HashSet;
@@ -11,6 +12,7 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use plumbline_proto::{Column, Error};
 
+pub(crate) use self::slots::ExportSlots;
 use crate::rows::{Cells, Reply, decimal, type_family};
 use crate::{Guarded, Job, Result, Warehouse};
 
@@ -52,11 +54,26 @@ impl Format {
 
 impl Warehouse {
     pub async fn export(&self, job: &Job, guarded: &Guarded, format: Format) -> Result<Export> {
-        encode(self.stream(job, guarded).await?, format)
+        self.export_in_turn(job, self.stream(job, guarded), format).await
     }
 
     pub async fn export_postgres(&self, job: &Job, sql: &str, format: Format) -> Result<Export> {
-        encode(self.stream_postgres(job, sql).await?, format)
+        self.export_in_turn(job, self.stream_postgres(job, sql), format).await
+    }
+
+    async fn export_in_turn(
+        &self,
+        job: &Job,
+        start: impl Future<Output = Result<Reply>>,
+        format: Format,
+    ) -> Result<Export> {
+        let slot = self.export_slots.enter(job).await?;
+        let file = encode(start.await?, format)?;
+        Ok(file
+            .inspect(move |_| {
+                let _held_by_the_stream = &slot;
+            })
+            .boxed())
     }
 }
 

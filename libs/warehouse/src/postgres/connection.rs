@@ -5,16 +5,15 @@ use std::time::Duration;
 use futures::{StreamExt, TryStreamExt, stream};
 use plumbline_proto::{Column, Error};
 use tokio::time::{Instant, timeout};
-use tokio_postgres::config::SslMode;
 use tokio_postgres::{Client, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
-use super::quote;
+use super::{quote, tls};
 use crate::observe::{self, Server};
 use crate::queue::{Queue, Slot};
 use crate::rows::Reply;
-use crate::{Job, Limits, PostgresConfig, Result, code, job, tls};
+use crate::{Job, Limits, PostgresConfig, Result, code, job};
 
 const CANCEL_TIME: Duration = Duration::from_secs(2);
 
@@ -42,7 +41,7 @@ struct Running {
 
 impl Postgres {
     pub fn new(config: PostgresConfig, limits: Limits, cleanup: &TaskTracker) -> Self {
-        let tls = MakeRustlsConnect::new(tls::client(config.roots.clone()));
+        let tls = tls::connector(&config);
         let server = Server::postgres(&config.connection);
         Self {
             config,
@@ -61,12 +60,7 @@ impl Postgres {
                 password.reveal().map_err(|_| unavailable("its password file can't be read"))?,
             );
         }
-        let mut connected = config.connect(self.tls.clone()).await;
-        // As with libpq, `prefer` settles for no TLS where the handshake fails.
-        let unanswered = connected.as_ref().is_err_and(|error| error.as_db_error().is_none());
-        if unanswered && config.get_ssl_mode() == SslMode::Prefer {
-            connected = config.ssl_mode(SslMode::Disable).connect(self.tls.clone()).await;
-        }
+        let connected = config.connect(self.tls.clone()).await;
         let (client, driver) = connected.map_err(|error| unavailable(&cause(error)))?;
         Ok(Connection { client, _driver: AbortOnDropHandle::new(tokio::spawn(driver)) })
     }

@@ -1,6 +1,7 @@
 //! The application database. Each statement gets a connection and a read-only transaction.
 
 mod connection;
+mod tls;
 
 pub(crate) use connection::{Postgres, classify};
 use plumbline_proto::Error;

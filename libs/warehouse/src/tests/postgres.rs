@@ -123,3 +123,68 @@ async fn tls_is_verified() {
         "{error}"
     );
 }
+
+/// Whether the connection is encrypted, or why there is none.
+async fn encryption(postgres: PostgresConfig) -> String {
+    let warehouse = Warehouse::new(Config { postgres: Some(postgres), ..Config::default() });
+    let tables = ["pg_catalog.pg_stat_ssl", "pg_catalog.pg_stat_activity"].map(String::from).into();
+    let job = Job { tables, ..job() };
+    let sql = format!(
+        "SELECT ssl FROM pg_catalog.pg_stat_ssl JOIN pg_catalog.pg_stat_activity USING (pid) \
+         WHERE application_name LIKE '{}%'",
+        job.question_id
+    );
+    warehouse.run_postgres(&job, &sql).await.map_or_else(|error| error.message, |it| shown(&it))
+}
+
+#[tokio::test]
+async fn an_untrusted_certificate_never_leads_to_a_plain_connection() {
+    let url = server().await.url("reader");
+    let at = |url: &str| PostgresConfig::new(url, login("reader").password, None).unwrap();
+    let port = at(&url).connection.get_ports()[0];
+    for (url, expected) in [
+        (url.clone(), "t"),
+        (format!("{url}?sslmode=prefer&channel_binding=require"), "t"),
+        (format!("hostaddr=127.0.0.1 port={port} user=reader dbname=postgres"), "t"),
+        (format!("{url}?sslmode=disable"), "f"),
+    ] {
+        assert_eq!(encryption(at(&url)).await, expected, "{url}");
+    }
+    assert!(encryption(at(&format!("{url}?sslmode=require"))).await.contains("certificate"));
+
+    let mut strict = at(&url);
+    strict.follow_libpq(Some("verify-full"), None).unwrap();
+    assert!(encryption(strict.clone()).await.contains("certificate"));
+    let authority = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&authority, &tls::IDENTITY.0).unwrap();
+    strict.follow_libpq(None, authority.path().to_str()).unwrap();
+    assert_eq!(encryption(strict).await, "t");
+}
+
+#[tokio::test]
+async fn a_certificate_made_with_openssl_is_taken_and_a_failed_handshake_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "openssl req -new -newkey rsa:2048 -nodes -keyout key -subj /CN=db -out request \
+                  && openssl x509 -req -in request -signkey key -out certificate";
+    let mut openssl = std::process::Command::new("sh");
+    assert!(openssl.args(["-c", script]).current_dir(&folder).output().unwrap().status.success());
+    let [certificate, key] = ["certificate", "key"]
+        .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
+    let files = [
+        ("data/postgresql.auto.conf", "ssl = on"),
+        ("data/server.crt", &certificate),
+        ("data/server.key", &key),
+    ];
+    let server = Postgres::start_with(&files).await;
+    server.sql(include_str!("app.sql")).await;
+    let config =
+        PostgresConfig::new(&server.url("reader"), login("reader").password, None).unwrap();
+    assert_eq!(encryption(config.clone()).await, "t");
+
+    // rustls has no cipher in common with this.
+    let weaken = "ALTER SYSTEM SET ssl_max_protocol_version = 'TLSv1.2'; \
+                  ALTER SYSTEM SET ssl_ciphers = 'AES128-SHA'; SELECT pg_reload_conf()";
+    server.sql(weaken).await;
+    until(async || encryption(config.clone()).await != "t").await;
+    assert!(encryption(config).await.contains("HandshakeFailure"));
+}

@@ -13,7 +13,7 @@ use plumbline_proto::{ModelList, Session};
 use plumbline_tools::OPS;
 use serde::Deserialize;
 
-use super::extract::{Options, Who};
+use super::extract::{Options, Who, text};
 use super::{Reply, Shared};
 use crate::Gateway;
 use crate::error::{ApiError, Class};
@@ -21,6 +21,9 @@ use crate::oidc::{ATTEMPT_TIME, Oidc, SignIn};
 use crate::visitor::{SESSION_COOKIE, Visitor};
 
 const ATTEMPT_COOKIE: &str = "plumbline_sign_in";
+/// Set from a sign-in until its sign-out. Only with it may the provider sign someone in unasked.
+const RETURNING_COOKIE: &str = "plumbline_returning";
+const RETURNING_TIME: Duration = Duration::from_secs(90 * 86_400);
 const PAGE: &str = "/agents";
 const MODELS_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -67,12 +70,18 @@ struct LoginOptions {
 
 async fn login(
     State(gateway): Shared,
+    headers: HeaderMap,
     Options(options): Options<LoginOptions>,
 ) -> Result<Response, ApiError> {
     let (oidc, sign_in) = offered(&gateway)?;
     let next = options.next.as_deref().filter(|next| is_own_path(next)).unwrap_or(PAGE);
-    let (provider, attempt) = sign_in.begin(oidc, next).await?;
-    Ok(redirect(&gateway, provider.as_str(), &[(ATTEMPT_COOKIE, &attempt, ATTEMPT_TIME)]))
+    let must_ask = gateway.cookie(&headers, RETURNING_COOKIE).is_none();
+    Ok(match sign_in.begin(oidc, next, must_ask).await {
+        Ok((provider, attempt)) => {
+            redirect(&gateway, provider.as_str(), &[(ATTEMPT_COOKIE, &attempt, ATTEMPT_TIME)])
+        }
+        Err(error) => failure(&gateway, &headers, error),
+    })
 }
 
 #[derive(Default, Deserialize)]
@@ -89,20 +98,41 @@ async fn callback(
     Options(options): Options<CallbackOptions>,
 ) -> Result<Response, ApiError> {
     let (oidc, sign_in) = offered(&gateway)?;
-    if let Some(error) = options.error {
-        let message = format!("The provider did not sign you in: {error:.64}.");
-        return Err(ApiError::new(Class::Unauthenticated, "SIGN_IN_FAILED", message));
+    let signing_in = async {
+        if let Some(error) = options.error {
+            let message = format!("The provider did not sign you in: {error:.64}.");
+            return Err(ApiError::new(Class::Unauthenticated, "SIGN_IN_FAILED", message));
+        }
+        let attempt = gateway.cookie(&headers, ATTEMPT_COOKIE).unwrap_or_default();
+        let (next, person) = sign_in.finish(oidc, attempt, &options.state, &options.code).await?;
+        // A session whose cookie is about to be replaced could never be signed out.
+        gateway.sign_out(&headers).await?;
+        let session = gateway.start_session(sign_in, person).await?;
+        let cookies = [
+            (SESSION_COOKIE, &*session, sign_in.session_time),
+            (RETURNING_COOKIE, "1", RETURNING_TIME),
+            (ATTEMPT_COOKIE, "", Duration::ZERO),
+        ];
+        Ok(redirect(&gateway, &next, &cookies))
+    };
+    Ok(signing_in.await.unwrap_or_else(|error| failure(&gateway, &headers, error)))
+}
+
+/// A browser goes back to the page, which explains the code, and may then choose another account.
+fn failure(gateway: &Gateway, headers: &HeaderMap, error: ApiError) -> Response {
+    tracing::info!(code = error.error.code, reason = error.error.message, "a sign-in failed");
+    if !text(headers, header::ACCEPT).is_some_and(|accepted| accepted.contains("text/html")) {
+        return error.into_response();
     }
-    let attempt = gateway.cookie(&headers, ATTEMPT_COOKIE).unwrap_or_default();
-    let (next, session) = sign_in.finish(oidc, attempt, &options.state, &options.code).await?;
-    let cookies =
-        [(SESSION_COOKIE, &*session, sign_in.session_time), (ATTEMPT_COOKIE, "", Duration::ZERO)];
-    Ok(redirect(&gateway, &next, &cookies))
+    error.note();
+    let page = format!("{PAGE}?signInError={}", error.error.code);
+    redirect(gateway, &page, &[(RETURNING_COOKIE, "", Duration::ZERO)])
 }
 
 async fn logout(State(gateway): Shared, headers: HeaderMap) -> Result<Response, ApiError> {
     gateway.sign_out(&headers).await?;
-    Ok(redirect(&gateway, PAGE, &[(SESSION_COOKIE, "", Duration::ZERO)]))
+    let cookies = [SESSION_COOKIE, RETURNING_COOKIE, ATTEMPT_COOKIE];
+    Ok(redirect(&gateway, PAGE, &cookies.map(|name| (name, "", Duration::ZERO))))
 }
 
 fn offered(gateway: &Gateway) -> Result<(&Oidc, &SignIn), ApiError> {

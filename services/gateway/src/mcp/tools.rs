@@ -80,7 +80,7 @@ impl Gateway {
         name: &str,
         arguments: Map<String, Value>,
     ) -> Result<Option<Value>, ApiError> {
-        let context = self.contexts.published().await?;
+        let context = self.contexts.published().await?.seen_by(&caller);
         if own(name).is_some() {
             check_names(name, &arguments)?;
         }

@@ -1,15 +1,13 @@
-//! What a signed token must claim, and the caller that its claims make.
+//! A token's claims, and the caller that they make.
 
-use jiff::Timestamp;
+use openidconnect::AdditionalClaims;
 use plumbline_proto::{Caller, Role};
 use plumbline_runtime::env;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::jwt::Refusal;
-
-/// How far the provider's clock may be from ours, in seconds.
-const LEEWAY: f64 = 30.0;
+use super::refused;
+use crate::error::ApiError;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Person {
@@ -24,34 +22,63 @@ impl From<Caller> for Person {
     }
 }
 
-pub struct Expected<'a> {
-    pub issuer: &'a str,
-    pub audiences: &'a [String],
-    pub nonce: Option<&'a str>,
-    pub now: Timestamp,
-}
+/// The claims that OpenID Connect doesn't define.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OtherClaims(Map<String, Value>);
 
-impl Expected<'_> {
-    pub fn check(&self, claims: &Value) -> Result<(), Refusal> {
-        let now = self.now.as_second() as f64;
-        let is_ours = |party: &String| self.audiences.contains(party);
-        if claims["iss"] != self.issuer {
-            Err("is from another issuer")
-        } else if !texts(&claims["aud"]).iter().any(is_ours) {
-            Err("is for another audience")
-        } else if claims["exp"].as_f64().is_none_or(|end| end + LEEWAY <= now) {
-            Err("has expired")
-        } else if claims["nbf"].as_f64().is_some_and(|start| start - LEEWAY > now) {
-            Err("is not valid yet")
-        } else if self.nonce.is_some_and(|nonce| {
-            claims["nonce"] != nonce || !texts(&claims["azp"]).iter().all(is_ours)
-        }) {
-            Err("is from another sign-in")
-        } else {
-            Ok(())
+impl AdditionalClaims for OtherClaims {}
+
+/// All that the provider has said of someone. The operator names some claims, so none has a type.
+pub struct Claims(Map<String, Value>);
+
+impl Claims {
+    pub fn of(claims: &impl Serialize) -> Self {
+        Self(serde_json::to_value(claims).and_then(serde_json::from_value).unwrap_or_default())
+    }
+
+    /// The claim of this name, or else at this path, as in `realm_access.roles`.
+    pub fn get(&self, name: &str) -> &Value {
+        let at_path = || {
+            let (first, rest) = name.split_once('.')?;
+            Some(rest.split('.').fold(self.0.get(first)?, |claim, part| &claim[part]))
+        };
+        self.0.get(name).or_else(at_path).unwrap_or(&Value::Null)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name).as_str()
+    }
+
+    /// A claim that may be one string or a list of them.
+    pub fn texts(&self, name: &str) -> Vec<String> {
+        let claim = self.get(name);
+        let items = claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice);
+        items.iter().filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
+    pub fn set(&mut self, name: &str, value: Value) {
+        self.0.insert(name.to_owned(), value);
+    }
+
+    /// Takes from `more` the claims that are missing here.
+    pub fn fill_from(&mut self, more: Self) {
+        let is_other_email = self.text("email").is_some_and(|it| Some(it) != more.text("email"));
+        for (name, value) in more.0 {
+            if !(is_other_email && VERIFIED_FLAGS.contains(&name.as_str())) {
+                self.0.entry(name).or_insert(value);
+            }
         }
     }
+
+    pub fn verified_email(&self) -> Option<&str> {
+        // Amazon Cognito sends the flag as a string.
+        let is_set = |flag: &&str| *self.get(flag) == true || *self.get(flag) == "true";
+        self.text("email").filter(|_| VERIFIED_FLAGS.iter().any(is_set))
+    }
 }
+
+/// Entra ID sends the second in place of the first, once it is added as an optional claim.
+const VERIFIED_FLAGS: [&str; 2] = ["email_verified", "xms_edov"];
 
 /// Which claims give the user and the groups, and which groups give a role.
 pub struct Mapping {
@@ -71,23 +98,38 @@ impl Mapping {
         }
     }
 
-    pub fn person(&self, claims: &Value) -> Result<Person, Refusal> {
-        let user = claim(claims, &self.user_claim).as_str();
+    /// Whether the groups were left out for their number, as Entra ID does above 200.
+    pub fn has_too_many_groups(&self, claims: &Claims) -> bool {
+        let has_pointer = !claims.get("_claim_names")[&self.groups_claim].is_null()
+            || (self.groups_claim == "groups" && *claims.get("hasgroups") == true);
+        has_pointer && claims.get(&self.groups_claim).is_null()
+    }
+
+    pub fn person(&self, claims: &Claims) -> Result<Person, ApiError> {
+        let user = claims.text(&self.user_claim);
         let user = user.filter(|user| !user.is_empty() && !user.contains(char::is_control));
-        let user = user.ok_or("names no user")?;
-        // Amazon Cognito sends the flag as a string.
-        let verified = claims["email_verified"] == true || claims["email_verified"] == "true";
-        if self.user_claim == "email" && !verified {
-            return Err("has an email address that is not verified");
+        let user = user.ok_or_else(|| refused("names no user"))?;
+        let trusts_email = self.user_claim == "email" || self.groups_claim == "email";
+        if trusts_email && claims.verified_email().is_none() {
+            return Err(refused(
+                "has an email address that is not verified by `email_verified` or, from Entra ID, \
+                 the optional claim `xms_edov`",
+            ));
         }
-        let groups = texts(claim(claims, &self.groups_claim));
+        if self.has_too_many_groups(claims) {
+            return Err(refused(
+                "leaves out the user's groups, because they are too many. Have the provider send \
+                 only the groups that are assigned to this application",
+            ));
+        }
+        let groups = claims.texts(&self.groups_claim);
         let is_among = |listed: &[String]| listed.iter().any(|group| groups.contains(group));
         let role = match (is_among(&self.admins), is_among(&self.owners)) {
             (true, _) => Role::Admin,
             (_, true) => Role::Owner,
             _ => Role::Asker,
         };
-        let name = ["name", "email"].iter().find_map(|name| claims[name].as_str());
+        let name = ["name", "email", "preferred_username"].iter().find_map(|it| claims.text(it));
         Ok(Person {
             // The prefix keeps the provider's users apart from those of keys and services.
             caller: Caller { user: format!("oidc:{user}"), groups, role: role.into() },
@@ -96,13 +138,31 @@ impl Mapping {
     }
 }
 
-/// The claim of this name, or else at this path, as in `realm_access.roles`.
-fn claim<'a>(claims: &'a Value, name: &str) -> &'a Value {
-    claims.get(name).unwrap_or_else(|| name.split('.').fold(claims, |claims, part| &claims[part]))
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
 
-/// A claim that may be one string or a list of them.
-fn texts(claim: &Value) -> Vec<String> {
-    let items = claim.as_array().map_or(std::slice::from_ref(claim), Vec::as_slice);
-    items.iter().filter_map(Value::as_str).map(str::to_owned).collect()
+    use super::*;
+
+    #[test]
+    fn an_email_names_the_user_only_when_that_address_is_verified() {
+        let (user_claim, groups_claim) = ("email".into(), "realm_access.roles".into());
+        let mapping =
+            Mapping { user_claim, groups_claim, owners: vec![], admins: vec!["a".into()] };
+        for (token, user_info, is_known) in [
+            (json!({ "email_verified": true }), json!({}), true),
+            (json!({ "xms_edov": true, "tid": "t" }), json!({}), true),
+            (json!({ "tid": "t" }), json!({}), false),
+            (json!({}), json!({ "email": "u@corp.example", "email_verified": "true" }), true),
+            (json!({}), json!({ "email": "v@corp.example", "email_verified": true }), false),
+        ] {
+            let mut claims = Claims::of(&token);
+            claims.set("email", "u@corp.example".into());
+            claims.set("realm_access", json!({ "roles": ["a"] }));
+            claims.fill_from(Claims::of(&user_info));
+            let caller = mapping.person(&claims).ok().map(|it| (it.caller.role(), it.caller.user));
+            let expected = is_known.then(|| (Role::Admin, "oidc:u@corp.example".to_owned()));
+            assert_eq!(caller, expected, "{token} {user_info}");
+        }
+    }
 }

@@ -1,16 +1,20 @@
 //! The provider's endpoints and public keys, fetched when needed and kept for a while.
 
+use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use openidconnect::core::CoreJsonWebKeySet;
+use openidconnect::{
+    AsyncHttpClient, AuthType, AuthUrl, HttpRequest, HttpResponse, IssuerUrl, TokenUrl, UserInfoUrl,
+};
 use plumbline_runtime::is_loopback;
 use reqwest::{Url, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::time::Instant;
 
-use super::jwt::PublicKey;
 use crate::error::{ApiError, Class};
 
 /// How soon a key that the provider has withdrawn stops working.
@@ -20,9 +24,12 @@ const USABLE: Duration = Duration::from_secs(60 * 60);
 /// The least time between fetches, since anyone can send a token that names an unknown key.
 const PAUSE: Duration = Duration::from_secs(2);
 const PATIENCE: Duration = Duration::from_secs(5);
+/// Entra ID's names for many tenants at once, and what its discovery puts in their place.
+const SHARED_TENANTS: [&str; 2] = ["/common/", "/organizations/"];
+const ANY_TENANT: &str = "{tenantid}";
 
 pub struct Provider {
-    pub issuer: String,
+    pub issuer: IssuerUrl,
     pub http: reqwest::Client,
     last: Mutex<Option<Arc<Published>>>,
     /// When the next fetch may start. It is held during one.
@@ -30,32 +37,42 @@ pub struct Provider {
 }
 
 pub struct Published {
-    pub authorization: Url,
-    pub token: Url,
-    /// The client's secret goes in the form, because the provider takes no Basic header.
-    pub secret_in_form: bool,
-    pub keys: Vec<PublicKey>,
+    issuer: String,
+    pub authorization: AuthUrl,
+    pub token: TokenUrl,
+    pub user_info: Option<UserInfoUrl>,
+    /// Microsoft Graph, where the provider is Entra ID.
+    pub graph: Option<Url>,
+    /// How the client's secret is sent.
+    pub authentication: AuthType,
+    pub keys: CoreJsonWebKeySet,
     at: Instant,
 }
 
+impl Published {
+    /// The `iss` of a token from this tenant.
+    pub fn issuer_of(&self, tenant: Option<&str>) -> String {
+        self.issuer.replace(ANY_TENANT, tenant.unwrap_or_default())
+    }
+}
+
+/// The library's discovery refuses Entra ID's shared issuers, and providers that only issue API tokens.
 #[derive(Deserialize)]
 struct Discovery {
     issuer: String,
     jwks_uri: String,
     authorization_endpoint: Option<String>,
     token_endpoint: Option<String>,
+    userinfo_endpoint: Option<String>,
+    msgraph_host: Option<String>,
     #[serde(default)]
     token_endpoint_auth_methods_supported: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct KeySet {
-    keys: Vec<PublicKey>,
 }
 
 impl Provider {
     pub fn new(issuer: String) -> Result<Self> {
         secure(&issuer).context("PLUMBLINE_OIDC_ISSUER can't be used")?;
+        let issuer = IssuerUrl::new(issuer)?;
         let http = plumbline_runtime::http_client().redirect(redirect::Policy::none());
         let http = http.timeout(PATIENCE).build()?;
         Ok(Self { issuer, http, last: Mutex::default(), turn: Instant::now().into() })
@@ -97,8 +114,11 @@ impl Provider {
         let base = self.issuer.trim_end_matches('/');
         let found: Discovery =
             self.get(&format!("{base}/.well-known/openid-configuration")).await?;
+        let stands_for = |shared: &&str| found.issuer.replace(&format!("/{ANY_TENANT}/"), shared);
         ensure!(
-            found.issuer == self.issuer,
+            found.issuer == *self.issuer && !found.issuer.contains(ANY_TENANT)
+                || is_multi_tenant(&self.issuer)
+                    && SHARED_TENANTS.iter().any(|it| stands_for(it) == *self.issuer),
             "its issuer is {:?}. Set PLUMBLINE_OIDC_ISSUER to exactly that",
             found.issuer
         );
@@ -106,11 +126,20 @@ impl Provider {
             |method| found.token_endpoint_auth_methods_supported.iter().any(|it| it == method);
         // A provider that only issues API tokens may publish neither endpoint.
         let endpoint = |url: &Option<String>| secure(url.as_ref().unwrap_or(&self.issuer));
+        let needs_form = offers("client_secret_post") && !offers("client_secret_basic");
+        let graph =
+            found.msgraph_host.map(|host| format!("{}://{host}", self.issuer.url().scheme()));
         Ok(Published {
-            authorization: endpoint(&found.authorization_endpoint)?,
-            token: endpoint(&found.token_endpoint)?,
-            secret_in_form: offers("client_secret_post") && !offers("client_secret_basic"),
-            keys: self.get::<KeySet>(&found.jwks_uri).await?.keys,
+            authorization: AuthUrl::from_url(endpoint(&found.authorization_endpoint)?),
+            token: TokenUrl::from_url(endpoint(&found.token_endpoint)?),
+            user_info: found
+                .userinfo_endpoint
+                .and_then(|it| secure(&it).ok())
+                .map(UserInfoUrl::from_url),
+            graph: graph.and_then(|url| secure(&url).ok()),
+            authentication: if needs_form { AuthType::RequestBody } else { AuthType::BasicAuth },
+            keys: self.get(&found.jwks_uri).await?,
+            issuer: found.issuer,
             at: Instant::now(),
         })
     }
@@ -118,6 +147,32 @@ impl Provider {
     async fn get<T: DeserializeOwned>(&self, url: &str) -> Result<T> {
         Ok(self.http.get(secure(url)?).send().await?.error_for_status()?.json().await?)
     }
+}
+
+/// The library's own client is an older reqwest, with another TLS setup.
+impl<'c> AsyncHttpClient<'c> for Provider {
+    type Error = reqwest::Error;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, Self::Error>> + Send + 'c>>;
+
+    fn call(&'c self, request: HttpRequest) -> Self::Future {
+        Box::pin(async move {
+            let received = self.http.execute(request.try_into()?).await?;
+            let mut response = HttpResponse::default();
+            *response.status_mut() = received.status();
+            *response.headers_mut() = received.headers().clone();
+            *response.body_mut() = received.bytes().await?.into();
+            Ok(response)
+        })
+    }
+}
+
+pub fn is_google(issuer: &IssuerUrl) -> bool {
+    issuer.url().host_str() == Some("accounts.google.com")
+}
+
+/// Whether this is one of Entra ID's issuers for every organisation.
+pub fn is_multi_tenant(issuer: &IssuerUrl) -> bool {
+    SHARED_TENANTS.iter().any(|shared| issuer.url().path().starts_with(shared))
 }
 
 pub fn unavailable() -> ApiError {

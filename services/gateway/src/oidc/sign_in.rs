@@ -3,28 +3,34 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use openidconnect::core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient};
+use openidconnect::{
+    AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointNotSet, EndpointSet, Nonce,
+    OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RequestTokenError,
+    Scope, TokenResponse,
+};
 use plumbline_runtime::{Secret, env};
 use reqwest::Url;
-use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
-use super::provider::unavailable;
+use super::admission::Admission;
+use super::provider::{is_google, unavailable};
 use super::seal::Seal;
+use super::token::{self, Expected};
 use super::{Oidc, Person};
-use crate::accept::new_id;
 use crate::error::{ApiError, Class};
 
 /// How long a person has at the provider.
 pub const ATTEMPT_TIME: Duration = Duration::from_secs(10 * 60);
-/// Browsers drop a cookie whose name and value are over 4096 bytes.
-const MOST_COOKIE_BYTES: usize = 4000;
+
+/// A client that knows the authorization and token endpoints.
+type Client = CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
 
 pub struct SignIn {
     pub(super) client_id: String,
     client_secret: Option<Secret>,
     scopes: String,
-    pub callback: Url,
+    callback: Url,
     pub session_time: Duration,
     attempts: Seal,
     sessions: Seal,
@@ -34,8 +40,8 @@ pub struct SignIn {
 #[derive(Serialize, Deserialize)]
 struct Attempt {
     state: String,
-    nonce: String,
-    verifier: String,
+    nonce: Nonce,
+    verifier: PkceCodeVerifier,
     /// The path to return to.
     next: String,
 }
@@ -44,16 +50,16 @@ struct Attempt {
 pub struct SignedIn {
     pub id: String,
     pub person: Person,
-}
-
-#[derive(Deserialize)]
-struct Tokens {
-    id_token: Option<String>,
-    error: Option<String>,
+    /// The groups are too many for a cookie, and are in the user's record instead.
+    #[serde(default)]
+    pub has_stored_groups: bool,
 }
 
 impl SignIn {
-    pub(super) fn from_env(public_url: Option<&Url>) -> Result<Option<Self>> {
+    pub(super) fn from_env(
+        public_url: Option<&Url>,
+        admission: &Admission,
+    ) -> Result<Option<Self>> {
         let Some(client_id) = env::text("PLUMBLINE_OIDC_CLIENT_ID") else { return Ok(None) };
         let public_url = public_url.context(
             "PLUMBLINE_OIDC_CLIENT_ID needs PLUMBLINE_PUBLIC_URL, the address that browsers use",
@@ -75,7 +81,8 @@ impl SignIn {
             callback: public_url.join("/auth/callback")?,
             session_time,
             attempts: Seal::new(&secret, "attempt"),
-            sessions: Seal::new(&secret, "session"),
+            // A change to the admission rules ends every session that began under the old ones.
+            sessions: Seal::new(&secret, &format!("session{}", admission.fingerprint())),
         }))
     }
 
@@ -83,78 +90,86 @@ impl SignIn {
         self.sessions.open(cookie)
     }
 
-    /// The provider's address to send the browser to, and the attempt's cookie.
-    pub async fn begin(&self, oidc: &Oidc, next: &str) -> Result<(Url, String), ApiError> {
-        let (verifier, next) = (new_id() + &new_id(), next.to_owned());
-        let attempt = Attempt { state: new_id(), nonce: new_id(), verifier, next };
-        let challenge = BASE64_URL_SAFE_NO_PAD.encode(digest(&SHA256, attempt.verifier.as_bytes()));
-        let mut url = oidc.provider.known().await?.authorization.clone();
-        url.query_pairs_mut().extend_pairs([
-            ("response_type", "code"),
-            ("client_id", &self.client_id),
-            ("redirect_uri", self.callback.as_str()),
-            ("scope", &self.scopes),
-            ("state", &attempt.state),
-            ("nonce", &attempt.nonce),
-            ("code_challenge", &challenge),
-            ("code_challenge_method", "S256"),
-        ]);
+    pub fn cookie_of(&self, session: &SignedIn) -> Result<String> {
+        self.sessions.close(session, self.session_time)
+    }
+
+    /// The provider's address to send the browser to, and the attempt's cookie. With `must_ask`,
+    /// the provider asks who is there even if it has a session of its own.
+    pub async fn begin(
+        &self,
+        oidc: &Oidc,
+        next: &str,
+        must_ask: bool,
+    ) -> Result<(Url, String), ApiError> {
+        let client = self.client(oidc).await?;
+        let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+        // The library adds `openid`.
+        let scopes = self.scopes.split_whitespace().filter(|scope| *scope != "openid");
+        let flow = CoreAuthenticationFlow::AuthorizationCode;
+        let mut request = client
+            .authorize_url(flow, CsrfToken::new_random, Nonce::new_random)
+            .add_scopes(scopes.map(|scope| Scope::new(scope.to_owned())))
+            .set_pkce_challenge(challenge);
+        if must_ask {
+            // Google has no `prompt=login`.
+            request = request.add_prompt(match is_google(&oidc.provider.issuer) {
+                true => CoreAuthPrompt::SelectAccount,
+                false => CoreAuthPrompt::Login,
+            });
+        }
+        let (url, state, nonce) = request.url();
+        let attempt =
+            Attempt { state: state.into_secret(), nonce, verifier, next: next.to_owned() };
         Ok((url, self.attempts.close(&attempt, ATTEMPT_TIME)?))
     }
 
-    /// The path to return to, and the session's cookie.
+    /// The path to return to, and who has signed in.
     pub async fn finish(
         &self,
         oidc: &Oidc,
         attempt: &str,
         state: &str,
         code: &str,
-    ) -> Result<(String, String), ApiError> {
+    ) -> Result<(String, Person), ApiError> {
         let attempt = self.attempts.open::<Attempt>(attempt).filter(|it| it.state == state);
         let attempt = attempt.ok_or_else(|| failed("It began elsewhere, or too long ago."))?;
-        let token = self.redeem(oidc, code, &attempt.verifier).await?;
-        let audience = std::slice::from_ref(&self.client_id);
-        let person = oidc.verify(&token, audience, Some(&attempt.nonce)).await?;
-        let cookie = self.sessions.close(&SignedIn { id: new_id(), person }, self.session_time)?;
-        if cookie.len() > MOST_COOKIE_BYTES {
-            return Err(failed("You have too many groups. The provider must send fewer."));
-        }
-        Ok((attempt.next, cookie))
+        let client = self.client(oidc).await?;
+        let request = client.exchange_code(AuthorizationCode::new(code.to_owned()));
+        let tokens =
+            request.set_pkce_verifier(attempt.verifier).request_async(&oidc.provider).await;
+        let tokens = tokens.map_err(|error| match error {
+            RequestTokenError::ServerResponse(refusal) => {
+                failed(&format!("The provider sent \"{:.64}\".", refusal.error().as_ref()))
+            }
+            RequestTokenError::Parse(..) => failed("The provider's reply holds no valid tokens."),
+            error => {
+                let error = format!("{:#}", anyhow::Error::new(error));
+                tracing::warn!(error, "the OIDC provider failed");
+                unavailable()
+            }
+        })?;
+        let id_token = tokens.id_token().ok_or_else(|| failed("The provider sent no ID token."))?;
+        // The client's type of token drops the claims that it doesn't know, such as the groups.
+        let id_token = token::parse(&id_token.to_string())?;
+        let audiences = std::slice::from_ref(&self.client_id);
+        let expected = Expected { audiences, nonce: Some(&attempt.nonce) };
+        let mut claims = oidc.verify(&id_token, &expected).await?;
+        oidc.complete(&mut claims, &self.client_id, tokens.access_token()).await?;
+        Ok((attempt.next, oidc.admit(&claims)?))
     }
 
-    /// Exchanges a code for an ID token.
-    async fn redeem(&self, oidc: &Oidc, code: &str, verifier: &str) -> Result<String, ApiError> {
-        let provider = oidc.provider.known().await?;
-        let secret = self.client_secret.as_ref().map(Secret::reveal).transpose()?;
-        let mut request = oidc.provider.http.post(provider.token.clone());
-        let mut form = vec![
-            ("grant_type", "authorization_code"),
-            ("code", code),
-            ("redirect_uri", self.callback.as_str()),
-            ("code_verifier", verifier),
-        ];
-        match secret.as_deref() {
-            Some(secret) if !provider.secret_in_form => {
-                // RFC 6749 has both parts form-encoded before they are joined.
-                let encoded = |text: &str| -> String {
-                    form_urlencoded::byte_serialize(text.as_bytes()).collect()
-                };
-                request = request.basic_auth(encoded(&self.client_id), Some(encoded(secret)));
-            }
-            secret => {
-                form.push(("client_id", &self.client_id));
-                form.extend(secret.map(|secret| ("client_secret", secret)));
-            }
-        }
-        let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(form).finish();
-        let request = request.header("content-type", "application/x-www-form-urlencoded");
-        let tokens = async { request.body(body).send().await?.json::<Tokens>().await };
-        let tokens = tokens.await.map_err(|error| {
-            tracing::warn!(%error, "the OIDC provider failed");
-            unavailable()
-        })?;
-        let error = tokens.error.unwrap_or("no ID token".into());
-        tokens.id_token.ok_or_else(|| failed(&format!("The provider sent {error:?}.")))
+    async fn client(&self, oidc: &Oidc) -> Result<Client, ApiError> {
+        let (published, id) = (oidc.provider.known().await?, ClientId::new(self.client_id.clone()));
+        let client = CoreClient::new(id, oidc.provider.issuer.clone(), published.keys.clone())
+            .set_auth_uri(published.authorization.clone())
+            .set_token_uri(published.token.clone())
+            .set_auth_type(published.authentication.clone())
+            .set_redirect_uri(RedirectUrl::from_url(self.callback.clone()));
+        Ok(match &self.client_secret {
+            Some(secret) => client.set_client_secret(ClientSecret::new(secret.reveal()?)),
+            None => client,
+        })
     }
 }
 

@@ -74,7 +74,9 @@ impl Rename {
                 *text = yaml::rewrite(text, "questions/*/sql", |sql| self.statement(sql))?;
             }
             if let Some(text) = files.get_mut(&format!("domains/{name}/domain.yaml")) {
-                *text = yaml::rewrite(text, "uses/*", |name| self.table_name(name))?;
+                for path in ["uses/*", "shares/*"] {
+                    *text = yaml::rewrite(text, path, |name| self.table_name(name))?;
+                }
             }
         }
         if let Some(text) = files.get_mut("glossary.yaml") {
