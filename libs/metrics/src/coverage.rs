@@ -52,10 +52,9 @@ fn span_sql(source: &Source, time: &str, zone: &str, more: Vec<String>) -> Resul
     Ok(source.read(Select::of(ends.into_iter().chain(more)), Reading::Loose)?.text)
 }
 
-/// When the rows of a request with a grain begin and end. None if there are none.
+/// When the rows of a request's table begin and end. None if there are none.
 pub async fn extent(request: &Request, database: &impl Database) -> Result<Option<Extent>, Error> {
-    let time = request.table().time.clone().or(request.row_time());
-    let Some(time) = time.filter(|_| request.grain.is_some()) else { return Ok(None) };
+    let Some(time) = request.table().time.clone().or(request.row_time()) else { return Ok(None) };
     let source = &request.source;
     // This reads every row, unlike the two ends, which the server may know from its partitions.
     let days = format!("uniqExact(toDate32({}))", source.timing(&time)?.sql);

@@ -56,7 +56,12 @@ pub async fn compile(
     let (probes, mut known) = (sql::probes(&request)?, Known::default());
     let described = try_join_all(probes.iter().map(|probe| catalog.describe(&probe.sql))).await?;
     probes.iter().zip(described).for_each(|(probe, columns)| probe.learn(&columns, &mut known));
-    if request.fills || request.drops_clipped() || sql::carries_forward(&request) {
+    if request.compares_with_now() {
+        request.extent = coverage::extent(&request, catalog).await?;
+        request.compare_fairly();
+    } else if request.grain.is_some()
+        && (request.fills || request.drops_clipped() || sql::carries_forward(&request))
+    {
         request.extent = coverage::extent(&request, catalog).await?;
     }
     Plan::new(request, known)

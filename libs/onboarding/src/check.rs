@@ -185,7 +185,7 @@ pub(crate) fn line_of(text: &str, check: &str) -> usize {
         }
         [
             key @ ("table" | "time" | "snapshot" | "dimensions"),
-            "holds" | "facts" | "places" | "kind" | "count",
+            "holds" | "facts" | "places" | "dates" | "kind" | "count",
             ..,
         ] => (format!("{key}:"), String::new()),
         ["one", "row", ..] => ("grain:".to_owned(), String::new()),

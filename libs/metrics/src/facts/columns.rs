@@ -14,6 +14,8 @@ const DATE_WORDS: [&str; 4] = ["date", "day", "dt", "on"];
 const TIME_WORDS: [&str; 6] = ["time", "timestamp", "datetime", "ts", "at", "utc"];
 const LOAD_WORDS: [&str; 8] =
     ["updated", "modified", "loaded", "inserted", "ingested", "synced", "processed", "version"];
+const ROLLUP_WORDS: [&str; 7] =
+    ["bucket", "period", "window", "interval", "rollup", "agg", "summary"];
 /// For each resolution: the words for it in a column's or a table's name, and its test, coarsest first.
 const RESOLUTIONS: [(&str, &[&str], &str); 4] = [
     ("month", &["month", "monthly"], "toDayOfMonth({}) = 1 AND {midnight}"),
@@ -86,23 +88,29 @@ pub fn measurements(table: &Table, facts: &TableFacts, zone: &str) -> Vec<Measur
     let mut all = Vec::new();
     for (at, column) in facts.columns.iter().enumerate() {
         let (found, is_time) = (Type::parse(&column.r#type), times.contains(&column.name));
-        if (found.is_number() || found.is_any(&["Date"])) && (is_time || at < MOST_RANGES) {
-            all.push(range(at, column, found.is_number(), is_time));
+        if is_time && found.is_text()
+            || (found.is_number() || found.is_any(&["Date"])) && (is_time || at < MOST_RANGES)
+        {
+            all.push(range(at, column, is_time));
         }
         if !column.day_of.is_empty() {
             all.push(twin(at, column, zone));
         }
         if found.is_any(&["Date"]) {
-            all.extend(resolution(at, column, &table.table, found.is_date()));
+            all.extend(resolution(at, column, &table.table, facts));
         }
     }
     all
 }
 
-fn range(at: usize, column: &ColumnFacts, is_number: bool, is_time: bool) -> Measurement {
+fn range(at: usize, column: &ColumnFacts, is_time: bool) -> Measurement {
     let sql = name(&column.name);
     Measurement {
-        input: if is_number { format!("nullIf({sql}, 0)") } else { sql },
+        input: match Type::parse(&column.r#type) {
+            found if found.is_number() => format!("nullIf({sql}, 0)"),
+            found if found.is_text() => format!("nullIf(toString({sql}), '')"),
+            _ => sql,
+        },
         aggregate: "concat(toString(minOrNull({})), '|', toString(maxOrNull({})))".to_owned(),
         record: Box::new(move |facts, range| {
             let (least, greatest) = range.and_then(|it| it.split_once('|')).unwrap_or_default();
@@ -135,18 +143,30 @@ fn twin(at: usize, column: &ColumnFacts, zone: &str) -> Measurement {
     }
 }
 
-/// Events can all fall on the first of a month by chance, so a name must say that these are totals.
-fn resolution(at: usize, column: &ColumnFacts, table: &str, is_date: bool) -> Option<Measurement> {
+/// Events can all fall on the first of a month by chance, so a name or the engine must say that these
+/// are totals. Where that doesn't name the unit, it takes several different values to show it.
+fn resolution(
+    at: usize,
+    column: &ColumnFacts,
+    table: &str,
+    facts: &TableFacts,
+) -> Option<Measurement> {
+    let is_date = Type::parse(&column.r#type).is_date();
     let named = [words(&column.name), words(table.rsplit('.').next().unwrap_or(table))].concat();
-    let candidates = RESOLUTIONS.iter().filter(|(unit, words, _)| {
-        named.iter().any(|word| words.contains(&word.as_str()))
-            && !(is_date && matches!(*unit, "day" | "hour"))
-    });
+    let has_any = |words: &[&str]| named.iter().any(|word| words.contains(&word.as_str()));
+    let is_rollup = has_any(&ROLLUP_WORDS) || super::totals(facts).next().is_some();
     let midnight = if is_date { "true" } else { "toStartOfDay({}) = {}" };
-    let branch = |(unit, _, test): &(&str, &[&str], &str)| {
-        format!("min({}) = 1, '{unit}', ", test.replace("{midnight}", midnight))
+    let branch = |(unit, words, test): &(&str, &[&str], &str)| {
+        let is_shown = match *unit {
+            "day" | "hour" if is_date => return None,
+            _ if has_any(words) => "",
+            "day" if is_rollup => "",
+            _ if is_rollup => " AND uniqUpTo(2)({}) > 2",
+            _ => return None,
+        };
+        Some(format!("min({}) = 1{is_shown}, '{unit}', ", test.replace("{midnight}", midnight)))
     };
-    let branches: String = candidates.map(branch).collect();
+    let branches: String = RESOLUTIONS.iter().filter_map(branch).collect();
     (!branches.is_empty()).then(|| Measurement {
         input: name(&column.name),
         aggregate: format!("multiIf({branches}'')"),

@@ -1,9 +1,10 @@
 //! What a table's facts mean for its file, for `plumbline context check --live`.
 
-use plumbline_context::{Context, SnapshotKind, Table};
+use plumbline_context::sql_text::columns;
+use plumbline_context::{Context, Metric, SnapshotKind, Table};
 use plumbline_proto::Merging;
 
-use super::{Facts, snapshot};
+use super::{Facts, snapshot, words};
 use crate::request::distinct;
 use crate::sql::{Source, Unnested, dimension_sql, tidy};
 
@@ -36,8 +37,12 @@ pub fn findings(context: &Context, table: &Table, facts: &Facts) -> Vec<Finding>
         })
     };
     let gaps = source.facts.gaps.iter().map(|gap| (Severity::Warning, gap.clone())).collect();
+    let events = table.metrics.iter().filter_map(|metric| misdated(&source, metric));
+    let events = events.map(|cause| (Severity::Warning, cause)).collect();
     about("table holds each row once", storage(&source))
+        .chain(about("table holds no deleted rows", soft_deletes(&source)))
         .chain(about("time places each row", times(&source)))
+        .chain(about("time dates each metric", events))
         .chain(about("snapshot kind is known", snapshot(&source).into_iter().collect()))
         .chain(about("dimensions count each row once", arrays(&source)))
         .chain(about("table facts are complete", gaps))
@@ -63,6 +68,49 @@ fn storage(source: &Source) -> Vec<(Severity, String)> {
         .iter()
         .map(|marker| format!("`{}` marks deleted rows, which are left out.", marker.column));
     engine.into_iter().chain(markers).map(|detail| (Severity::Note, detail)).collect()
+}
+
+/// Such a row may still count, as a closed account does among sign-ups, so only its owner can tell.
+fn soft_deletes(source: &Source) -> Vec<(Severity, String)> {
+    let table = &source.table;
+    let own = table.metrics.iter().flat_map(|it| [&it.filter, &it.time, &it.expr]).flatten();
+    let read: Vec<_> = table.filter.iter().chain(own).flat_map(|sql| columns(sql)).collect();
+    let unheeded = source.facts.columns.iter().map(|column| &column.name).filter(|name| {
+        words(name).contains(&"deleted".to_owned())
+            && words(name).len() <= 2
+            && !read.contains(name)
+            && source.markers.iter().all(|marker| marker.column != **name)
+    });
+    let detail = |name| {
+        format!(
+            "`{name}` may mark deleted rows, and they count. To leave them out, write the table's `filter`."
+        )
+    };
+    unheeded.map(|name| (Severity::Warning, detail(name))).collect()
+}
+
+/// Says so if a metric is named for an event that has its own time column, but follows the table's.
+pub fn misdated(source: &Source, metric: &Metric) -> Option<String> {
+    let time = source
+        .table
+        .time
+        .as_ref()
+        .filter(|_| metric.time.is_none() && source.table.snapshot.is_none())?;
+    let event = words(&metric.name).pop().filter(|word| !word.ends_with("ed"))?;
+    let is_its_time = |column: &String| {
+        let verb = words(column).into_iter().find(|word| word.ends_with("ed")).unwrap_or_default();
+        let is_alike =
+            verb.len() > 5 && event.get(..4).is_some_and(|start| verb.starts_with(start));
+        let is_time = source.column_type(column).is_some_and(|it| it.is_any(&["Date"]));
+        is_alike && is_time && !columns(time).contains(column)
+    };
+    let column =
+        metric.expr.iter().chain(&metric.filter).flat_map(|sql| columns(sql)).find(is_its_time)?;
+    Some(format!(
+        "`{}` is dated by `{time}`, though its events have their own time. Its owner must give it \
+         `time: {column}`, or `time: {time}` if that is what is meant.",
+        metric.name
+    ))
 }
 
 fn times(source: &Source) -> Vec<(Severity, String)> {

@@ -14,7 +14,7 @@ pub fn add(storage: &mut Storage, columns: &[ColumnFacts]) {
         let Some((column, holds)) = words.next().and_then(find).zip(words.next()) else { continue };
         let is_engines = column.name == storage.sign
             || storage.delete_markers.iter().any(|marker| marker.column == column.name);
-        if holds == "tombstone" && storage.merging() != Merging::Replacing {
+        if !column.name.starts_with('_') && storage.merging() != Merging::Replacing {
             continue;
         }
         if storage.version.is_empty() && storage.merging() != Merging::Collapsing {
@@ -40,11 +40,13 @@ fn live(column: &ColumnFacts, holds: &str) -> Option<String> {
     let is_whole = found.is_any(&["Bool", "Int", "UInt"]);
     let text = format!("lower({})", or(&format!("toString({sql})"), "''"));
     Some(match holds {
-        "flag" | "tombstone" if is_whole => format!("{} = 0", or(&sql, "0")),
-        "flag" | "tombstone" if found.is_text() => format!("{text} NOT IN ('true', 't', '1')"),
+        "flag" if is_whole => format!("{} = 0", or(&sql, "0")),
+        "flag" if found.is_text() => format!("{text} NOT IN ('true', 't', '1')"),
         "current" if is_whole => format!("{} = 1", or(&sql, "1")),
         "sign" if is_whole => format!("{} >= 0", or(&sql, "0")),
-        "operation" if found.is_text() => format!("{text} != 'd'"),
+        "operation" if found.is_text() => {
+            format!("{text} NOT IN ('d', 'delete', 'update_preimage')")
+        }
         "time" if found.is_text() => format!("{} = ''", or(&sql, "''")),
         "time" => format!("{} = 0", or(&format!("toInt64({sql})"), "0")),
         _ => return None,

@@ -4,6 +4,7 @@
 
 mod columns;
 mod definition;
+mod feeds;
 mod findings;
 mod markers;
 mod quantities;
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use columns::words;
-pub use findings::{Finding, Severity, findings};
+pub use findings::{Finding, Severity, findings, misdated};
 use plumbline_context::{Context, Table};
 use plumbline_proto::{Error, KeyFacts, TableFacts, cell};
 pub use quantities::{names_column, quantity_named, totals};
@@ -84,7 +85,7 @@ pub async fn gather(
     survey::run(database, &source, measurements, &mut facts).await?;
 
     if let Some(storage) = &mut facts.storage {
-        let fed_by = views::fed_with_versions(database, storage).await?;
+        let fed_by = feeds::fed_with_versions(database, storage).await?;
         storage.unresolved.extend(fed_by);
     }
 

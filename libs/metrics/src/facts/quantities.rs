@@ -41,9 +41,6 @@ pub fn names_column(name: &str, column: &ColumnFacts) -> bool {
 /// What someone who asks for this name wants, if that is not the number of the table's rows.
 pub fn quantity_named(name: &str, facts: &TableFacts) -> Option<String> {
     let asked = nouns(name);
-    if asked.last().is_some_and(|word| word == "row") {
-        return None;
-    }
     let counts_them = |column: &&ColumnFacts| {
         let (all, counted) = (words(&column.name), nouns(&column.name));
         let is_many =

@@ -16,7 +16,7 @@ pub struct Entry {
     table: String,
     pub engine: String,
     definition: Definition,
-    create: String,
+    pub create: String,
     pub select: String,
 }
 
@@ -85,6 +85,11 @@ pub async fn follow(
     }
     markers::add(&mut storage, columns);
     Ok((storage, holder))
+}
+
+/// Of the tables whose names match a pattern, given as `db.pattern`, the one that decides how to read them.
+pub async fn first_match(database: &impl Database, pattern: &str) -> Result<Option<String>, Error> {
+    Ok(find(database, pattern, true, None).await?.map(|entry| entry.table))
 }
 
 /// The server that is asked may have no local table, so the cluster is tried too. Of several

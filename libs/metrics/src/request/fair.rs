@@ -8,7 +8,7 @@ use crate::sql::Resolution;
 
 impl Request {
     /// Cuts both periods to the part that the unfinished one has had, and notes that.
-    pub(super) fn compare_fairly(&mut self) {
+    pub fn compare_fairly(&mut self) {
         // A state at the end of a short period is as whole as one at the end of a long one.
         let Some(previous) = self.previous.filter(|_| self.table().snapshot.is_none()) else {
             return;
@@ -25,6 +25,28 @@ impl Request {
             self.span_words(period),
             self.span_words(previous)
         ));
+    }
+
+    pub fn compares_with_now(&self) -> bool {
+        let reaches_now = |span: &Span| {
+            let ([start, end], minute) = (span.instants(&self.zone.rules), 1.minute());
+            self.now.is_some_and(|now| {
+                start.is_some_and(|it| it <= now) && end.is_none_or(|it| it + minute >= now)
+            })
+        };
+        self.previous.is_some_and(|previous| [self.period, previous].iter().any(reaches_now))
+    }
+
+    /// How far a period of several days has come: to `now`, unless the table is filled a day at a time.
+    fn reached(&self, start: DateTime, now: DateTime) -> Option<DateTime> {
+        let Some(extent) = self.extent else { return Some(now.date().tomorrow().ok()?.into()) };
+        let last = self.local(extent.last).datetime();
+        let day = match last.date() < now.date() {
+            true if extent.is_dense && last >= start => last.date(),
+            _ if extent.last > self.now? || last.time() == Time::midnight() => now.date(),
+            _ => return Some(now),
+        };
+        Some(day.tomorrow().ok()?.into())
     }
 
     pub fn is_cut(&self) -> bool {
@@ -45,17 +67,15 @@ impl Request {
         if !(is_running && other_end <= now && is_unambiguous && are_alike) {
             return None;
         }
-        let (end, cut) = if start.date() < now.date() && start.time() == Time::midnight() {
-            let unit =
-                if start.day() == 1 && other_start.day() == 1 { Unit::Month } else { Unit::Day };
-            (tomorrow, other_start.checked_add(start.until((unit, tomorrow)).ok()?).ok()?)
-        } else {
-            let timing = self.row_time().and_then(|time| self.source.timing(&time).ok());
-            let is_hourly = timing.is_some_and(|it| it.resolution == Some(Resolution::Hour));
-            let end = if is_hourly { this_minute.with().minute(0).build().ok()? } else { now };
-            let end = running.end.map_or(end, |own| own.min(end)).max(start + 1.second());
-            (end, other_start.checked_add(end.duration_since(start)).ok()?)
+        let timing = self.row_time().and_then(|time| self.source.timing(&time).ok());
+        let is_hourly = timing.is_some_and(|it| it.resolution == Some(Resolution::Hour));
+        let reached = if is_hourly { this_minute.with().minute(0).build().ok()? } else { now };
+        let end = match start.date() < now.date() && start.time() == Time::midnight() {
+            true => self.reached(start, reached)?,
+            false => running.end.map_or(reached, |own| own.min(reached)).max(start + 1.second()),
         };
+        let unit = if start.day() == 1 && other_start.day() == 1 { Unit::Month } else { Unit::Day };
+        let cut = other_start.checked_add(start.until((unit, end)).ok()?).ok()?;
         let end = running.end.map_or(end, |own| own.min(end));
         (cut < other_end)
             .then_some((Span { end: Some(end), ..running }, Span { end: Some(cut), ..other }))

@@ -113,7 +113,6 @@ impl Request {
         request.check_time()?;
         request.lay_out()?;
         request.fit_storage()?;
-        request.compare_fairly();
         request.fills = request.must_fill();
         let full = |measure: &Measure| format!("{}.{}", table.table, measure.metric.name);
         request.query.metrics = request.measures.iter().map(full).collect();

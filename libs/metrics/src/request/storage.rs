@@ -5,9 +5,9 @@ use plumbline_context::{Metric, Table};
 use plumbline_proto::{Error, Merging};
 
 use super::{Call, Kind, Leaf, Request, distinct};
-use crate::facts::{names_column, quantity_named, totals};
+use crate::facts::{misdated, names_column, quantity_named, totals};
+use crate::no_figure;
 use crate::sql::{Reading, Unnested, Versions, dimension_sql, name};
-use crate::{invalid, no_figure};
 
 impl Request {
     pub(super) fn fit_storage(&mut self) -> Result<(), Error> {
@@ -16,6 +16,7 @@ impl Request {
             self.check_grain()?;
             self.check_row_counts()?;
             self.check_arrays()?;
+            self.check_events()?;
         }
         self.open_markers();
         Ok(())
@@ -66,13 +67,20 @@ impl Request {
         }
     }
 
+    fn check_events(&self) -> Result<(), Error> {
+        let is_timed = self.grain.is_some() || !self.period.is_all_time();
+        let parts = self.measures.iter().map(|measure| &measure.metric).filter(|_| is_timed);
+        let mut misdated = parts.filter_map(|metric| misdated(&self.source, metric));
+        misdated.next().map_or(Ok(()), |cause| Err(no_figure(cause)))
+    }
+
     fn check_row_counts(&self) -> Result<(), Error> {
         let parts = self.all_measures().flat_map(|measure| &measure.parts);
         let mut misleading = parts.filter_map(|it| Some((it, self.quantity_behind(it)?)));
         let Some((metric, column)) = misleading.next() else { return Ok(()) };
         Err(no_figure(format!(
             "`{}` only counts the rows of {}, and would be taken for the quantity `{column}`. Its owner \
-             must change the metric's `expr` to add up a column, or give it a name that ends with `rows`.",
+             must change the metric's `expr` to add up a column, or confirm it by removing its `draft`.",
             metric.name,
             self.table().table
         )))
@@ -113,21 +121,32 @@ impl Request {
     fn check_arrays(&self) -> Result<(), Error> {
         let array = |leaf: &Leaf| Unnested::of(&leaf.sql).map(|unnested| unnested.array);
         if distinct(self.leaves().map(array)).len() > 1 {
-            return Err(invalid(
+            return Err(no_figure(
                 "Some of these metrics are over an array's elements, and others are not. Ask for each alone.",
             ));
         }
         let dimensions = self.groups.iter().chain(self.selections.iter().map(|it| &it.dimension));
         let unnested = distinct(dimensions.filter_map(|it| self.unnested(&dimension_sql(it))));
-        if distinct(unnested.iter().map(|it| &it.array)).len() < unnested.len() {
-            return Err(invalid("Two of these dimensions come from one array. Use one at a time."));
+        // The members of a Nested column, or a map's keys and values, would be paired in every way.
+        let origin = |it: &Unnested| {
+            columns(&it.array).first().and_then(|c| Some(c.split('.').next()?.to_owned()))
+        };
+        let of_two =
+            self.leaves().filter_map(|leaf| Unnested::of(&leaf.sql)).any(|it| it.has_another());
+        if distinct(unnested.iter().map(origin)).len() < unnested.len()
+            || self.elements().is_some() && (of_two || !unnested.is_empty())
+        {
+            return Err(no_figure(
+                "That would pair each element of one array with every element of another. Its owner \
+                 must read both from one, as with `arrayJoin(arrayZip(a, b)).1` and `.2`.",
+            ));
         }
         let is_grouped_by = |name: &String| self.groups.iter().any(|group| group.name == *name);
         let excludes =
             self.selections.iter().any(|it| it.exclude && is_grouped_by(&it.dimension.name));
         let has_one_whole = self.grain.is_none() && self.per.is_empty() && !excludes;
         if self.groups_overlap() && (self.query.share || self.query.drivers) && !has_one_whole {
-            return Err(invalid(
+            return Err(no_figure(
                 "A row can be in several of these groups, so their shares need one whole. Ask for one \
                  period, with no exclusion.",
             ));

@@ -22,7 +22,9 @@ impl Plan {
         let (mut plan, mut receipt) = (self.clone(), select(self).await?);
         if plan.zeros_would_lead(&receipt.rows) {
             let mut request = Request { fills: true, ..plan.request };
-            request.extent = coverage::extent(&request, database).await?;
+            if request.grain.is_some() {
+                request.extent = coverage::extent(&request, database).await?;
+            }
             plan = Plan::new(request, plan.known)?;
             receipt = select(&plan).await?;
         }

@@ -332,6 +332,16 @@ impl Rewriter<'_> {
             return Number { sql: format!("({})", inner.sql), ..inner };
         }
         let written = self.as_written(spell(tokens));
+        if let (Size::Exact(sum), [function, rest @ ..]) = (written.size, tokens)
+            && let Some([array]) = bracketed(rest).map(split).as_deref()
+            && function.is("arraySum")
+            && sum.is_whole
+            && sum.sum_may_wrap()
+        {
+            let (term, size) = sum.cast("_term", sum.digits + SUM_DIGITS);
+            let sql = format!("arraySum(_term -> {term}, {array})");
+            return Number { sql, size: Size::Exact(size), is_changed: true };
+        }
         let (before, parts, after) = match tokens {
             [first, rest @ ..] if PASS_THROUGH.iter().any(|function| first.is(function)) => {
                 let Some(inner) = bracketed(rest) else { return written };

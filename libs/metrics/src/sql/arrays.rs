@@ -31,6 +31,11 @@ impl Unnested {
         Some(Self { array: array?, body })
     }
 
+    /// Whether the expression unnests a second array too.
+    pub fn has_another(&self) -> bool {
+        Self::of(&self.body).is_some()
+    }
+
     /// The array of the expression's values.
     pub fn mapped(&self) -> String {
         match self.body == ITEM {

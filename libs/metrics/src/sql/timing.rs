@@ -3,16 +3,28 @@
 use std::ops::RangeInclusive;
 
 use jiff::civil::{Date, Weekday};
-use plumbline_context::sql_text::{TokenKind, tokens};
+use plumbline_context::sql_text::tokens;
 use plumbline_proto::{ColumnFacts, Error};
 
 use super::text::{closing, literal, name, split, tidy};
 use super::{Source, Type};
 use crate::no_figure;
 
-/// The conversions with which an owner may have wrapped a column.
-const CONVERSIONS: [&str; 5] =
-    ["toDate", "toDate32", "toDateTime", "toDateTime64", "fromUnixTimestamp"];
+/// How the names start of the conversions with which an owner may have wrapped a column.
+const CONVERSIONS: [&str; 9] = [
+    "toDate",
+    "fromUnixTimestamp",
+    "parseDateTimeBestEffort",
+    "parseDateTime64BestEffort",
+    "CAST",
+    "toInt",
+    "toUInt",
+    "toString",
+    "assumeNotNull",
+];
+/// These make a bucket in the server's zone, which need not be the asker's.
+const ROUNDINGS: [&str; 6] =
+    ["toDate", "toDate32", "toStartOfDay", "toStartOfWeek", "toMonday", "toStartOfMonth"];
 
 /// The numbers that each way of storing a time gives, for the years that data has.
 const ENCODINGS: [(RangeInclusive<i128>, Encoding); 8] = [
@@ -65,28 +77,43 @@ pub struct Timing {
 impl Source {
     pub fn timing(&self, time: &str) -> Result<Timing, Error> {
         let written = Timing { sql: tidy(time), ..Timing::default() };
-        let (function, arguments) = conversion(&written.sql);
-        let subject = arguments.first().unwrap_or(&written.sql);
-        let Some(column) = self.facts.columns.iter().find(|it| name(&it.name) == *subject) else {
+        let Conversion { function, subject, zone } = Conversion::of(&written.sql);
+        let Some(column) = self.facts.columns.iter().find(|it| name(&it.name) == subject) else {
             return Ok(written);
         };
-        let found = Type::parse(&column.r#type);
-        let zone = arguments.last().filter(|it| tokens(it)[0].kind == TokenKind::Text);
-        if found.bits().is_some() {
+        let (found, function, zone) =
+            (Type::parse(&column.r#type), function.as_deref(), zone.as_ref());
+        let is_digits = column.greatest.parse::<f64>().is_ok();
+        let parses_digits =
+            function.is_some_and(|it| it.starts_with("parse")) && column.greatest.len() > 8;
+        if found.is_number() || found.is_text() && is_digits && !parses_digits {
             return self.decoded(column, function, zone, written);
         }
-        let takes_day = function.is_some_and(|it| it.starts_with("toDate") && !it.contains("Time"));
+        if found.is_text() && column.greatest.len() == 10 && column.greatest.parse::<Date>().is_ok()
+        {
+            return Ok(Timing {
+                sql: format!("toDate32OrNull({subject})"),
+                is_date: true,
+                ..written
+            });
+        }
+        let takes_day = function.is_some_and(|it| ROUNDINGS.contains(&it));
         // A snapshot's day, or one in a zone that the owner named, is the business's own.
         let follows_asker = self.table.snapshot.is_none() && zone.is_none();
         Ok(match found.is_date() {
             _ if !found.is_any(&["Date"]) => written,
+            _ if takes_day && !follows_asker => match function {
+                Some("toStartOfDay") => {
+                    Timing { sql: format!("toDate({})", written.sql), is_date: true, ..written }
+                }
+                _ => Timing { is_date: true, ..written },
+            },
             true if follows_asker && !column.day_of.is_empty() => Timing {
                 sql: name(&column.day_of),
                 prune_by: Some((subject.clone(), Encoding::Date)),
                 ..self.timing(&name(&column.day_of))?
             },
             true => of_column(column, true),
-            false if takes_day && !follows_asker => Timing { is_date: true, ..written },
             false if function.is_some() && !takes_day => written,
             false => Timing { prune_by: self.pruning_day(column), ..of_column(column, false) },
         })
@@ -108,9 +135,14 @@ impl Source {
         zone: Option<&String>,
         written: Timing,
     ) -> Result<Timing, Error> {
-        let sql = name(&column.name);
+        let stored = Type::parse(&column.r#type);
+        let sql = match name(&column.name) {
+            sql if stored.is_text() => format!("toInt64OrNull({sql})"),
+            sql if stored.bits().is_none() => format!("toInt64({sql})"),
+            sql => sql,
+        };
         let encoding = |text: &String| {
-            let number = text.parse().ok()?;
+            let number = text.split('.').next()?.parse().ok()?;
             ENCODINGS.iter().find(|(range, _)| range.contains(&number)).map(|(_, found)| *found)
         };
         let Some(found) = encoding(&column.greatest) else { return Ok(written) };
@@ -119,7 +151,8 @@ impl Source {
         let converted = match (least, found) {
             // An expiry or a typing error can put a time in seconds as late as these digits.
             (Encoding::Epoch(0), Encoding::Epoch(0) | Encoding::Hour) => {
-                let is_right = function.is_some_and(|it| it.contains("Time"));
+                let is_right = function
+                    .is_some_and(|it| it.starts_with("toDateTime") || it == "fromUnixTimestamp");
                 if is_right { written.sql.clone() } else { format!("toDateTime({sql}, 'UTC')") }
             }
             _ if least != found => {
@@ -138,10 +171,15 @@ impl Source {
             _ => format!("fromUnixTimestamp64Nano(toInt64({sql}), 'UTC')"),
         };
         let is_seconds = least == Encoding::Epoch(0);
+        let is_own = |it: &str| {
+            it.starts_with("parse")
+                || it.starts_with("fromUnixTimestamp64")
+                || written.sql.contains("toString")
+        };
         Ok(Timing {
             sql: converted,
-            is_corrected: function.is_some() && !is_seconds,
-            prune_by: (!is_seconds).then_some((sql, found)),
+            is_corrected: function.is_some_and(|it| !is_own(it)) && !is_seconds,
+            prune_by: (!is_seconds && stored.is_number()).then(|| (name(&column.name), found)),
             resolution: match least {
                 Encoding::Month => Some(Resolution::Month),
                 Encoding::Hour => Some(Resolution::Hour),
@@ -153,13 +191,36 @@ impl Source {
     }
 }
 
-/// The function and the arguments, if all of the SQL is a call of a conversion.
-fn conversion(sql: &str) -> (Option<&'static str>, Vec<String>) {
-    let tokens = tokens(sql);
-    let function = CONVERSIONS.into_iter().find(|it| tokens.first().is_some_and(|t| t.is(it)));
-    match closing(&tokens, 1).filter(|close| function.is_some() && close + 1 == tokens.len()) {
-        Some(close) => (function, split(&tokens[2..close])),
-        None => (None, Vec::new()),
+/// An expression with the conversions around it taken off.
+struct Conversion {
+    /// The outermost one.
+    function: Option<String>,
+    subject: String,
+    zone: Option<String>,
+}
+
+impl Conversion {
+    fn of(sql: &str) -> Self {
+        let tokens = tokens(sql);
+        let function = tokens.first().map_or("", |token| token.text);
+        let converts = ROUNDINGS.contains(&function)
+            || CONVERSIONS
+                .iter()
+                .any(|start| function.starts_with(start) || function.eq_ignore_ascii_case(start));
+        let inside = match closing(&tokens, 1).filter(|close| converts && close + 1 == tokens.len())
+        {
+            Some(close) => &tokens[2..close],
+            None => match tokens.iter().position(|token| token.is(":")) {
+                Some(1) => &tokens[..1],
+                _ => return Self { function: None, subject: sql.to_owned(), zone: None },
+            },
+        };
+        let is_cast = !converts || function.eq_ignore_ascii_case("CAST");
+        let arguments = split(inside.split(|token| token.is("AS")).next().unwrap_or_default());
+        let inner = Self::of(arguments.first().map_or("", String::as_str));
+        let zone = arguments.last().filter(|it| !is_cast && it.starts_with('\'')).cloned();
+        let function = if is_cast { "CAST" } else { function };
+        Self { function: Some(function.to_owned()), zone: zone.or(inner.zone), ..inner }
     }
 }
 

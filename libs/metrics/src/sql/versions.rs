@@ -133,16 +133,17 @@ fn guarded(storage: &Storage, key: Vec<String>) -> Versions {
         from: table_name(&storage.table) + modifier,
         group_by: key,
         having: vec![is_split.to_owned()],
-        limit: 1,
         ..Select::of(["1".to_owned()])
     };
-    let count = nested(Select { from: nested(split), ..Select::of(["count()".to_owned()]) });
     let message = literal(&format!(
         "{} has versions of one row in several shards or partitions, and no column says which is \
          the latest. Its owner must add `grain` and `dedupe_latest`.",
         storage.table
     ));
-    Versions::Final { guard: Some(format!("throwIf(assumeNotNull({count}) > 0, {message}) = 0")) }
+    // Inside the subquery, it fails before any shard is asked for the figure.
+    let test =
+        Select { from: nested(split), ..Select::of([format!("throwIf(count() > 0, {message})")]) };
+    Versions::Final { guard: Some(format!("{} = 0", nested(test))) }
 }
 
 /// A rollup's column as its engine would merge it.

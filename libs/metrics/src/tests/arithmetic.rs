@@ -34,6 +34,7 @@ fn sums_and_products_do_not_wrap() {
         ("sum(big) / 1e18", "36"),
         ("sum(big / 1e18)", "36"),
         ("sum(big / 1000000000000000000)", "36"),
+        ("sum(arraySum([big, big]))", "72000000000000000000"),
         ("sum(2 * big)", "72000000000000000000"),
     ] {
         assert_eq!(with(&case, expr).value("m"), exact, "{expr}");

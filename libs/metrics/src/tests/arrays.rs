@@ -67,3 +67,17 @@ fn a_metric_over_elements_is_not_mixed_with_one_over_rows() {
             .contains("each alone")
     );
 }
+
+#[test]
+fn the_elements_of_two_arrays_are_never_paired_in_every_way() {
+    let case = case(
+        "CREATE TABLE db.t ENGINE = Memory AS SELECT ['pen', 'ink'] AS skus, [1, 5] AS counts",
+    );
+    let file = |sku: &str, count: &str| {
+        case.described(&format!("table: db.t, dimensions: [{{name: sku, expr: \"{sku}\"}}], metrics: [{{name: units, expr: \"sum({count})\"}}]"))
+    };
+    let by_sku = || json!({"metrics": ["units"], "groupBy": ["sku"]});
+    file("arrayJoin(skus)", "arrayJoin(counts)").declines(by_sku(), "arrayZip");
+    let pairs = "arrayJoin(arrayZip(skus, counts))";
+    assert_eq!(file(&format!("{pairs}.1"), &format!("{pairs}.2")).rows(by_sku()), "ink,5;pen,1");
+}

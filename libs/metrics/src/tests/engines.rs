@@ -63,6 +63,14 @@ fn rows_that_a_cdc_tool_has_deleted_neither_count_nor_show() {
             "false",
             "true",
         ),
+        ("Op String, v UInt8", "ReplacingMergeTree(v)", "'U'", "'D'"),
+        ("`_meta/op` String, flow_published_at UInt8", "MergeTree", "'u'", "'d'"),
+        (
+            "_change_type String, _commit_version UInt8",
+            "MergeTree",
+            "'update_postimage'",
+            "'delete'",
+        ),
         ("_sign Int8, _version UInt64", "ReplacingMergeTree(_version)", "1", "-1"),
     ] {
         let case = case(&format!(
@@ -210,7 +218,7 @@ fn a_count_of_rows_never_answers_for_a_rollups_quantity() {
     described("t_count, expr: count(), draft: true")
         .declines(json!({"metrics": ["t_count"]}), "`calls`");
     described("calls, expr: count()").declines(json!({"metrics": ["calls"]}), "`calls`");
-    assert_eq!(described("t_rows, expr: count(), draft: true").value("t_rows"), "1");
+    assert_eq!(described("t_rows, expr: count()").value("t_rows"), "1");
     assert_eq!(described("calls, expr: sum(calls)").value("calls"), "70");
     assert_eq!(described("users, expr: uniqMerge(users)").value("users"), "4");
     assert_eq!(
@@ -283,8 +291,50 @@ fn a_materialized_view_that_adds_up_every_version_of_a_row_is_declined() {
             .declines(json!({"metrics": ["total"]}), "replaced or deleted rows");
         assert_eq!(added.described(&file(table, "")).value("total"), "22");
     }
+    replaced.change("SYSTEM START MERGES db.raw;\nOPTIMIZE TABLE db.raw FINAL");
+    for table in ["sums", "summing", "copying"] {
+        let described = replaced.described(&file(table, "description: Merged"));
+        described.declines(json!({"metrics": ["total"]}), "replaced or deleted rows");
+    }
     assert_eq!(
         replaced.described(&file("copying", "grain: [id], dedupe_latest: ver")).value("total"),
         "12"
     );
+}
+
+#[test]
+fn a_view_must_pick_the_versions_of_each_table_that_it_reads() {
+    let case = case(
+        "CREATE TABLE db.a (id UInt8, amount UInt32, ver UInt8) ENGINE = ReplacingMergeTree(ver) ORDER BY id;
+        INSERT INTO db.a VALUES (1, 10, 1);
+        INSERT INTO db.a VALUES (1, 12, 2);
+        CREATE TABLE db.b (id UInt8, amount UInt32, _peerdb_is_deleted UInt8, _peerdb_version UInt8) ENGINE = ReplacingMergeTree(_peerdb_version) ORDER BY id;
+        INSERT INTO db.b VALUES (1, 12, 0, 1), (2, 20, 0, 1), (2, 20, 1, 2);
+        CREATE TABLE db.c (id UInt8, amount UInt32) ENGINE = SummingMergeTree ORDER BY id;
+        INSERT INTO db.c VALUES (1, 5), (1, 7)",
+    );
+    let latest = "SELECT id, argMax(amount, _peerdb_version) AS amount FROM db.b";
+    for (number, (is_right, select)) in [
+        (true, "SELECT x.id AS id, amount FROM db.a AS x FINAL"),
+        (true, "SELECT id, argMax(amount, ver) AS amount FROM db.a GROUP BY id"),
+        (true, "SELECT * FROM db.a ORDER BY ver DESC LIMIT 1 BY id"),
+        (true, "SELECT * FROM db.a WHERE (id, ver) IN (SELECT id, max(ver) FROM db.a GROUP BY id)"),
+        (true, "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY ver DESC) AS n FROM db.a) WHERE n = 1"),
+        (true, &format!("{latest} GROUP BY id HAVING argMax(_peerdb_is_deleted, _peerdb_version) = 0")),
+        (true, "SELECT id, sum(amount) AS amount FROM db.c GROUP BY id"),
+        (false, &format!("{latest} WHERE _peerdb_is_deleted = 0 GROUP BY id")),
+        (false, "SELECT x.id AS id, x.amount AS amount FROM db.a AS x FINAL LEFT JOIN db.a AS y ON x.id = y.id"),
+        (false, "SELECT id, amount FROM db.a FINAL UNION ALL SELECT id, amount FROM db.b WHERE _peerdb_is_deleted = 0"),
+        (false, "SELECT id, amount, row_number() OVER (ORDER BY id) AS n FROM db.a"),
+        (false, "SELECT argMax(id, ver) AS id, sum(amount) AS amount FROM db.a"),
+        (false, "SELECT * FROM db.a WHERE id IN (SELECT id FROM db.a FINAL)"),
+        (false, "SELECT * FROM merge('db', '^a$')"),
+        (false, "SELECT * FROM db.c"),
+    ].into_iter().enumerate() {
+        case.change(&format!("CREATE VIEW db.v{number} AS {select}"));
+        let outcome = case.described(&file(&format!("v{number}"), "")).try_ask(json!({"metrics": ["total"]}));
+        let outcome = outcome.map(|it| super::brief(&super::cells_of(&it))).map_err(|error| error.code);
+        let wanted = if is_right { Ok("12".to_owned()) } else { Err(crate::NO_RELIABLE_FIGURE.to_owned()) };
+        assert_eq!(outcome, wanted, "{select}");
+    }
 }

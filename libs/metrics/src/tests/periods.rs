@@ -38,7 +38,8 @@ fn an_unfinished_period_is_compared_like_for_like() {
     let months = json!({"metrics": ["total"], "period": period("2026-04-01", "2026-05-01"), "compareTo": period("2026-03-01", "2026-04-01")});
     let text = case.text(months);
     assert!(
-        text.contains("from 1 March 2026 to 5 March 2026") && text.contains("like for like"),
+        text.contains("from 1 March 2026 until 5 March 2026 12:00")
+            && text.contains("like for like"),
         "{text}"
     );
 
@@ -101,4 +102,21 @@ fn quarters_and_years_follow_the_fiscal_year_and_say_so() {
             && text.contains("starts in February"),
         "{text}"
     );
+}
+
+#[test]
+fn periods_are_cut_where_the_rows_have_come_to() {
+    let months = || json!({"metrics": ["total"], "period": period("2026-04-01", "2026-05-01"), "compareTo": period("2026-03-01", "2026-04-01")});
+    for (at, rows, figures) in [
+        ("toDateTime('2026-03-01 00:30:00', 'UTC') + INTERVAL number HOUR", 35 * 24 + 3, "99,99"),
+        ("toDateTime('2026-03-01 00:30:00', 'UTC') + INTERVAL number HOUR", 36 * 24, "120,120"),
+        ("toDate('2026-03-01') + number", 36, "5,5"),
+        ("toDate('2026-03-01') + number", 34, "3,3"),
+    ] {
+        let case = case(&format!(
+            "CREATE TABLE db.t ENGINE = Memory AS SELECT {at} AS at, 1 AS amount FROM numbers({rows})"
+        ));
+        let got = case.described(FILE).at("2026-04-05T03:00:00Z", "UTC").rows(months());
+        assert!(got.starts_with(figures), "{got} for {rows} of {at}");
+    }
 }

@@ -10,10 +10,12 @@ use serde_json::Value;
 
 use crate::{Catalog, Database};
 
-/// By table and text of its file. No test changes a table once it has asked about it, unless it
+/// A table, and the text of its file.
+type Key = (String, Option<String>);
+
+/// No test changes a table once it has asked about it, unless it
 /// means to show what happens between scans.
-static FACTS: Mutex<BTreeMap<(String, Option<String>), Arc<TableFacts>>> =
-    Mutex::new(BTreeMap::new());
+static FACTS: Mutex<BTreeMap<Key, Arc<TableFacts>>> = Mutex::new(BTreeMap::new());
 
 pub struct Reader<'a> {
     pub server: &'a ClickHouse,
@@ -75,7 +77,7 @@ impl Database for Reader<'_> {
 impl Reader<'_> {
     async fn remembered(
         &self,
-        key: (String, Option<String>),
+        key: Key,
         load: impl Future<Output = Result<TableFacts, Error>>,
     ) -> Result<Arc<TableFacts>, Error> {
         if let Some(facts) = FACTS.lock().unwrap().get(&key) {

@@ -117,3 +117,42 @@ fn years_before_1970_are_answered() {
         "1968-05-01,1"
     );
 }
+
+#[test]
+fn a_day_is_the_askers_or_the_same_everywhere_however_it_is_written() {
+    for (stored, engine, time) in [
+        ("'2026-05-10'", "Memory", "parseDateTimeBestEffort(n)"),
+        ("'20260510'", "Memory", "toDateTime(toUInt32(n))"),
+        ("20260510", "Memory", "CAST(n AS DateTime)"),
+        ("20260510", "Memory", "n::DateTime"),
+        ("toFloat64(toDateTime('2026-05-10 20:00:00', 'UTC')) * 1000", "Memory", "toDateTime(n)"),
+        ("toDateTime('2026-05-10 20:00:00', 'UTC')", "Memory", "toStartOfDay(n)"),
+        ("toDateTime('2026-05-10', 'UTC')", "SummingMergeTree ORDER BY n", "n"),
+    ] {
+        let case =
+            case(&format!("CREATE TABLE db.t ENGINE = {engine} AS SELECT {stored} AS n, 1 AS one"));
+        let case = case
+            .described(&file(time).replace("count()", "sum(one)"))
+            .at("2026-06-01T00:00:00Z", "America/Denver");
+        assert_eq!(
+            case.rows(series("2026-05-10", "2026-05-11", "GRAIN_DAY")),
+            "2026-05-10,1",
+            "{time} of {stored}"
+        );
+    }
+}
+
+#[test]
+fn a_metric_named_for_an_event_is_not_dated_by_another() {
+    let case = case(
+        "CREATE TABLE db.t ENGINE = Memory AS SELECT toDate('2026-01-05') AS joined, toNullable(toDate('2026-05-05')) AS cancelled_at",
+    );
+    let file = |more: &str| {
+        format!(
+            "table: db.t, time: joined, metrics: [{{name: cancellations, expr: count(cancelled_at), {more}}}]"
+        )
+    };
+    let may = || json!({"metrics": ["cancellations"], "period": {"start": "2026-05-01"}});
+    case.described(&file("")).declines(may(), "`time: cancelled_at`");
+    assert_eq!(case.described(&file("time: cancelled_at")).rows(may()), "1");
+}

@@ -186,10 +186,9 @@ fn metrics(found: &Found) -> Vec<Metric> {
     };
     // The name of a table such as `revenue` or `calls_hourly` stands for what its rows hold.
     let noun = noun(found);
-    let count =
-        if quantity_named(&noun, &found.facts).is_some() { format!("{noun}_rows") } else { noun };
-    let mut metrics =
-        vec![draft(count, format!("The number of rows in {}.", found.name), "count()".to_owned())];
+    let counts_things = quantity_named(&noun, &found.facts).is_none();
+    let count = draft(noun, format!("The number of rows in {}.", found.name), "count()".to_owned());
+    let mut metrics = Vec::from_iter(counts_things.then_some(count));
     let (is_rollup, currency) = (totals(&found.facts).next().is_some(), currency(found));
     for column in &found.columns {
         let (name, sql, words) = (&column.name, sql_name(&column.name), Words::of(&column.name));
