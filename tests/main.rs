@@ -13,6 +13,7 @@ mod deploy;
 mod drift;
 mod evaluation;
 mod feedback;
+mod guard;
 mod harness;
 mod identity;
 mod lifecycle;

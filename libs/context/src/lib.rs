@@ -21,6 +21,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use access::Closed;
+pub use check::Sql;
 pub use domain::*;
 pub use folder::{is_kept, read_folder};
 pub use grain::TermGrain;

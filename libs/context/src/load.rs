@@ -154,6 +154,9 @@ impl Loader<'_> {
                 inherit(dimension, shared.clone());
             }
         }
+        // Notes on columns are shown to askers and models, and may quote values.
+        let notes = std::mem::take(&mut table.columns).into_iter();
+        table.columns = notes.filter(|(column, _)| !table.hides(column)).collect();
         Some(Table { file, ..table })
     }
 }

@@ -77,6 +77,13 @@ pub fn columns(sql: &str) -> Vec<String> {
     found.filter_map(|at| tokens[at].name().map(str::to_owned)).collect()
 }
 
+/// Whether two names are, or are parts of, one column. `contact.email` can be read through
+/// `contact`, and some servers take no notice of letter case.
+pub fn same_column(a: &str, b: &str) -> bool {
+    let root = |name: &str| name.split('.').next().unwrap_or_default().to_lowercase();
+    root(a) == root(b)
+}
+
 /// The kind and length of what `sql` begins with. Space and comments have no kind.
 fn next(sql: &str, first: char) -> (Option<TokenKind>, usize) {
     let until = |ends: fn(char) -> bool| sql.find(ends).unwrap_or(sql.len());

@@ -75,6 +75,10 @@ impl Table {
         Duration::try_from(limit).ok().filter(|limit| !limit.is_zero())
     }
 
+    pub fn hides(&self, column: &str) -> bool {
+        self.hidden_columns.iter().any(|hidden| crate::sql_text::same_column(hidden, column))
+    }
+
     pub fn metric(&self, name: &str) -> Option<&Metric> {
         self.metrics.iter().find(|metric| metric.name == name)
     }

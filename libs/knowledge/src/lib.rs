@@ -3,6 +3,7 @@
 
 mod access;
 mod given;
+mod guard;
 mod metric_call;
 mod usage;
 
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 
 pub use access::sources_of;
 pub use given::Arguments;
+pub use guard::refused_sql;
 pub use plumbline_context::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Files, Problems};
 use plumbline_playbooks::Playbooks;
@@ -31,6 +33,13 @@ pub struct Knowledge {
 
 /// Loads a repo that is about to be published, and refuses a mistake in any kind of file.
 pub fn check(files: Files) -> Result<Context, Problems> {
+    let context = check_form(files)?;
+    let refused = refused_sql(&context);
+    if refused.is_empty() { Ok(context) } else { Err(Problems(refused)) }
+}
+
+/// The same without [`refused_sql`], which stops only the queries that use it.
+pub fn check_form(files: Files) -> Result<Context, Problems> {
     let others = [
         plumbline_tools::problems(&files),
         plumbline_playbooks::problems(&files),

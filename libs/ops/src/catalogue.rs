@@ -42,15 +42,15 @@ impl Catalogue {
     /// The columns of `db.table`, which are none if it is missing or hidden.
     pub async fn columns(&self, warehouse: &Warehouse, job: &Job, table: &str) -> Result<Lines> {
         let (database, name) = table.split_once('.').unwrap_or_default();
-        let statement = Guarded::compiled(COLUMNS, Vec::new())
-            .with_params([("database", database), ("table", name)]);
+        let statement =
+            Guarded::fixed(COLUMNS).with_params([("database", database), ("table", name)]);
         self.lines(warehouse, job, table, &statement).await
     }
 
     /// Which tables the job can see. A server too old to tell is taken to show them all.
     pub async fn sight(&self, warehouse: &Warehouse, job: &Job) -> Result<Sight> {
         let ask = async |sql: &'static str| {
-            let statement = Guarded::compiled(sql, Vec::new());
+            let statement = Guarded::fixed(sql);
             self.lines(warehouse, job, sql, &statement).await.map(|answer| !answer.contains("0"))
         };
         match ask(SEES_ALL).await {

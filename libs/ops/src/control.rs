@@ -1,14 +1,11 @@
 //! The tools that change a server. A call only writes the statement; running it is a second step,
 //! which the caller takes after a person has confirmed that statement.
 
-use std::sync::LazyLock;
-
 use plumbline_context::Context;
 use plumbline_proto::{Error, Receipt, ToolCall};
 use plumbline_sql::{TableName, quote_text};
 use plumbline_tools::{Arguments, Toolbox};
 use plumbline_warehouse::{Guarded, Identity, Job, Result, Rows, Warehouse};
-use regex::Regex;
 
 use crate::probe::{self, Probe};
 use crate::report::Report;
@@ -19,19 +16,6 @@ const QUERY: &str = "SELECT user, round(elapsed) AS seconds FROM system.processe
     WHERE query_id = {queryId:String}";
 const MUTATION: &str = "SELECT parts_to_do FROM system.mutations WHERE NOT is_done \
     AND concat(database, '.', table) = {table:String} AND mutation_id = {mutationId:String}";
-
-/// Every statement that a proposal can hold, and no other.
-static PROPOSED: LazyLock<Regex> = LazyLock::new(|| {
-    let (text, name) = (r"'(?:[^'\\]|\\.)*'", r"`(?:[^`\\]|\\.)*`");
-    let shapes = [
-        format!(r"OPTIMIZE TABLE {name}\.{name}(?: PARTITION ID {text})?(?: FINAL)?"),
-        format!("KILL QUERY WHERE query_id = {text} AND user = {text}"),
-        format!(
-            "KILL MUTATION WHERE database = {text} AND table = {text} AND mutation_id = {text}"
-        ),
-    ];
-    Regex::new(&format!("(?s)^(?:{})$", shapes.join("|"))).expect("valid")
-});
 
 /// An action that awaits a person's confirmation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,11 +58,10 @@ impl Ops {
         statement: &str,
     ) -> Result<Receipt> {
         self.require_control(warehouse)?;
-        if !PROPOSED.is_match(statement) {
+        let Some(guarded) = Guarded::control(statement) else {
             let message = "Only a statement that a control tool proposed can be performed.";
             return Err(Error::new(code::BAD_ARGUMENTS, message));
-        }
-        let guarded = Guarded::compiled(statement, Vec::new());
+        };
         let mut rows = warehouse.execute(Identity::Control, job, &guarded).await?;
         secrets::hide(&mut rows);
         let mut report = Report::new(&["statement", "outcome"]);
@@ -165,7 +148,7 @@ async fn kill_mutation(probe: &Probe<'_>, arguments: &Arguments) -> Result<(Stri
 /// The first cells of the row that describes a target.
 async fn found<const N: usize>(
     probe: &Probe<'_>,
-    sql: &str,
+    sql: &'static str,
     arguments: &Arguments,
     missing: String,
 ) -> Result<[String; N]> {

@@ -121,7 +121,7 @@ impl<'a> Store<'a> {
         }
     }
 
-    async fn execute(&self, sql: &str, arguments: &Arguments) -> Result<Rows> {
+    async fn execute(&self, sql: &'static str, arguments: &Arguments) -> Result<Rows> {
         if !self.warehouse.has(Identity::Writer) {
             return Err(Error::new(code::UNAVAILABLE, NO_WRITER));
         }
@@ -130,7 +130,7 @@ impl<'a> Store<'a> {
         let arguments = arguments.with("store", database);
         let statement = Template::new(sql).fill(&BTreeSet::new(), &arguments)?;
         let guarded =
-            Guarded::compiled(statement.sql, Vec::new()).with_params(statement.parameters);
+            Guarded::fixed_lines(&statement.lines_in(sql)).with_params(statement.parameters);
         let job = Job { host_id: 0, ..self.job.clone() };
         self.warehouse.execute(Identity::Writer, &job, &guarded).await
     }

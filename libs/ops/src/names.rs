@@ -56,8 +56,8 @@ impl Probe<'_> {
         self.names(DATABASES, "").await
     }
 
-    async fn names(&self, sql: &str, name: &str) -> Result<Vec<String>> {
-        let statement = Guarded::compiled(sql, Vec::new()).with_params([("name", name)]);
+    async fn names(&self, sql: &'static str, name: &str) -> Result<Vec<String>> {
+        let statement = Guarded::fixed(sql).with_params([("name", name)]);
         let found = self.warehouse.run(&self.job, &statement).await?;
         Ok(found.rows.iter().filter_map(|row| cell(row, 0)).map(str::to_owned).collect())
     }

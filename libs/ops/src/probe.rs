@@ -58,11 +58,11 @@ impl<'a> Probe<'a> {
     /// Runs SQL of Plumbline's own, written as in a tool's file: `{name:Type}` takes an argument,
     /// and `-- if has`, `-- if lacks` and `-- if given` end optional lines. A missing or forbidden
     /// source is the error `UNAVAILABLE`.
-    pub async fn query(&self, sql: &str, arguments: &Arguments) -> Result<Rows> {
+    pub async fn query(&self, sql: &'static str, arguments: &Arguments) -> Result<Rows> {
         let statement = self.fill(&Template::new(sql), arguments).await?;
         let tables = statement.tables().into_iter().filter(|table| table.starts_with("system."));
-        let guarded = Guarded::compiled(&statement.sql, tables.map(str::to_owned).collect())
-            .with_params(statement.parameters);
+        let guarded = Guarded::fixed_lines(&statement.lines_in(sql)).reading(tables);
+        let guarded = guarded.with_params(statement.parameters);
         Ok(self.keep(self.read(&guarded, statement.written).await?))
     }
 
@@ -90,9 +90,16 @@ impl<'a> Probe<'a> {
 
     /// Runs SQL that may not be Plumbline's own, if the guard allows it on the job's tables.
     pub async fn guarded_query(&self, sql: &Template, arguments: &Arguments) -> Result<Rows> {
-        let Statement { sql, parameters, written } = self.fill(sql, arguments).await?;
+        let Statement { sql, parameters, written, .. } = self.fill(sql, arguments).await?;
         let guarded = self.warehouse.guard_with(&self.job, &sql, parameters).await?;
         self.read(&guarded, written).await
+    }
+
+    /// Runs SQL that was written for one table's columns, if the guard allows it on that table.
+    pub async fn sample(&self, table: &str, sql: &str) -> Result<Rows> {
+        let job = Job { tables: vec![table.to_owned()], ..self.job.clone() };
+        let guarded = self.warehouse.guard(&job, sql).await?.without_pitfalls();
+        Ok(self.keep(self.read(&guarded, sql.to_owned()).await?))
     }
 
     async fn fill(&self, template: &Template, arguments: &Arguments) -> Result<Statement> {

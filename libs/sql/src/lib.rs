@@ -3,6 +3,7 @@
 mod constants;
 mod evidence;
 pub mod guard;
+mod hidden;
 mod lex;
 mod lineage;
 mod lint;
@@ -16,6 +17,7 @@ mod tests;
 
 pub use constants::{constant_columns, literals};
 pub use evidence::{evidence, storage};
+pub use hidden::{ColumnUse, Hidden, HiddenColumns, PARTITION_COLUMNS, hidden_columns};
 pub use lex::{quote_name, quote_text};
 pub use lint::{Lint, LintKind, lint};
 pub use refusal::{Refusal, code};

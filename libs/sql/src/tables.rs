@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::{Refusal, code, quote_name};
+use crate::{ColumnUse, Hidden, Refusal, code, quote_name};
 
 /// The tables that may be read.
 #[derive(Clone, Debug, Default)]
@@ -12,12 +12,31 @@ pub struct Allowed {
     entries: BTreeSet<String>,
     /// Settles a table's name that could be in several databases.
     current: Option<String>,
+    hidden: Hidden,
 }
 
 impl Allowed {
     pub fn new(entries: &[impl AsRef<str>], current: Option<&str>) -> Self {
         let entries = entries.iter().map(|entry| entry.as_ref().to_owned()).collect();
-        Self { entries, current: current.map(str::to_owned) }
+        Self { entries, current: current.map(str::to_owned), hidden: Hidden::new() }
+    }
+
+    pub fn hiding(self, hidden: &Hidden) -> Self {
+        Self { hidden: hidden.clone(), ..self }
+    }
+
+    /// The tables with hidden columns that `db.table` or `db.*` stands for.
+    pub(crate) fn with_hidden_columns(&self, table: &TableName) -> impl Iterator<Item = &str> {
+        self.hidden.keys().map(String::as_str).filter(move |name| {
+            let name = TableName::parse(name);
+            name.database == table.database && (table.name == "*" || name.name == table.name)
+        })
+    }
+
+    /// Refuses a use of a column that the context hides. Which other columns are computed from
+    /// those, only the server knows.
+    pub(crate) fn check_columns(&self, uses: &[ColumnUse]) -> Result<(), Refusal> {
+        uses.iter().try_for_each(|it| self.hidden.get(&it.table).map_or(Ok(()), |h| it.check(h)))
     }
 
     /// The entries. One for a whole database has the name `*`.

@@ -27,10 +27,16 @@ impl ClickHouse {
         Self::run(server, folder).await
     }
 
-    /// Two servers that are the shards of the cluster `pair`. They reach each other as `admin`.
+    /// Two servers that are the shards of two clusters. In `pair` they reach each other as `admin`.
+    /// `trusted` has an interserver secret, so a query keeps its user and roles.
     pub async fn pair(users: &str) -> [Self; 2] {
-        let (mut prepared, mut shards) = (Vec::new(), String::new());
-        for _ in 0..2 {
+        Self::pair_with([users; 2]).await
+    }
+
+    /// The same, with each server's own users.
+    pub async fn pair_with(users: [&str; 2]) -> [Self; 2] {
+        let (mut prepared, mut shards, mut trusted) = (Vec::new(), String::new(), String::new());
+        for users in users {
             let (folder, port) =
                 (tempfile::tempdir().unwrap(), plumbline_embedded::free_port().unwrap());
             let server = clickhouse::Server::prepare(folder.path(), users).await.unwrap();
@@ -39,9 +45,15 @@ impl ClickHouse {
                  <password>{}</password></replica></shard>",
                 server.admin_password()
             );
+            trusted += &format!(
+                "<shard><replica><host>127.0.0.1</host><port>{port}</port></replica></shard>"
+            );
             prepared.push((server, folder, port));
         }
-        let config = format!("<remote_servers><pair>{shards}</pair></remote_servers>");
+        let config = format!(
+            "<remote_servers><pair>{shards}</pair>\
+             <trusted><secret>shared</secret>{trusted}</trusted></remote_servers>"
+        );
         let mut start = async || {
             let (mut server, folder, port) = prepared.remove(0);
             server.join_cluster(port, &config).unwrap();

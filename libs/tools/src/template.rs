@@ -54,6 +54,8 @@ pub struct Statement {
     pub parameters: BTreeMap<String, String>,
     /// The same statement with its values written in, to show and to replay.
     pub written: String,
+    /// The number and length of each of the template's lines that `sql` is made of.
+    kept: Vec<(usize, usize)>,
 }
 
 impl From<String> for Template {
@@ -83,6 +85,11 @@ impl Template {
         Self { lines: sql.trim().lines().map(line).collect() }
     }
 
+    /// The SQL with every optional line in it.
+    pub fn whole(&self) -> String {
+        self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
     /// Each `db.table` or `db.table.column` that decides whether a line is kept.
     pub fn conditions(&self) -> BTreeSet<&str> {
         let sources = self.lines.iter().filter_map(|line| match &line.keep {
@@ -98,7 +105,7 @@ impl Template {
         present: &BTreeSet<&str>,
         arguments: &Arguments,
     ) -> Result<Statement, Error> {
-        let kept = self.lines.iter().filter(|line| match &line.keep {
+        let kept = self.lines.iter().enumerate().filter(|(_, line)| match &line.keep {
             Keep::Always => true,
             Keep::IfGiven => {
                 placeholders(&line.text).all(|(name, _)| arguments.get(name).is_some())
@@ -106,7 +113,9 @@ impl Template {
             Keep::IfHas(source) => present.contains(source.as_str()),
             Keep::IfLacks(source) => !present.contains(source.as_str()),
         });
-        let sql = kept.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
+        let (kept, lines): (Vec<_>, Vec<_>) =
+            kept.map(|(number, line)| ((number, line.text.len()), line.text.as_str())).unzip();
+        let sql = lines.join("\n");
         let mut parameters = BTreeMap::new();
         for (name, _) in placeholders(&sql) {
             let missing = || Error::new(code::BAD_ARGUMENTS, format!("Give `{name}` a value."));
@@ -118,11 +127,17 @@ impl Template {
                 None => piece[0].to_owned(),
             }
         });
-        Ok(Statement { written: written.into_owned(), sql, parameters })
+        Ok(Statement { written: written.into_owned(), sql, parameters, kept })
     }
 }
 
 impl Statement {
+    /// The lines of `sql`, as parts of the text that the template was made from.
+    pub fn lines_in<'a>(&self, template: &'a str) -> Vec<&'a str> {
+        let lines: Vec<&str> = template.trim().lines().collect();
+        self.kept.iter().filter_map(|&(number, length)| lines.get(number)?.get(..length)).collect()
+    }
+
     /// Each `db.table` that follows FROM or JOIN.
     pub fn tables(&self) -> BTreeSet<&str> {
         tables(&self.sql).collect()

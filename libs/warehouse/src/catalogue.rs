@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 
 use plumbline_proto::{Column, Error, cell, row};
-use plumbline_sql::{TableName, quote_name, quote_text, resolve};
+use plumbline_sql::{HiddenColumns, TableName, quote_name, quote_text, resolve};
 
 use crate::clickhouse::Session;
 use crate::rows::type_family;
-use crate::{Guarded, Job, Result, Rows, Warehouse, code, refused};
+use crate::{Guarded, Job, Result, Rows, Warehouse, code, hidden, refused};
 
 /// Each column of the catalogue, with its name in `system.tables`.
 const OF_TABLES: &[(&str, &str)] = &[
@@ -47,10 +47,19 @@ impl Warehouse {
         let tables =
             format!("SELECT COLUMNS('^({})$') FROM system.tables WHERE {scope}", wanted.join("|"));
         let columns = format!(
-            "SELECT COLUMNS('^(database|table|name|type|comment)$') FROM system.columns \
+            "SELECT database, table, name, COLUMNS('^(type|comment)$') FROM system.columns \
              WHERE {scope} ORDER BY database, table, position"
         );
-        Ok(join(&session.fetch(&tables).await?, session.fetch(&columns).await?))
+        let mut columns = session.fetch(&columns).await?;
+        let table_of = |row: &_| [0, 1].map(|at| cell(row, at).unwrap_or_default()).join(".");
+        for table in job.hidden.keys() {
+            if columns.rows.iter().any(|row| table_of(row) == *table) {
+                let hidden = hidden::in_table(&session, table).await?;
+                let is_hidden = |row: &_| cell(row, 2).is_some_and(|name| hidden.covers(name));
+                columns.rows.retain(|row| table_of(row) != *table || !is_hidden(row));
+            }
+        }
+        Ok(join(&session.fetch(&tables).await?, columns))
     }
 
     /// For each text `column`, how many `distinct` values it has in the `sampled` first rows.
@@ -85,25 +94,26 @@ impl Warehouse {
         Ok(Rows { columns, rows, tables: described.tables.clone(), ..counted })
     }
 
-    async fn metadata_session(&self, job: &Job) -> Result<Session> {
-        let mut statement = Guarded::compiled("", Vec::new());
-        statement.read.is_select = false;
+    pub(crate) async fn metadata_session(&self, job: &Job) -> Result<Session> {
+        let statement = Guarded::about_catalogue("");
         Ok(self.prepare(job, &statement, Some(self.config.limits.time)).await?.0)
     }
 }
 
 async fn columns(session: &Session, table: &TableName) -> Result<Rows> {
     let sql = format!(
-        "SELECT COLUMNS('^(name|type|comment)$') FROM system.columns \
+        "SELECT name, COLUMNS('^(type|comment)$') FROM system.columns \
          WHERE database = {} AND table = {} ORDER BY position",
         quote_text(table.database.as_deref().unwrap_or_default()),
         quote_text(&table.name),
     );
-    found(session.fetch(&sql).await?, table)
+    let hidden = hidden::in_table(session, &table.to_string()).await?;
+    found(session.fetch(&sql).await?, table, &hidden)
 }
 
-/// A table's columns, unless there are none.
-pub(crate) fn found(columns: Rows, table: &TableName) -> Result<Rows> {
+/// A table's columns that aren't hidden, unless there are none. Each row starts with the name.
+pub(crate) fn found(mut columns: Rows, table: &TableName, hidden: &HiddenColumns) -> Result<Rows> {
+    columns.rows.retain(|row| cell(row, 0).is_some_and(|name| !hidden.covers(name)));
     if columns.rows.is_empty() {
         let message = format!("{table} does not exist, or is not granted to you. Check its name.");
         return Err(Error::new(code::SQL_ERROR, message));

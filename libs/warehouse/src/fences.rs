@@ -19,7 +19,7 @@ const TARGETS: &str = "SELECT concat(database, '.', name) FROM system.tables \
     WHERE lower(database) NOT IN ('system', 'information_schema') AND match(engine, 'MergeTree$|Log$|^Memory$') \
     ORDER BY database, name LIMIT 25 BY database LIMIT 100";
 
-type Outcome = (FenceOutcome, String);
+pub(crate) type Outcome = (FenceOutcome, String);
 
 /// The reader on one host, with every role that it may be asked to use.
 struct Attempts<'a> {
@@ -206,7 +206,7 @@ fn is_denial(error: &Error) -> bool {
     [code::ACCESS_DENIED, code::OUTSIDE_SOURCE].contains(&error.code.as_str()) && !about_role
 }
 
-fn judge<T>(result: Result<T>) -> Outcome {
+pub(crate) fn judge<T>(result: Result<T>) -> Outcome {
     match result {
         Ok(_) => (FenceOutcome::Succeeded, "It was allowed.".to_owned()),
         Err(error) if is_denial(&error) => (FenceOutcome::Denied, error.message),
@@ -214,6 +214,6 @@ fn judge<T>(result: Result<T>) -> Outcome {
     }
 }
 
-fn fence(act: String, (outcome, detail): Outcome) -> Fence {
+pub(crate) fn fence(act: String, (outcome, detail): Outcome) -> Fence {
     Fence { service: SERVICE.to_owned(), act, outcome: outcome.into(), detail }
 }

@@ -1,12 +1,29 @@
 //! The only kind of statement that can be run, and the guard that makes one.
 
+use std::sync::LazyLock;
+
 use plumbline_proto::Error;
 use plumbline_sql::Allowed;
 use plumbline_sql::guard::{self, Read, Step};
+use regex::Regex;
 
 use crate::{Job, Result, Warehouse, code, refused};
 
-/// A ClickHouse statement that passed the guard, or that Plumbline's own code wrote.
+/// Every statement that a control tool can propose, and no other.
+static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
+    let (text, name) = (r"'(?:[^'\\]|\\.)*'", r"`(?:[^`\\]|\\.)*`");
+    let shapes = [
+        format!(r"OPTIMIZE TABLE {name}\.{name}(?: PARTITION ID {text})?(?: FINAL)?"),
+        format!("KILL QUERY WHERE query_id = {text} AND user = {text}"),
+        format!(
+            "KILL MUTATION WHERE database = {text} AND table = {text} AND mutation_id = {text}"
+        ),
+    ];
+    Regex::new(&format!("(?s)^(?:{})$", shapes.join("|"))).expect("valid")
+});
+
+/// A ClickHouse statement that may run. Text that arrives at run time becomes one only by passing
+/// the guard, or by having the exact form of a control statement.
 #[derive(Clone, Debug)]
 pub struct Guarded {
     pub(crate) read: Read,
@@ -14,11 +31,28 @@ pub struct Guarded {
 }
 
 impl Guarded {
-    /// For SQL that Plumbline's own code wrote, never for a caller's or a model's.
-    pub fn compiled(sql: impl Into<String>, tables: Vec<String>) -> Self {
-        let read =
-            Read { sql: sql.into(), tables, is_select: true, generates: true, ..Read::default() };
+    /// For SQL that is part of the program. Values go in through [`Self::with_params`].
+    pub fn fixed(sql: &'static str) -> Self {
+        Self::fixed_lines(&[sql])
+    }
+
+    /// The same for a template, of which only these lines are wanted.
+    pub fn fixed_lines(lines: &[&'static str]) -> Self {
+        let sql = lines.join("\n");
+        let read = Read { sql, is_select: true, generates: true, ..Read::default() };
         Self { read, params: Vec::new() }
+    }
+
+    /// Names the tables that a fixed statement reads.
+    pub fn reading(mut self, tables: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.read.tables.extend(tables.into_iter().map(Into::into));
+        self
+    }
+
+    /// For a confirmed `OPTIMIZE` or `KILL`, in which only the names and strings can vary.
+    pub fn control(statement: &str) -> Option<Self> {
+        let read = || Read { sql: statement.to_owned(), ..Read::default() };
+        CONTROL.is_match(statement).then(|| Self { read: read(), params: Vec::new() })
     }
 
     /// For a fixed statement about the catalogue, which reads no table's rows.
@@ -97,6 +131,6 @@ impl Warehouse {
     }
 
     pub(crate) fn allowed(&self, job: &Job) -> Allowed {
-        Allowed::new(&job.tables, self.config.database.as_deref())
+        Allowed::new(&job.tables, self.config.database.as_deref()).hiding(&job.hidden)
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use plumbline_proto::Error;
+use plumbline_sql::Hidden;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
@@ -23,6 +24,7 @@ pub struct Job {
     pub domain_role: Option<String>,
     /// The tables that may be read, each as `db.table` or `db.*`.
     pub tables: Vec<String>,
+    pub hidden: Hidden,
     pub deadline: Instant,
     pub cancel: CancellationToken,
 }
@@ -38,6 +40,7 @@ impl Job {
             groups: Vec::new(),
             domain_role: None,
             tables: Vec::new(),
+            hidden: Hidden::new(),
             deadline: Instant::now() + CHECK_TIME,
             cancel: CancellationToken::new(),
         }

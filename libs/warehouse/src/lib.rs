@@ -2,6 +2,7 @@
 //!
 //! A statement becomes a [`Guarded`] by passing [`Warehouse::guard`], and only that can be run.
 
+mod audit;
 mod catalogue;
 mod clickhouse;
 mod config;
@@ -9,6 +10,7 @@ mod export;
 mod fences;
 mod format;
 mod guarded;
+mod hidden;
 mod history;
 mod job;
 mod observe;
@@ -22,6 +24,7 @@ mod tests;
 mod tls;
 mod usage;
 
+pub use audit::Scope;
 pub use config::{Config, GroupRoles, Limits, Login, PostgresConfig};
 pub use export::{Export, Format};
 pub use guarded::Guarded;

@@ -7,7 +7,7 @@ use plumbline_sql::{TableName, quote_text, resolve};
 
 use crate::clickhouse::{Session, errors, grants, pitfalls};
 use crate::rows::{Cap, Reply};
-use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, code};
+use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, code, hidden};
 
 /// Tables that could be read this many times within the scan budget need no estimate.
 const SMALL_SHARE: u64 = 100;
@@ -16,8 +16,7 @@ impl Warehouse {
     pub async fn run(&self, job: &Job, guarded: &Guarded) -> Result<Rows> {
         let (session, mut warnings) =
             self.prepare(job, guarded, Some(self.config.limits.time)).await?;
-        let mut rows =
-            session.open(guarded.sql(), self.cap().bytes).await?.collect(self.cap()).await?;
+        let mut rows = open(&session, guarded, self.cap().bytes).await?.collect(self.cap()).await?;
         if guarded.read.totals {
             warnings.extend(pitfalls::totals(&mut rows));
         }
@@ -31,7 +30,8 @@ impl Warehouse {
     /// Runs a statement whose result is of no use in part, and goes into no receipt.
     pub async fn survey(&self, job: &Job, guarded: &Guarded) -> Result<Rows> {
         let time = self.config.limits.time.min(job.time_left() * 2 / 3);
-        self.prepare(job, guarded, Some(time)).await?.0.fetch(guarded.sql()).await
+        let (session, _) = self.prepare(job, guarded, Some(time)).await?;
+        open(&session, guarded, Cap::METADATA.bytes).await?.collect(Cap::METADATA).await
     }
 
     /// The columns that a SELECT would give. It is guarded, and then only analysed.
@@ -72,7 +72,7 @@ impl Warehouse {
     /// Starts a statement whose whole result is wanted, so only the job's deadline bounds its time.
     pub(crate) async fn stream(&self, job: &Job, guarded: &Guarded) -> Result<Reply> {
         let (session, _) = self.prepare(job, guarded, None).await?;
-        session.open(guarded.sql(), Cap::METADATA.bytes).await
+        open(&session, guarded, Cap::METADATA.bytes).await
     }
 
     pub(crate) fn cap(&self) -> Cap {
@@ -102,8 +102,17 @@ impl Warehouse {
         session.roles = roles;
         session.database = read.database.clone();
         session.settings = plan.settings;
-        session.bind(&guarded.params);
+        reader.require_applied(&session).await?;
+        // The catalogue's rows don't count against the scan budget.
+        let budget: Vec<_> =
+            session.settings.extract_if(.., |(name, _)| name == "max_rows_to_read").collect();
+        session.hidden = hidden::check(&session, read).await?;
         self.check_presumed(&session, &read.presumed).await?;
+        if job.domain != USAGE {
+            reader.require_policies(&session, &read.tables).await?;
+        }
+        session.settings.extend(budget);
+        session.bind(&guarded.params);
         if !plan.server_bounds_scan && read.is_select {
             session.scan_budget = Some(self.config.limits.scan_rows);
             let is_small = |rows: u64| rows <= self.config.limits.scan_rows / SMALL_SHARE;
@@ -141,12 +150,16 @@ impl Warehouse {
         let pairs = names.iter().map(pair).collect::<Vec<_>>().join(" OR ");
         let sql = format!("SELECT concat(database, '.', name) FROM system.tables WHERE {pairs}");
         let (found, allowed) = (session.fetch(&sql).await?, self.allowed(&session.job));
-        match found.firsts().find(|name| resolve(&TableName::parse(name), &allowed).is_err()) {
+        let is_closed = |name: &&str| {
+            resolve(&TableName::parse(name), &allowed).is_err()
+                || session.job.hidden.contains_key(*name)
+        };
+        match found.firsts().find(is_closed) {
             None => Ok(()),
             Some(name) => Err(Error::new(
                 code::TABLE_NOT_ALLOWED,
                 format!(
-                    "A name here could mean {name}, which you may not read. Use another alias."
+                    "A name here could mean {name}, which you may not read in full. Use another alias."
                 ),
             )),
         }
@@ -166,4 +179,12 @@ impl Warehouse {
         let rows: u64 = counts.filter_map(|count| count.parse::<u64>().ok()).sum();
         errors::check_scan(rows, self.config.limits.scan_rows)
     }
+}
+
+async fn open(session: &Session, guarded: &Guarded, max_row: usize) -> Result<Reply> {
+    let reply = session.open(guarded.sql(), max_row).await?;
+    Ok(match guarded.read.lists_columns {
+        true => hidden::unlist(reply, session.hidden.clone()),
+        false => reply,
+    })
 }

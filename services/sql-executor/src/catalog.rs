@@ -26,10 +26,10 @@ impl Executor {
 }
 
 impl Reader<'_> {
-    /// The guard's verdict depends on the tables that may be read, so they are part of a cache's key.
+    /// The guard's verdict depends on what may be read, so that is part of a cache's key.
     fn key(&self, sql: &str) -> String {
         let mut tables = DefaultHasher::new();
-        self.job.tables.hash(&mut tables);
+        (&self.job.tables, &self.job.hidden).hash(&mut tables);
         format!("{} {sql}", tables.finish())
     }
 }
@@ -67,8 +67,19 @@ impl Catalog for Reader<'_> {
 
     async fn shape(&self, table: &str) -> Result<Arc<TableFacts>, Error> {
         self.grant.check_table(table)?;
-        let shape = async { Ok(Arc::new(plumbline_metrics::shape(self, table).await?)) };
-        self.executor.shapes.get(&self.job, table, shape).await
+        // The storage is found from all columns, so a hidden delete marker is never overlooked:
+        // a query that needs it is refused.
+        let shape = async {
+            let mut shape = plumbline_metrics::shape(self, table).await?;
+            let hidden = self.executor.warehouse.hidden_in(&self.job, table).await?;
+            shape.columns.retain(|column| !hidden.covers(&column.name));
+            for column in shape.columns.iter_mut().filter(|column| hidden.covers(&column.day_of)) {
+                column.day_of.clear();
+            }
+            Ok(Arc::new(shape))
+        };
+        let key = format!("{table} {:?}", self.job.hidden.get(table));
+        self.executor.shapes.get(&self.job, &key, shape).await
     }
 
     async fn facts(&self, table: &str) -> Result<Arc<TableFacts>, Error> {

@@ -22,6 +22,9 @@ impl Executor {
             rows.push(row([check, if ok { "1" } else { "0" }, detail, remark].map(Some)));
         };
         let facts = self.facts(grant, name, Some(Duration::ZERO)).await?;
+        for detail in self.warehouse.missing_hidden_columns(&grant.job, name).await? {
+            add("each hidden column exists", false, &detail, "");
+        }
         let facts = self.facts_to_check(grant, name, facts).await?;
         let checks = plumbline_metrics::check_sql(&grant.setting(), name, &facts)?;
         let table = grant.context.table(name).filter(|_| !checks.is_empty());

@@ -148,7 +148,7 @@ impl Executor {
             .storage
             .as_ref()
             .map(|it| (&it.holder, &it.engine, &it.sorting_key, it.scattered));
-        (storage, &grant.context.settings.timezone).hash(&mut digest);
+        (storage, &job.hidden, &grant.context.settings.timezone).hash(&mut digest);
         shape.columns.iter().for_each(|column| (&column.name, &column.r#type).hash(&mut digest));
         let mut roles = self.warehouse.group_roles(&job.groups);
         roles.extend(job.domain_role.clone());

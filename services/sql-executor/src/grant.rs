@@ -11,6 +11,7 @@ use plumbline_metrics::Setting;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Error, SourceCall, SourceRequest};
 use plumbline_runtime::CancellationToken;
+use plumbline_sql::{Hidden, hidden_columns};
 use plumbline_tools::OPS;
 use plumbline_warehouse::Job;
 
@@ -105,6 +106,7 @@ impl Executor {
             groups: accepted.caller.groups.clone(),
             domain_role: None,
             tables: Vec::new(),
+            hidden: Hidden::new(),
             deadline: accepted.deadline_instant(),
             cancel: CancellationToken::new(),
         };
@@ -118,6 +120,7 @@ impl Executor {
             ops_role: self.ops_role.clone(),
         };
         grant.job.tables = grant.tables(Source::Clickhouse);
+        grant.job.hidden = grant.hidden(Source::Clickhouse);
         grant.job.domain_role = grant.role_of(domain);
         Ok(grant)
     }
@@ -140,13 +143,20 @@ impl Grant {
         tables.chain(is_ops.then(|| "system.*".to_owned())).collect()
     }
 
+    /// An unpublished bundle can hide more, and show more only to an admin who is checking it.
+    fn hidden(&self, source: Source) -> Hidden {
+        let published = if self.inspecting { &self.context } else { &self.published };
+        hidden_columns(&[&**self.context, &***published], source)
+    }
+
     fn role_of(&self, domain: &str) -> Option<String> {
         let spec = &self.published.domains.get(domain).or(self.context.domains.get(domain))?.spec;
         spec.role.clone().or(self.ops_role.clone().filter(|_| domain == OPS))
     }
 
     pub fn postgres_job(&self) -> Job {
-        Job { tables: self.tables(Source::Postgres), domain_role: None, ..self.job.clone() }
+        let (tables, hidden) = (self.tables(Source::Postgres), self.hidden(Source::Postgres));
+        Job { tables, hidden, domain_role: None, ..self.job.clone() }
     }
 
     /// A request that names no domain runs in one that may read all of its tables, so that the

@@ -11,6 +11,7 @@ mod metric;
 mod open;
 mod outage;
 mod quarantine;
+mod scope;
 mod tools;
 mod watch;
 
@@ -160,7 +161,7 @@ impl Service for Executor {
 impl Executor {
     /// Logs what is wrong with the databases at start, then keeps the clones fresh.
     async fn watch_sources(&self) -> Result<()> {
-        for source in self.warehouse.sources().await {
+        for source in self.warehouse.sources_within(&self.scope().await).await {
             let unreachable = (!source.reachable).then_some(source.detail);
             for warning in unreachable.into_iter().chain(source.warnings) {
                 tracing::warn!(source = source.name, warning, "a source needs attention");
@@ -181,15 +182,18 @@ impl Diagnose for Executor {
         let hosts = Some(self.warehouse.hosts());
         let mut status = ServiceStatus { hosts, ..Default::default() };
         if with_sources {
+            let scope = self.scope().await;
             let (databases, texts) =
-                tokio::join!(self.warehouse.sources(), self.sources.status(&context));
+                tokio::join!(self.warehouse.sources_within(&scope), self.sources.status(&context));
             status.sources = [databases, texts].concat();
         }
         Ok(status)
     }
 
     async fn fences(&self) -> Vec<Fence> {
-        let (databases, texts) = tokio::join!(self.warehouse.fences(), self.sources.fences());
+        let scope = self.scope().await;
+        let (databases, texts) =
+            tokio::join!(self.warehouse.fences_within(&scope), self.sources.fences());
         let service = self.bus.identity().user();
         databases
             .into_iter()

@@ -73,6 +73,7 @@ impl Executor {
             groups: caller.groups,
             domain_role: None,
             tables: Vec::new(),
+            hidden: Default::default(),
             deadline: Instant::now() + ACTION_TIME,
             cancel: CancellationToken::new(),
         };

@@ -143,7 +143,8 @@ impl Executor {
 
 fn busy_tables(grant: &Grant, least: u32) -> Guarded {
     let described: Vec<&str> = grant.context.tables().map(|(_, it)| it.table.as_str()).collect();
-    Guarded::compiled(include_str!("busy_tables.sql"), vec!["system.query_log".to_owned()])
+    Guarded::fixed(include_str!("busy_tables.sql"))
+        .reading(["system.query_log"])
         .with_params([("described", described.join("\n")), ("least", least.to_string())])
 }
 

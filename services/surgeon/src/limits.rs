@@ -21,7 +21,7 @@ pub async fn breaches(
         Err(problems) => return Ok(problems.0.iter().map(ToString::to_string).collect()),
     };
     let mut breaches = in_files(&before.context, &after, domain, patch.rename.as_ref());
-    // Compiled SQL doesn't pass the guard when it runs, so what a patch adds to it must pass here.
+    // The check has only the part of the guard that needs no server.
     if patch.rename.is_none() {
         let known = fragments(&before.context, domain);
         for sql in fragments(&after, domain).difference(&known) {
@@ -97,7 +97,10 @@ fn comments<'a>(files: &'a Files, path: &str) -> BTreeSet<&'a str> {
 /// All of `domain.yaml` but its description, and the tables that the domain lists.
 fn rights(domain: &Domain, rename: Option<&Rename>) -> Value {
     let follow = |table: &String| rename.map_or(table.clone(), |rename| rename.table_name(table));
-    let tables = domain.tables.iter().map(|it| json!([follow(&it.table), it.source]).to_string());
+    let tables = domain
+        .tables
+        .iter()
+        .map(|it| json!([follow(&it.table), it.source, it.hidden_columns]).to_string());
     let mut spec = domain.spec.clone();
     (spec.description, spec.uses) = (String::new(), spec.uses.iter().map(follow).collect());
     spec.shares = spec.shares.iter().map(follow).collect();

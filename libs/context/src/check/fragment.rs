@@ -24,12 +24,8 @@ pub fn check(place: &Place, sql: &str, report: &mut Report) {
         let message = format!("The SQL is over {SQL_BYTES} bytes.");
         return report.error(place, message, "Move it into a view or a column.");
     }
-    let tokens = tokens(sql);
-    if let Some((message, mend)) = mistake(&tokens) {
+    if let Some((message, mend)) = mistake(&tokens(sql)) {
         report.error(place, message, mend);
-    } else if tokens.iter().any(|token| token.is("SELECT")) {
-        let message = "Receipts won't list the tables that this subquery reads.";
-        report.warn(place, message, "Declare a join instead.");
     }
 }
 

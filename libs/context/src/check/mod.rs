@@ -4,14 +4,17 @@ mod access;
 mod collisions;
 mod fragment;
 mod grains;
+mod hidden;
 mod metrics;
 mod references;
 mod repo;
+mod sql;
 mod table;
 
 use std::collections::BTreeSet;
 
 pub use repo::bank;
+pub use sql::Sql;
 
 use crate::limits::LIST_LENGTH;
 use crate::report::{Place, Report};
@@ -40,6 +43,7 @@ pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) 
         }
         table::check(table, report);
         metrics::check(table, report);
+        hidden::check(context, table, report);
     }
     references::check(context, unparsed, report);
     access::check(context, unparsed.is_empty(), report);

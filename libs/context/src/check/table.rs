@@ -85,7 +85,7 @@ fn combinations(file: &Place, table: &Table, report: &mut Report) {
     );
 }
 
-fn fragments<'a>(file: &Place, table: &'a Table) -> Vec<(Place, &'a String)> {
+pub(super) fn fragments<'a>(file: &Place, table: &'a Table) -> Vec<(Place, &'a String)> {
     let mut all = file.each("grain", &table.grain);
     all.extend(table.snapshot.iter().flat_map(|s| file.each("snapshot/entity", &s.entity)));
     all.extend(table.record.iter().flat_map(|record| file.each("record/show", &record.show)));

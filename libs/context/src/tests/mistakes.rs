@@ -200,3 +200,34 @@ fn a_word_that_implies_a_grain_is_warned_of_until_a_term_declares_it() {
     assert_eq!(warnings("DAU", "terms: [{term: dau, means: [users], grain: day}]"), "");
     assert_eq!(warnings("MRR, monthly recurring revenue, average DAU, DAU/MAU", ""), "");
 }
+
+#[test]
+fn nothing_in_a_table_file_may_read_a_hidden_column() {
+    let reads = "which shop.orders hides";
+    each_is_reported(
+        TABLE,
+        "table: shop.orders\nhidden_columns: [email, contact.phone]\n",
+        &[
+            ("dimensions: [{name: email}]", reads),
+            ("dimensions: [{name: host, expr: domain(`email`)}]", reads),
+            ("dimensions: [{name: reach, expr: toString(contact)}]", reads),
+            ("metrics: [{name: last, expr: max(email)}]", reads),
+            ("metrics: [{name: known, expr: count(), filter: email != ''}]", reads),
+            ("segments: [{name: known, filter: notEmpty(email)}]", reads),
+            ("record: {names: [order], show: [id, email]}", reads),
+            ("grain: [email]", reads),
+        ],
+    );
+    let buyers = ("domains/shop/tables/buyers.yaml", "table: shop.buyers\nhidden_columns: [name]");
+    let orders = |rest: &str| {
+        let text = format!("table: shop.orders\njoins: [{{name: buyer, table: shop.buyers, {rest}");
+        problems(&[buyers, (TABLE, &text)]).concat()
+    };
+    assert_eq!(orders("on: {name: id}}]\ndimensions: [{name: name}]"), "");
+    for rest in ["on: {id: name}}]", "on: {id: id}}]\ndimensions: [{name: who, expr: buyer.name}]"]
+    {
+        assert!(orders(rest).contains("`name`, which shop.buyers hides"), "{rest}");
+    }
+    let noted = table("table: shop.orders\nhidden_columns: [email]\ncolumns: {email: a, id: b}");
+    assert_eq!(Vec::from_iter(noted.columns.keys()), ["id"]);
+}

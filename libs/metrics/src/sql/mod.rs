@@ -72,8 +72,7 @@ fn listing(request: &Request, known: &Known) -> Result<Statement, Error> {
     let mut select = Select::of(shown.map(|sql| tidy(sql)));
     if select.columns.is_empty() {
         let stored = request.source.facts.columns.iter().filter(|column| !column.computed);
-        let visible = stored.filter(|column| !table.hidden_columns.contains(&column.name));
-        select.columns = visible.map(shown_column).collect();
+        select.columns = stored.map(shown_column).collect();
     }
     if select.columns.is_empty() {
         select.columns.push("*".to_owned());

@@ -10,12 +10,12 @@ use super::shape::Shape;
 use super::usage::DAYS;
 use crate::diagnose::{Record, read, size};
 use crate::probe::Probe;
-use crate::report::Report;
+use crate::report::{Report, or_reason};
 
 const SAMPLE_ROWS: u32 = 100_000;
 
 pub async fn recommend_table_design(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
-    let shape = Shape::read(probe, arguments.text("table").unwrap_or_default()).await?;
+    let mut shape = Shape::read(probe, arguments.text("table").unwrap_or_default()).await?;
     if !shape.is_merge_tree() {
         let note = Note::new("other_engine", shape.name()).with("engine", &shape.engine);
         return Ok(note::report(None, vec![note]));
@@ -24,10 +24,13 @@ pub async fn recommend_table_design(probe: &Probe<'_>, arguments: &Arguments) ->
     let mut notes = vec![design.with("rows", shape.rows).with("size", size(shape.bytes))];
     let arguments = shape.arguments(arguments).with("days", DAYS);
 
+    let hidden = probe.warehouse.hidden_in(&probe.job, &shape.name()).await?;
+    shape.columns.retain(|column| !hidden.covers(&column.name));
+
     let mut profile = Record::default();
-    match read(probe, &profile_sql(&shape), &arguments).await? {
-        Ok(mut rows) => {
-            profile = rows.pop().unwrap_or_default();
+    match or_reason(probe.sample(&shape.name(), &profile_sql(&shape)).await)? {
+        Ok(rows) => {
+            profile = Record::all(&rows).pop().unwrap_or_default();
             notes.extend(layout::types(&shape, &profile));
         }
         Err(reason) => notes.push(Note::unavailable("types", &reason)),

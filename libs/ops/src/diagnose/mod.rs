@@ -23,7 +23,11 @@ use crate::report::or_reason;
 /// A statement's rows, or else why its source can't be read.
 pub(crate) type Source = Result<Vec<Record>, String>;
 
-pub(crate) async fn read(probe: &Probe<'_>, sql: &str, arguments: &Arguments) -> Result<Source> {
+pub(crate) async fn read(
+    probe: &Probe<'_>,
+    sql: &'static str,
+    arguments: &Arguments,
+) -> Result<Source> {
     Ok(or_reason(probe.query(sql, arguments).await)?.map(|rows| Record::all(&rows)))
 }
 

@@ -60,7 +60,11 @@ pub(crate) async fn get_table_insights(probe: &Probe<'_>, args: &Arguments) -> R
     listed(probe, &[include_str!("table.sql")], &args).await
 }
 
-async fn listed(probe: &Probe<'_>, files: &[&str], arguments: &Arguments) -> Result<Report> {
+async fn listed(
+    probe: &Probe<'_>,
+    files: &[&'static str],
+    arguments: &Arguments,
+) -> Result<Report> {
     let mut report = Report::new(&["section", "item", "value"]);
     for fact in gather(probe, files, arguments).await? {
         report.row([fact.section, fact.item, fact.value]);
@@ -69,7 +73,11 @@ async fn listed(probe: &Probe<'_>, files: &[&str], arguments: &Arguments) -> Res
 }
 
 /// Runs the files' sections side by side. Each starts with a line `-- # Heading`.
-async fn gather(probe: &Probe<'_>, files: &[&str], arguments: &Arguments) -> Result<Vec<Fact>> {
+async fn gather(
+    probe: &Probe<'_>,
+    files: &[&'static str],
+    arguments: &Arguments,
+) -> Result<Vec<Fact>> {
     let sections = files.iter().flat_map(|file| file.split("-- # ").skip(1));
     let runs = sections.filter_map(|s| s.split_once('\n')).map(|(heading, sql)| async move {
         or_reason(probe.query(sql, arguments).await).map(|result| match result {

@@ -71,6 +71,7 @@ impl Bench {
             groups: Vec::new(),
             domain_role: None,
             tables: vec!["system.*".into()],
+            hidden: Default::default(),
             deadline: Instant::now() + Duration::from_secs(600),
             cancel: tokio_util::sync::CancellationToken::new(),
         };

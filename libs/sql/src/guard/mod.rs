@@ -4,18 +4,21 @@
 //! server's parser. The caller sends [`Probe::statement`], and [`Probe::judge`] reads the syntax
 //! tree that comes back.
 
+mod columns;
 mod ctes;
+mod offline;
 mod probe;
 mod reads;
 mod screen;
 mod show;
 mod tree;
 
+pub use offline::{check_offline, tables_named};
 pub use probe::Probe;
 
 use crate::lex::{self, Token, at};
 use crate::lists::COMMANDS;
-use crate::{Allowed, Refusal, TableName};
+use crate::{Allowed, ColumnUse, Refusal, TableName};
 
 /// A statement that may run, and what running it takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +31,10 @@ pub struct Read {
     /// Names taken for a column, alias or CTE where the server might fall back on a table. The
     /// statement may run only if no such table exists.
     pub presumed: Vec<TableName>,
+    /// What it may read of each table that has hidden columns.
+    pub uses: Vec<ColumnUse>,
+    /// Each row of its result describes a column of its table, and starts with that column's name.
+    pub lists_columns: bool,
     /// It is a SELECT, so it can stand in a subquery.
     pub is_select: bool,
     pub outer_join: bool,

@@ -22,6 +22,8 @@ pub struct Probe {
     /// Names that follow `IN` with no bracket between.
     pub(super) bare_sets: BTreeSet<String>,
     pub(super) recursive: bool,
+    /// What could stand for any column, and doesn't show in the syntax tree.
+    pub(super) unnamed_columns: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -63,7 +65,8 @@ impl Probe {
             .map(|index| tokens[index].value().into_owned())
             .collect();
         let recursive = tokens.iter().any(|token| token.is("RECURSIVE"));
-        Self { read, statement, prefix, stand_ins, bare_sets, recursive }
+        let unnamed_columns = unnamed_columns(tokens);
+        Self { read, statement, prefix, stand_ins, bare_sets, recursive, unnamed_columns }
     }
 
     /// What to send to the server.
@@ -97,9 +100,28 @@ impl Probe {
 
     /// A name in the tree, as the statement meant it.
     pub(super) fn name(&self, printed: &str) -> TableName {
-        let real = |part| self.stand_in(part).map_or(part, |stand_in| &stand_in.name).to_owned();
-        TableName::from_parts(printed.split('.').map(real).collect())
+        TableName::from_parts(self.parts(printed))
     }
+
+    /// The parts of a name in the tree. One that was quoted may hold dots.
+    pub(super) fn parts(&self, printed: &str) -> Vec<String> {
+        let real = |part| self.stand_in(part).map_or(part, |stand_in| &stand_in.name).to_owned();
+        printed.split('.').map(real).collect()
+    }
+}
+
+fn unnamed_columns(tokens: &[Token]) -> Option<&'static str> {
+    const JOINS: &[&str] = &[
+        "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "ANY", "ALL", "ASOF", "SEMI", "ANTI",
+        "ONLY", "PASTE", "OUTER", "GLOBAL", "LOCAL",
+    ];
+    (0..tokens.len()).find_map(|index| match &tokens[index] {
+        token if token.is("NATURAL") && at(tokens, index + 1, JOINS) => Some("a NATURAL JOIN"),
+        token if token.kind == Kind::Quoted && token.text.contains('\\') => {
+            Some("a name with a backslash")
+        }
+        _ => None,
+    })
 }
 
 /// The indexes of the `APPLY` keywords that transform `*` or `COLUMNS`.

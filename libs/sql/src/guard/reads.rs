@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use super::columns::Names;
 use super::tree::{Node, Tree};
 use super::{Planning, Probe, Read};
 use crate::lex::is_word;
 use crate::lists::{GENERATORS, HARMLESS, INDIRECT, OPEN_TABLES, OUTSIDE};
 use crate::tables::{not_allowed, resolve_all};
-use crate::{Allowed, Refusal, TableName};
+use crate::{Allowed, ColumnUse, Refusal, TableName, resolve};
 
 const SELECTS: &[&str] = &["SelectWithUnionQuery", "SelectIntersectExceptQuery", "SelectQuery"];
+/// The most places in one statement that read a table with hidden columns. Each takes a walk.
+const MOST_HIDING_SOURCES: usize = 200;
 
 /// What the walk has found so far.
 struct Walk<'a> {
@@ -20,6 +23,9 @@ struct Walk<'a> {
     aliases: BTreeSet<String>,
     /// Names by which a column can be qualified: tables', and their aliases.
     qualifiers: BTreeSet<String>,
+    /// The tables that are selected from, each with its node.
+    sources: Vec<(&'a Node<'a>, TableName)>,
+    /// The tables that a function or an IN reads.
     tables: Vec<TableName>,
     ctes: BTreeSet<TableName>,
     /// A function that reads tables which can't be named.
@@ -37,6 +43,7 @@ pub(super) fn judge(tree: &Tree, probe: &Probe, allowed: &Allowed) -> Result<Rea
         read: probe.read.clone(),
         aliases: names(&mut tree.nodes.iter().filter_map(|node| node.alias)),
         qualifiers: names(&mut sources.map(|node| node.alias.unwrap_or(node.name))),
+        sources: Vec::new(),
         tables: Vec::new(),
         ctes: BTreeSet::new(),
         unnamed: None,
@@ -60,7 +67,7 @@ fn statement(tree: &Tree) -> Result<(), Refusal> {
     Err(Refusal::not_a_read(&node.kind.trim_end_matches("Query").to_uppercase()))
 }
 
-fn in_from(tree: &Tree, node: &Node) -> bool {
+pub(super) fn in_from(tree: &Tree, node: &Node) -> bool {
     tree.parent(node).is_some_and(|parent| parent.kind == "TableExpression")
 }
 
@@ -90,7 +97,7 @@ impl<'a> Walk<'a> {
         self.read.planning = self.read.planning.max(planning(self.tree, node));
         match node.kind {
             "Set" if parent != "Explain" => return Err(Refusal::settings()),
-            "TableIdentifier" => self.table(node.name),
+            "TableIdentifier" => self.source(node),
             "Function" if in_from(self.tree, node) => self.table_function(node)?,
             "Function" => self.function(node)?,
             _ => {}
@@ -98,13 +105,19 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn table(&mut self, printed: &str) {
+    fn source(&mut self, node: &'a Node<'a>) {
+        let table = self.table(node.name);
+        self.sources.extend(table.map(|table| (node, table)));
+    }
+
+    /// The table of this name, if it has to be among the allowed ones.
+    fn table(&mut self, printed: &str) -> Option<TableName> {
         let name = self.probe.name(printed);
         if self.probe.is_cte(printed) {
             self.ctes.insert(name);
-        } else if name.database.is_none() || !OPEN_TABLES.has(&name.to_string()) {
-            self.tables.push(name);
+            return None;
         }
+        Some(name).filter(|name| name.database.is_none() || !OPEN_TABLES.has(&name.to_string()))
     }
 
     fn table_function(&mut self, node: &'a Node<'a>) -> Result<(), Refusal> {
@@ -117,7 +130,7 @@ impl<'a> Walk<'a> {
         } else if node.name.contains('.') || (!arguments.is_empty() && arguments.iter().all(binds))
         {
             // A parameterised view.
-            self.table(node.name);
+            self.source(node);
             Ok(())
         } else {
             Err(Refusal::outside(&self.probe.name(node.name).name))
@@ -180,7 +193,8 @@ impl<'a> Walk<'a> {
         if is_value && !is_listed && !self.probe.is_cte(printed) {
             self.read.presumed.push(name);
         } else {
-            self.table(printed);
+            let table = self.table(printed);
+            self.tables.extend(table);
         }
     }
 
@@ -229,7 +243,11 @@ impl<'a> Walk<'a> {
             );
             return Err(not_allowed(&reason, &TableName::parse(""), self.allowed));
         }
-        (self.read.tables, self.read.database) = resolve_all(&self.tables, self.allowed)?;
+        let selected = self.sources.iter().map(|(_, table)| table);
+        let all: Vec<TableName> = selected.chain(&self.tables).cloned().collect();
+        (self.read.tables, self.read.database) = resolve_all(&all, self.allowed)?;
+        self.column_uses()?;
+        self.allowed.check_columns(&self.read.uses)?;
         // A CTE is out of sight inside view(), and while the server is resolving that same CTE.
         let in_view = self.tree.nodes.iter().any(|node| {
             node.kind == "Function" && node.name.to_ascii_lowercase().starts_with("view")
@@ -239,16 +257,44 @@ impl<'a> Walk<'a> {
         }
         Ok(self.read)
     }
+
+    fn column_uses(&mut self) -> Result<(), Refusal> {
+        for name in &self.tables {
+            let table = resolve(name, self.allowed)?;
+            let hiding = self.allowed.with_hidden_columns(&table);
+            self.read.uses.extend(hiding.map(|it| ColumnUse::through(it, "a function or an IN")));
+        }
+        let mut names = None;
+        for (node, name) in &self.sources {
+            let table = resolve(name, self.allowed)?;
+            if self.allowed.with_hidden_columns(&table).next().is_none() {
+                continue;
+            }
+            if self.read.uses.len() >= MOST_HIDING_SOURCES {
+                let limit = format!("{MOST_HIDING_SOURCES} reads of tables with hidden columns");
+                return Err(Refusal::too_large(&limit));
+            }
+            let above: Vec<_> = self.tree.ancestors(node).map(|above| above.kind).collect();
+            self.read.lists_columns = above == ["TableExpression", "DescribeQuery"];
+            self.read.uses.push(match self.read.lists_columns {
+                true => ColumnUse::of(&table.to_string()),
+                false => names
+                    .get_or_insert_with(|| Names::new(self.tree, self.probe))
+                    .use_of(node, &table),
+            });
+        }
+        Ok(())
+    }
 }
 
 /// `in`, and its variants from `notIn` to `globalNotNullInIgnoreSet`.
-fn is_in(name: &str) -> bool {
+pub(super) fn is_in(name: &str) -> bool {
     let name = name.strip_suffix("ignoreset").unwrap_or(name);
     let prefixes = ["global", "not", "null"];
     prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name)) == "in"
 }
 
-fn names_a_table(name: &str) -> bool {
+pub(super) fn names_a_table(name: &str) -> bool {
     ["dictget", "joinget", "naivebayesclassifier"].iter().any(|start| name.starts_with(start))
         || matches!(name, "dicthas" | "dictisin" | "dictionary")
 }

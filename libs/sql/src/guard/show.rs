@@ -4,23 +4,46 @@
 use super::Read;
 use crate::lex::{Kind, Token, quote_text};
 use crate::tables::{not_allowed, resolve_all};
-use crate::{Allowed, Refusal, TableName};
+use crate::{Allowed, ColumnUse, Refusal, TableName};
 
 /// The tokens not yet read.
 struct Rest<'t, 'a>(&'t [Token<'a>]);
 
 enum Shown {
-    Table(TableName),
+    Table(TableName, Part),
     Listing(String),
+}
+
+/// What is shown of a table.
+#[derive(PartialEq)]
+enum Part {
+    Existence,
+    Columns,
+    /// Its defaults, enumerations and indexes can quote a column's values.
+    Definition,
 }
 
 pub(super) fn judge(sql: &str, tokens: &[Token], allowed: &Allowed) -> Result<Read, Refusal> {
     let mut rest = Rest(tokens);
     match shown(&mut rest, allowed).filter(|_| rest.0.is_empty()) {
         Some(Shown::Listing(sql)) => Ok(Read { sql, is_select: true, ..Read::default() }),
-        Some(Shown::Table(table)) => {
+        Some(Shown::Table(table, part)) => {
             let (tables, database) = resolve_all(&[table], allowed)?;
-            Ok(Read { sql: sql.to_owned(), tables, database, ..Read::default() })
+            let use_of = |table: &String| match part {
+                Part::Definition => ColumnUse::through(table, "its definition"),
+                Part::Existence | Part::Columns => ColumnUse::of(table),
+            };
+            let uses: Vec<_> = tables.iter().map(use_of).collect();
+            allowed.check_columns(&uses)?;
+            let lists_columns = part == Part::Columns;
+            Ok(Read {
+                sql: sql.to_owned(),
+                tables,
+                database,
+                uses,
+                lists_columns,
+                ..Read::default()
+            })
         }
         None => Err(not_allowed(
             "This would show more than your tables. Write SHOW DATABASES, SHOW TABLES [FROM db] \
@@ -35,24 +58,26 @@ fn shown(rest: &mut Rest, allowed: &Allowed) -> Option<Shown> {
     const KINDS: &[&str] = &["TABLE", "VIEW", "DICTIONARY"];
     if rest.eat(&["EXISTS"]) {
         rest.eat(KINDS);
-        return rest.table().map(Shown::Table);
+        return rest.table().map(|table| Shown::Table(table, Part::Existence));
     }
+    let definition = |table| Shown::Table(table, Part::Definition);
     rest.eat(&["SHOW"]);
     let create = rest.eat(&["CREATE"]);
     if rest.eat(KINDS) {
-        return rest.table().map(Shown::Table);
+        return rest.table().map(definition);
     }
     if create {
         // `SHOW CREATE users` is about accounts, whatever tables there are.
-        return rest.table().filter(|table| table.database.is_some()).map(Shown::Table);
+        return rest.table().filter(|table| table.database.is_some()).map(definition);
     }
     while rest.eat(&["EXTENDED", "FULL"]) {}
-    if rest.eat(&["COLUMNS", "FIELDS", "INDEX", "INDEXES", "INDICES", "KEYS"]) {
+    let part = if rest.eat(&["COLUMNS", "FIELDS"]) { Part::Columns } else { Part::Definition };
+    if part == Part::Columns || rest.eat(&["INDEX", "INDEXES", "INDICES", "KEYS"]) {
         let mut table = rest.eat(&["FROM", "IN"]).then(|| rest.table())??;
         if table.database.is_none() && rest.eat(&["FROM", "IN"]) {
             table.database = Some(rest.name()?);
         }
-        return rest.narrowing().map(|_| Shown::Table(table));
+        return rest.narrowing().map(|_| Shown::Table(table, part));
     }
     let mut scope = visible(allowed);
     let shown = if rest.eat(&["DATABASES"]) {

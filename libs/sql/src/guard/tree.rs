@@ -13,6 +13,8 @@ pub(super) struct Node<'a> {
     /// A function's or table's name, or a literal as the server prints it.
     pub name: &'a str,
     pub alias: Option<&'a str>,
+    /// Its place among the tree's nodes.
+    pub index: usize,
     parent: Option<usize>,
     children: Vec<usize>,
 }
@@ -43,7 +45,7 @@ impl<'a> Tree<'a> {
             let (label, _) = note(label, " (children ");
             let (label, alias) = note(label, " (alias ");
             let (kind, name) = label.split_once(' ').unwrap_or((label, ""));
-            nodes.push(Node { kind, name, alias, parent, children: Vec::new() });
+            nodes.push(Node { kind, name, alias, index, parent, children: Vec::new() });
             path.push(index);
         }
         if nodes.is_empty() { Err(unreadable()) } else { Ok(Self { nodes }) }
@@ -55,6 +57,11 @@ impl<'a> Tree<'a> {
 
     pub fn parent(&self, node: &Node) -> Option<&Node<'a>> {
         node.parent.map(|index| &self.nodes[index])
+    }
+
+    /// From the node's parent up to the root.
+    pub fn ancestors(&self, node: &Node) -> impl Iterator<Item = &Node<'a>> + use<'_, 'a> {
+        std::iter::successors(self.parent(node), |node| self.parent(node))
     }
 
     /// A function's arguments.

@@ -2,5 +2,6 @@
 
 mod constants;
 mod lints;
+mod offline;
 mod postgres;
 mod robustness;

@@ -1,13 +1,15 @@
 //! One ClickHouse host, and what is known of the reader on it.
 
+mod applied;
 pub(crate) mod errors;
 pub(crate) mod grants;
 pub(crate) mod pitfalls;
+pub(crate) mod policies;
 mod session;
 mod settings;
 mod tsv;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,7 +55,13 @@ pub(crate) struct Reader {
     pub grants: Vec<String>,
     /// The rows of each table that was asked about, where the server knows them.
     sizes: Mutex<HashMap<String, Option<u64>>>,
+    /// The lists of parameters that were seen to take effect.
+    applied: Mutex<HashSet<Vec<String>>>,
+    /// For some roles and a table, why its row policies don't hold, if they don't.
+    policy_gaps: Mutex<HashMap<RolesAndTable, Option<String>>>,
 }
+
+type RolesAndTable = (Vec<String>, String);
 
 impl Reader {
     /// The rows that these tables hold together. A view's, for one, are not known.
@@ -138,7 +146,8 @@ impl Host {
         }
         let settings = Settings::new(&session.fetch(include_str!("settings.sql")).await?);
         let grants = session.fetch("SHOW GRANTS").await?.firsts().map(str::to_owned).collect();
-        let reader = Arc::new(Reader { settings, grants, sizes: Mutex::default() });
+        let (sizes, applied, policy_gaps) = Default::default();
+        let reader = Arc::new(Reader { settings, grants, sizes, applied, policy_gaps });
         *self.reader.lock().await = Some((Instant::now(), reader.clone()));
         Ok(reader)
     }

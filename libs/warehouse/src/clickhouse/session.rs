@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use clickhouse::query::Query;
 use futures::{StreamExt, stream};
-use plumbline_sql::quote_text;
+use plumbline_sql::{HiddenColumns, quote_text};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::tsv::{self, Tsv};
 use super::{Link, errors};
 use crate::queue::Slot;
 use crate::rows::{Cap, Reply};
-use crate::{Job, Login, Result, Rows, code, observe};
+use crate::{Job, Login, Result, Rows, code, hidden, observe};
 
 /// A query may not have reached `system.processes` at the first try.
 const KILL_AFTER: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
@@ -28,6 +28,8 @@ pub(crate) struct Session {
     pub settings: Vec<(String, String)>,
     /// The budget, where the server doesn't hold it.
     pub scan_budget: Option<u64>,
+    /// The hidden columns of the statement's tables, which an error must not name.
+    pub hidden: HiddenColumns,
 }
 
 impl Session {
@@ -42,6 +44,7 @@ impl Session {
             database: None,
             settings: Vec::new(),
             scan_budget: None,
+            hidden: HiddenColumns::default(),
         }
     }
 
@@ -82,7 +85,8 @@ impl Session {
 
     pub async fn open(&self, sql: &str, max_row: usize) -> Result<Reply> {
         let span = self.link.server.span(self.database.as_deref(), sql);
-        observe::reading(span, self.start(sql, max_row).await)
+        let reply = self.start(sql, max_row).await;
+        observe::reading(span, reply.map_err(|error| hidden::unhint(error, &self.hidden)))
     }
 
     async fn start(&self, sql: &str, max_row: usize) -> Result<Reply> {

@@ -129,8 +129,7 @@ async fn fences_hold_for_a_reader_and_fall_harmlessly_for_an_over_privileged_one
 
 #[tokio::test]
 async fn the_writer_writes_only_where_it_is_configured() {
-    let create =
-        Guarded::compiled("CREATE TABLE private.notes ENGINE = Memory AS SELECT 1", vec![]);
+    let create = Guarded::fixed("CREATE TABLE private.notes ENGINE = Memory AS SELECT 1");
     let mut config = config("strict").await;
     config.writer = Some(login("full"));
     let warehouse = Warehouse::new(config);
@@ -139,7 +138,7 @@ async fn the_writer_writes_only_where_it_is_configured() {
     warehouse.execute(Identity::Writer, &job(), &create).await.unwrap();
     assert_eq!(server().await.sql("SELECT * FROM private.notes").await, "1\n");
     // The reader has no way to write, even with full rights and a statement of Plumbline's own.
-    let drop = Guarded::compiled("DROP TABLE private.notes", vec![]);
+    let drop = Guarded::fixed("DROP TABLE private.notes");
     assert_eq!(
         reader("full").await.run(&job(), &drop).await.unwrap_err().code,
         code::ACCESS_DENIED

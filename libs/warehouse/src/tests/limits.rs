@@ -97,9 +97,9 @@ async fn a_scan_over_budget_is_refused_and_a_narrow_one_runs() {
 }
 
 #[tokio::test]
-async fn the_guard_costs_one_round_trip_and_compiled_sql_none() {
+async fn the_guard_costs_one_round_trip_and_fixed_sql_none() {
     let sql = "SELECT sum(total) FROM shop.orders";
-    let compiled = crate::Guarded::compiled(sql, vec!["shop.orders".to_owned()]);
+    let fixed = crate::Guarded::fixed(sql).reading(["shop.orders"]);
     for user in READERS {
         let warehouse = reader(user).await;
         let sent = async |job: Job| {
@@ -114,7 +114,7 @@ async fn the_guard_costs_one_round_trip_and_compiled_sql_none() {
         };
         let (first, second) = (job(), job());
         ask(&warehouse, &first, sql).await.unwrap();
-        warehouse.run(&second, &compiled).await.unwrap();
+        warehouse.run(&second, &fixed).await.unwrap();
         assert_eq!([sent(first).await, sent(second).await], ["2\n", "1\n"], "{user}");
     }
 }

@@ -2,11 +2,14 @@
 
 mod access;
 mod catalogue;
+mod cluster;
 mod config;
 mod export;
 mod guard;
+mod hidden;
 mod limits;
 mod postgres;
+mod proxy;
 mod tls;
 mod values;
 

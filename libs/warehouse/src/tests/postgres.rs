@@ -188,3 +188,51 @@ async fn a_certificate_made_with_openssl_is_taken_and_a_failed_handshake_is_an_e
     until(async || encryption(config.clone()).await != "t").await;
     assert!(encryption(config).await.contains("HandshakeFailure"));
 }
+
+#[tokio::test]
+async fn hidden_columns_hold_in_postgres() {
+    let tables = "CREATE TABLE app.people (id int, email text, shout text GENERATED ALWAYS AS (upper(email)) STORED);
+        INSERT INTO app.people VALUES (1, 'secret@example.com');
+        CREATE TABLE app.firms AS SELECT 1 AS id, 'desk@example.com' AS email;
+        GRANT SELECT ON app.people, app.firms TO reader";
+    server().await.sql(tables).await;
+    let hidden = [("app.people".to_owned(), plumbline_sql::HiddenColumns::new(["email"]))].into();
+    let open = Job { tables: vec!["app.people".into(), "app.firms".into()], ..job() };
+    let (warehouse, job) = (reader("reader").await, Job { hidden, ..open.clone() });
+    for sql in [
+        "SELECT EMAIL FROM people",
+        "SELECT shout FROM people",
+        "SELECT app.people.\"email\" FROM app.people",
+        "SELECT * FROM people",
+        "SELECT p.* FROM people p",
+        "SELECT p FROM people p",
+        "SELECT row_to_json(people) FROM people",
+        "SELECT p.row_to_json FROM people p",
+        "SELECT (p).email FROM people p",
+        "SELECT b FROM people AS p (a, b)",
+        "SELECT j FROM (people CROSS JOIN firms) AS j",
+        "SELECT 1 FROM people NATURAL JOIN firms",
+        "SELECT 1 FROM people JOIN firms USING (email)",
+        "SELECT x FROM people p, LATERAL (SELECT email AS x) AS l",
+        "SELECT id FROM people WHERE email::int = 1 AND false",
+    ] {
+        warehouse.run_postgres(&open, sql).await.unwrap_or_else(|error| panic!("{sql}: {error}"));
+        assert!(warehouse.run_postgres(&job, sql).await.is_err(), "{sql}");
+        assert!(warehouse.export_postgres(&job, sql, Format::Csv).await.is_err(), "{sql}");
+    }
+    let sql = "SELECT count(*), f.* FROM people p JOIN (SELECT * FROM firms) f ON f.id = p.id \
+               GROUP BY f.id, f.email";
+    assert_eq!(shown(&warehouse.run_postgres(&job, sql).await.unwrap()), "1|1|desk@example.com");
+    assert_eq!(shown(&warehouse.describe_postgres(&job, "people").await.unwrap()), "id|integer|");
+
+    let scope = crate::Scope { hidden_in_postgres: job.hidden.clone(), ..Default::default() };
+    let outcomes = async || {
+        let fences = warehouse.fences_within(&scope).await;
+        fences[1..].iter().map(|fence| fence.outcome()).collect::<Vec<_>>()
+    };
+    assert_eq!(outcomes().await, [FenceOutcome::Denied, FenceOutcome::Succeeded]);
+    let narrow =
+        "REVOKE SELECT ON app.people FROM reader; GRANT SELECT (id) ON app.people TO reader";
+    server().await.sql(narrow).await;
+    assert_eq!(outcomes().await, [FenceOutcome::Denied; 2]);
+}

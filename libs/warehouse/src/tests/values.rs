@@ -68,8 +68,8 @@ async fn a_cell_that_quotes_an_error_is_a_cell() {
 #[tokio::test]
 async fn parameters_stay_text() {
     let text = "a'\\N\t\n}; --";
-    let statement = Guarded::compiled("SELECT {v:String}, {n:UInt8}", vec![])
-        .with_params([("v", text), ("n", "7")]);
+    let statement =
+        Guarded::fixed("SELECT {v:String}, {n:UInt8}").with_params([("v", text), ("n", "7")]);
     let rows = reader("strict").await.run(&job(), &statement).await.unwrap();
     assert_eq!(shown(&rows), format!("{text}|7"));
 }

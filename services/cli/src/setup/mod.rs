@@ -1,5 +1,6 @@
 //! `plumbline setup`: what `plumbline up` does for itself, for a deployment that runs each role apart.
 
+mod grants;
 mod passwords;
 mod streams;
 mod users;
@@ -33,6 +34,15 @@ pub enum Command {
     /// It connects to PLUMBLINE_NATS_URL as `admin`, with PLUMBLINE_NATS_PASSWORD. The first context is
     /// the head of PLUMBLINE_CONTEXT_GIT_URL, if that is set. A published context is never replaced.
     Streams,
+    /// Print the ClickHouse statements that take a context's hidden columns out of the reader's grants
+    Grants {
+        /// The context repo's folder
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// The users or roles that hold SELECT on the tables, comma-separated
+        #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "plumbline")]
+        readers: Vec<String>,
+    },
 }
 
 pub async fn run(command: Command) -> Result<()> {
@@ -46,5 +56,6 @@ pub async fn run(command: Command) -> Result<()> {
             })
         }
         Command::Streams => streams::run().await,
+        Command::Grants { path, readers } => terminal::print(&grants::statements(&path, &readers)?),
     }
 }

@@ -31,8 +31,12 @@ pub fn repository(folder: &Path, given: Option<&Path>, with_demo: bool) -> Resul
 
 pub fn bundle(repository: &Path) -> Result<Bundle> {
     let bundle = bundle_at(repository, "HEAD")?;
-    plumbline_knowledge::check(bundle.files.clone())
+    let context = plumbline_knowledge::check_form(bundle.files.clone())
         .with_context(|| format!("the context in {} has mistakes", repository.display()))?;
+    // Publishing refuses these, but a commit that is already published goes on being served.
+    for problem in plumbline_knowledge::refused_sql(&context) {
+        eprintln!("warning: {}", crate::terminal::inert(&problem.to_string()));
+    }
     if files_in(repository).ok().as_ref() != Some(&bundle.files) {
         eprintln!(
             "warning: {} has changes that are not committed, and so not served",
@@ -54,7 +58,7 @@ pub fn unpack_once(files: &Dir, repository: &Path) -> Result<()> {
 
 fn mirror(source: &Path, copy: &Path) -> Result<()> {
     let files = files_in(source)?;
-    plumbline_knowledge::check(files.clone())
+    plumbline_knowledge::check_form(files.clone())
         .with_context(|| format!("the context in {} has mistakes", source.display()))?;
     // Copying an unchanged folder again would undo the proposals that were merged into the copy.
     if copy.join(".git").exists() && bundle_at(copy, "copied").is_ok_and(|it| it.files == files) {

@@ -136,4 +136,10 @@ async fn a_design_follows_the_tables_queries_and_values_and_shows_none_of_them()
     assert!(!format!("{receipt:?}").contains("confidential"));
     let small = bench.run("recommend_table_design", json!({"table": "shop.zones"})).await;
     assert_holds(&text(&small), &["too few rows", "were not judged"]);
+
+    let mut bench = bench;
+    bench.job.hidden.insert("shop.sales".into(), plumbline_sql::HiddenColumns::new(["coupon"]));
+    let receipt = bench.run("recommend_table_design", json!({"table": "shop.sales"})).await;
+    assert!(text(&receipt).contains("items | UInt64") && !text(&receipt).contains("coupon"));
+    assert!(receipt.parts.iter().all(|part| !part.sql.contains("coupon")));
 }

@@ -23,8 +23,8 @@ async fn each_signal_finds_its_planted_rows() {
         }
         let signal = SIGNALS.iter().find(|signal| signal.check == check).unwrap();
         let reading = &signal.readings[0];
-        let sql = reading.statement().replace("system.", "shop.");
-        let statement = Guarded::compiled(sql, Vec::new()).with_params([("minutes", "60")]);
+        let sql = reading.statement().replace("system.", "shop.").leak();
+        let statement = Guarded::fixed(sql).with_params([("minutes", "60")]);
         let rows = bench.warehouse.run(&bench.job, &statement).await.unwrap();
         let evidence = judge(signal, reading, &Record::all(&rows)).map(|finding| finding.evidence);
         assert!(

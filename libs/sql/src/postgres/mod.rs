@@ -1,8 +1,13 @@
 //! Decides whether a PostgreSQL statement may run. What sqlparser can't read is refused.
 
+mod columns;
+
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use sqlparser::ast::{Ident, ObjectName, Query, SetExpr, Statement, TableFactor, Visit, Visitor};
+use sqlparser::ast::{
+    Ident, ObjectName, Query, Select, SetExpr, Statement, TableAlias, TableFactor, Visit, Visitor,
+};
 use sqlparser::dialect::PostgreSqlDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -10,7 +15,7 @@ use sqlparser::tokenizer::{Token, Tokenizer};
 
 use crate::lists::{COMMANDS, POSTGRES_HARMLESS, POSTGRES_OUTSIDE};
 use crate::tables::resolve_all;
-use crate::{Allowed, Refusal, TableName};
+use crate::{Allowed, ColumnUse, Refusal, TableName, resolve};
 
 /// A chain of operators makes a tree as deep as it is long, and the tree is walked by recursion.
 const MAX_TOKENS: usize = 5000;
@@ -22,6 +27,9 @@ pub struct Read {
     pub tables: Vec<String>,
     /// The schema in which to look up tables named without one.
     pub schema: Option<String>,
+    /// What it may read of each table that has hidden columns, and the names that it takes for
+    /// that table's columns. Each must be one: `row.name` can also call a function on the row.
+    pub uses: Vec<(ColumnUse, BTreeSet<String>)>,
 }
 
 /// The guard for PostgreSQL.
@@ -51,7 +59,17 @@ pub fn check(sql: &str, allowed: &Allowed) -> Result<Read, Refusal> {
         table.database.get_or_insert_with(|| "pg_catalog".to_owned());
     }
     let (tables, schema) = resolve_all(&walk.tables, allowed)?;
-    Ok(Read { tables, schema })
+    let hides = |name: &&String| allowed.with_hidden_columns(&TableName::parse(name)).count() > 0;
+    let mut uses = Vec::new();
+    for table in tables.iter().filter(hides) {
+        let is_it =
+            |name: &TableName| resolve(name, allowed).is_ok_and(|it| it.to_string() == *table);
+        let sources: Vec<_> = walk.sources.iter().filter(|it| is_it(&it.table)).collect();
+        let (found, fields) = columns::use_of(table, &sources, &tokens);
+        allowed.check_columns(std::slice::from_ref(&found))?;
+        uses.push((found, fields));
+    }
+    Ok(Read { tables, schema, uses })
 }
 
 fn unreadable(error: ParserError) -> Refusal {
@@ -128,10 +146,13 @@ struct Scope {
 struct Walk {
     scopes: Vec<Scope>,
     tables: Vec<TableName>,
+    sources: Vec<columns::Source>,
+    /// For each SELECT that is open, what in it takes all of a table's columns.
+    takes_all: Vec<Option<&'static str>>,
 }
 
 impl Walk {
-    fn table(&mut self, name: &ObjectName) {
+    fn table(&mut self, name: &ObjectName, alias: Option<&TableAlias>) {
         let part = |part: &sqlparser::ast::ObjectNamePart| part.as_ident().map(folded);
         let table = TableName::from_parts(name.0.iter().filter_map(part).collect());
         let is_cte = self.scopes.iter().any(|scope| {
@@ -139,6 +160,8 @@ impl Walk {
             scope.names.iter().take(visible).any(|name| *name == table.name)
         });
         if table.database.is_some() || !is_cte {
+            let takes_all = self.takes_all.last().copied().flatten();
+            self.sources.push(columns::Source::new(table.clone(), alias, takes_all));
             self.tables.push(table);
         }
     }
@@ -171,18 +194,28 @@ impl Visitor for Walk {
         ControlFlow::Continue(())
     }
 
+    fn pre_visit_select(&mut self, select: &Select) -> ControlFlow<Refusal> {
+        self.takes_all.push(columns::takes_all(select));
+        ControlFlow::Continue(())
+    }
+
+    fn post_visit_select(&mut self, _: &Select) -> ControlFlow<Refusal> {
+        self.takes_all.pop();
+        ControlFlow::Continue(())
+    }
+
     fn pre_visit_statement(&mut self, _: &Statement) -> ControlFlow<Refusal> {
         ControlFlow::Break(Refusal::not_a_read("A statement inside this query"))
     }
 
     fn pre_visit_table_factor(&mut self, factor: &TableFactor) -> ControlFlow<Refusal> {
-        if let TableFactor::Table { name, args, .. } = factor {
+        if let TableFactor::Table { name, args, alias, .. } = factor {
             // sqlparser takes `ONLY (t)` for a call, and `ONLY t` for a table with an alias.
             if name.to_string().eq_ignore_ascii_case("only") {
                 return ControlFlow::Break(Refusal::syntax("Write the table without ONLY."));
             }
             if args.is_none() {
-                self.table(name);
+                self.table(name, alias.as_ref());
             }
         }
         ControlFlow::Continue(())
