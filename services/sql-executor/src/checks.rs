@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plumbline_metrics::{Catalog, CheckKind, Database, Facts, Severity};
+use plumbline_metrics::{About, Catalog, CheckKind, Database, Facts, Severity};
 use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
 use plumbline_warehouse::code;
 
@@ -39,7 +39,12 @@ impl Executor {
             }
             causes.push(found.detail);
         }
+        let mut broken = Vec::new();
         for check in checks {
+            // A metric that fails alone would fail again over time and with each dimension.
+            if matches!(check.about, About::Metric(_)) && broken.contains(&check.about) {
+                continue;
+            }
             match self.check(grant, check.kind).await {
                 Ok((ok, detail)) => add(&check.description, ok, &detail, ""),
                 Err(error) if error.code == code::SOURCE_UNAVAILABLE => return Err(error),
@@ -48,6 +53,7 @@ impl Executor {
                 Err(error) => {
                     add(&check.description, false, &error.message, "");
                     causes.push(error.message);
+                    broken.push(check.about);
                 }
             }
         }
