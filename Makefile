@@ -65,7 +65,7 @@ dist:
 	$(if $(BINARY),,$(CARGO) build --locked --release -p plumbline)
 	rm -rf "$(DIST)/$(ARCHIVE)"
 	mkdir -p "$(DIST)/$(ARCHIVE)"
-	git archive HEAD README.md docs deploy helm | tar -x -C "$(DIST)/$(ARCHIVE)"
+	git archive HEAD README.md CHANGELOG.md docs deploy helm | tar -x -C "$(DIST)/$(ARCHIVE)"
 	install -m 755 "$(or $(BINARY),$(or $(CARGO_TARGET_DIR),target)/release/plumbline)" "$(DIST)/$(ARCHIVE)/plumbline"
 	"$(DIST)/$(ARCHIVE)/plumbline" context check context-repo
 	helm package "$(DIST)/$(ARCHIVE)/helm/plumbline" --version $(VERSION) --app-version $(VERSION) --destination "$(DIST)"

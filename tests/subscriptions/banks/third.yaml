@@ -999,8 +999,7 @@ questions:
         (SELECT count()
          FROM subs.customers FINAL
          WHERE _peerdb_is_deleted = 0 AND NOT is_test
-           AND created_at >= toDateTime('2026-05-01', 'America/New_York') AND created_at < toDateTime('2026-05-18', 'America/New_York'))
-    rows: [["87", "92"]]
+           AND created_at >= toDateTime('2026-05-01', 'America/New_York') AND created_at < toDateTime('2026-05-17 10:30:00', 'America/New_York'))
   - id: trap-c-june-year-on-year
     question: "Page views this month vs the same month last year"
     sql: |

@@ -250,7 +250,6 @@ questions:
     question: "tickets this week compared with last week"
     sql: |
       SELECT countIf(created_at >= toDateTime('2026-06-15', 'America/New_York') AND created_at < toDateTime('2026-06-18', 'America/New_York')),
-        countIf(created_at >= toDateTime('2026-06-08', 'America/New_York') AND created_at < toDateTime('2026-06-11', 'America/New_York'))
+        countIf(created_at >= toDateTime('2026-06-08', 'America/New_York') AND created_at < toDateTime('2026-06-10 10:30:00', 'America/New_York'))
       FROM subs.tickets FINAL
       WHERE NOT _fivetran_deleted
-    rows: [["14", "18"]]

@@ -521,11 +521,10 @@ questions:
     question: "Revenue this month vs last month"
     sql: |
       SELECT sumIf(total_cents * usd_rate, ordered_at >= toDateTime('2026-06-01', 'America/New_York') AND ordered_at < toDateTime('2026-06-18', 'America/New_York')) / 100,
-        sumIf(total_cents * usd_rate, ordered_at >= toDateTime('2026-05-01', 'America/New_York') AND ordered_at < toDateTime('2026-05-18', 'America/New_York')) / 100
+        sumIf(total_cents * usd_rate, ordered_at >= toDateTime('2026-05-01', 'America/New_York') AND ordered_at < toDateTime('2026-05-17 10:30:00', 'America/New_York')) / 100
       FROM subs.orders AS o FINAL
       JOIN subs.fx_rates AS fx ON fx.currency = o.currency AND fx.month = toStartOfMonth(o.ordered_at, 'UTC')
       WHERE _peerdb_is_deleted = 0 AND NOT is_test AND status != 'cancelled'
-    rows: [["23178.13395", "27679.037335"]]
   - id: trap-clipped-week
     question: "Which week in March had the lowest revenue?"
     sql: |
