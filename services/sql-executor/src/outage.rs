@@ -73,10 +73,12 @@ impl Executor {
         }
     }
 
-    /// A server that shuts down cancels its queries, just as an operator's `KILL QUERY` does.
+    /// A server that shuts down cancels its queries, just as an operator's `KILL QUERY` does, and
+    /// then says that it has no such table.
     async fn is_away(&self, grant: &Grant, error: &Error) -> bool {
         let was_killed = error.code == code::CANCELLED && !grant.job.cancel.is_cancelled();
-        is_outage(error) || (was_killed && !self.warehouse.is_up(&grant.job).await)
+        let is_suspect = was_killed || error.code == code::SQL_ERROR;
+        is_outage(error) || (is_suspect && !self.warehouse.is_up(&grant.job).await)
     }
 }
 

@@ -139,8 +139,13 @@ async fn has_one_shard(database: &impl Database, table: &str) -> Result<bool, Er
 /// Only an engine that merges rows takes `FINAL`. That can be tried without seeing its definition.
 async fn refuses_final(database: &impl Database, table: &str) -> Result<bool, Error> {
     let sql = peek("1", &format!("{} FINAL", table_name(table)));
-    let outcome = attempt(database.select(sql).await)?;
-    Ok(outcome.is_err_and(|error| error.message.contains("(ILLEGAL_FINAL)")))
+    // A server that is shutting down hides its tables too, so only a result proves anything.
+    match attempt(database.select(sql).await)? {
+        Ok(receipt) if !receipt.rows.is_empty() => Ok(false),
+        Err(error) if error.message.contains("(ILLEGAL_FINAL)") => Ok(true),
+        Err(error) => Err(error),
+        Ok(_) => Err(Error::new("SOURCE_UNAVAILABLE", "ClickHouse ended its reply early.")),
+    }
 }
 
 /// Whether `FINAL` goes wrong for a key that has rows in two partitions. A rollup's would be added
