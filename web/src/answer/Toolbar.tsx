@@ -1,9 +1,9 @@
 // What can be done with an answer: open its evidence, replay, share, rate and correct it.
 
 import { useState } from "preact/hooks";
-import { post, send } from "../api/http";
+import { get, post, send } from "../api/http";
 import type { Answer, ReplayReport } from "../api/types";
-import { Problem, useTask } from "../ui/async";
+import { Problem, useLoad, useTask } from "../ui/async";
 import { Copy } from "../ui/Code";
 import { ReceiptTable } from "../ui/DataTable";
 import { Icon, IconButton } from "../ui/Icon";
@@ -13,19 +13,23 @@ import { Correction } from "./Correction";
 import { evidence, isQuery } from "./Evidence";
 
 export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }) {
-  const [open, setOpen] = useState<"link" | "correction" | "thanks" | ReplayReport>();
+  const [open, setOpen] = useState<"correction" | "thanks" | ReplayReport>();
   const [rating, setRating] = useState<string>();
   const task = useTask();
+  // Only the server knows of a link that was made earlier, or in another tab.
+  const sharing = useLoad(answer.id, async () =>
+    linked ? undefined : get<{ shared: boolean }>(`answers/${answer.id}/share`),
+  );
   const [first] = answer.receipts;
 
   const replay = async () => setOpen(await post<ReplayReport>(`answers/${answer.id}/replay`));
   const share = async () => {
     await post(`answers/${answer.id}/share`);
-    setOpen("link");
+    sharing.reload();
   };
   const unshare = async () => {
     await send("DELETE", `/api/v1/answers/${answer.id}/share`);
-    setOpen(undefined);
+    sharing.reload();
   };
   const rate = async (rating: string) => {
     await post("feedback", { answerId: answer.id, rating });
@@ -76,7 +80,7 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
         <span class="cost">{task.busy ? <span class="spinner" /> : cost(answer)}</span>
       </div>
       <Problem text={task.error} />
-      {open === "link" && <SharedLink id={answer.id} withdraw={() => task.run(unshare)} />}
+      {sharing.value?.shared && <SharedLink id={answer.id} withdraw={() => task.run(unshare)} />}
       {open === "correction" && (
         <Correction answerId={answer.id} close={(sent) => setOpen(sent ? "thanks" : undefined)} />
       )}

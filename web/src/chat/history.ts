@@ -1,7 +1,7 @@
 // Where conversations are kept: in the browser, for each user apart, or on the server.
 
 import * as idb from "idb-keyval";
-import { get, send } from "../api/http";
+import { get, Refusal, send } from "../api/http";
 import type { Session } from "../api/setup";
 import type { Answer, AskRequest, Progress } from "../api/types";
 
@@ -109,13 +109,31 @@ function inBrowser(user: string): History {
     },
     async remove(id) {
       await headingOf(id);
+      // The server has the answers and their shared links. If it can't delete them now, the
+      // conversation stays here, so that they can still be reached and deleted later.
+      await onServer.remove(id).catch((error) => {
+        if (!(error instanceof Refusal && error.status === 404)) throw error;
+      });
       await Promise.all([idb.del(id, headings), idb.del(id, turns)]);
     },
   };
 }
 
 interface Stored extends Heading {
-  turns: { answerId: string; question: string; answer?: Answer; expired: boolean }[];
+  turns: StoredTurn[];
+}
+
+interface StoredTurn {
+  answerId: string;
+  question: string;
+  answer?: Answer;
+  expired: boolean;
+  withheld: boolean;
+}
+
+function absence({ expired, withheld }: StoredTurn) {
+  if (withheld) return "You no longer have the rights with which this answer was read.";
+  return expired ? "This answer is older than the server keeps." : undefined;
 }
 
 const path = (id: string) => `conversations/${encodeURIComponent(id)}`;
@@ -124,17 +142,17 @@ const onServer: History = {
   list: async () => (await get<{ conversations: Heading[] }>("conversations")).conversations,
   async open(id) {
     const stored = await get<Stored>(path(id));
-    const turns = stored.turns.map(({ answerId, question, answer, expired }) => ({
+    const turns = stored.turns.map((turn) => ({
       request: {
-        message: question,
-        requestId: answerId,
+        message: turn.question,
+        requestId: turn.answerId,
         conversationId: id,
         hostId: "0",
         model: "",
       },
-      id: answerId,
-      answer,
-      error: expired ? "This answer is older than the server keeps." : undefined,
+      id: turn.answerId,
+      answer: turn.answer,
+      error: absence(turn),
     }));
     return { ...stored, turns };
   },

@@ -156,13 +156,29 @@ scenario("the server's history follows a user to another browser", async (open) 
   await link(third, "Spring").waitFor({ state: "detached" });
 });
 
-scenario("another person opens an answer by its shared link", async (open) => {
-  const answer = await ask(await open("ann-key"), "revenue in February 2026");
-  await button(answer, "Share").click();
-  const other = await open("bo-key", await answer.getByLabel("Link", { exact: true }).inputValue());
-  await see(other, "Asked by ann");
-  await button(other, "$1,000.25").waitFor();
-});
+scenario(
+  "a shared link opens for another person until its conversation is deleted",
+  async (open) => {
+    const page = await open("ann-key");
+    const answer = await ask(page, "revenue in February 2026");
+    await button(answer, "Share").click();
+    const other = await open(
+      "bo-key",
+      await answer.getByLabel("Link", { exact: true }).inputValue(),
+    );
+    await see(other, "Asked by ann");
+    await button(other, "$1,000.25").waitFor();
+
+    await page.reload();
+    await button(page, "Stop sharing").waitFor();
+    page.on("dialog", (dialog) => dialog.accept());
+    await link(page, "revenue in February 2026").hover();
+    await button(page, "Delete").click();
+    await link(page, "revenue in February 2026").waitFor({ state: "detached" });
+    await other.reload();
+    await see(other, "no question with that id");
+  },
+);
 
 scenario("on a phone, a starter is answered and nothing runs off the side", async (open) => {
   const page = await open("ann-key", "/agents", 375);
