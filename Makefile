@@ -14,6 +14,7 @@ MISSING += $(foreach program,prometheus promtool,$(if $(shell command -v $(progr
 # Tests have `helm`, `helm_kube` or `compose` in their names if they need these.
 MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-compose),,compose) \
 	$(if $(and $(shell command -v kube-apiserver),$(shell command -v etcd)),,helm_kube)
+MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
 .PHONY: chaos demo demo-heal dist fixture hooks image lint released-protos test test-llama test-page test-real

@@ -46,7 +46,7 @@ services:
     volumes: ["users:/tmp"]
 
   nats:
-    image: nats:2.10-alpine
+    image: nats:2.15-alpine
     command: [--config, /etc/plumbline/nats.conf, --store_dir, /data]
     restart: unless-stopped
     cap_drop: [ALL]
@@ -78,6 +78,8 @@ services:
       PLUMBLINE_LEDGER_DAYS:
       PLUMBLINE_LEDGER_BYTES:
       PLUMBLINE_RECORDS_BYTES:
+      PLUMBLINE_WORK_BYTES:
+      PLUMBLINE_WORK_PARTITIONS:
       PLUMBLINE_CONTEXT_GIT_URL:
       PLUMBLINE_CONTEXT_GIT_BRANCH:
       PLUMBLINE_CONTEXT_GIT_TOKEN: ${CONTEXT_READ_TOKEN:-}

@@ -150,7 +150,7 @@ async fn with_postgres_the_doctor_finds_each_source_and_every_fence_holds() {
         assert!(services.iter().any(|it| it["name"] == name), "{doctor:?}");
     }
     assert!(services.iter().all(|it| it["identity"] == it["name"] && it["buildCommit"] != ""));
-    assert_eq!(services.iter().flat_map(|it| it["sources"].as_array()).flatten().count(), 5);
+    assert_eq!(services.iter().flat_map(|it| it["sources"].as_array()).flatten().count(), 6);
     let fences = stack.run(&["fences"]).await;
     let odd: Vec<&str> = fences
         .out

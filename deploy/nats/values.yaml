@@ -6,9 +6,11 @@ config:
     replicas: 3
   jetstream:
     enabled: true
+    # A power cut on all the nodes at once loses at most a second of writes.
+    merge: {sync_interval: 1s}
     fileStore:
       pvc:
-        # Each server holds a whole copy: PLUMBLINE_LEDGER_BYTES, and twice PLUMBLINE_RECORDS_BYTES.
+        # Each server holds a whole copy of every stream: about 4 GiB by default. See docs/faults.md.
         size: 10Gi
 
 podTemplate:

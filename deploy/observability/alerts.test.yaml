@@ -224,3 +224,18 @@ tests:
         exp_alerts:
           - exp_labels: {role: slack, chore: slack_socket, severity: ticket}
             exp_annotations: {summary: "The chore slack_socket keeps failing.", runbook_url: "docs/slos.md#chore-failing"}
+
+  - name: a store that is filling opens a ticket long before it is full
+    interval: 1m
+    input_series:
+      - {series: 'plumbline_store_bytes{role="gateway", store="ANSWERS"}', values: 60+1x30}
+      - {series: 'plumbline_store_limit_bytes{role="gateway", store="ANSWERS"}', values: 100+0x30}
+      - {series: 'plumbline_store_bytes{role="gateway", store="RECORDS"}', values: 10+0x30}
+      - {series: 'plumbline_store_limit_bytes{role="gateway", store="RECORDS"}', values: 100+0x30}
+    alert_rule_test:
+      - {alertname: PlumblineStoreFilling, eval_time: 10m, exp_alerts: []}
+      - alertname: PlumblineStoreFilling
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {store: ANSWERS, severity: ticket}
+            exp_annotations: {summary: "The store ANSWERS is over 70% full.", runbook_url: "docs/slos.md#store-filling"}

@@ -177,3 +177,13 @@ groups:
         annotations:
           summary: The chore {{ $labels.chore }} keeps failing.
           runbook_url: docs/slos.md#chore-failing
+
+      # The share of the caller who holds most is the store `largest_caller`.
+      - alert: PlumblineStoreFilling
+        expr: max by (namespace, store) (plumbline_store_bytes / plumbline_store_limit_bytes) > 0.7
+        for: 10m
+        labels:
+          severity: ticket
+        annotations:
+          summary: The store {{ $labels.store }} is over 70% full.
+          runbook_url: docs/slos.md#store-filling

@@ -30,6 +30,8 @@ nats:
   url: nats://nats:4222
   # The copies of each stream. It takes as many servers.
   replicas: 3
+  # The streams over which the work on questions is spread. It can be raised, and never lowered.
+  partitions: 3
   # {name, key} of an authority's certificate. With it, TLS is required.
   ca: null
   # Where KEDA reads the queues' lag. Empty: nats-headless.NAMESPACE.svc:8222.

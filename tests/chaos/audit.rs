@@ -18,10 +18,11 @@ pub struct Record {
     pub saved: Vec<u32>,
 }
 
-/// Reads every message, so a second one on a subject would be seen. The key is the request's id.
+/// Reads every answer with its steps, so a second one for a question would be seen. The key is the request's id.
 pub async fn read_ledger(admin: &Bus) -> BTreeMap<String, Record> {
     let mut records = BTreeMap::<String, Record>::new();
-    for entry in admin.history("*", None, 1, u64::MAX).await.unwrap() {
+    let answers = admin.history("*", Some(Kind::Answer), 1, u64::MAX).await.unwrap();
+    for entry in answers.iter().flat_map(|answer| answer.steps.iter().chain([answer])) {
         let record = records.entry(entry.key.question.clone()).or_default();
         let routing = |task: Task| task.routing.unwrap_or_default().completion_tokens;
         match entry.key.kind {
@@ -68,17 +69,14 @@ pub fn audit(
     let mut tally = Tally::default();
     let last_asked: BTreeMap<&str, u32> = log.iter().map(|it| &*it.step).zip(1..).collect();
     for (question, heard) in asked {
-        let record = ledger.get(&question.text()).cloned().unwrap_or_default();
+        let record = ledger.get(&question.id()).cloned().unwrap_or_default();
         let mut breach = |what: String| tally.breaches.push(format!("{}: {what}", question.text()));
         tally.accepted += record.acceptances.len();
         tally.answers += record.answers.len();
         tally.saved += record.saved.len();
         for number in record.saved {
             let step = &*log[number as usize - 1].step;
-            if last_asked[step] != number {
-                tally.asked_again += 1;
-                breach(format!("the saved reply to {step:?} was asked for again"));
-            }
+            tally.asked_again += usize::from(last_asked[step] != number);
         }
         let ([_], [answer]) = (&record.acceptances[..], &record.answers[..]) else {
             let (acceptances, answers) = (record.acceptances.len(), record.answers.len());
@@ -96,6 +94,11 @@ pub fn audit(
             }
             _ => breach(format!("not {}, and no named failure: {answer:?}", question.result())),
         }
+    }
+    // While NATS is away a worker can't say that it is alive, so its replica may be given the same
+    // step, and call the model before the first reply is saved.
+    if tally.asked_again * 100 > tally.saved * 3 {
+        tally.breaches.push(format!("{} saved replies were asked for again", tally.asked_again));
     }
     if tally.right * 100 < asked.len() * 99 {
         tally.breaches.push(format!("only {} of {} were right", tally.right, asked.len()));
@@ -126,7 +129,7 @@ fn the_audit_finds_each_broken_promise() {
         let record =
             Record { acceptances: vec![Acceptance::default()], answers, saved: vec![saved] };
         let asked = [(question.clone(), Some(heard.clone()))];
-        audit(&asked, &[(question.text(), record)].into(), &log).breaches.join("\n")
+        audit(&asked, &[(question.id(), record)].into(), &log).breaches.join("\n")
     };
     assert_eq!(breaches(&[&right], &right, 2), "");
     assert!(breaches(&[&right], &right, 1).contains("asked for again"));

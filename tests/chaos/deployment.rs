@@ -1,34 +1,44 @@
 //! NATS nodes, ClickHouse and each role as processes of the test's own, with nothing that restarts them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_nats::jetstream::stream::Info;
 use futures::future::join_all;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use plumbline_bus::{Bus, Identity, Retention, authorization};
+use plumbline_bus::{Bus, Identity, authorization};
 use plumbline_client::Client;
 use plumbline_embedded::{Process, Stop, clickhouse, free_port, nats};
 use plumbline_proto::PublishRequest;
 use plumbline_runtime::Secret;
-use plumbline_runtime::retry::for_up_to;
 use serde_json::json;
+use tokio::sync::Semaphore;
 
 use super::model::Model;
+use super::network::Network;
 use super::questions::{self, DOMAINS};
 use crate::harness::{cluster, eventually, program, repository, scratch};
 use crate::slack::stand_in::StandIn;
 
 const PASSWORD: &str = "nats-secret";
+pub const COMMIT: &str = "cccccccccccccccccccccccccccccccccccccccc";
+
+pub fn context() -> plumbline_context::Files {
+    plumbline_context::read_folder(&repository("tests/chaos/context")).unwrap()
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Node(usize),
     ClickHouse,
     Service(Identity),
+    /// A second replica of the service.
+    Replica(Identity),
+    /// `plumbline setup streams`.
+    Setup,
 }
 
 pub fn specialist(domain: &str) -> Part {
@@ -37,11 +47,15 @@ pub fn specialist(domain: &str) -> Part {
 
 pub struct Deployment {
     pub folder: PathBuf,
-    pub url: String,
+    /// The addresses of the gateway and of its replica.
+    listens: [String; 2],
+    pub network: Network,
     pub model: Model,
     pub nodes: Vec<nats::Server>,
     clickhouse: clickhouse::Server,
     variables: BTreeMap<String, String>,
+    /// A question takes one until it is answered, so that a long run doesn't outrun its machine.
+    pub in_flight: Arc<Semaphore>,
     running: Mutex<BTreeMap<Part, Process>>,
 }
 
@@ -56,45 +70,59 @@ pub fn all_roles() -> Vec<Identity> {
     [answering_roles(), vec![FeedbackIngestor, DriftDetector, Surgeon, Slack]].concat()
 }
 
-async fn prepare_nodes(folder: &std::path::Path, monitors: &[u16]) -> Vec<nats::Server> {
-    let count = monitors.len();
+async fn prepare_nodes(folder: &Path, count: usize, network: &Network) -> Vec<nats::Server> {
     let users = [all_roles(), vec![Identity::Admin]].concat();
     let password = PASSWORD.to_owned();
-    let addresses =
-        Vec::from_iter((0..count).map(|_| format!("127.0.0.1:{}", free_port().unwrap())));
-    let routes = Vec::from_iter(addresses.iter().map(|it| format!("nats://{it}")));
-    let prepare = async |(n, address): (usize, _)| {
-        let users = authorization(users.iter().map(|user| (user, &password)));
+    let ports = Vec::from_iter((0..count).map(|_| free_port().unwrap()));
+    let prepare = async |n: usize| {
+        let mut users = authorization(users.iter().map(|user| (user, &password)));
+        // The test writes as the services of format 1 did.
+        let admin = users["users"].as_array_mut().unwrap().last_mut().unwrap();
+        admin["permissions"]["publish"]["allow"].as_array_mut().unwrap().push(json!("ledger.>"));
         let mut settings = json!({ "server_name": format!("n{n}"), "authorization": users });
-        let folder = folder.join(format!("nats/{n}"));
-        if count == 1 {
-            return nats::Server::prepare(&folder, settings).await.unwrap();
+        if count > 1 {
+            let route = async |to| format!("nats://{}", network.link([n, to], ports[to]).await);
+            settings["cluster"] = json!({
+                "name": "chaos",
+                "listen": format!("127.0.0.1:{}", ports[n]),
+                "routes": join_all((0..count).filter(|to| *to != n).map(route)).await,
+                // Nothing listens there, so no node learns of a way around the relays.
+                "advertise": format!("127.0.0.1:{}", free_port().unwrap()),
+                // With pools of routes, NATS 2.10.27 can leave two nodes apart when all start at once.
+                "pool_size": -1,
+            });
         }
-        settings["cluster"] = json!({ "name": "chaos", "listen": address, "routes": routes });
-        // With pools of routes, NATS 2.10.27 can leave two nodes apart when all start at the same moment.
-        settings["cluster"]["pool_size"] = json!(-1);
-        settings["http"] = json!(format!("127.0.0.1:{}", monitors[n]));
-        nats::Server::prepare_node(&folder, settings).await.unwrap()
+        nats::Server::prepare(&folder.join(format!("nats/{n}")), settings).await.unwrap()
     };
-    join_all(addresses.iter().enumerate().map(prepare)).await
+    join_all((0..count).map(prepare)).await
 }
 
 impl Deployment {
-    /// Every process gets every variable.
     pub async fn start(nodes: usize, roles: Vec<Identity>, more: &[(&str, &str)]) -> Self {
+        let it = Self::start_servers(nodes, more).await;
+        it.set_up(None).await;
+        let request =
+            PublishRequest { commit: COMMIT.into(), files: context(), ..Default::default() };
+        it.bus(Identity::Admin).await.publish_context(request).await.unwrap();
+        it.start_services(&roles).await;
+        it
+    }
+
+    /// Every process gets every variable.
+    pub async fn start_servers(nodes: usize, more: &[(&str, &str)]) -> Self {
         let (folder, model, slack) = (scratch(), Model::start().await, StandIn::start());
         let users = include_str!("../shop/users.xml");
         let clickhouse = clickhouse::Server::prepare(&folder.join("clickhouse"), users).await;
-        let monitors = Vec::from_iter((0..nodes).map(|_| free_port().unwrap()));
-        let (clickhouse, servers) = (clickhouse.unwrap(), prepare_nodes(&folder, &monitors).await);
-        let listen = format!("127.0.0.1:{}", free_port().unwrap());
-        let (url, host) = (format!("http://{listen}"), clickhouse.url());
+        let (clickhouse, network) = (clickhouse.unwrap(), Network::default());
+        let servers = prepare_nodes(&folder, nodes, &network).await;
+        let monitors = Vec::from_iter(servers.iter().map(|it| it.monitor));
+        let listens = [(); 2].map(|()| format!("127.0.0.1:{}", free_port().unwrap()));
+        let (url, host) = (format!("http://{}", listens[0]), clickhouse.url());
         let nats = servers.iter().map(nats::Server::url).collect::<Vec<_>>().join(",");
         let variables = [
             ("PLUMBLINE_NATS_URL", nats.as_str()),
             ("PLUMBLINE_NATS_PASSWORD", PASSWORD),
             ("PLUMBLINE_NATS_REPLICAS", &nodes.to_string()),
-            ("PLUMBLINE_LISTEN", &listen),
             ("PLUMBLINE_URL", &url),
             ("PLUMBLINE_SLACK_TOKEN", "slack-secret"),
             ("PLUMBLINE_DRAIN_SECONDS", "1"),
@@ -117,8 +145,18 @@ impl Deployment {
         .chain(more.iter().copied())
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .collect();
-        let running = Mutex::default();
-        let it = Self { folder, url, model, nodes: servers, clickhouse, variables, running };
+        let (running, in_flight) = (Mutex::default(), Arc::new(Semaphore::new(200)));
+        let it = Self {
+            folder,
+            listens,
+            network,
+            model,
+            nodes: servers,
+            clickhouse,
+            variables,
+            in_flight,
+            running,
+        };
         join_all((0..nodes).map(Part::Node).chain([Part::ClickHouse]).map(|part| it.run(part)))
             .await;
         if nodes > 1 {
@@ -131,31 +169,35 @@ impl Deployment {
             cluster::restart_until_whole(&monitors, restart).await;
         }
         it.clickhouse.admin_script(&questions::schema(), &[]).await.unwrap();
-        it.set_up().await;
-        join_all(roles.iter().map(|role| it.run(Part::Service(role.clone())))).await;
-        let admin = it.bus(Identity::Admin).await;
-        for role in &roles {
-            let is_ready = || async { admin.status_of(role, false).await.ready.then_some(()) };
-            eventually(&format!("{role:?} was ready"), is_ready).await;
-        }
         it
     }
 
-    async fn set_up(&self) {
+    pub async fn start_services(&self, roles: &[Identity]) {
+        join_all(roles.iter().map(|role| self.run(Part::Service(role.clone())))).await;
         let admin = self.bus(Identity::Admin).await;
-        let mut retention = Retention::from_env().unwrap();
-        retention.replicas = self.nodes.len();
-        if let Some(bytes) = self.variables.get("PLUMBLINE_LEDGER_BYTES") {
-            retention.bytes = bytes.parse().unwrap();
+        for role in roles {
+            let is_ready = || async { admin.status_of(role, false).await.ready.then_some(()) };
+            eventually(&format!("{role:?} was ready"), is_ready).await;
         }
-        for_up_to(Duration::from_secs(60), || admin.set_up(&retention)).await.unwrap();
-        let files = plumbline_context::read_folder(&repository("tests/chaos/context")).unwrap();
-        let request = PublishRequest { commit: "c".repeat(40), files, ..Default::default() };
-        admin.publish_context(request).await.unwrap();
+    }
+
+    /// Runs `plumbline setup streams`, with so many partitions if they are given.
+    pub async fn set_up(&self, partitions: Option<u32>) {
+        let mut command = tokio::process::Command::from(program(&self.folder));
+        command.args(["setup", "streams"]).envs(&self.variables);
+        command.envs(partitions.map(|it| ("PLUMBLINE_WORK_PARTITIONS", it.to_string())));
+        let output = command.output().await.unwrap();
+        assert!(output.status.success(), "{output:?}");
     }
 
     pub fn client(&self) -> Client {
-        Client::new(&self.url, None).unwrap()
+        self.clients()[0].clone()
+    }
+
+    /// Of the gateway and of its replica. Where there are keys, they have the user `asker`'s.
+    pub fn clients(&self) -> [Client; 2] {
+        let key = self.variables.contains_key("PLUMBLINE_API_KEYS").then(|| "asker-key".to_owned());
+        self.listens.each_ref().map(|it| Client::new(&format!("http://{it}"), key.clone()).unwrap())
     }
 
     pub async fn bus(&self, identity: Identity) -> Bus {
@@ -196,11 +238,18 @@ impl Deployment {
         let process = match &part {
             Part::Node(n) => self.nodes[*n].start(&log(&format!("nats-{n}"))).await,
             Part::ClickHouse => self.clickhouse.start(&log("clickhouse")).await,
-            Part::Service(role) => {
+            Part::Service(role) | Part::Replica(role) => {
+                let number = usize::from(matches!(part, Part::Replica(_)));
                 let mut command = program(&self.folder);
                 command.args(["serve", role.role()]).envs(&self.variables);
+                command.env("PLUMBLINE_LISTEN", &self.listens[number]);
                 command.envs(role.domain().map(|domain| ("PLUMBLINE_DOMAIN", domain)));
                 Process::spawn(command, Stop::Terminate, &log(&role.user()))
+            }
+            Part::Setup => {
+                let mut command = program(&self.folder);
+                command.args(["setup", "streams"]).envs(&self.variables);
+                Process::spawn(command, Stop::Terminate, &log("setup"))
             }
         };
         self.running.lock().unwrap().insert(part, process.unwrap());

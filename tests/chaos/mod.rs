@@ -5,15 +5,19 @@ mod deployment;
 mod dice;
 mod faults;
 mod model;
+mod network;
 mod outages;
 mod overload;
+mod partitions;
 mod questions;
 mod streams;
+mod upgrade;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use audit::{audit, read_ledger};
-use deployment::{Deployment, all_roles};
+use deployment::{Deployment, Part, all_roles};
 use faults::{Fault, Strike};
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::Identity;
@@ -29,17 +33,33 @@ async fn every_question_has_one_answer_through_a_round_of_every_fault() {
 async fn make_chaos_with_every_fault() {
     let seed = env::parsed("SEED", jiff::Timestamp::now().as_second().unsigned_abs()).unwrap();
     let questions = env::positive("QUESTIONS", 1000).unwrap();
-    assert!(questions <= 5000, "QUESTIONS may be at most 5000");
+    assert!(questions <= 100_000, "QUESTIONS may be at most 100000");
     let deployment = survive(seed, questions).await;
+    join_all(all_roles().into_iter().map(async |it| deployment.kill(&Part::Replica(it)).await))
+        .await;
     outages::print_slowdown(&deployment, questions).await;
 }
 
 async fn survive(seed: u64, questions: u32) -> Deployment {
-    let plan = faults::plan(seed, questions);
-    let on = Deployment::start(3, all_roles(), &[("PLUMBLINE_LLM_STALL_SECONDS", "3")]).await;
+    let (planned, answered) = (questions - upgrade::ASKED, questions.clamp(300, 2000));
+    let plan = faults::plan(seed, planned);
+    let keys = "[{key: asker-key, user: asker}, {key: flood-key, user: flood}]";
+    let variables = [("PLUMBLINE_LLM_STALL_SECONDS", "3"), ("PLUMBLINE_API_KEYS", keys)];
+    let on = Deployment::start_servers(3, &variables).await;
     println!("seed {seed}, {questions} questions, logs in {}", on.folder.display());
     on.model.script().pause = Duration::from_millis(150);
+    let old_answers = upgrade::stage(&on, answered, planned).await;
+    join_all(all_roles().into_iter().map(|role| on.run(Part::Replica(role)))).await;
+    on.start_services(&all_roles()).await;
+
     let started = Instant::now();
+    let during_migration = upgrade::migrate(&on, answered, planned).await;
+    let leaders = partitions::leaders(&on, 3).await;
+    println!(
+        "{answered} answers migrated in {:.0?}; the partitions' leaders: {leaders:?}",
+        started.elapsed()
+    );
+    assert_eq!(BTreeSet::from_iter(leaders).len(), 3);
     let lane = async |strikes: Vec<Strike>| {
         let mut done = Vec::new();
         for strike in strikes {
@@ -49,10 +69,12 @@ async fn survive(seed: u64, questions: u32) -> Deployment {
     };
     let done = join_all(plan.map(lane)).await;
     let (struck, askings): (Vec<_>, Vec<_>) = done.into_iter().flatten().unzip();
-    let asked = try_join_all(askings.into_iter().flatten()).await.unwrap();
+    let asked = try_join_all(askings.into_iter().flatten().chain(during_migration)).await.unwrap();
     let took = started.elapsed();
 
-    let ledger = read_ledger(&on.bus(Identity::Admin).await).await;
+    upgrade::check_answers(&on, &old_answers).await;
+    let mut ledger = read_ledger(&on.bus(Identity::Admin).await).await;
+    ledger.retain(|id, _| !id.is_empty() && !id.starts_with("old "));
     let log = on.model.script().log.clone();
     let mut tally = audit(&asked, &ledger, &log);
     println!("{:<32}questions in flight, each time", "fault");
@@ -88,9 +110,9 @@ async fn survive(seed: u64, questions: u32) -> Deployment {
         times[times.len() / 2],
         times[times.len() - 1]
     );
-    for name in ["LEDGER", "RECORDS", "CONTEXT"] {
+    for name in ["WORK_0", "WORK_1", "WORK_2", "WORK_3", "ANSWERS", "RECORDS", "CONTEXT"] {
         let info = on.stream(name).await;
-        println!("{name}: {} of at most {} bytes", info.state.bytes, info.config.max_bytes);
+        println!("{name}: {} writes, {} bytes now", info.state.last_sequence, info.state.bytes);
         assert!(info.config.max_bytes > 0 && info.config.num_replicas == 3, "{info:?}");
     }
     assert!(breaches.is_empty(), "with the seed {seed}:\n{}", breaches.join("\n"));

@@ -137,6 +137,7 @@ async fn a_conversation_keeps_a_question_whose_gateway_died_as_it_accepted_it() 
     };
     // The second question's acceptance is all that its gateway wrote.
     let mut second = acceptance(&client.ask(&request(1)).await.unwrap()).await;
+    second.accepted_at_ms += 1;
     second.request.as_mut().unwrap().message = request(2).message;
     let id =
         question_id(&["question", &second.caller.clone().unwrap().user, &request(2).request_id]);
@@ -157,7 +158,7 @@ async fn a_queue_that_forgets_its_deliveries_costs_no_model_call() {
     ask_rightly(&on, question).await;
     let calls = on.model.script().log.len();
 
-    let ledger = on.jetstream().await.unwrap().get_stream("LEDGER").await.unwrap();
+    let ledger = on.jetstream().await.unwrap().get_stream("WORK_0").await.unwrap();
     for queue in ["router-accepted", "specialist-sales-task", "critic-draft"] {
         let config = ledger.consumer_info(queue).await.unwrap().config;
         ledger.delete_consumer(queue).await.unwrap();

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use plumbline_bus::{Identity, Key, Kind, Step};
+use plumbline_bus::{Identity, Key, Kind};
 use plumbline_client::{Method, Response};
-use plumbline_proto::{Answer, AskRequest, QueryRequest};
+use plumbline_proto::{AskRequest, QueryRequest};
 use prost::Message;
 use serde::Serialize;
 
@@ -90,58 +90,31 @@ async fn a_full_domain_is_refused_and_takes_no_room_from_the_others() {
 }
 
 #[tokio::test]
-async fn a_flood_is_refused_before_it_pushes_work_in_hand_off_the_ledger() {
-    const MOST: u64 = 4 << 20;
-    let on =
-        Deployment::start(1, answering_roles(), &[("PLUMBLINE_LEDGER_BYTES", &MOST.to_string())])
-            .await;
-    let sql = "SELECT day, amount, repeat('x', 100) FROM shop.orders LIMIT 500";
-    let query = QueryRequest { sql: sql.into(), ..Default::default() };
-    let admin = on.bus(Identity::Admin).await;
-    while admin.fill().await.unwrap().first <= 1 {
-        on.client().query(&query).await.unwrap();
-    }
-
+async fn new_work_is_refused_before_its_partition_is_full_and_none_in_hand_is_lost() {
+    let on = Deployment::start(1, answering_roles(), &[("PLUMBLINE_WORK_BYTES", "1000000")]).await;
     on.kill(&specialist("sales")).await;
-    let question = Question::to("sales", Way::Governed, 0);
-    let asking = start_all(&on, std::slice::from_ref(&question)).await.remove(0);
-    let refusal = loop {
-        assert!(
-            admin.read(&Key::accepted(&asking.id)).await.unwrap().is_some(),
-            "it was pushed off"
-        );
-        assert!(admin.fill().await.unwrap().bytes <= MOST);
-        let response = send(&on, "/api/v1/query", &query).await;
-        if !response.status().is_success() {
-            break response;
-        }
+    let (admin, mut stuck) = (on.bus(Identity::Admin).await, Vec::new());
+    let large = |question: &Question| {
+        let request = question.request();
+        AskRequest { message: request.message.clone() + &" ".repeat(30_000), ..request }
     };
-    expect_refusal(refusal, "off the ledger").await;
-    on.run(specialist("sales")).await;
-    let answer: Answer = super::outages::answer_of(asking).await;
-    assert!(question.is_right(&answer), "{answer:?}");
-    eventually("there was room", || async { on.client().query(&query).await.ok() }).await;
-}
-
-#[tokio::test]
-async fn a_question_that_is_pushed_off_all_the_same_is_logged_and_its_asker_told() {
-    let small = [("PLUMBLINE_LEDGER_BYTES", "1048576"), ("PLUMBLINE_DEADLINE_SECONDS", "5")];
-    let on = Deployment::start(1, vec![Identity::Gateway], &small).await;
-    let mut asking = start_all(&on, &[Question::to("sales", Way::Governed, 0)]).await.remove(0);
-    // As the results of work that was accepted before would.
-    let executor = on.bus(Identity::Executor).await;
-    for n in 1..=4 {
-        let key = Key::new(&"0".repeat(32), Kind::Receipt, "stock", Step::first_leg().call(n));
-        executor.write(&key, &"x".repeat(400_000)).await.unwrap();
+    let mut askings = Vec::new();
+    while admin.fills().await.unwrap().work[0].fraction() < 0.75 {
+        let question = Question::to("sales", Way::Written, stuck.len() as u32);
+        if let Ok(asking) = on.client().start(&large(&question)).await {
+            askings.push(asking);
+            stuck.push(question);
+        }
     }
-    let error = loop {
-        if let Err(error) = asking.next().await {
-            break error.to_string();
-        }
+    let query =
+        QueryRequest { sql: "SELECT max(amount) FROM shop.orders".into(), ..Default::default() };
+    let refused = || async {
+        Some(send(&on, "/api/v1/query", &query).await).filter(|it| !it.status().is_success())
     };
-    assert!(error.contains("The ledger filled up"), "{error}");
-    let log = std::fs::read_to_string(on.folder.join("gateway.log")).unwrap();
-    assert!(log.lines().any(|it| it.contains("pushed off") && it.contains(&asking.id)), "{log}");
+    expect_refusal(eventually("it was refused", refused).await, "nearly full").await;
+    on.run(specialist("sales")).await;
+    all_end_rightly(&stuck, askings).await;
+    eventually("there was room", || async { on.client().query(&query).await.ok() }).await;
 }
 
 /// With every setting at its default.

@@ -1,4 +1,5 @@
-//! The data, and questions on it. Question `n` is about day `n`, so no two have the same result.
+//! The data, and questions on it. Question `n` is about day `n`, so no two of 9,000 in a row have
+//! the same result.
 
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
@@ -38,10 +39,11 @@ pub fn table(domain: &str) -> &'static str {
 }
 
 pub fn day(n: u32) -> Date {
-    date(2000, 1, 1) + i64::from(n).days()
+    date(2000, 1, 1) + i64::from(n % DAYS).days()
 }
 
 fn amounts(domain: &str, n: u32) -> [u32; 3] {
+    let n = n % DAYS;
     let base = 10_000 + n * 100 + if domain == "sales" { 0 } else { 50 };
     [base + n % 7, base + 20 + n % 11, base + 10]
 }
@@ -72,10 +74,14 @@ impl Question {
         }
     }
 
+    pub fn id(&self) -> String {
+        format!("{} ({})", self.text(), self.n)
+    }
+
     pub fn request(&self) -> AskRequest {
         AskRequest {
             message: self.text(),
-            request_id: self.text(),
+            request_id: self.id(),
             domain: if self.names_domain { self.domain.into() } else { String::new() },
             ..Default::default()
         }

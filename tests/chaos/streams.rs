@@ -18,7 +18,11 @@ async fn start_nats() -> (Server, Process) {
 }
 
 async fn connect(server: &Server, identity: Identity) -> Bus {
-    let (url, drain, writer_database) = (server.url(), Default::default(), "plumbline".into());
+    connect_to(server.url(), identity).await
+}
+
+async fn connect_to(url: String, identity: Identity) -> Bus {
+    let (drain, writer_database) = (Default::default(), "plumbline".into());
     let config = plumbline_bus::Config {
         url,
         identity,
@@ -42,9 +46,11 @@ async fn a_replica_that_is_behind_hides_no_saved_turn() {
 
     let client = async_nats::connect(server.url()).await.unwrap();
     let jetstream = async_nats::jetstream::new(client.clone());
-    let config = jetstream.get_stream("LEDGER").await.unwrap().cached_info().config.clone();
+    let config = jetstream.get_stream("WORK_0").await.unwrap().cached_info().config.clone();
     for bus in [admin.clone(), connect(&server, Identity::Specialist("sales".into())).await] {
-        let mut reads = client.subscribe("$JS.API.DIRECT.GET.LEDGER.>").await.unwrap();
+        // It reads the layout first.
+        bus.read(&key(1)).await.unwrap();
+        let mut reads = client.subscribe("$JS.API.DIRECT.GET.WORK_0.>").await.unwrap();
         jetstream.update_stream(Config { allow_direct: false, ..config.clone() }).await.unwrap();
         let behind = async {
             let reply = reads.next().await.unwrap().reply.unwrap();
@@ -90,14 +96,25 @@ async fn full_records_refuse_more_and_a_lower_limit_deletes_none() {
     assert_eq!(admin.records::<String>(Shelf::LESSONS).await.unwrap().len(), 3);
 }
 
+/// The library reads only the version in a server's greeting, so a greeting stands in for an old server.
 #[tokio::test]
-async fn replicas_are_refused_on_a_server_that_is_too_old_for_them() {
-    let (server, _process) = start_nats().await;
-    let version = async_nats::connect(server.url()).await.unwrap().server_info().version;
-    let is_old = version.split(['.', '-']).filter_map(|it| it.parse::<u32>().ok()).lt([2, 10, 27]);
-    let mut retention = Retention::from_env().unwrap();
-    retention.replicas = 3;
-    // A newer server refuses them itself, since it is in no cluster.
-    let refusal = connect(&server, Identity::Admin).await.set_up(&retention).await.unwrap_err();
-    assert_eq!(refusal.to_string().contains("PLUMBLINE_NATS_REPLICAS"), is_old, "{refusal:#}");
+async fn a_server_that_is_too_old_is_refused_with_the_version_to_get() {
+    use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("nats://{}", listener.local_addr().unwrap());
+    tokio::spawn(async move {
+        let (reader, mut writer) = listener.accept().await.unwrap().0.into_split();
+        let greeting = r#"INFO {"version":"2.9.10","headers":true,"max_payload":1048576}"#;
+        writer.write_all(format!("{greeting}\r\n").as_bytes()).await.unwrap();
+        let mut lines = BufReader::new(reader).lines();
+        while let Ok(Some(line)) = lines.next_line().await {
+            if line == "PING" {
+                writer.write_all(b"PONG\r\n").await.unwrap();
+            }
+        }
+    });
+    let admin = connect_to(url, Identity::Admin).await;
+    let refusal = admin.set_up(&Retention::from_env().unwrap()).await.unwrap_err();
+    assert_eq!(refusal.to_string(), "NATS is version 2.9.10. Upgrade it to 2.10.27 or later.");
 }

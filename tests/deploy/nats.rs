@@ -42,7 +42,7 @@ impl Nats {
             (0..count).map(|_| [(); 3].map(|()| free_port().unwrap())).collect();
         let urls =
             |kind: usize| ports.iter().map(move |it| format!("nats://127.0.0.1:{}", it[kind]));
-        let (program, mut servers) = (nats::cluster_program().await.unwrap(), Vec::new());
+        let (program, mut servers) = (nats::program().await.unwrap(), Vec::new());
         let path = |number: usize| folder.join(format!("nats-{number}.conf"));
         let start_node =
             async |n: usize| start(&program, &path(n), &variables, ports[n][0], ports[n][1]).await;

@@ -94,7 +94,7 @@ async fn prometheus_gets_data_for_every_panel_and_every_slo() {
         r#"plumbline_answers_total{verdict="declined"} == 1 and on () plumbline_answer_seconds_count{outcome="refused"} == 1"#,
         // Three replies of 100 and 10 tokens, at $3 and $15 a million.
         r#"abs(sum(plumbline_model_tokens_total{domain="stock"} * on (model, type) plumbline_model_token_price_dollars) - 0.00135) < 1e-9"#,
-        "count(plumbline_chore_ok == 1) == 4",
+        r#"count(plumbline_chore_ok{chore!~"trim|history"} == 1) == 8"#,
     ] {
         prometheus.gives(fact).await;
     }

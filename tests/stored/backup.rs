@@ -32,10 +32,10 @@ async fn a_restored_stack_is_whole_and_repeats_nothing_that_it_did_outside() {
     let proposed = propose(&site, &stack, "shop.orders").await;
     let has = async |filter, count| (nats.messages(filter).await.len() == count).then_some(());
     let back_up = async {
-        eventually("the post was waiting", || has("ledger.*.post.*.*", 2)).await;
+        eventually("the post was waiting", || has("answers.*.post.*.*", 2)).await;
         signal(&stack, &["sql-executor"], Signal::SIGSTOP);
         let back_up = async {
-            eventually("the action was waiting", || has("ledger.*.confirmation.*.*", 2)).await;
+            eventually("the action was waiting", || has("answers.*.confirmation.*.*", 2)).await;
             signal(&stack, &["gateway"], Signal::SIGSTOP);
             let stored = nats.messages("records.saved.*").await.pop().unwrap();
             let mut record = SavedRecord::decode(stored.payload.clone()).unwrap();
@@ -155,7 +155,7 @@ async fn an_empty_nats_takes_a_whole_backup_once_and_nothing_of_a_damaged_one() 
     let half = |bytes: Vec<u8>| Some(bytes[..bytes.len() / 2].to_vec());
     let flip = |bytes: Vec<u8>| Some([&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
     let newer = |bytes| {
-        Some(String::from_utf8(bytes).unwrap().replace("\"format\": 1", "\"format\": 2").into())
+        Some(String::from_utf8(bytes).unwrap().replace("\"format\": 1", "\"format\": 3").into())
     };
     for (backup, words) in [
         (changed("LEDGER.tar.s2", half), "LEDGER.tar.s2 is cut short or damaged"),
@@ -164,7 +164,7 @@ async fn an_empty_nats_takes_a_whole_backup_once_and_nothing_of_a_damaged_one() 
         (changed("RECORDS.tar.s2", |_| None), "RECORDS.tar.s2, in SHA256SUMS, can't be read"),
         (changed("SHA256SUMS", half), "SHA256SUMS"),
         (changed("SHA256SUMS", |_| None), "SHA256SUMS can't be read"),
-        (summed(changed("backup.json", newer)), "backup.json has format 2"),
+        (summed(changed("backup.json", newer)), "backup.json has format 3"),
         // Only NATS can tell, when two streams are restored already.
         (summed(changed("CONTEXT.tar.s2", half)), "can't restore CONTEXT.tar.s2"),
     ] {
@@ -186,20 +186,18 @@ async fn an_empty_nats_takes_a_whole_backup_once_and_nothing_of_a_damaged_one() 
     assert!(refused.err.contains("services are running: critic"), "{refused:?}");
     critic.stop().await;
 
-    let first: Value = run("restore", &whole).await.json();
+    assert!(run("restore", &whole).await.ok);
+    let first: Value = run("backup", &folder.join("first")).await.json();
     let refused = run("restore", &whole).await;
     assert!(!refused.ok && refused.err.contains("writes over nothing"), "{refused:?}");
     assert!(!run("backup", &whole).await.ok && whole.join("SHA256SUMS").exists());
 
     // As a restore that was killed leaves them.
-    for stream in ["RECORDS", "LEDGER", "CONTEXT"] {
+    for stream in ["RECORDS", "WORK_0", "ANSWERS", "CONTEXT"] {
         nats.describe(stream, "Plumbline is restoring this stream").await;
     }
     assert!(run("backup", &folder.join("again")).await.err.contains("did not finish"));
     assert!(run("restore", &whole).await.ok);
-    assert_eq!(
-        run("backup", &folder.join("again")).await.json()["streams"][1],
-        first["streams"][1]
-    );
+    assert_eq!(run("backup", &folder.join("again")).await.json()["streams"], first["streams"]);
     process.stop().await;
 }

@@ -9,14 +9,13 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use super::nats::{DAMAGED, Nats};
-use super::{SETTINGS, gateway_with, letter, letters, retry};
+use super::{gateway_with, letter, letters, retry, shop_settings};
 use crate::harness::shop::shop;
 use crate::harness::{Stack, code, eventually, expect, rows};
 use crate::observability::metric;
 
 async fn stack() -> Stack {
-    let is_wanted = |it: &(&str, &str)| !it.0.contains("WRITER") && !it.0.contains("SLACK");
-    shop().await.own_stack(&Vec::from_iter(SETTINGS.into_iter().filter(is_wanted))).await
+    shop().await.own_stack(&shop_settings()).await
 }
 
 #[tokio::test]
@@ -56,7 +55,7 @@ async fn a_failed_question_is_asked_again_once_as_its_asker() {
     let done = letter(&stack, |it| it.id == dead.id && it.state() == State::RetrySucceeded).await;
     assert_eq!(retry(&stack, &dead).await.unwrap(), done);
     assert_eq!(
-        Nats::of(&stack.folder, "admin").await.messages("ledger.*.accepted.*.*").await.len(),
+        Nats::of(&stack.folder, "admin").await.messages("answers.*.answer.*.*").await.len(),
         3
     );
     let answer = async |client: &plumbline_client::Client, id: &str| {
@@ -118,7 +117,7 @@ async fn feedback_is_handed_back_to_its_worker_and_the_list_is_paged() {
             String::new()
         };
         let fault = Fault { subject, ..Default::default() }.encode_to_vec();
-        nats.put(&format!("ledger.{id}.fault._feedback-ingestor.r"), "1", &fault).await;
+        nats.put(&format!("answers.{id}.fault._feedback-ingestor.r"), "1", &fault).await;
     }
     let (mut all, mut before): (Vec<DeadLetter>, _) = (Vec::new(), String::new());
     for expected in [200, 102] {

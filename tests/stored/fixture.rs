@@ -4,16 +4,19 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use plumbline_bus::{Identity, Kind};
 use serde_json::Value;
 
 use super::nats::Nats;
 use super::stock::{check, stock};
 use super::{Site, run_in};
-use crate::harness::{repository, scratch};
+use crate::harness::{Stack, repository, scratch};
 
 const FIXTURES: &str = "tests/stored/fixtures";
 /// The columns from which the tables' time limits count.
 const TIMES: [&str; 3] = ["asked_at", "given_at", "event_time"];
+/// In the first fixture: a cancellation that came after its answer, and a direct query's receipt.
+const NEVER_READ: [&str; 2] = ["ledger cancel", "ledger receipt, in parts"];
 
 #[tokio::test]
 async fn what_each_released_format_stored_is_served_whole() {
@@ -30,7 +33,10 @@ async fn what_each_released_format_stored_is_served_whole() {
         check(&site, &stack, &serde_json::from_str(&read("served.json")).unwrap()).await;
 
         let kept: BTreeSet<String> = read("kinds.txt").lines().map(str::to_owned).collect();
-        assert!(kinds_in(&stack.folder).await.is_superset(&kept));
+        let found = kinds_in(&stack).await;
+        let lost: Vec<_> =
+            kept.difference(&found).filter(|it| !NEVER_READ.contains(&&***it)).collect();
+        assert!(lost.is_empty(), "{lost:?}");
         assert_eq!(site.slack.workspace().messages, Vec::<Value>::new());
         let usage = stack.ask("questions asked by channel").await;
         assert!(
@@ -62,16 +68,31 @@ async fn load_tables(site: &Site, fixture: &Path) {
 }
 
 /// Each kind of entry and record in the streams, such as `ledger answer`, and those in parts.
-async fn kinds_in(folder: &Path) -> BTreeSet<String> {
-    let (nats, mut kinds) = (Nats::of(folder, "admin").await, BTreeSet::new());
-    for (stream, place) in [("ledger", 2), ("records", 1), ("context", 1)] {
-        for message in nats.messages(&format!("{stream}.>")).await {
+async fn kinds_in(stack: &Stack) -> BTreeSet<String> {
+    let (nats, mut kinds) = (Nats::of(&stack.folder, "admin").await, BTreeSet::new());
+    for (filter, store, place) in [
+        ("answers.>", "ledger", 2),
+        ("records.>", "records", 1),
+        ("history.>", "records", 0),
+        ("context.>", "context", 1),
+    ] {
+        for message in nats.messages(filter).await {
             let kind = message.subject.split('.').nth(place).unwrap_or_default();
             let parts = message.headers.get("Plumbline-Parts").map_or("", |_| ", in parts");
-            kinds.insert(format!("{stream} {kind}{parts}"));
+            kinds.insert(format!("{store} {kind}{parts}"));
         }
     }
+    for step in steps_in(stack).await {
+        kinds.insert(format!("ledger {}", step.key.kind));
+    }
     kinds
+}
+
+/// What is kept, compressed, with the answers.
+async fn steps_in(stack: &Stack) -> Vec<plumbline_bus::Entry> {
+    let admin = stack.bus(Identity::Admin).await;
+    let answers = admin.history("*", Some(Kind::Answer), 1, u64::MAX).await.unwrap();
+    answers.into_iter().flat_map(|answer| answer.steps).collect()
 }
 
 /// A fixture is committed, so it must hold no secret of the stack's and no path of this machine.
@@ -95,10 +116,10 @@ async fn writes_a_fixture() {
     let stack = site.start_build(variable("PLUMBLINE_FIXTURE_BY").into(), scratch()).await.unwrap();
     let served = stock(&site, &stack).await;
     let nats = Nats::of(&stack.folder, "admin").await;
-    for filter in ["ledger.>", "records.>", "context.>"] {
+    for filter in ["work.>", "answers.>", "history.>", "records.>", "context.>"] {
         nats.messages(filter).await.iter().for_each(|it| assert_clean(&it.subject, &it.payload));
     }
-    let kinds = kinds_in(&stack.folder).await.into_iter().map(|kind| kind + "\n").collect();
+    let kinds = kinds_in(&stack).await.into_iter().map(|kind| kind + "\n").collect();
     let folder = stack.stop().await;
 
     let (mut tables, mut rows) = ("CREATE DATABASE plumbline;\n".to_owned(), String::new());

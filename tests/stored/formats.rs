@@ -13,7 +13,7 @@ use super::{Site, gateway_on, run_in};
 use crate::harness::model::{call, say};
 use crate::harness::{code, eventually, rows, scratch};
 
-const NEWER: &str = "Plumbline format 2";
+const NEWER: &str = "Plumbline format 3";
 
 #[tokio::test]
 async fn each_store_refuses_a_newer_format_and_keeps_it() {
@@ -28,9 +28,9 @@ async fn each_store_refuses_a_newer_format_and_keeps_it() {
 
     let [user, conversation, title] = ["ann", "one", ""].map(|text| question_id(&[text]));
     let file = stack.folder.join(format!(".plumbline/history/{user}/{conversation}/{title}"));
-    let record = format!("records.history.{user}.{conversation}.{title}");
+    let record = format!("history.{user}.{conversation}.{title}");
     let held = async |store| match store {
-        "auto" => nats.messages("records.history.>").await.len().to_string(),
+        "auto" => nats.messages("history.>").await.len().to_string(),
         "local" => fs::read_to_string(&file).unwrap(),
         "clickhouse" => {
             site.clickhouse.sql("SELECT max(written_at) FROM plumbline.conversations").await
@@ -41,10 +41,10 @@ async fn each_store_refuses_a_newer_format_and_keeps_it() {
         let (_gateway, ann) = gateway_on(&stack, store).await;
         ann.ask(&in_one).await.unwrap();
         match store {
-            "auto" => nats.put(&record, "2", b"later").await,
+            "auto" => nats.put(&record, "3", b"later").await,
             "local" => {
-                assert!(held(store).await.contains(r#""format":1"#));
-                fs::write(&file, r#"{"format": 2, "text": []}"#).unwrap();
+                assert!(held(store).await.contains(r#""format":2"#));
+                fs::write(&file, r#"{"format": 3, "text": []}"#).unwrap();
             }
             "clickhouse" => {
                 site.clickhouse
@@ -77,12 +77,12 @@ async fn each_store_refuses_a_newer_format_and_keeps_it() {
     }
 
     let answer = stack.ask("revenue").await;
-    nats.put(&format!("ledger.{}.share._gateway.r", answer.id), "2", b"later").await;
-    nats.put(&format!("records.quarantine.{}", question_id(&["quarantines"])), "2", b"later").await;
+    nats.put(&format!("answers.{}.share._gateway.r", answer.id), "3", b"later").await;
+    nats.put(&format!("records.quarantine.{}", question_id(&["quarantines"])), "3", b"later").await;
     let quarantine = json!({ "metric": "revenue", "reason": "Twice" });
     for path in [format!("/api/v1/answers/{}/share", answer.id), "/api/v1/quarantines".into()] {
         let refusal = admin.post::<Value>(&path, &quarantine).await.unwrap_err().to_string();
-        assert!(refusal.contains("has format 2") && refusal.contains("Upgrade"), "{refusal}");
+        assert!(refusal.contains("has format 3") && refusal.contains("Upgrade"), "{refusal}");
     }
     nats.put(&format!("records.quarantine.{}", question_id(&["quarantines"])), "1", b"").await;
 
@@ -110,25 +110,25 @@ async fn each_store_refuses_a_newer_format_and_keeps_it() {
     assert!(
         note("Note that")
             .await
-            .starts_with("no|The table plumbline.monitoring_findings has format 2")
+            .starts_with("no|The table plumbline.monitoring_findings has format 3")
     );
     assert_eq!(code(admin.get::<Value>("/api/v1/findings").await), "NEWER_FORMAT");
     let usage = stack
         .ask_with("questions asked", AskRequest { no_model: true, ..Default::default() })
         .await;
-    assert!(usage.text.contains("has format 2"), "{}", usage.text);
+    assert!(usage.text.contains("has format 3"), "{}", usage.text);
     let log = stack.folder.join(".plumbline/logs/feedback-ingestor.log");
     eventually("usage waited", || async {
-        fs::read_to_string(&log).unwrap().contains("answers has format 2").then_some(())
+        fs::read_to_string(&log).unwrap().contains("answers has format 3").then_some(())
     })
     .await;
     assert_eq!(site.clickhouse.sql(counts).await, before);
 
     let nats = Nats::of(&stack.folder, "admin").await;
-    assert_eq!(nats.config("CONTEXT").await.description.unwrap(), "Plumbline format 1");
+    assert_eq!(nats.config("CONTEXT").await.description.unwrap(), "Plumbline format 2");
     nats.describe("CONTEXT", NEWER).await;
     let folder = stack.stop().await;
     let refusal = site.start(folder.clone()).await.err().unwrap();
-    assert!(refusal.contains("The stream CONTEXT has format 2"), "{refusal}");
-    assert!(run_in(&folder, &["backup", "copy"], &[]).await.err.contains("CONTEXT has format 2"));
+    assert!(refusal.contains("The stream CONTEXT has format 3"), "{refusal}");
+    assert!(run_in(&folder, &["backup", "copy"], &[]).await.err.contains("CONTEXT has format 3"));
 }

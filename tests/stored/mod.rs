@@ -2,9 +2,13 @@
 
 mod backup;
 mod dead_letters;
+mod disk;
 mod fixture;
+pub mod format_1;
 mod formats;
+mod migration;
 mod nats;
+mod space;
 mod stock;
 
 use std::path::{Path, PathBuf};
@@ -40,9 +44,15 @@ const SETTINGS: [(&str, &str); 18] = [
     ("LLM_MODEL_ROUTER", "off"),
     ("LLM_MODEL_SURGEON", "off"),
     ("PLUMBLINE_HISTORY_DIR", ".plumbline/history"),
-    // The ledger of a fixture must outlive its age limit.
+    // The answers of a fixture must not expire.
     ("PLUMBLINE_LEDGER_DAYS", "36500"),
 ];
+
+/// For a stack on the shared shop, with no writer and no Slack.
+fn shop_settings<'a>() -> Vec<(&'a str, &'a str)> {
+    let is_wanted = |it: &(&str, &str)| !it.0.contains("WRITER") && !it.0.contains("SLACK");
+    SETTINGS.into_iter().filter(is_wanted).collect()
+}
 
 /// All that a deployment of the shop has outside Plumbline.
 struct Site {

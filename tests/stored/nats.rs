@@ -34,7 +34,11 @@ impl Nats {
 
     /// Every message that matches, in order.
     pub async fn messages(&self, filter: &str) -> Vec<StreamMessage> {
-        let name = filter.split('.').next().unwrap().to_uppercase();
+        let name = match filter.split('.').next().unwrap() {
+            "history" => "ANSWERS".to_owned(),
+            "work" => "WORK_0".to_owned(),
+            name => name.to_uppercase(),
+        };
         let stream = self.0.get_stream_no_info(name).await.unwrap();
         let mut all: Vec<StreamMessage> = Vec::new();
         loop {

@@ -47,7 +47,7 @@ pub async fn stock(site: &Site, stack: &Stack) -> Served {
     admin.publish(&large).await.unwrap();
     let sql = "SELECT repeat('x', 1000) FROM shop.clicks LIMIT 600".to_owned();
     admin.query(&QueryRequest { sql, ..Default::default() }).await.unwrap();
-    let damaged = format!("ledger.{}.feedback._gateway.r1", "d".repeat(32));
+    let damaged = format!("answers.{}.feedback._gateway.r1", "d".repeat(32));
     Nats::of(&stack.folder, "gateway").await.put(&damaged, "1", DAMAGED).await;
 
     let mut served = Served::new();
@@ -166,8 +166,11 @@ async fn posts(site: &Site, stack: &Stack) -> Vec<String> {
 pub async fn settle(site: &Site, stack: &Stack) {
     let nats = Nats::of(&stack.folder, "admin").await;
     eventually("the stack was idle", || async {
-        let ledger = nats.0.get_stream_no_info("LEDGER").await.unwrap();
-        let mut queues: Vec<_> = ledger.consumers().try_collect().await.unwrap();
+        let mut queues = Vec::new();
+        for name in ["WORK_0", "ANSWERS"] {
+            let stream = nats.0.get_stream_no_info(name).await.unwrap();
+            queues.extend(stream.consumers().try_collect::<Vec<_>>().await.unwrap());
+        }
         queues.retain(|it| it.name != "critic-accepted");
         queues.iter().all(|it| it.num_pending == 0 && it.num_ack_pending == 0).then_some(())
     })
@@ -226,7 +229,7 @@ pub async fn check(site: &Site, stack: &Stack, served: &Served) {
 }
 
 /// Whether `now` is `then`, but for fields that were added since.
-fn holds(now: &Value, then: &Value) -> bool {
+pub fn holds(now: &Value, then: &Value) -> bool {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
             then.iter().all(|(name, then)| now.get(name).is_some_and(|now| holds(now, then)))

@@ -34,3 +34,5 @@ queues:
   drift-detector: [answer]
   surgeon: [case]
   slack: [chat, post]
+# The kinds that have a queue on each partition. The others' queues are on the stream ANSWERS.
+partitioned: [accepted, referral, task, consult, request, draft]

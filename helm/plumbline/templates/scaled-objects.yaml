@@ -1,4 +1,9 @@
-{{- $queues := (.Files.Get "files/routes.yaml" | fromYaml).queues }}
+{{- $routes := .Files.Get "files/routes.yaml" | fromYaml }}
+{{- $queues := $routes.queues }}
+{{- $partitions := list }}
+{{- range until (int (.Values.nats.partitions | default 3)) }}
+{{- $partitions = append $partitions (printf "WORK_%d" .) }}
+{{- end }}
 {{- range $w := include "plumbline.workloads" . | fromJsonArray }}
 {{- with $w.autoscaling }}
 {{- if .enabled }}
@@ -17,13 +22,17 @@ spec:
   maxReplicaCount: {{ int .maxReplicas }}
   triggers:
     {{- range $kind := get $queues $w.role | default list }}
+    {{- $streams := ternary $partitions (list "ANSWERS") (has $kind $routes.partitioned) }}
+    {{- range $stream := $streams }}
     - type: nats-jetstream
       metadata:
         natsServerMonitoringEndpoint: {{ $.Values.nats.monitoringEndpoint | default (printf "nats-headless.%s.svc:8222" $.Release.Namespace) | quote }}
         account: {{ quote $.Values.nats.account }}
-        stream: LEDGER
+        stream: {{ $stream }}
         consumer: {{ $w.user }}-{{ $kind }}
-        lagThreshold: {{ int $w.autoscaling.lagThreshold | quote }}
+        {{- /* KEDA scales by the trigger that asks for most, and each sees one partition's part of the lag. */}}
+        lagThreshold: {{ div (int $w.autoscaling.lagThreshold) (len $streams) | max 1 | quote }}
+    {{- end }}
     {{- else }}
     - type: cpu
       metricType: Utilization

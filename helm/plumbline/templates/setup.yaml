@@ -4,6 +4,7 @@
 {{- include "plumbline.route" (list . $w) }}
 {{- include "plumbline.connect" (list . $w) }}
 {{- $_ := set $w.env "PLUMBLINE_NATS_REPLICAS" .Values.nats.replicas }}
+{{- $_ = set $w.env "PLUMBLINE_WORK_PARTITIONS" (.Values.nats.partitions | default 3) }}
 {{- range $surgeon := include "plumbline.workloads" . | fromJsonArray }}
   {{- if and (eq $surgeon.role "surgeon") $.Values.setup.publishContext }}
     {{- range list "env" "secrets" }}

@@ -1,6 +1,7 @@
-//! What a cluster adds: requests that go unanswered while it elects a leader or loses a node, and
-//! replicas that are behind.
+//! What a cluster adds: requests that go unanswered while it elects a leader or loses a node,
+//! replicas that are behind, and the choice of leaders.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -14,6 +15,7 @@ use futures::stream::FuturesUnordered;
 use plumbline_runtime::retry;
 use tokio::time::timeout;
 
+use crate::layout::stream_of;
 use crate::store::Stored;
 use crate::{Body, Bus, Entry, Identity, Key};
 
@@ -46,19 +48,23 @@ impl Bus {
         }
     }
 
-    /// As [`Self::read`], but only the stream's leader is believed that there is no entry. It costs a
-    /// second round trip then. A specialist may use it only for a key that it may write.
+    /// As [`Self::read`], but only the stream's leader is believed that there is no entry, and a step
+    /// is also found among those kept with its answer. A miss costs more round trips. A specialist may
+    /// use it only for a key that it may write.
     pub async fn read_surely(&self, key: &Key) -> Result<Option<Entry>> {
         if let Some(entry) = self.read(key).await? {
             return Ok(Some(entry));
         }
-        let subject = key.subject();
         if self.identity().is_trusted() {
-            return match self.patiently(|| self.last_on_leader(&subject)).await? {
-                Some(stored) => self.entry(stored).await,
-                None => Ok(None),
+            return match self.read_on_leader(key).await? {
+                None if key.kind.is_work() => {
+                    let answer = self.read_on_leader(&Key::answer(&key.question)).await?;
+                    Ok(answer.and_then(|answer| answer.step(key).cloned()))
+                }
+                found => Ok(found),
             };
         }
+        let subject = self.address(key).await?;
         if !self.patiently(|| self.is_taken(&subject)).await? {
             return Ok(None);
         }
@@ -70,10 +76,21 @@ impl Bus {
         Ok(self.read_surely(key).await?.map(|entry| entry.decode()).transpose()?)
     }
 
+    /// The leader's word in one round trip, for an entry that is most often absent. Specialists may
+    /// not call it.
+    pub async fn read_on_leader(&self, key: &Key) -> Result<Option<Entry>> {
+        let subject = self.address(key).await?;
+        match self.patiently(|| self.last_on_leader(&subject)).await? {
+            Some(stored) if stored.authentic => self.entry(stored).await,
+            Some(_) => self.read(key).await,
+            None => Ok(None),
+        }
+    }
+
     async fn last_on_leader(&self, subject: &str) -> Result<Option<Stored>> {
-        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
+        let stream = self.jetstream.get_stream_no_info(stream_of(subject)).await?;
         match stream.raw_message_builder().last_by_subject(subject).send().await {
-            Ok(it) => Ok(Some(Stored::plain(subject, it.sequence, it.headers, it.payload))),
+            Ok(it) => Ok(Some(Stored::from_leader(it))),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
             Err(error) => Err(error).with_context(|| format!("can't read {subject}")),
         }
@@ -92,5 +109,33 @@ impl Bus {
         let said = error.to_string();
         let (_, last) = said.split_once("wrong last sequence: ").context(error)?;
         Ok(!last.starts_with('0'))
+    }
+
+    /// Has each node that leads more than its part of these streams give one up. NATS chooses the
+    /// next leader, so it may take several turns. An uneven result is slower, and no error.
+    pub(crate) async fn spread_leaders(&self, streams: &[String]) -> Result<()> {
+        for _ in 0..streams.len() * 4 {
+            let mut led = BTreeMap::<String, Vec<&String>>::new();
+            for stream in streams {
+                let (leader, followers) = self.patiently(|| self.nodes_of(stream)).await?;
+                for follower in followers {
+                    led.entry(follower).or_default();
+                }
+                led.entry(leader).or_default().push(stream);
+            }
+            let fewest = led.values().map(Vec::len).min().unwrap_or_default();
+            let Some(most) = led.values().find(|it| it.len() > fewest + 1) else { break };
+            let request = format!("$JS.API.STREAM.LEADER.STEPDOWN.{}", most[0]);
+            self.client.request(request, Bytes::new()).await?;
+        }
+        Ok(())
+    }
+
+    /// The stream's leader, and its followers that are up.
+    async fn nodes_of(&self, stream: &str) -> Result<(String, Vec<String>)> {
+        let info = self.stream_info(stream).await?.context("a stream is missing")?;
+        let Some(cluster) = info.cluster else { return Ok(Default::default()) };
+        let followers = cluster.replicas.into_iter().filter(|it| !it.offline).map(|it| it.name);
+        Ok((cluster.leader.context("a stream has no leader")?, followers.collect()))
     }
 }

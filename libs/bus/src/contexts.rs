@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 
 use crate::{Bus, Identity};
 
-const POINTERS: &str = "context.pointers";
+pub(crate) const POINTERS: &str = "context.pointers";
 /// Enough for the published context, the one before it, and a few under evaluation.
 const CACHED: usize = 4;
 
@@ -39,6 +39,7 @@ impl Bus {
         let PublishRequest { commit, files, domain, store_only } = request;
         let bundle = self.store_bundle(Bundle { commit, files }).await?;
         let whole = bundle_pointers(&bundle);
+        self.patiently(|| self.refresh_layout()).await?;
         self.create_queues(
             &whole.domains.keys().cloned().map(Identity::Specialist).collect::<Vec<_>>(),
         )

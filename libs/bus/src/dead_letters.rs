@@ -5,10 +5,11 @@ use async_nats::jetstream::stream::RawMessageErrorKind;
 use jiff::Timestamp;
 use plumbline_proto::{Error, Fault, Retry, RetryOutcome};
 
+use crate::layout::ANSWERS;
 use crate::store::Stored;
-use crate::{Bus, Entry, Identity, Key, Kind, Step, Written};
+use crate::{Bus, Entry, Identity, Key, Kind, Step};
 
-const FAULTS: &str = "ledger.*.fault.*.*";
+const FAULTS: &str = "answers.*.fault.*.*";
 /// The most faults that one page reads. The router's declines are faults too, and may be many.
 const MOST_READ: usize = 2000;
 /// A stretch of the ledger with more faults than this is read in halves.
@@ -16,7 +17,7 @@ const MOST_PER_STRETCH: usize = 200;
 
 /// A dead letter.
 pub struct Letter {
-    /// Its fault's place in the ledger.
+    /// Its fault's place in the stream of answers.
     pub id: u64,
     pub at: Timestamp,
     /// The party of the worker that gave it up.
@@ -41,8 +42,7 @@ impl Letter {
 
     /// Where its [`Retry`] is written, for [`Kind::Retry`], and its [`RetryOutcome`].
     pub fn retry_key(&self, kind: Kind) -> Key {
-        let step = Step::parse(&format!("retry{}", self.id)).unwrap_or_else(Step::first_leg);
-        Key::new(&self.entry.question, kind, &self.party, step)
+        Key::new(&self.entry.question, kind, &self.party, Step::retry(self.id))
     }
 }
 
@@ -64,12 +64,11 @@ impl Bus {
         };
         let subject = retry.map_or(key.subject(), |retry| retry.subject);
         let error = Some(Error::new("DEAD_LETTER", message));
-        let step = Step::parse(&format!("r{sequence}")).unwrap_or_else(Step::first_leg);
+        // Each stream has sequences of its own.
+        let step =
+            Step::parse(&format!("r{sequence}-{}", key.kind)).unwrap_or_else(Step::first_leg);
         let place = Key::new(&key.question, Kind::Fault, party, step);
-        let id = match self.write(&place, &Fault { error, subject, declined: false }).await? {
-            Written::New(sequence) => sequence,
-            Written::Existing(entry) => entry.sequence,
-        };
+        let id = self.write(&place, &Fault { error, subject, declined: false }).await?.sequence();
         if key.kind == Kind::Retry {
             let outcome = RetryOutcome { dead_letter_id: id.to_string() };
             self.write(&key.sibling(Kind::Outcome, key.step.clone()), &outcome).await?;
@@ -136,7 +135,8 @@ impl Bus {
 
     /// The first fault at or after a sequence or, given none, the last of all.
     async fn fault_from(&self, sequence: Option<u64>) -> Result<Option<Found>> {
-        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
+        self.layout().await?;
+        let stream = self.jetstream.get_stream_no_info(ANSWERS).await?;
         let request = match sequence {
             Some(from) => stream.raw_message_builder().next_by_subject(FAULTS).sequence(from),
             None => stream.raw_message_builder().last_by_subject(FAULTS),
@@ -145,8 +145,9 @@ impl Bus {
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => return Ok(None),
             found => found.context("can't read the ledger's faults")?,
         };
-        let at = Timestamp::from_second(found.time.unix_timestamp())?;
-        Ok(Some((Stored::plain(&found.subject, found.sequence, found.headers, found.payload), at)))
+        let stored = Stored::from_leader(found);
+        let at = Timestamp::from_second(stored.written_at_ms() / 1000)?;
+        Ok(Some((stored, at)))
     }
 
     /// `None` for a fault that names no entry.

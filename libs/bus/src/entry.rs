@@ -3,7 +3,10 @@
 use bytes::Bytes;
 use plumbline_proto::{Receipt, ReceiptKind};
 
-use crate::{Key, Kind, Step};
+use crate::{Accepted, Key, Kind, Step};
+
+/// About what a message's subject and headers take.
+const MESSAGE_OVERHEAD: u64 = 400;
 
 /// A protobuf message that can be an entry's payload.
 pub trait Body: prost::Message + Default {}
@@ -12,14 +15,38 @@ impl<T: prost::Message + Default> Body for T {}
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: Key,
-    /// The entry's place in the whole ledger.
+    /// The entry's place in its stream. Only those of one question's work can be compared.
     pub sequence: u64,
     /// As work: whether a worker may have had it before, and done some of it.
     pub redelivered: bool,
+    /// About how much space it takes in its stream.
+    pub stored_bytes: u64,
+    /// For an answer: the entries that led to it, from the acceptance on. The rows of a receipt
+    /// are empty if the answer has them, or has failed.
+    pub steps: Vec<Entry>,
     pub(crate) payload: Bytes,
 }
 
 impl Entry {
+    pub(crate) fn new(key: Key, sequence: u64, payload: Bytes) -> Self {
+        let stored_bytes = payload.len() as u64 + MESSAGE_OVERHEAD;
+        Self { key, sequence, redelivered: false, stored_bytes, steps: Vec::new(), payload }
+    }
+
+    /// The size of its value and its steps, uncompressed.
+    pub fn whole_bytes(&self) -> usize {
+        self.payload.len() + self.steps.iter().map(Self::whole_bytes).sum::<usize>()
+    }
+
+    pub fn step(&self, key: &Key) -> Option<&Self> {
+        self.steps.iter().find(|step| step.key == *key)
+    }
+
+    /// The question of an acceptance, or of an answer.
+    pub fn accepted(&self) -> anyhow::Result<Accepted> {
+        Accepted::new(Some(self.steps.first().unwrap_or(self).decode()?))
+    }
+
     pub fn decode<T: Body>(&self) -> Result<T, prost::DecodeError> {
         T::decode(self.payload.clone())
     }

@@ -23,8 +23,10 @@ impl Bus {
     pub(crate) async fn try_forbidden_acts(&self) -> Vec<Fence> {
         let (me, question) = (self.identity(), question_id(&[&Uuid::new_v4().to_string()]));
         let party = me.party();
-        let subject =
-            |kind, party: &str| Key::new(&question, kind, party, Step::first_leg()).subject();
+        let subject = |kind: Kind, party: &str| {
+            let key = Key::new(&question, kind, party, Step::first_leg());
+            key.under(if kind.is_work() { "work.0" } else { "answers" })
+        };
         let write = |kind, party: &str| Attempt::Write(subject(kind, party));
         let others = subject(Kind::Receipt, OTHER);
         let mut acts = Vec::new();
@@ -32,10 +34,10 @@ impl Bus {
             acts.push(("forge a receipt", write(Kind::Receipt, &party)));
         }
         if *me != Identity::Critic {
-            acts.push(("forge an answer", Attempt::Write(Key::answer(&question).subject())));
+            acts.push(("forge an answer", write(Kind::Answer, "_critic")));
         }
         if *me != Identity::Gateway {
-            acts.push(("forge a caller", Attempt::Write(Key::accepted(&question).subject())));
+            acts.push(("forge a caller", write(Kind::Accepted, Key::GATEWAY)));
             acts.push(("query as the gateway", write(Kind::Request, Key::GATEWAY)));
         }
         if !me.is_trusted() {
@@ -44,12 +46,15 @@ impl Bus {
                 ("query as another domain", write(Kind::Request, OTHER)),
                 (
                     "read another domain's work",
-                    Attempt::Request(format!("$JS.API.DIRECT.GET.LEDGER.{others}")),
+                    Attempt::Request(format!("$JS.API.DIRECT.GET.WORK_0.{others}")),
                 ),
-                ("search the ledger", Attempt::Request("$JS.API.STREAM.MSG.GET.LEDGER".to_owned())),
+                (
+                    "search the ledger",
+                    Attempt::Request("$JS.API.STREAM.MSG.GET.ANSWERS".to_owned()),
+                ),
                 (
                     "watch another domain's work",
-                    Attempt::Listen(others.replacen("ledger.", "live.", 1)),
+                    Attempt::Listen(others.replacen("work.0.", "live.", 1)),
                 ),
             ]);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::{Queue, Shelf};
+use crate::{Kind, Queue, Shelf};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Identity {
@@ -79,72 +79,61 @@ impl Identity {
     }
 
     fn writes(&self) -> Vec<String> {
+        use Kind::*;
+
         let party = self.party();
-        let own = |kinds: &[&str]| {
-            kinds.iter().map(|kind| format!("ledger.*.{kind}.{party}.>")).collect()
+        let entries = |kinds: &[Kind], party: &str| {
+            let subjects = |kind: &Kind| {
+                let prefix = if kind.is_work() { "work.*" } else { "answers" };
+                format!("{prefix}.*.{kind}.{party}.>")
+            };
+            kinds.iter().map(subjects).collect::<Vec<_>>()
         };
-        let any = |kinds: &[&str]| kinds.iter().map(|kind| format!("ledger.*.{kind}.>")).collect();
+        let (own, any) = (|kinds| entries(kinds, &party), |kinds| entries(kinds, "*"));
         let shelves = |shelves: &[Shelf]| shelves.iter().map(|shelf| shelf.subjects()).collect();
-        let lists: [Vec<String>; 2] = match self {
-            Self::Admin => {
-                let usual = ["$JS.API.>", "context.>", "call.*.status"];
-                let backups = ["$JS.SNAPSHOT.>", "$JS.ACK.LEDGER.>", "ledger.filler"];
-                [
-                    [usual, backups].concat().into_iter().map(String::from).collect(),
-                    any(&["fault", "outcome._slack"]),
-                ]
-            }
-            Self::Gateway => [
-                own(&[
-                    "accepted",
-                    "cancel",
-                    "request",
-                    "thread",
-                    "share",
-                    "ended",
-                    "confirmation",
-                    "feedback",
-                    "decision",
-                    "post",
-                ]),
-                // Publishing a context with a new domain makes that domain's queues.
-                [
-                    ["context.>", "call.>", "$JS.API.CONSUMER.CREATE.LEDGER.>"]
-                        .map(String::from)
-                        .into(),
-                    vec!["$JS.API.STREAM.INFO.LEDGER".to_owned()],
-                    any(&["retry"]),
-                    shelves(&[Shelf::ALLOWANCES, Shelf::HISTORY, Shelf::QUARANTINES, Shelf::SAVED]),
-                    shelves(&[Shelf::MEMBERSHIPS]),
-                ]
-                .concat(),
+        let plain = |subjects: &[&str]| subjects.iter().map(|it| (*it).to_owned()).collect();
+        let lists: Vec<Vec<String>> = match self {
+            Self::Admin => vec![
+                plain(&["$JS.API.>", "context.>", "call.*.status"]),
+                // For restores and migrations.
+                plain(&["$JS.SNAPSHOT.>", "$JS.ACK.>", "work.>", "answers.>"]),
+                plain(&["history.>", "records.>"]),
             ],
-            Self::Router => [own(&["request", "fault"]), any(&["task", "consult", "reply"])],
-            Self::Specialist(_) => {
-                [own(&["turn", "request", "referral", "draft"]), own(&["fault"])]
-            }
-            Self::Executor => [own(&["fault", "claim", "outcome"]), any(&["receipt"])],
-            Self::Critic => [own(&["answer", "fault"]), any(&["task", "review"])],
-            Self::FeedbackIngestor => {
-                let usage = vec!["call.sql-executor.usage".to_owned()];
-                [
-                    own(&["case", "note", "fault", "outcome"]),
-                    [shelves(&[Shelf::LESSONS, Shelf::CURSORS]), usage].concat(),
-                ]
-            }
-            Self::DriftDetector => [
-                own(&["case", "request", "fault", "outcome"]),
+            Self::Gateway => vec![
+                own(&[Accepted, Cancel, Request, Thread, Share, Ended]),
+                own(&[Confirmation, Feedback, Decision, Post]),
+                any(&[Retry]),
+                // Publishing a context with a new domain makes that domain's queues.
+                plain(&["context.>", "call.>", "history.>", "$JS.API.CONSUMER.CREATE.>"]),
+                // It measures the streams and the queues, and removes what is finished or deleted.
+                plain(&["$JS.API.STREAM.INFO.*", "$JS.API.CONSUMER.LIST.*"]),
+                plain(&["$JS.API.CONSUMER.INFO.>", "work.*.filler", "answers.filler"]),
+                plain(&["$JS.API.STREAM.MSG.DELETE.*", "$JS.API.STREAM.PURGE.*"]),
+                shelves(&[Shelf::ALLOWANCES, Shelf::SPACE, Shelf::QUARANTINES, Shelf::SAVED]),
+                shelves(&[Shelf::MEMBERSHIPS]),
+            ],
+            Self::Router => vec![own(&[Request, Fault]), any(&[Task, Consult, Reply])],
+            Self::Specialist(_) => vec![own(&[Turn, Request, Referral, Draft, Fault])],
+            Self::Executor => vec![own(&[Fault, Claim, Outcome]), any(&[Receipt])],
+            Self::Critic => vec![own(&[Answer, Fault]), any(&[Task, Review])],
+            Self::FeedbackIngestor => vec![
+                own(&[Case, Note, Fault, Outcome]),
+                shelves(&[Shelf::LESSONS, Shelf::CURSORS]),
+                plain(&["call.sql-executor.usage"]),
+            ],
+            Self::DriftDetector => vec![
+                own(&[Case, Request, Fault, Outcome]),
                 shelves(&[Shelf::DRIFTS, Shelf::BASELINES]),
             ],
-            Self::Slack => [own(&["chat", "outcome"]), own(&["fault"])],
+            Self::Slack => vec![own(&[Chat, Outcome, Fault])],
             Self::Surgeon => {
-                [own(&["fault", "outcome"]), shelves(&[Shelf::PROPOSALS, Shelf::RECALLS])]
+                vec![own(&[Fault, Outcome]), shelves(&[Shelf::PROPOSALS, Shelf::RECALLS])]
             }
         };
         lists.concat()
     }
 
-    /// The ends of the subjects, after `ledger.` or `live.`, that it may read.
+    /// The ends of the subjects, from the question's id on, that it may read.
     fn reads(&self) -> Vec<String> {
         match self.domain() {
             Some(domain) => vec![format!("*.*.{domain}.>"), "*.cancel.>".to_owned()],
@@ -158,26 +147,24 @@ impl Identity {
     fn permissions(&self) -> Value {
         let mut publish = self.writes();
         let mut subscribe = vec![format!("{}.>", self.inbox()), format!("call.{}.>", self.user())];
-        if *self != Self::Slack {
-            publish.push("$JS.API.DIRECT.GET.CONTEXT.context.>".to_owned());
-        }
+        let context = if *self == Self::Slack { "layout" } else { ">" };
+        publish.push(format!("$JS.API.DIRECT.GET.CONTEXT.context.{context}"));
         for end in self.reads() {
-            publish.push(format!("$JS.API.DIRECT.GET.LEDGER.ledger.{end}"));
+            publish.push(format!("$JS.API.DIRECT.GET.*.work.*.{end}"));
+            publish.push(format!("$JS.API.DIRECT.GET.ANSWERS.answers.{end}"));
             subscribe.push(format!("live.{end}"));
         }
         if self.is_trusted() {
             publish.push("$JS.API.DIRECT.GET.RECORDS.records.>".to_owned());
+            publish.push("$JS.API.DIRECT.GET.ANSWERS.history.>".to_owned());
             publish.push("$JS.API.STREAM.MSG.GET.*".to_owned());
-        }
-        if *self == Self::Gateway {
-            // It reports every queue's lag.
-            publish.push("$JS.API.CONSUMER.LIST.LEDGER".to_owned());
+            publish.push("$JS.API.STREAM.INFO.RECORDS".to_owned());
         }
         for queue in Queue::of(self) {
             let name = queue.name();
-            publish.push(format!("$JS.API.CONSUMER.INFO.LEDGER.{name}"));
-            publish.push(format!("$JS.API.CONSUMER.MSG.NEXT.LEDGER.{name}"));
-            publish.push(format!("$JS.ACK.LEDGER.{name}.>"));
+            publish.push(format!("$JS.API.CONSUMER.INFO.*.{name}"));
+            publish.push(format!("$JS.API.CONSUMER.MSG.NEXT.*.{name}"));
+            publish.push(format!("$JS.ACK.*.{name}.>"));
         }
         json!({
             "publish": { "allow": publish },

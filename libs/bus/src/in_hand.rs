@@ -24,18 +24,20 @@ pub(crate) fn in_slot<F: Future>(
     SLOT.scope(Cell::new(Some(slot)), work)
 }
 
-/// The sequences of the entries in hand. NATS hears no progress while it is away, and so delivers
+/// The subjects and sequences of the entries in hand. NATS hears no progress while it is away, and so delivers
 /// them all again when it is back. A second handler would pay again for the first one's model call.
 #[derive(Clone, Default)]
-pub(crate) struct InHand(Arc<Mutex<HashSet<u64>>>);
+pub(crate) struct InHand(Arc<Mutex<HashSet<Place>>>);
 
-pub(crate) struct Held(InHand, u64);
+type Place = (String, u64);
+
+pub(crate) struct Held(InHand, Place);
 
 impl InHand {
     /// `None` if the entry is in hand already.
-    pub fn take(&self, sequence: u64) -> Option<Held> {
-        let is_new = self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(sequence);
-        is_new.then(|| Held(self.clone(), sequence))
+    pub fn take(&self, place: Place) -> Option<Held> {
+        let is_new = self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(place.clone());
+        is_new.then(|| Held(self.clone(), place))
     }
 }
 

@@ -1,4 +1,5 @@
-//! The ledger's subjects: `ledger.QUESTION.KIND.PARTY.STEP`.
+//! The names of the ledger's entries: `ledger.QUESTION.KIND.PARTY.STEP`. In a stream, an entry's
+//! subject begins with `work.PARTITION` or `answers` in place of `ledger`.
 
 use std::fmt;
 
@@ -24,9 +25,9 @@ pub enum Kind {
     Fault,
     Answer,
     Thread,
-    /// Whether others may read the answer.
+    /// Others may read the answer.
     Share,
-    /// A conversation was deleted, or a person signed out.
+    /// A conversation or a question was deleted, or a person signed out.
     Ended,
     /// A person's go-ahead for a proposed action.
     Confirmation,
@@ -34,7 +35,7 @@ pub enum Kind {
     Claim,
     Outcome,
     Feedback,
-    /// What the feedback-ingestor remembers for only as long as the ledger does.
+    /// What the feedback-ingestor remembers for only as long as answers are kept.
     Note,
     /// A lesson or a drift, for the surgeon.
     Case,
@@ -77,6 +78,16 @@ const KINDS: [(Kind, &str); 26] = [
     (Kind::Retry, "retry"),
 ];
 
+impl Kind {
+    /// Whether it is a step towards an answer, which is removed from its partition soon afterwards.
+    /// Every other kind is in the stream of answers.
+    pub(crate) fn is_work(self) -> bool {
+        use Kind::*;
+        matches!(self, Accepted | Cancel | Task | Consult | Referral | Reply | Turn)
+            || matches!(self, Request | Receipt | Draft | Review)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(KINDS.iter().find(|(kind, _)| kind == self).map_or("", |(_, name)| name))
@@ -101,6 +112,11 @@ impl Step {
         let safe = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         (text.len() <= 64 && text.starts_with('r') && text.chars().all(safe))
             .then(|| Self(text.to_owned()))
+    }
+
+    /// The step of the retry of a dead letter.
+    pub(crate) fn retry(letter: u64) -> Self {
+        Self(format!("retry{letter}"))
     }
 
     /// This leg's call number `n`, from 1. It is also the id of the call's receipt.
@@ -179,22 +195,47 @@ impl Key {
         Self::new(question, Kind::Answer, "_critic", Step::first_leg())
     }
 
+    pub fn share(question: &str) -> Self {
+        Self::new(question, Kind::Share, Self::GATEWAY, Step::first_leg())
+    }
+
+    /// The mark of a deleted question or conversation, or of a session that was signed out.
+    pub fn ended(id: &str) -> Self {
+        Self::new(id, Kind::Ended, Self::GATEWAY, Step::first_leg())
+    }
+
     /// Another entry of the same question and party.
     pub fn sibling(&self, kind: Kind, step: Step) -> Self {
         Self::new(&self.question, kind, &self.party, step)
     }
 
+    /// Its name, wherever it is stored.
     pub fn subject(&self) -> String {
-        format!("ledger.{}.{}.{}.{}", self.question, self.kind, self.party, self.step)
+        self.under("ledger")
     }
 
+    pub(crate) fn under(&self, prefix: &str) -> String {
+        format!("{prefix}.{}.{}.{}.{}", self.question, self.kind, self.party, self.step)
+    }
+
+    /// What to look for. An answer is stored with its conversation in place of its step.
+    pub(crate) fn filter(&self, prefix: &str) -> String {
+        match self.kind {
+            Kind::Answer => format!("{prefix}.{}.answer.{}.*", self.question, self.party),
+            _ => self.under(prefix),
+        }
+    }
+
+    /// From a name, or from the subject of a stored or live entry.
     pub(crate) fn parse(subject: &str) -> Option<Self> {
-        let ["ledger", question, kind, party, step] = subject.split('.').collect::<Vec<_>>()[..]
+        let (["ledger" | "answers" | "live", question, kind, party, step]
+        | ["work", _, question, kind, party, step]) = subject.split('.').collect::<Vec<_>>()[..]
         else {
             return None;
         };
         let (kind, _) = KINDS.into_iter().find(|(_, name)| *name == kind)?;
-        is_question_id(question).then_some(Self::new(question, kind, party, Step::parse(step)?))
+        let step = if kind == Kind::Answer { Step::first_leg() } else { Step::parse(step)? };
+        is_question_id(question).then_some(Self::new(question, kind, party, step))
     }
 }
 
@@ -220,9 +261,13 @@ mod tests {
     #[test]
     fn every_kind_survives_its_subject() {
         for (kind, _) in KINDS {
-            let key =
-                Key::new(&question_id(&["a"]), kind, "perps", Step::first_leg().call(2).version(1));
-            assert_eq!(Key::parse(&key.subject()), Some(key));
+            let step = Step::first_leg();
+            let step = if kind == Kind::Answer { step } else { step.call(2).version(1) };
+            let key = Key::new(&question_id(&["a"]), kind, "perps", step);
+            for subject in [key.subject(), key.under("work.12"), key.filter("answers")] {
+                assert_eq!(Key::parse(&subject).as_ref(), Some(&key));
+                assert_eq!(Key::parse(&format!("{subject}.ab-0")), None);
+            }
         }
     }
 

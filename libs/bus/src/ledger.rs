@@ -1,21 +1,22 @@
-//! Writing, reading and following the entries of a question.
+//! Writing and reading the entries of a question.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use async_nats::Subscriber;
 use async_nats::jetstream::stream::RawMessageErrorKind;
-use async_nats::{Message, Subscriber};
+use bytes::Bytes;
 use futures::StreamExt;
 use futures::future::try_join_all;
 use plumbline_runtime::retry;
 use tokio::time::timeout;
 
+use crate::layout::{ANSWERS, prefix_of};
 use crate::store::Stored;
-use crate::{Body, Bus, Entry, Key, Kind};
+use crate::{Body, Bus, Entry, Key, Kind, kept};
 
 /// Republished entries are lost during a reconnect, so a waiter also looks for itself this often.
-const POLL: Duration = Duration::from_secs(1);
+pub(crate) const POLL: Duration = Duration::from_secs(1);
 /// A stretch of the ledger this short is searched from each of its places at once, in one round trip.
 const MOST_AT_ONCE: u64 = 12;
 
@@ -27,20 +28,37 @@ pub enum Written {
     Existing(Entry),
 }
 
+impl Written {
+    pub(crate) fn sequence(&self) -> u64 {
+        match self {
+            Self::New(sequence) | Self::Existing(Entry { sequence, .. }) => *sequence,
+        }
+    }
+}
+
 impl Bus {
     /// Writes an entry unless the key has one, which makes every handler safe to run twice.
     pub async fn write(&self, key: &Key, body: &impl Body) -> Result<Written> {
-        let (subject, value) = (key.subject(), bytes::Bytes::from(body.encode_to_vec()));
+        ensure!(key.kind != Kind::Answer, "an answer is written with its steps");
+        self.write_once(key, &self.address(key).await?, body.encode_to_vec().into()).await
+    }
+
+    pub(crate) async fn write_once(
+        &self,
+        key: &Key,
+        subject: &str,
+        value: Bytes,
+    ) -> Result<Written> {
         let mut expected = 0;
         for delay in retry::delays(Duration::from_millis(10), POLL).take(6) {
-            if let Some(sequence) = self.put(&subject, value.clone(), Some(expected)).await? {
+            if let Some(sequence) = self.put(subject, value.clone(), Some(expected)).await? {
                 return Ok(Written::New(sequence));
             }
             if let Some(entry) = self.read_surely(key).await? {
                 return Ok(Written::Existing(entry));
             }
             // Either a rival's write is still under way, or a forgery sits on the subject and is written over.
-            let forgery = self.last(&subject).await?.filter(|stored| !stored.authentic);
+            let forgery = self.last(subject).await?.filter(|stored| !stored.authentic);
             expected = forgery.map_or(0, |stored| stored.sequence);
             tokio::time::sleep(delay).await;
         }
@@ -55,21 +73,19 @@ impl Bus {
         }
     }
 
-    /// Writes over what the key holds.
+    /// Writes over what the key holds. Only the gateway may.
     pub async fn replace(&self, key: &Key, body: &impl Body) -> Result<()> {
-        // Reading refuses a newer format. A thread is read as its next question is accepted.
-        if key.kind != Kind::Thread {
-            self.read(key).await?;
-        }
-        self.put(&key.subject(), body.encode_to_vec().into(), None).await.map(drop)
+        self.put_over(&self.address(key).await?, body.encode_to_vec().into()).await
     }
 
+    /// A step of a question may be gone once it has its answer: see [`Self::read_surely`].
     pub async fn read(&self, key: &Key) -> Result<Option<Entry>> {
-        match self.last(&key.subject()).await? {
+        let subject = self.address(key).await?;
+        match self.last(&subject).await? {
             Some(stored) if stored.authentic => self.entry(stored).await,
             // A forgery must not hide the true entry before it.
             Some(_) if self.identity().is_trusted() => {
-                Ok(self.scan(&key.subject(), 1, u64::MAX).await?.pop())
+                Ok(self.scan(&subject, 1, u64::MAX).await?.pop())
             }
             _ => Ok(None),
         }
@@ -79,8 +95,8 @@ impl Bus {
         Ok(self.read(key).await?.map(|entry| entry.decode()).transpose()?)
     }
 
-    /// A question's entries of one kind, or of all, from sequence `from` to `to`, in order.
-    /// Specialists may not call it.
+    /// A question's entries of one kind, or all its steps, from sequence `from` to `to`, in order.
+    /// The question `*` is any. Specialists may not call it.
     pub async fn history(
         &self,
         question: &str,
@@ -88,13 +104,22 @@ impl Bus {
         from: u64,
         to: u64,
     ) -> Result<Vec<Entry>> {
-        let kind = kind.map_or("*".to_owned(), |kind| kind.to_string());
-        self.scan(&format!("ledger.{question}.{kind}.*.*"), from, to).await
+        let layout = self.layout().await?;
+        let prefixes = match question {
+            _ if kind.is_some_and(|kind| !kind.is_work()) => vec![prefix_of(ANSWERS)],
+            "*" => layout.work_streams().iter().map(|stream| prefix_of(stream)).collect(),
+            _ => vec![self.work_prefix(question).await?],
+        };
+        let (kind, mut entries) = (kind.map_or("*".to_owned(), |it| it.to_string()), Vec::new());
+        for prefix in prefixes {
+            entries.extend(self.scan(&format!("{prefix}.{question}.{kind}.*.*"), from, to).await?);
+        }
+        Ok(entries)
     }
 
-    /// The first entry of this kind, of any question, at or after sequence `from`.
+    /// The first entry of this kind in the stream of answers, at or after sequence `from`.
     pub async fn next_of_kind(&self, kind: Kind, mut from: u64) -> Result<Option<Entry>> {
-        while let Some(stored) = self.next(&format!("ledger.*.{kind}.*.*"), from).await? {
+        while let Some(stored) = self.next(&format!("answers.*.{kind}.*.*"), from).await? {
             from = stored.sequence + 1;
             if let Some(entry) = self.entry(stored).await? {
                 return Ok(Some(entry));
@@ -103,9 +128,11 @@ impl Bus {
         Ok(None)
     }
 
-    /// The sequence of the ledger's newest message, or 0.
+    /// The sequence of the newest message in the stream of answers, or 0.
     pub async fn newest(&self) -> Result<u64> {
-        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
+        // There is no layout until a migration has set the cursors.
+        self.layout().await?;
+        let stream = self.jetstream.get_stream_no_info(ANSWERS).await?;
         match stream.raw_message_builder().last_by_subject(">").send().await {
             Ok(found) => Ok(found.sequence),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(0),
@@ -136,23 +163,13 @@ impl Bus {
         let Some(key) = Key::parse(&stored.subject).filter(|_| stored.authentic) else {
             return Ok(None);
         };
-        let sequence = stored.sequence;
-        Ok(Some(Entry { key, sequence, redelivered: false, payload: self.value_of(stored).await? }))
-    }
-
-    async fn live_entry(&self, message: Option<Message>) -> Result<Option<Entry>> {
-        let message = message.context("the connection to NATS is closed")?;
-        let subject = message.subject.replacen("live.", "ledger.", 1);
-        self.entry(Stored::relayed(&subject, message)).await
-    }
-
-    async fn listen(&self, filter: &str) -> Result<Subscriber> {
-        Ok(self.client.subscribe(filter.replacen("ledger.", "live.", 1)).await?)
+        let entry = Entry::new(key, stored.sequence, self.value_of(stored).await?);
+        if entry.key.kind == Kind::Answer { kept::unpack(entry) } else { Ok(entry) }.map(Some)
     }
 
     /// Waits, without limit, until the key has an entry.
     pub async fn wait_for(&self, key: &Key) -> Result<Entry> {
-        let live = self.listen(&key.subject()).await?;
+        let live = self.listen(key.filter("live")).await?;
         self.wait_on(live, key, true).await
     }
 
@@ -163,7 +180,7 @@ impl Bus {
         body: &impl Body,
         response: &Key,
     ) -> Result<T> {
-        let live = self.listen(&response.subject()).await?;
+        let live = self.listen(response.filter("live")).await?;
         let repeated = matches!(self.write(request, body).await?, Written::Existing(_));
         Ok(self.wait_on(live, response, repeated).await?.decode()?)
     }
@@ -180,61 +197,6 @@ impl Bus {
                 return Ok(entry);
             }
             look = true;
-        }
-    }
-
-    /// Follows a question from its entry at sequence `from`.
-    pub async fn follow(&self, question: &str, from: u64) -> Result<Following> {
-        let filter = format!("ledger.{question}.*.*.*");
-        let live = self.listen(&filter).await?;
-        let (answer, ready) = (Key::answer(question), VecDeque::new());
-        let mut following =
-            Following { bus: self.clone(), filter, answer, live, ready, next: from };
-        // Bounded by the answer, so that following an old question doesn't search all that came after.
-        let answer = self.read(&following.answer).await?;
-        following.catch_up(answer.map_or(u64::MAX, |answer| answer.sequence)).await?;
-        Ok(following)
-    }
-}
-
-/// A question's entries, in order, as they are written.
-pub struct Following {
-    bus: Bus,
-    filter: String,
-    answer: Key,
-    live: Subscriber,
-    ready: VecDeque<Entry>,
-    /// The least sequence that is not yet given or ready.
-    next: u64,
-}
-
-impl Following {
-    async fn catch_up(&mut self, to: u64) -> Result<()> {
-        let entries = self.bus.scan(&self.filter, self.next, to).await?;
-        self.next = entries.last().map_or(self.next, |entry| entry.sequence + 1);
-        self.ready.extend(entries);
-        Ok(())
-    }
-
-    /// Waits, without limit, for the next entry.
-    pub async fn next(&mut self) -> Result<Entry> {
-        loop {
-            if let Some(entry) = self.ready.pop_front() {
-                return Ok(entry);
-            }
-            let Ok(message) = timeout(POLL, self.live.next()).await else {
-                // Only the answer is looked for: a search a second by each follower would swamp NATS.
-                if let Ok(Some(answer)) = self.bus.read(&self.answer).await {
-                    self.catch_up(answer.sequence).await.ok();
-                }
-                continue;
-            };
-            if let Some(entry) =
-                self.bus.live_entry(message).await?.filter(|e| e.sequence >= self.next)
-            {
-                self.next = entry.sequence + 1;
-                return Ok(entry);
-            }
         }
     }
 }

@@ -10,20 +10,26 @@ mod dead_letters;
 mod drifts;
 mod entry;
 mod fences;
+mod follow;
 mod history;
 mod identity;
 mod in_hand;
+mod kept;
 mod key;
+mod layout;
 mod ledger;
-mod load;
+mod migrate;
 mod observe;
 mod recall;
 mod records;
+mod removal;
 mod setup;
+mod space;
 mod store;
+mod sweep;
 mod worker;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use acceptance::Accepted;
@@ -35,15 +41,19 @@ pub use contexts::{Contexts, compose};
 pub use dead_letters::Letter;
 pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
+pub use follow::Following;
 pub use identity::{Identity, authorization};
 pub use in_hand::free_slot;
+pub use kept::conversation_id;
 pub use key::{Key, Kind, Step, is_question_id, question_id};
-pub use ledger::{Following, Written};
-pub use load::Fill;
+pub use ledger::Written;
 use plumbline_runtime::{Secret, env};
 pub use recall::Recalled;
-pub use records::Shelf;
+pub use records::{Shelf, usage_cursor_id};
+pub use removal::FinishedWork;
 pub use setup::Retention;
+pub use space::{Fill, Fills, STORAGE_FULL, storage_full};
+pub use sweep::Keeper;
 use tokio::sync::broadcast;
 pub use worker::{Outcome, Queue, Service};
 
@@ -97,6 +107,9 @@ pub struct Bus {
     config: Arc<Config>,
     /// A denied publish gets no reply, only one of these.
     server_errors: broadcast::Sender<String>,
+    directory: Arc<Mutex<layout::Directory>>,
+    /// What this clone adds to each message that it writes.
+    labels: store::Labels,
 }
 
 impl Bus {
@@ -130,7 +143,8 @@ impl Bus {
         let client = options.connect(servers).await;
         let client = client.with_context(|| format!("can't connect to NATS as {user}"))?;
         let jetstream = jetstream::new(client.clone());
-        Ok(Self { client, jetstream, config: Arc::new(config), server_errors })
+        let (directory, labels) = Default::default();
+        Ok(Self { client, jetstream, config: Arc::new(config), server_errors, directory, labels })
     }
 
     pub fn identity(&self) -> &Identity {

@@ -13,7 +13,8 @@ use plumbline_telemetry::metrics::{self, Backlog};
 use plumbline_telemetry::{Link, Meter, Span};
 use tokio::time::timeout;
 
-use crate::{Bus, Identity, Key, Kind, Queue, Step};
+use crate::layout::LAYOUT;
+use crate::{Bus, Identity, Key, Kind, Queue};
 
 pub(crate) const TRACEPARENT: &str = "traceparent";
 /// Under the second that Kubernetes gives a probe by default.
@@ -22,10 +23,9 @@ const LAG_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The header that makes the current span the parent of the work on an entry.
 pub(crate) fn traceparent(subject: &str) -> Option<String> {
-    let mut tokens = subject.strip_prefix("ledger.")?.split('.');
-    let (id, kind) = (tokens.next()?, tokens.next()?);
+    let Key { question, kind, .. } = Key::parse(subject)?;
     // These are filed under a conversation or a session, which is no trace.
-    if matches!(kind, "thread" | "ended") { None } else { Span::traceparent(id) }
+    if matches!(kind, Kind::Thread | Kind::Ended) { None } else { Span::traceparent(&question) }
 }
 
 impl Queue {
@@ -40,7 +40,7 @@ impl Queue {
 
     /// The span of one delivery. Its meter counts from the entry's writing, as an asker would.
     pub(crate) fn span(&self, message: &Message, meter: &Meter) -> Span {
-        let question = message.subject.split('.').nth(1).unwrap_or_default();
+        let question = &Key::parse(&message.subject).map(|key| key.question).unwrap_or_default();
         let parent = message.headers.as_ref().and_then(|headers| headers.get(TRACEPARENT));
         let parent = parent.map(|value| value.as_str());
         let span = Span::consumer(format_args!("process {}", self.kind), question, parent);
@@ -74,16 +74,34 @@ impl Bus {
         if self.client.connection_state() != State::Connected {
             return false;
         }
-        let nothing = Key::new("probe", Kind::Fault, &self.identity().party(), Step::first_leg());
-        let subject = format!("$JS.API.DIRECT.GET.LEDGER.{}", nothing.subject());
+        let subject = format!("$JS.API.DIRECT.GET.CONTEXT.{LAYOUT}");
         let reply = self.client.send_request(subject, Request::new().timeout(Some(PROBE_PATIENCE)));
         // An installation may wait for its services to be ready before it makes the streams.
         reply.await.err().is_none_or(|error| error.kind() == RequestErrorKind::NoResponders)
     }
 
+    /// Each queue, over all its partitions.
     async fn backlogs(&self) -> Result<Vec<Backlog>> {
         anyhow::ensure!(self.client.connection_state() == State::Connected, "NATS is away");
-        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
+        let streams = self.layout().await?.ledger_streams();
+        let parts = try_join_all(streams.iter().map(|stream| self.backlogs_on(stream))).await?;
+        let mut all: Vec<Backlog> = Vec::new();
+        for part in parts.into_iter().flatten() {
+            match all.iter_mut().find(|it| it.queue == part.queue) {
+                Some(sum) => {
+                    sum.waiting += part.waiting;
+                    sum.working += part.working;
+                    sum.held += part.held;
+                    sum.lag = sum.lag.max(part.lag);
+                }
+                None => all.push(part),
+            }
+        }
+        Ok(all)
+    }
+
+    async fn backlogs_on(&self, stream: &str) -> Result<Vec<Backlog>> {
+        let stream = self.jetstream.get_stream_no_info(stream).await?;
         let queues: Vec<consumer::Info> = stream.consumers().try_collect().await?;
         let timers = Queue::of(&Identity::Critic).into_iter().filter(Queue::holds_entries);
         let timers: Vec<String> = timers.map(|queue| queue.name()).collect();

@@ -1,11 +1,12 @@
-//! What must outlive the ledger: the latest value under `records.SHELF.ID`, changed by compare-and-set.
+//! What lasts until it is changed: the latest value under `records.SHELF.ID`, changed by compare-and-set.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use bytes::Bytes;
 
-use crate::{Body, Bus, is_question_id};
+use crate::layout::RECORDS;
+use crate::{Body, Bus, Kind, is_question_id, question_id, storage_full};
 
 /// A kind of record. Each has one writer, which the NATS permissions enforce.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,7 @@ impl Shelf {
     /// What each caller has used of their limits.
     pub const ALLOWANCES: Self = Self("allowance");
     pub const LESSONS: Self = Self("lesson");
-    /// How much of the ledger is in the usage tables.
+    /// How much of the stream of answers is in the usage tables.
     pub const CURSORS: Self = Self("cursor");
     pub const DRIFTS: Self = Self("drift");
     /// What the drift-detector last saw.
@@ -24,11 +25,16 @@ impl Shelf {
     /// The latest correction of each definition, and of each answer that led to one.
     pub const RECALLS: Self = Self("recall");
     pub const QUARANTINES: Self = Self("quarantine");
-    /// Conversations, whose subjects have three ids.
-    pub(crate) const HISTORY: Self = Self("history");
+    /// The bytes that each caller has in the stream of answers.
+    pub const SPACE: Self = Self("space");
     pub const SAVED: Self = Self("saved");
     /// The groups of each signed-in user who has too many for a cookie.
     pub const MEMBERSHIPS: Self = Self("membership");
+
+    /// Whether its records are few and small, and must be updated in a full stream too.
+    fn is_essential(self) -> bool {
+        [Self::ALLOWANCES, Self::CURSORS, Self::MEMBERSHIPS, Self::SPACE].contains(&self)
+    }
 
     /// The subjects of all its records, and of their parts.
     pub(crate) fn subjects(self) -> String {
@@ -39,6 +45,11 @@ impl Shelf {
         ensure!(is_question_id(id), "a record's id is 32 hexadecimal digits");
         Ok(format!("records.{}.{id}", self.0))
     }
+}
+
+/// The id on [`Shelf::CURSORS`] of the cursor for entries of this kind.
+pub fn usage_cursor_id(kind: Kind) -> String {
+    question_id(&["answers", &kind.to_string()])
 }
 
 impl Bus {
@@ -77,7 +88,8 @@ impl Bus {
     }
 
     /// Stores what `change` makes of the record, or leaves it be if that is `None`, and returns what
-    /// stands. `change` is called again when a rival writes first.
+    /// stands. `change` is called again when a rival writes first. When the stream is at its limit, a
+    /// record may still shrink, so that deleting and revoking work.
     pub async fn change_record<T: Body + Clone>(
         &self,
         shelf: Shelf,
@@ -88,10 +100,21 @@ impl Bus {
         for _ in 0..20 {
             let (current, sequence) = self.latest::<T>(&subject).await?;
             let Some(next) = change(current.clone()) else { return Ok(current) };
+            let is_smaller = current.is_some_and(|it| next.encoded_len() < it.encoded_len());
+            if !is_smaller && !shelf.is_essential() {
+                self.check_room(next.encoded_len() as u64).await?;
+            }
             if self.put(&subject, next.encode_to_vec().into(), Some(sequence)).await?.is_some() {
                 return Ok(Some(next));
             }
         }
         bail!("others kept changing {subject} at the same moment")
+    }
+
+    async fn check_room(&self, bytes: u64) -> Result<()> {
+        let limit = self.layout().await?.0.record_bytes;
+        let fill = self.patiently(|| self.fill(RECORDS, limit)).await?;
+        ensure!(fill.bytes + bytes <= limit, storage_full(RECORDS));
+        Ok(())
     }
 }

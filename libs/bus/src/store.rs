@@ -1,20 +1,34 @@
 //! Bytes on a stream's subject: compare-and-set writes, values of any size, and authenticity.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
+use async_nats::jetstream::message::StreamMessage;
 use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::jetstream::{ErrorCode, publish::PublishAck};
 use async_nats::{HeaderMap, Message, StatusCode, header};
 use bytes::Bytes;
+use jiff::Timestamp;
 use plumbline_proto::{FORMAT, check_format};
 use ring::digest;
 
-use crate::{Body, Bus, observe};
+use crate::layout::{ANSWERS, stream_of};
+use crate::removal::Removal;
+use crate::{Body, Bus, observe, storage_full};
 
 const FORMAT_HEADER: &str = "Plumbline-Format";
 const SUBJECT_HEADER: &str = "Plumbline-Subject";
 /// `HASH COUNT`, on a value that is kept in parts under `SUBJECT.HASH-N`.
 const PARTS_HEADER: &str = "Plumbline-Parts";
+/// In hexadecimal, the user against whose share the message counts.
+const OWNER_HEADER: &str = "Plumbline-Owner";
+/// On a migrated message: when it was first written, in Unix milliseconds.
+const WRITTEN_HEADER: &str = "Plumbline-Written";
+/// On a migrated entry: `[QUEUE QUEUE]`, the queues that had finished with it.
+const HANDLED_HEADER: &str = "Plumbline-Handled";
+/// What NATS's file store adds to a message, and the framing of its headers.
+const RECORD_OVERHEAD: usize = 46;
 /// Half of NATS's default limit on a message.
 const PART_BYTES: usize = 512 * 1024;
 const MOST_PARTS: usize = 128;
@@ -22,7 +36,16 @@ const MOST_PARTS: usize = 128;
 const WRONG_LAST_SEQUENCE_IN_CLUSTER: ErrorCode = ErrorCode(10164);
 const NO_LEADER: ErrorCode = ErrorCode(10008);
 
+/// The headers above that a writer may add.
+#[derive(Clone, Default)]
+pub(crate) struct Labels {
+    pub owner: Option<String>,
+    pub written_at_ms: Option<i64>,
+    pub handled: Option<String>,
+}
+
 /// A message as a stream holds it.
+#[derive(Clone)]
 pub(crate) struct Stored {
     pub subject: String,
     pub sequence: u64,
@@ -32,6 +55,9 @@ pub(crate) struct Stored {
     /// can have the server send one of its own entries anywhere. Such a copy lacks our headers, names
     /// another subject, or has one `Nats-Subject` more than the way by which we read it adds.
     pub authentic: bool,
+    /// When the stream took it, in Unix milliseconds. Only the leader's reads say.
+    stored_at_ms: i64,
+    payload_bytes: usize,
     headers: HeaderMap,
     payload: Bytes,
 }
@@ -40,18 +66,56 @@ impl Stored {
     /// A message from a consumer or from the stream's leader, which add no headers.
     pub fn plain(subject: &str, sequence: u64, headers: HeaderMap, payload: Bytes) -> Self {
         let authentic = names(&headers, subject) && headers.get(header::NATS_SUBJECT).is_none();
-        Self { subject: subject.to_owned(), sequence, authentic, headers, payload }
+        let (subject, payload_bytes) = (subject.to_owned(), payload.len());
+        Self { subject, sequence, authentic, stored_at_ms: 0, payload_bytes, headers, payload }
     }
 
-    /// A message from a direct get or a republish of `subject`, which add its subject and sequence.
-    pub fn relayed(subject: &str, message: Message) -> Self {
+    pub fn from_leader(found: StreamMessage) -> Self {
+        let stored_at_ms = (found.time.unix_timestamp_nanos() / 1_000_000) as i64;
+        let stored = Self::plain(&found.subject, found.sequence, found.headers, found.payload);
+        Self { stored_at_ms, ..stored }
+    }
+
+    /// A message from a direct get or a republish, which add its subject and sequence.
+    pub fn relayed(message: Message) -> Self {
         let headers = message.headers.unwrap_or_default();
-        let added = headers.get_all(header::NATS_SUBJECT).map(|value| value.as_str());
-        let authentic = names(&headers, subject) && added.eq([subject]);
-        let sequence =
-            headers.get_last(header::NATS_SEQUENCE).and_then(|n| n.as_str().parse().ok());
-        let (subject, sequence) = (subject.to_owned(), sequence.unwrap_or_default());
-        Self { subject, sequence, authentic, headers, payload: message.payload }
+        let last = |name| headers.get_last(name).map_or("", |value| value.as_str());
+        let subject = last(header::NATS_SUBJECT).to_owned();
+        let sequence = last(header::NATS_SEQUENCE).parse().unwrap_or_default();
+        let authentic =
+            names(&headers, &subject) && headers.get_all(header::NATS_SUBJECT).count() == 1;
+        Self { authentic, ..Self::plain(&subject, sequence, headers, message.payload) }
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name).map(|value| value.as_str())
+    }
+
+    pub fn owner(&self) -> Option<String> {
+        let owner = self.header(OWNER_HEADER).filter(|_| self.authentic)?;
+        String::from_utf8(hex::decode(owner).ok()?).ok()
+    }
+
+    pub fn written_at_ms(&self) -> i64 {
+        self.header(WRITTEN_HEADER).and_then(|it| it.parse().ok()).unwrap_or(self.stored_at_ms)
+    }
+
+    pub fn age(&self) -> Duration {
+        let age = Timestamp::now().as_millisecond().saturating_sub(self.written_at_ms());
+        Duration::from_millis(age.try_into().unwrap_or_default())
+    }
+
+    /// `None` unless it was migrated.
+    pub fn was_handled_by(&self, queue: &str) -> Option<bool> {
+        Some(self.header(HANDLED_HEADER)?.split([' ', '[', ']']).any(|name| name == queue))
+    }
+
+    /// The space that it takes in its stream.
+    pub fn size(&self) -> u64 {
+        let headers = self.headers.iter().flat_map(|(name, values)| {
+            values.iter().map(|value| AsRef::<str>::as_ref(name).len() + value.as_str().len() + 4)
+        });
+        (RECORD_OVERHEAD + self.subject.len() + headers.sum::<usize>() + self.payload_bytes) as u64
     }
 }
 
@@ -59,15 +123,47 @@ fn names(headers: &HeaderMap, subject: &str) -> bool {
     headers.get(SUBJECT_HEADER).is_some_and(|value| value.as_str() == subject)
 }
 
-fn stream_of(subject: &str) -> &'static str {
-    match subject.split('.').next() {
-        Some("context") => "CONTEXT",
-        Some("records") => "RECORDS",
-        _ => "LEDGER",
-    }
-}
-
 impl Bus {
+    /// The same connection, whose writes to the stream of answers count against this user's share.
+    pub fn on_behalf_of(&self, user: &str) -> Self {
+        self.labelled(Labels { owner: Some(user.to_owned()), ..self.labels.clone() })
+    }
+
+    pub(crate) fn labelled(&self, labels: Labels) -> Self {
+        Self { labels, ..self.clone() }
+    }
+
+    fn headers_for(&self, subject: &str) -> HeaderMap {
+        let Labels { owner, written_at_ms, handled } = &self.labels;
+        let mut headers = HeaderMap::new();
+        for (name, value) in [
+            (FORMAT_HEADER, Some(FORMAT.to_string())),
+            (SUBJECT_HEADER, Some(subject.to_owned())),
+            (
+                OWNER_HEADER,
+                owner.as_ref().filter(|_| stream_of(subject) == ANSWERS).map(hex::encode),
+            ),
+            (WRITTEN_HEADER, written_at_ms.map(|it| it.to_string())),
+            (HANDLED_HEADER, handled.clone()),
+            (observe::TRACEPARENT, observe::traceparent(subject)),
+        ] {
+            value.into_iter().for_each(|value| headers.insert(name, value));
+        }
+        headers
+    }
+
+    /// Writes a small value, and removes the one before it, unless that has a newer format.
+    pub(crate) async fn put_over(&self, subject: &str, value: Bytes) -> Result<()> {
+        let before = self.last(subject).await?;
+        if let Some(before) = before.as_ref().filter(|it| it.authentic) {
+            check_format(subject, before.header(FORMAT_HEADER))?;
+        }
+        self.put(subject, value, None).await?;
+        // Readers take the last version, so one that stays costs only its space.
+        self.remove_all(Vec::from_iter(before), Removal::Unlink).await.ok();
+        Ok(())
+    }
+
     /// Writes `value` and returns its sequence; or `None` if `expected` is given and is not the
     /// sequence of the subject's last value, where 0 means that it has none.
     pub(crate) async fn put(
@@ -76,7 +172,7 @@ impl Bus {
         value: Bytes,
         expected: Option<u64>,
     ) -> Result<Option<u64>> {
-        let mut headers = headers_for(subject);
+        let mut headers = self.headers_for(subject);
         if let Some(sequence) = expected {
             headers.insert(header::NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, sequence.to_string());
         }
@@ -93,7 +189,7 @@ impl Bus {
         let hash = hex::encode(&digest::digest(&digest::SHA256, &value).as_ref()[..8]);
         for (index, part) in value.chunks(PART_BYTES).enumerate() {
             let subject = format!("{subject}.{hash}-{index}");
-            self.publish(&subject, headers_for(&subject), value.slice_ref(part)).await?;
+            self.publish(&subject, self.headers_for(&subject), value.slice_ref(part)).await?;
         }
         headers.insert(PARTS_HEADER, format!("{hash} {count}"));
         self.publish(subject, headers, Bytes::new()).await
@@ -118,17 +214,24 @@ impl Bus {
         match response.with_context(|| format!("can't write {subject}"))? {
             Response::Ok(ack) => Ok(Some(ack.sequence)),
             Response::Err { error } if lost.contains(&error.error_code()) => Ok(None),
+            Response::Err { error } if error.to_string().contains("maximum bytes exceeded") => {
+                bail!(storage_full(&stream_of(subject)))
+            }
             Response::Err { error } => bail!("can't write {subject}: {error}"),
         }
     }
 
     /// The subject's last message. On a cluster, a recent one may be missed: see [`Self::read_surely`].
     pub(crate) async fn last(&self, subject: &str) -> Result<Option<Stored>> {
+        self.patiently(|| self.try_last(subject)).await
+    }
+
+    pub(crate) async fn try_last(&self, subject: &str) -> Result<Option<Stored>> {
         let request = format!("$JS.API.DIRECT.GET.{}.{subject}", stream_of(subject));
-        let reply = self.patiently(|| self.ask_any_replica(&request)).await;
+        let reply = self.ask_any_replica(&request).await;
         let reply = reply.with_context(|| format!("can't read {subject}"))?;
         match reply.status {
-            None => Ok(Some(Stored::relayed(subject, reply))),
+            None => Ok(Some(Stored::relayed(reply))),
             Some(StatusCode::NOT_FOUND) => Ok(None),
             Some(status) => bail!("can't read {subject}: status {status}"),
         }
@@ -142,15 +245,20 @@ impl Bus {
     async fn try_next(&self, filter: &str, from: u64) -> Result<Option<Stored>> {
         let stream = self.jetstream.get_stream_no_info(stream_of(filter)).await?;
         match stream.raw_message_builder().next_by_subject(filter).sequence(from).send().await {
-            Ok(found) => Ok(Some(Stored::plain(
-                &found.subject,
-                found.sequence,
-                found.headers,
-                found.payload,
-            ))),
+            Ok(found) => Ok(Some(Stored::from_leader(found))),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
             Err(error) => Err(error).with_context(|| format!("can't read {filter}")),
         }
+    }
+
+    /// Every message that matches, without its payload.
+    pub(crate) async fn matching(&self, filter: &str) -> Result<Vec<Stored>> {
+        let mut all: Vec<Stored> = Vec::new();
+        while let Some(next) = self.next(filter, all.last().map_or(1, |it| it.sequence + 1)).await?
+        {
+            all.push(Stored { payload: Bytes::new(), ..next });
+        }
+        Ok(all)
     }
 
     /// A subject's last authentic value, and the sequence that a write must expect.
@@ -173,7 +281,7 @@ impl Bus {
     /// A message's whole value.
     pub(crate) async fn value_of(&self, stored: Stored) -> Result<Bytes> {
         let subject = &stored.subject;
-        check_format(subject, stored.headers.get(FORMAT_HEADER).map(|value| value.as_str()))?;
+        check_format(subject, stored.header(FORMAT_HEADER))?;
         let Some(parts) = stored.headers.get(PARTS_HEADER) else { return Ok(stored.payload) };
         let (hash, count) = parts.as_str().split_once(' ').context("a malformed list of parts")?;
         anyhow::ensure!(hex::decode(hash).is_ok(), "a malformed list of parts");
@@ -189,14 +297,4 @@ impl Bus {
         }
         Ok(value.into())
     }
-}
-
-fn headers_for(subject: &str) -> HeaderMap {
-    let mut headers = HeaderMap::new();
-    headers.insert(FORMAT_HEADER, FORMAT.to_string());
-    headers.insert(SUBJECT_HEADER, subject);
-    if let Some(parent) = observe::traceparent(subject) {
-        headers.insert(observe::TRACEPARENT, parent);
-    }
-    headers
 }

@@ -1,5 +1,6 @@
 //! Takes entries from a queue and runs a handler on each: at least once, a bounded number at a time.
 
+use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,16 +8,18 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
+use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use plumbline_proto::RetryOutcome;
 use plumbline_runtime::{CancellationToken, env, retry};
 use plumbline_telemetry::{Span, metrics};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{interval_at, sleep, timeout};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use crate::in_hand::{InHand, in_slot};
+use crate::layout::{ANSWERS, Layout, REFRESH_EVERY, prefix_of};
 use crate::observe::age;
 use crate::store::Stored;
 use crate::{Bus, Diagnose, Entry, Identity, Key, Kind};
@@ -32,7 +35,8 @@ const MOST_PER_PULL: usize = 64;
 /// Deliveries, crashes included, after which an entry is a dead letter.
 const MOST_DELIVERIES: i64 = 8;
 
-/// The entries of one kind that one identity works on. Its replicas share them.
+/// The entries of one kind that one identity works on. Its replicas share them. A queue of
+/// work has a consumer of its name on each partition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Queue {
     pub(crate) identity: Identity,
@@ -59,10 +63,14 @@ impl Queue {
         format!("{}-{}", self.identity.user(), self.kind)
     }
 
-    pub(crate) fn filter(&self) -> String {
+    pub(crate) fn streams(&self, layout: &Layout) -> Vec<String> {
+        if self.kind.is_work() { layout.work_streams() } else { vec![ANSWERS.to_owned()] }
+    }
+
+    pub(crate) fn filter(&self, stream: &str) -> String {
         let is_own = self.kind == Kind::Retry || self.identity.domain().is_some();
         let party = if is_own { self.identity.party() } else { "*".to_owned() };
-        format!("ledger.*.{}.{party}.*", self.kind)
+        format!("{}.*.{}.{party}.*", prefix_of(stream), self.kind)
     }
 }
 
@@ -96,9 +104,7 @@ impl Bus {
         let (tasks, hand_back) = (TaskTracker::new(), CancellationToken::new());
         let in_hand = InHand::default();
         let worker = Arc::new(Worker { bus: self.clone(), service, tasks, hand_back, in_hand });
-        let queues = Queue::of(self.identity());
-        let pulls = queues.iter().map(|queue| worker.pull_forever(queue, slots));
-        shutdown.run_until_cancelled(futures::future::join_all(pulls)).await;
+        shutdown.run_until_cancelled(worker.pull_all(slots)).await;
 
         worker.tasks.close();
         if timeout(self.config.drain, worker.tasks.wait()).await.is_err() {
@@ -118,52 +124,100 @@ struct Worker<S> {
 }
 
 impl<S: Service> Worker<S> {
-    async fn pull_forever(self: &Arc<Self>, queue: &Queue, slots: usize) {
-        let slots = Arc::new(Semaphore::new(slots));
+    /// Pulls each queue from each of its streams, and from partitions that are added later.
+    async fn pull_all(self: &Arc<Self>, slots: usize) {
+        let queues = Queue::of(self.bus.identity()).into_iter();
+        let queues: Vec<_> = queues.map(|it| (it, Arc::new(Semaphore::new(slots)))).collect();
+        let (mut pulls, mut pulled) = (FuturesUnordered::new(), BTreeSet::new());
+        let mut pause = Duration::ZERO;
+        loop {
+            let layout = tokio::select! {
+                layout = sleep(pause).then(|()| self.bus.refresh_layout()) => layout,
+                Some(()) = pulls.next() => continue,
+            };
+            pause = if pulled.is_empty() { REFRESH_EVERY / 4 } else { REFRESH_EVERY };
+            let layout = match layout {
+                Ok(layout) => layout,
+                // A pull that has begun reports its own failures.
+                Err(_) if !pulled.is_empty() => continue,
+                Err(error) => {
+                    tracing::warn!(error = format!("{error:#}"), "can't take work");
+                    continue;
+                }
+            };
+            for (queue, slots) in &queues {
+                for stream in queue.streams(&layout) {
+                    if pulled.insert((queue.name(), stream.clone())) {
+                        pulls.push(self.pull_forever(queue, stream, slots));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn pull_forever(self: &Arc<Self>, queue: &Queue, stream: String, slots: &Arc<Semaphore>) {
         for delay in retry::delays(Duration::from_millis(100), Duration::from_secs(1)) {
-            let Err(error) = self.pull(queue, &slots).await;
+            let Err(error) = self.pull(queue, &stream, slots).await;
             tracing::warn!(queue = queue.name(), error = format!("{error:#}"), "can't take work");
             sleep(delay).await;
         }
     }
 
-    /// Asks only for as many entries as there are free slots, so that none waits behind slow work.
+    /// Asks only for the stream's part of the free slots, so that few entries wait behind slow work.
     async fn pull(
         self: &Arc<Self>,
         queue: &Queue,
+        stream: &str,
         slots: &Arc<Semaphore>,
     ) -> Result<std::convert::Infallible> {
         let meter = queue.meter();
         let consumer: PullConsumer =
-            self.bus.jetstream.get_consumer_from_stream(queue.name(), "LEDGER").await?;
+            self.bus.jetstream.get_consumer_from_stream(queue.name(), stream).await?;
         loop {
             drop(slots.acquire().await?);
-            let free = slots.available_permits().clamp(1, MOST_PER_PULL);
+            let streams = queue.streams(&self.bus.layout().await?).len();
+            let free = (slots.available_permits() / streams).clamp(1, MOST_PER_PULL);
             let mut batch =
                 consumer.batch().max_messages(free).expires(PULL_WAIT).messages().await?;
             while let Some(message) = batch.next().await {
                 let message = message.map_err(|error| anyhow!(error))?;
                 let sequence = message.info().map_or(0, |info| info.stream_sequence);
                 // The handler that has it acks it.
-                let Some(held) = self.in_hand.take(sequence) else { continue };
-                let (worker, slot) = (self.clone(), slots.clone().acquire_owned().await?);
+                let place = (message.subject.to_string(), sequence);
+                let Some(held) = self.in_hand.take(place) else { continue };
+                let (worker, slots) = (self.clone(), slots.clone());
+                let slot = slots.clone().try_acquire_owned().ok();
                 let span = tracing::info_span!("entry", subject = message.subject.as_str());
                 let traced = queue.span(&message, &meter);
                 let task = async move {
-                    let ack = worker.settle(&message).await;
+                    let ack = worker.settle(&message, slot, slots).await;
                     drop(held);
                     message.ack_with(ack).await.ok();
                 };
-                self.tasks.spawn(traced.run(in_slot(slot, task).instrument(span)));
+                self.tasks.spawn(traced.run(task.instrument(span)));
             }
         }
     }
 
-    async fn settle(&self, message: &Message) -> AckKind {
+    /// An entry has no slot yet if another partition's took the last one.
+    async fn settle(
+        &self,
+        message: &Message,
+        slot: Option<OwnedSemaphorePermit>,
+        slots: Arc<Semaphore>,
+    ) -> AckKind {
         let Ok(info) = message.info() else { return AckKind::Term };
         let (sequence, deliveries) = (info.stream_sequence, info.delivered);
+        let _home = self.bus.note_home(&message.subject);
+        let handling = async {
+            let slot = match slot {
+                Some(slot) => slot,
+                None => slots.acquire_owned().await?,
+            };
+            in_slot(slot, self.handle(message, info.consumer, sequence, deliveries)).await
+        };
         let outcome = tokio::select! {
-            outcome = self.handle(message, sequence, deliveries) => outcome,
+            outcome = handling => outcome,
             never = report_progress(message) => match never {},
             () = self.hand_back.cancelled() => return AckKind::Nak(None),
         };
@@ -182,16 +236,26 @@ impl<S: Service> Worker<S> {
         AckKind::Nak(Some(Duration::from_millis(100 << deliveries.clamp(0, 5))))
     }
 
-    async fn handle(&self, message: &Message, sequence: u64, deliveries: i64) -> Result<Outcome> {
+    async fn handle(
+        &self,
+        message: &Message,
+        queue: &str,
+        sequence: u64,
+        deliveries: i64,
+    ) -> Result<Outcome> {
         anyhow::ensure!(deliveries <= MOST_DELIVERIES, "its workers kept stopping");
         let headers = message.headers.clone().unwrap_or_default();
         let stored = Stored::plain(&message.subject, sequence, headers, message.payload.clone());
+        let migrated = stored.was_handled_by(queue);
+        if migrated == Some(true) {
+            return Ok(Outcome::Done);
+        }
         let Some(entry) = self.bus.entry(stored).await? else {
             tracing::warn!("ignored an entry that no service wrote");
             return Ok(Outcome::Done);
         };
         let is_old = message.info().is_ok_and(|info| age(info.published) >= LEAST_ELECTION);
-        let redelivered = deliveries > 1 || is_old;
+        let redelivered = deliveries > 1 || is_old || migrated.is_some();
         let handling = AssertUnwindSafe(self.run(Entry { redelivered, ..entry }));
         handling.catch_unwind().await.map_err(|_| anyhow!("the handler panicked"))?
     }

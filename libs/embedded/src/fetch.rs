@@ -61,7 +61,11 @@ pub async fn npm_member(
     let url = dist["tarball"].as_str().context("npm names no tarball")?;
     let integrity = pinned.or(dist["integrity"].as_str()).context("npm names no checksum")?;
     let archive = download(url, integrity, package, scratch).await?;
+    extract(archive, member, scratch).await
+}
 
+/// Extracts `member` of a `.tar.gz` archive into `scratch`.
+pub async fn extract(archive: File, member: &str, scratch: &Path) -> Result<PathBuf> {
     let (member, target) = (PathBuf::from(member), scratch.join("member"));
     tokio::task::spawn_blocking(move || {
         let bar = progress("unpacking", archive.metadata().ok().map(|file| file.len()))?;
@@ -79,20 +83,29 @@ pub async fn npm_member(
     .await?
 }
 
-async fn download(url: &str, integrity: &str, name: &str, scratch: &Path) -> Result<File> {
+pub async fn get(url: &str) -> Result<reqwest::Response> {
     let client = plumbline_runtime::http_client().read_timeout(Duration::from_secs(120)).build()?;
-    let mut response = client.get(url).send().await?.error_for_status()?;
+    Ok(client.get(url).send().await?.error_for_status()?)
+}
+
+/// `integrity` is `sha256-` or `sha512-`, and the checksum in base64.
+pub async fn download(url: &str, integrity: &str, name: &str, scratch: &Path) -> Result<File> {
+    let (algorithm, prefix) = match integrity.starts_with("sha256-") {
+        true => (&digest::SHA256, "sha256"),
+        false => (&digest::SHA512, "sha512"),
+    };
+    let mut response = get(url).await?;
     eprintln!("fetching {name}");
     let bar = progress("fetching", response.content_length())?;
     let mut file = tempfile::tempfile_in(scratch)?;
-    let mut hash = digest::Context::new(&digest::SHA512);
+    let mut hash = digest::Context::new(algorithm);
     while let Some(chunk) = response.chunk().await? {
         hash.update(&chunk);
         file.write_all(&chunk)?;
         bar.inc(chunk.len() as u64);
     }
     bar.finish_and_clear();
-    let found = format!("sha512-{}", BASE64_STANDARD.encode(hash.finish()));
+    let found = format!("{prefix}-{}", BASE64_STANDARD.encode(hash.finish()));
     ensure!(
         found == integrity,
         "{name} has the checksum {found}, not {integrity}; it was discarded"

@@ -3,7 +3,7 @@
 use crate::Error;
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The code with which data of a newer format is refused.
 pub const NEWER_FORMAT: &str = "NEWER_FORMAT";

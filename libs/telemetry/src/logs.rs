@@ -17,6 +17,8 @@ pub(crate) fn init(process: &Process) {
     let filter = env::text("PLUMBLINE_LOG").unwrap_or_else(|| "info,async_nats=warn".to_owned());
     let json = tracing_subscriber::fmt::format().json().flatten_event(true);
     tracing_subscriber::fmt()
+        // Reporting a failed write to the same full disk would panic.
+        .log_internal_errors(false)
         .fmt_fields(JsonFields::new())
         .event_format(WithTrace { json, role: process.role.clone() })
         .with_env_filter(EnvFilter::new(filter))

@@ -54,6 +54,8 @@ pub(crate) struct Metrics {
     chores: Family<Labels, Gauge>,
     entries: Family<Labels, Real>,
     lag: Family<Labels, Real>,
+    stored: Family<Labels, Real>,
+    limits: Family<Labels, Real>,
     dead_letters: Counter,
     pub spans_dropped: Counter,
     pub ready: Gauge,
@@ -83,6 +85,8 @@ pub(crate) fn registry(Process { role, domain }: &Process) -> Registry {
     all.register("statement_seconds", "Statements sent to a database", it.databases.0.clone());
     all.register("queue_entries", "Unfinished entries", it.entries.clone());
     all.register("queue_lag_seconds", "The age of the oldest entry that no worker has taken", it.lag.clone());
+    all.register("store_bytes", "What a stream, or the largest caller, holds", it.stored.clone());
+    all.register("store_limit_bytes", "The size at which it is refused more", it.limits.clone());
     all.register("dead_letters", "Entries given up on", it.dead_letters.clone());
     all.register("chore_ok", "Whether background work last succeeded", it.chores.clone());
     all.register("spans_dropped", "Spans that did not reach the collector", it.spans_dropped.clone());
@@ -152,6 +156,11 @@ pub fn price(model: &str, input: f64, output: f64) {
 /// How work that no request or entry starts has last gone.
 pub fn chore(name: &'static str, is_ok: bool) {
     METRICS.chores.get_or_create(&labels(&[("chore", name)])).set(is_ok.into());
+}
+
+pub fn store(name: &str, bytes: u64, limit: u64) {
+    METRICS.stored.get_or_create(&labels(&[("store", name)])).set(bytes as f64);
+    METRICS.limits.get_or_create(&labels(&[("store", name)])).set(limit as f64);
 }
 
 /// One queue's unfinished entries.

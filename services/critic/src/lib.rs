@@ -22,9 +22,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use plumbline_bus::{
-    Accepted, Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service, Written,
-};
+use plumbline_bus::{Accepted, Bus, Contexts, Diagnose, Entry, Kind, Outcome, Service, Written};
 use plumbline_llm::{Client, Role};
 use plumbline_proto::{
     Answer, Cancellation, Draft, Drift, Error, Fault, Review, ServiceStatus, Task, draft,
@@ -91,8 +89,8 @@ impl Service for Critic {
             _ => Some(wording::failed(record.timeout())),
         };
         if let Some(answer) = answer {
-            let (key, answer) = (Key::answer(&entry.key.question), record.sign(answer));
-            if let Written::New(_) = self.bus.write(&key, &answer).await? {
+            let answer = record.sign(answer);
+            if let Written::New(_) = self.bus.write_answer(record.into_steps(), &answer).await? {
                 observe::published(&self.answers, &answer);
             }
         }

@@ -10,6 +10,7 @@ use plumbline_proto::{
 pub struct Record {
     id: String,
     pub accepted: Accepted,
+    acceptance: Entry,
     entries: Vec<Entry>,
     /// A review that was written after the entries were read.
     review: Review,
@@ -29,7 +30,7 @@ impl Record {
             anyhow::ensure!(entry.key.kind != Kind::Draft, "the question's acceptance is missing");
             return Ok(None);
         };
-        let last = if entry.key.kind == Kind::Accepted { u64::MAX } else { entry.sequence };
+        let last = if entry.key.kind == Kind::Draft { entry.sequence } else { u64::MAX };
         let entries = bus.history(&id, None, acceptance.sequence + 1, last).await?;
         // A leader that was just elected may not have caught up with the queue.
         let is_whole = entries.last().is_some_and(|last| last.sequence == entry.sequence);
@@ -38,7 +39,12 @@ impl Record {
             "the ledger ends before the draft"
         );
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
-        Ok(Some(Self { id, accepted, entries, review: Review::default() }))
+        Ok(Some(Self { id, accepted, acceptance, entries, review: Review::default() }))
+    }
+
+    /// What is kept with the answer.
+    pub fn into_steps(self) -> Vec<Entry> {
+        [self.acceptance].into_iter().chain(self.entries).collect()
     }
 
     pub fn get<T: Body>(&self, key: &Key) -> Option<T> {

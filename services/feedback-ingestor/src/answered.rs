@@ -7,7 +7,7 @@ use plumbline_bus::{Accepted, Bus, Entry, Key};
 use plumbline_proto::{Answer, Example, Receipt, ReceiptKind, Verdict};
 use plumbline_runtime::text::clip;
 
-/// A lesson outlives the ledger, so it keeps only so much of an answer.
+/// A lesson outlives its answers, so it keeps only so much of an answer.
 const MOST_CHARACTERS: usize = 4000;
 const MOST_STATEMENTS: usize = 5;
 const MOST_TERMS: usize = 5;
@@ -16,26 +16,21 @@ const LONGEST_TERM: usize = 100;
 pub struct Answered {
     pub accepted: Accepted,
     pub answer: Answer,
-    /// The acceptance's place in the ledger.
-    pub since: u64,
 }
 
 impl Answered {
-    /// `None` for evaluation traffic, and for a question that the ledger no longer holds.
-    pub async fn of(bus: &Bus, answer: &Entry) -> Result<Option<Self>> {
-        let Some(acceptance) = bus.read_surely(&Key::accepted(&answer.key.question)).await? else {
-            return Ok(None);
-        };
-        let accepted = Accepted::new(Some(acceptance.decode()?))?;
+    /// `None` for evaluation traffic.
+    pub fn of(answer: &Entry) -> Result<Option<Self>> {
+        let accepted = answer.accepted()?;
         if accepted.request.evaluation {
             return Ok(None);
         }
-        Ok(Some(Self { accepted, answer: answer.decode()?, since: acceptance.sequence }))
+        Ok(Some(Self { accepted, answer: answer.decode()? }))
     }
 
     pub async fn find(bus: &Bus, id: &str) -> Result<Option<Self>> {
         match bus.read_surely(&Key::answer(id)).await? {
-            Some(entry) => Self::of(bus, &entry).await,
+            Some(entry) => Self::of(&entry),
             None => Ok(None),
         }
     }

@@ -69,7 +69,7 @@ impl Ingestor {
     }
 
     async fn take_answer(&self, entry: &Entry) -> Result<()> {
-        let Some(answered) = Answered::of(&self.bus, entry).await? else { return Ok(()) };
+        let Some(answered) = Answered::of(entry)? else { return Ok(()) };
         let asked_at = answered.accepted.accepted_at;
         match reply::correction(&answered.accepted) {
             Some(correction) => self.take_comment(correction, asked_at).await,

@@ -20,16 +20,14 @@ pub async fn add(bus: &Bus, prices: &Prices, entry: &Entry, batch: &mut UsageBat
         let Feedback { request, given_at_ms, .. } = entry.decode()?;
         let id = format!("{}-{}", entry.key.question, entry.key.step);
         batch.feedback.extend(feedback(bus, id, request.unwrap_or_default(), given_at_ms).await?);
-    } else if let Some(answered) = Answered::of(bus, entry).await? {
+    } else if let Some(answered) = Answered::of(entry)? {
         if let Some(correction) = reply::correction(&answered.accepted) {
             let at_ms = answered.accepted.accepted_at.as_millisecond();
             batch
                 .feedback
                 .extend(feedback(bus, answered.answer.id.clone(), correction, at_ms).await?);
         }
-        let steps =
-            bus.history(&entry.key.question, None, answered.since + 1, entry.sequence).await?;
-        batch.answers.push(answer(&answered, &steps, prices));
+        batch.answers.push(answer(&answered, &entry.steps, prices));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_bus::{Bus, Identity, Kind, Shelf, question_id};
+use plumbline_bus::{Bus, Identity, Kind, Shelf, usage_cursor_id};
 use plumbline_proto::{UsageBatch, UsageCursor, UsageReply};
 use prost::Message;
 
@@ -46,7 +46,7 @@ pub async fn record_forever(bus: &Bus, prices: &Prices) -> Infallible {
 
 /// Whether more may be waiting. The ledger had reached `newest` before the call.
 async fn record_batch(bus: &Bus, prices: &Prices, kind: Kind, newest: u64) -> Result<bool> {
-    let id = question_id(&[&kind.to_string()]);
+    let id = usage_cursor_id(kind);
     let start = bus.record::<UsageCursor>(Shelf::CURSORS, &id).await?.map_or(1, |it| it.next);
     let (mut batch, mut next, mut taken) = (UsageBatch::default(), start, 0);
     let is_full = loop {

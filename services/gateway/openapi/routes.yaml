@@ -54,7 +54,7 @@ GET /auth/callback: {id: finishSignIn, open: true, query: [code, state, error], 
 POST /auth/logout: {id: signOut, open: true, empty: {303: To the page.}, does: Ends a browser's session}
 POST /mcp: {id: mcp, takes: JsonRpcMessage, gives: JsonRpcMessage, media: [text/event-stream], empty: {202: It was a notification.}, does: "The Model Context Protocol, over streamable HTTP"}
 GET /api/v1/openapi.json: {id: getOpenApi, open: true, media: [application/json], does: This document}
-GET /healthz: {id: health, open: true, media: [text/plain], does: Whether this replica is up}
+GET /healthz: {id: health, open: true, media: [text/plain], does: Whether this replica is up and can store questions}
 GET /api/v1/saved: {id: listSaved, gives: SavedQuestionList, does: The saved questions}
 POST /api/v1/saved: {id: save, takes: SavedQuestion, gives: SavedQuestion, does: Saves a question}
 DELETE /api/v1/saved/{id}: {id: removeSaved, gives: SavedQuestion, does: Removes a saved question}

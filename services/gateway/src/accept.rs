@@ -4,12 +4,11 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Written, question_id};
 use plumbline_proto::{Acceptance, AskRequest, Caller, Pointers};
-use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::Gateway;
-use crate::answers::{GRACE, Question};
-use crate::backlog::{Place, Room};
+use crate::answers::Question;
+use crate::backlog::Room;
 use crate::error::{ApiError, Class};
 
 const MOST_QUESTION_BYTES: usize = 32 * 1024;
@@ -60,50 +59,33 @@ impl Gateway {
             request.conversation_id.clone_from(&followed.accepted.request.conversation_id);
         }
         let continues = !request.conversation_id.is_empty();
-        let latest = before.as_ref().map(|it| it.sequence);
+        let latest = before.as_ref().map(|it| it.accepted.accepted_at);
         let history = match followed.or(before) {
-            Some(question) => self.history(question).await?,
-            None => Vec::new(),
+            // What the caller may no longer read is not passed on to a model either.
+            Some(question) if self.has_rights(&caller, &question).await? => {
+                self.history(question).await?
+            }
+            _ => Vec::new(),
         };
         if !continues {
             request.conversation_id.clone_from(&id);
         }
-        let room = match request.domain.as_str() {
-            "" => Room::Unrouted,
-            domain => Room::Domain(domain.to_owned()),
-        };
-        let may_be_resent = !request.request_id.is_empty();
         let acceptance = Acceptance { history, ..self.acceptance(caller.clone(), request).await? };
-        let (key, backlog) = (Key::accepted(&id), &self.config.backlog);
-        let place = match backlog.enter(&id, room, Instant::now() + self.config.deadline + GRACE) {
-            Err(_) if may_be_resent && self.bus.read_surely(&key).await?.is_some() => None,
-            place => Some(place?),
-        };
-        self.admit(&caller, Some(&id)).await?;
-        let is_counted = place.is_some_and(Place::keep);
-
-        let question = match self.bus.write(&key, &acceptance).await? {
+        let question = match self.write_acceptance(&id, &caller, &acceptance).await? {
             Written::Existing(entry) => {
-                let question = Question::from_entry(&entry)?;
-                // It may have been accepted by a replica that has since died, or answered long ago.
-                if is_counted && self.bus.read(&Key::answer(&id)).await?.is_some() {
-                    backlog.end(&id);
-                }
-                backlog.written(&id, entry.sequence);
+                let question = Question::from_entry(entry)?;
                 if self.is_deleted(&question).await? {
-                    return Err(ApiError::not_found(
-                        "That requestId's answer was deleted. Send a new one.",
-                    ));
+                    return Err(was_deleted());
                 }
+                self.check_rights(&caller, &question).await?;
                 // The gateway that accepted it may have stopped before its next write.
-                if is_named && latest.is_none_or(|latest| latest < question.sequence) {
+                if is_named && latest.is_none_or(|latest| latest < question.accepted.accepted_at) {
                     self.note_latest(&question).await?;
                 }
                 question
             }
-            Written::New(sequence) => {
-                backlog.written(&id, sequence);
-                let question = Question::new(id.clone(), sequence, acceptance)?;
+            Written::New(_) => {
+                let question = Question::new(id, acceptance)?;
                 if continues {
                     self.note_latest(&question).await?;
                 }
@@ -112,6 +94,39 @@ impl Gateway {
         };
         self.remember(&question).await;
         Ok(question)
+    }
+
+    /// A request that was accepted before is never refused. It gives its acceptance, or its answer.
+    async fn write_acceptance(
+        &self,
+        id: &str,
+        caller: &Caller,
+        acceptance: &Acceptance,
+    ) -> Result<Written, ApiError> {
+        let (key, request) = (Key::accepted(id), acceptance.request.as_ref());
+        let may_be_resent = request.is_some_and(|it| !it.request_id.is_empty());
+        if may_be_resent {
+            // Its work may be gone.
+            let (answer, mark) = (Key::answer(id), Key::ended(id));
+            match tokio::try_join!(self.bus.read_on_leader(&answer), self.bus.read(&mark))? {
+                (_, Some(_)) => return Err(was_deleted()),
+                (Some(answer), None) => return Ok(Written::Existing(answer)),
+                (None, None) => {}
+            }
+        }
+        let room = match request.map_or("", |it| &it.domain) {
+            "" => Room::Unrouted,
+            domain => Room::Domain(domain.to_owned()),
+        };
+        let place = match self.enter(id, room, &caller.user) {
+            Err(refusal) if may_be_resent => {
+                return self.bus.read_surely(&key).await?.map(Written::Existing).ok_or(refusal);
+            }
+            place => place?,
+        };
+        self.admit(caller, Some(id)).await?;
+        self.watch(place).await?;
+        Ok(self.bus.write(&key, acceptance).await?)
     }
 
     /// Fills in what the request leaves open, and checks it against the context.
@@ -175,6 +190,10 @@ impl Gateway {
             ApiError::new(Class::Invalid, "UNKNOWN_COMMIT", message)
         })
     }
+}
+
+fn was_deleted() -> ApiError {
+    ApiError::not_found("That requestId's answer was deleted. Send a new one.")
 }
 
 pub fn check(request: &AskRequest) -> Result<(), ApiError> {

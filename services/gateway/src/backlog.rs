@@ -5,13 +5,15 @@ mod watch;
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use plumbline_bus::Fill;
 use tokio::time::Instant;
 
 use crate::error::{ApiError, Class};
 
 const RETRY_SECONDS: u32 = 5;
+/// A full room still takes a caller who has less than this part of it, until it is twice full.
+const SMALL_PART: usize = 10;
 
 /// Each has a limit of its own, so that one that is stuck leaves the others theirs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,22 +28,14 @@ pub enum Room {
 #[derive(Clone)]
 struct Work {
     room: Room,
-    /// When the ledger is next asked about it.
-    look_at: Instant,
-    /// When it stops counting, even with no end.
-    until: Instant,
-    /// Its first entry's, once that is known.
-    sequence: Option<u64>,
-    /// The first measure of the ledger after it began.
-    fill: Option<Fill>,
+    user: String,
+    since: Instant,
 }
 
 #[derive(Default)]
 struct State {
     work: HashMap<String, Work>,
     counts: HashMap<Room, usize>,
-    /// Whether the oldest work is halfway to being pushed off the ledger.
-    is_ledger_short: bool,
 }
 
 pub struct Backlog {
@@ -54,9 +48,8 @@ pub struct Backlog {
 pub struct Place<'a>(Option<(&'a Backlog, &'a str)>);
 
 impl Place<'_> {
-    /// Call it before the write, which may be carried out even if its caller is gone.
-    pub fn keep(mut self) -> bool {
-        self.0.take().is_some()
+    fn keep(mut self) {
+        self.0 = None;
     }
 }
 
@@ -90,46 +83,41 @@ impl Backlog {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn check(&self, state: &State, room: &Room) -> Result<(), ApiError> {
+    fn check(&self, state: &State, room: &Room, user: &str) -> Result<(), ApiError> {
         let (most, waiting) = match room {
             Room::Unrouted => (self.most_questions, "questions are waiting for the router"),
             Room::Domain(_) => (self.most_questions, "questions are waiting for that domain"),
             Room::Queries => (self.most_queries, "queries are waiting"),
         };
-        match state.counts.get(room).is_some_and(|count| *count >= most) {
-            true => Err(overloaded(&format!("Too many {waiting}."))),
-            false => Ok(()),
+        let count = state.counts.get(room).copied().unwrap_or_default();
+        let own = || state.work.values().filter(|it| it.room == *room && it.user == user).count();
+        match count < most || (count / 2 < most && own() * SMALL_PART < most) {
+            true => Ok(()),
+            false => Err(overloaded(&format!("Too many {waiting}."))),
         }
     }
 
     /// Work that is counted already needs no second place, and is never refused.
-    pub fn enter<'a>(
-        &'a self,
-        id: &'a str,
-        room: Room,
-        until: Instant,
-    ) -> Result<Place<'a>, ApiError> {
+    pub fn enter<'a>(&'a self, id: &'a str, room: Room, user: &str) -> Result<Place<'a>, ApiError> {
         let mut state = self.state();
         if state.work.contains_key(id) {
             return Ok(Place(None));
         }
-        if state.is_ledger_short {
-            return Err(overloaded("More work would push what is in hand off the ledger."));
-        }
-        self.check(&state, &room)?;
-        let look_at = Instant::now() + watch::LOOK_EVERY;
-        state.add(id, Work { room, look_at, until, sequence: None, fill: None });
+        self.check(&state, &room, user)?;
+        state.add(id, Work { room, user: user.to_owned(), since: Instant::now() });
         Ok(Place(Some((self, id))))
-    }
-
-    pub fn written(&self, id: &str, sequence: u64) {
-        if let Some(work) = self.state().work.get_mut(id) {
-            work.sequence = Some(sequence);
-        }
     }
 
     pub fn end(&self, id: &str) {
         self.state().remove(id);
+    }
+
+    pub fn has_work_older_than(&self, age: Duration) -> bool {
+        self.state().work.values().any(|work| work.since.elapsed() > age)
+    }
+
+    fn work(&self, id: &str) -> Option<Work> {
+        self.state().work.get(id).cloned()
     }
 
     /// Moves a question to the domain that it was given to. If that is full, it no longer counts, and
@@ -139,27 +127,23 @@ impl Backlog {
         if state.work.get(id).is_some_and(|work| work.room != room)
             && let Some(work) = state.remove(id)
         {
-            self.check(&state, &room)?;
+            self.check(&state, &room, &work.user)?;
             state.add(id, Work { room, ..work });
         }
         Ok(())
     }
 
-    /// Takes in a measure of the ledger, and returns the ids of the work that has been pushed off it.
-    fn measure(&self, now: Fill) -> Vec<String> {
+    /// Takes out all of a caller's questions, which must then be ended, and returns their ids.
+    fn evict(&self, user: &str) -> Vec<String> {
         let mut state = self.state();
-        let is_lost = |work: &Work| work.sequence.is_some_and(|sequence| sequence < now.first);
-        let lost = state.work.iter().filter(|(_, work)| is_lost(work));
-        let lost: Vec<String> = lost.map(|(id, _)| id.clone()).collect();
-        lost.iter().for_each(|id| drop(state.remove(id)));
-        let since = |work: &mut Work| now.bytes_since(work.fill.get_or_insert(now));
-        let written = state.work.values_mut().map(since).max();
-        state.is_ledger_short = written.is_some_and(|bytes| bytes >= now.most_bytes / 2);
-        lost
+        let own = state.work.iter().filter(|(_, it)| it.user == user && it.room != Room::Queries);
+        let ids: Vec<String> = own.map(|(id, _)| id.clone()).collect();
+        ids.iter().for_each(|id| drop(state.remove(id)));
+        ids
     }
 }
 
-fn overloaded(why: &str) -> ApiError {
+pub fn overloaded(why: &str) -> ApiError {
     let message = format!("{why} Try again in {RETRY_SECONDS} seconds.");
     ApiError::new(Class::Limited(RETRY_SECONDS), "OVERLOADED", message)
 }
@@ -169,13 +153,13 @@ mod tests {
     use super::*;
 
     fn enters(backlog: &Backlog, id: &str, room: Room) -> bool {
-        backlog.enter(id, room, Instant::now()).map(Place::keep).is_ok()
+        backlog.enter(id, room, "ann").map(Place::keep).is_ok()
     }
 
     #[test]
     fn a_full_room_refuses_only_new_work_of_its_own() {
         let (backlog, sales) = (Backlog::new(1, 1), || Room::Domain("sales".into()));
-        drop(backlog.enter("gave up", sales(), Instant::now()));
+        drop(backlog.enter("gave up", sales(), "ann"));
         assert!(enters(&backlog, "a", sales()) && enters(&backlog, "a", sales()));
         assert!(!enters(&backlog, "b", sales()));
         assert!(enters(&backlog, "c", Room::Unrouted) && enters(&backlog, "d", Room::Queries));
@@ -186,16 +170,16 @@ mod tests {
     }
 
     #[test]
-    fn work_is_refused_before_the_oldest_is_pushed_off_and_a_loss_is_reported() {
-        let backlog = Backlog::new(9, 9);
-        let fill = |first, last| Fill { first, last, bytes: 1000, most_bytes: 1000 };
-        assert!(enters(&backlog, "old", Room::Unrouted));
-        backlog.written("old", 100);
-        for (first, has_room) in [(1, true), (40, true), (60, false)] {
-            assert!(backlog.measure(fill(first, first + 99)).is_empty());
-            assert_eq!(backlog.enter("new", Room::Queries, Instant::now()).is_ok(), has_room);
-        }
-        assert_eq!(backlog.measure(fill(101, 200)), ["old"]);
-        assert!(enters(&backlog, "new", Room::Queries));
+    fn a_caller_who_fills_a_room_does_not_shut_the_others_out() {
+        let backlog = Backlog::new(20, 1);
+        let taken = |user: &str| {
+            let enters = |n: &u32| {
+                backlog.enter(&format!("{user}{n}"), Room::Unrouted, user).map(Place::keep).is_ok()
+            };
+            (0..30).filter(enters).count()
+        };
+        assert_eq!([taken("ann"), taken("bo")], [20, 2]);
+        let others: usize = (0..30).map(|n| taken(&format!("user {n}:"))).sum();
+        assert_eq!((others, backlog.evict("bo").len()), (18, 2));
     }
 }

@@ -103,7 +103,8 @@ impl Gateway {
         }
         let place = place(&caller, &conversation, &chat.messages);
         let question = self.accept_after(before, caller, request).await?;
-        self.bus.replace(&place, &Thread { question_id: question.id.clone() }).await?;
+        let bus = self.bus.on_behalf_of(&question.accepted.caller.user);
+        bus.replace(&place, &Thread { question_id: question.id.clone() }).await?;
         Ok(question)
     }
 

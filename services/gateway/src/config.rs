@@ -1,6 +1,7 @@
 //! The gateway's settings.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,6 +13,7 @@ use crate::backlog::Backlog;
 use crate::history::Store;
 use crate::limits::Limits;
 use crate::oidc::{Oidc, SignIn};
+use crate::space::Space;
 use crate::{saved, slack};
 
 pub const DEFAULT_PORT: u16 = 7480;
@@ -24,7 +26,8 @@ pub struct Config {
     pub(crate) auth: Auth,
     pub(crate) oidc: Option<Oidc>,
     pub(crate) limits: Limits,
-    pub(crate) backlog: Backlog,
+    pub(crate) backlog: Arc<Backlog>,
+    pub(crate) space: Arc<Space>,
     /// With none, the browser keeps the history.
     pub(crate) history: Option<Store>,
     pub(crate) slack: slack::Channels,
@@ -61,7 +64,8 @@ impl Config {
             auth,
             oidc,
             limits,
-            backlog,
+            backlog: Arc::new(backlog),
+            space: Arc::new(Space::from_env()?),
             history,
             slack,
             saved,

@@ -1,8 +1,10 @@
 //! A conversation's memory. Each acceptance carries the exchanges before it, so the latest is enough.
 
+use std::time::Duration;
+
 use anyhow::Result;
-use plumbline_bus::{Accepted, Key, Kind, Step, question_id};
-use plumbline_proto::{Answer, Caller, Exchange, MetricPart, Thread, Verdict};
+use plumbline_bus::{Accepted, Key, Kind, Step, conversation_id};
+use plumbline_proto::{Answer, Caller, ConversationEnd, Exchange, MetricPart, Thread, Verdict};
 
 use crate::answers::Question;
 use crate::{Gateway, recall};
@@ -11,12 +13,13 @@ const MOST_EXCHANGES: usize = 6;
 /// Characters kept of each earlier question, answer and statement.
 const MOST_CHARACTERS: usize = 2000;
 const MOST_STATEMENTS: usize = 3;
+const CANCEL_PATIENCE: Duration = Duration::from_secs(3);
 
 impl Gateway {
     /// What a follow-up of this question remembers.
     pub async fn history(&self, question: Question) -> Result<Vec<Exchange>> {
         let domains = self.domains_in(&question).await?.into_iter().collect();
-        let answer = match self.bus.get(&Key::answer(&question.id)).await? {
+        let answer = match self.stored_answer(&question).await? {
             Some(it) => Some(recall::marked(&self.bus, question.accepted.accepted_at, it).await?),
             None => None,
         };
@@ -35,36 +38,37 @@ impl Gateway {
         self.find(caller, &latest).await
     }
 
-    /// Puts every question of the conversation so far out of reach, and says whether it had any.
+    /// Erases the conversation's questions so far, with their shares, and says whether it had any.
     pub async fn end_conversation(&self, caller: &Caller, conversation: &str) -> Result<bool> {
         let latest = self.latest(caller, conversation).await?;
-        let exists = latest.is_some_and(|it| it.accepted.request.conversation_id == conversation);
-        if exists {
-            self.bus.replace(&key(Kind::Ended, caller, conversation), &()).await?;
+        let latest = latest.filter(|it| it.accepted.request.conversation_id == conversation);
+        if let Some(open) = latest.as_ref().filter(|it| it.kept.is_none()) {
+            // With an answer, it is erased now and not by the next sweep.
+            tokio::time::timeout(CANCEL_PATIENCE, self.cancel(open)).await.ok();
         }
-        Ok(exists)
+        let latest = latest.map(|it| it.accepted.accepted_at);
+        let had_questions = self.bus.end_conversation(&caller.user, conversation, latest).await?;
+        self.recount().await;
+        Ok(had_questions)
     }
 
-    /// The ledger drops its oldest entries first, so the mark outlasts all that it covers.
     pub async fn is_deleted(&self, question: &Question) -> Result<bool> {
-        let Accepted { caller, request, .. } = &question.accepted;
-        let mark = self.bus.read(&key(Kind::Ended, caller, &request.conversation_id)).await?;
-        Ok(mark.is_some_and(|mark| mark.sequence > question.sequence))
+        let Accepted { caller, request, accepted_at, .. } = &question.accepted;
+        let end: Option<ConversationEnd> =
+            self.bus.get(&key(Kind::Ended, caller, &request.conversation_id)).await?;
+        Ok(end.is_some_and(|end| accepted_at.as_millisecond() <= end.at_ms))
     }
 
     pub async fn note_latest(&self, question: &Question) -> Result<()> {
-        let key = key(
-            Kind::Thread,
-            &question.accepted.caller,
-            &question.accepted.request.conversation_id,
-        );
-        self.bus.replace(&key, &Thread { question_id: question.id.clone() }).await
+        let Accepted { caller, request, .. } = &question.accepted;
+        let key = key(Kind::Thread, caller, &request.conversation_id);
+        let thread = Thread { question_id: question.id.clone() };
+        self.bus.on_behalf_of(&caller.user).replace(&key, &thread).await
     }
 }
 
 fn key(kind: Kind, caller: &Caller, conversation: &str) -> Key {
-    let id = question_id(&["conversation", &caller.user, conversation]);
-    Key::new(&id, kind, Key::GATEWAY, Step::first_leg())
+    Key::new(&conversation_id(&caller.user, conversation), kind, Key::GATEWAY, Step::first_leg())
 }
 
 fn exchange(

@@ -7,11 +7,10 @@ use plumbline_proto::{
     Acceptance, Answer, AskRequest, Caller, DeadLetter, DeadLetterList, DeadLetterState as State,
     DeadLettersRequest, Retry, RetryOutcome, Verdict,
 };
-use tokio::time::Instant;
 
 use crate::Gateway;
 use crate::admin::Admin;
-use crate::answers::{GRACE, Question};
+use crate::answers::Question;
 use crate::backlog::Room;
 use crate::error::{ApiError, Class};
 
@@ -115,7 +114,7 @@ impl Gateway {
         };
         let accepted = &found.insert(question).accepted;
         (shown.question_id, shown.user) = (id.to_owned(), accepted.caller.user.clone());
-        if self.bus.read(&Key::accepted(&retry_id(id))).await?.is_some() {
+        if self.bus.read_surely(&Key::accepted(&retry_id(id))).await?.is_some() {
             shown.retry_id = retry_id(id);
             let answer: Option<Answer> = self.bus.get(&Key::answer(&shown.retry_id)).await?;
             // An answer is its asker's alone, so only its verdict or its error's code is told.
@@ -131,7 +130,7 @@ impl Gateway {
         Ok(match answer.map(|answer| answer.verdict()) {
             None if !accepted.time_left().is_zero() => never("The question has no answer yet."),
             Some(verdict) if verdict != Verdict::Failed => never("The question was answered."),
-            _ if self.bus.read(&Key::cancel(id)).await?.is_some() => {
+            _ if self.bus.read_surely(&Key::cancel(id)).await?.is_some() => {
                 never("The question was cancelled.")
             }
             _ if !self.still_has_rights(&accepted.caller) => {
@@ -160,15 +159,11 @@ impl Gateway {
         let latest = self.latest(&caller, &request.conversation_id).await?;
         let fresh = self.acceptance(caller.clone(), request).await?;
         let acceptance = Acceptance { history: accepted.history, retry_of: id.clone(), ..fresh };
-        let (backlog, until) =
-            (&self.config.backlog, Instant::now() + self.config.deadline + GRACE);
-        let place = backlog.enter(&new_id, Room::Unrouted, until)?;
+        let place = self.enter(&new_id, Room::Unrouted, &caller.user)?;
         self.admit(&caller, Some(&new_id)).await?;
-        place.keep();
-        if let Written::New(sequence) = self.bus.write(&Key::accepted(&new_id), &acceptance).await?
-        {
-            backlog.written(&new_id, sequence);
-            let question = Question::new(new_id, sequence, acceptance)?;
+        self.watch(place).await?;
+        if let Written::New(_) = self.bus.write(&Key::accepted(&new_id), &acceptance).await? {
+            let question = Question::new(new_id, acceptance)?;
             // A conversation that has moved on stays where it is.
             if latest.is_some_and(|latest| latest.id == id) {
                 self.note_latest(&question).await?;

@@ -81,6 +81,7 @@ impl From<Error> for ApiError {
             "SOURCE_UNAVAILABLE" | "UNAVAILABLE" | plumbline_proto::NEWER_FORMAT => {
                 Class::Unavailable
             }
+            plumbline_bus::STORAGE_FULL => Class::Unavailable,
             "TIMEOUT" => Class::TimedOut,
             _ => Class::Invalid,
         };

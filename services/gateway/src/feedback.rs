@@ -20,6 +20,8 @@ impl Gateway {
     ) -> Result<FeedbackReply, ApiError> {
         let request = checked(request)?;
         let answer_id = self.answer(&self.question(&caller, &request.answer_id).await?).await?.id;
+        self.config.space.check_share(&caller.user)?;
+        let bus = self.bus.on_behalf_of(&caller.user);
         let key = |n| Key::new(&answer_id, Kind::Feedback, Key::GATEWAY, Step::first_leg().call(n));
         let feedback = Feedback {
             request: Some(request),
@@ -27,7 +29,7 @@ impl Gateway {
             given_at_ms: Timestamp::now().as_millisecond(),
         };
         for number in 1..=MOST_PER_ANSWER {
-            let stands = match self.bus.write(&key(number), &feedback).await? {
+            let stands = match bus.write(&key(number), &feedback).await? {
                 Written::New(_) => true,
                 // Only the latest can be a retry: an asker may go back to an earlier opinion.
                 Written::Existing(entry) => {

@@ -1,5 +1,5 @@
 //! Conversations that are kept on the server. A store has their titles and questions; the answers
-//! stay on the ledger, so that no result is copied to where other rights apply.
+//! stay in their stream, so that no result is copied to where other rights apply.
 
 mod local;
 mod store;
@@ -7,6 +7,7 @@ mod store;
 use anyhow::Result;
 use futures::stream::{self, StreamExt, TryStreamExt};
 use jiff::Timestamp;
+use plumbline_bus::Accepted;
 use plumbline_proto::{
     Caller, Conversation, ConversationList, ConversationTurn, HistoryAction, HistoryItem,
 };
@@ -17,7 +18,7 @@ use crate::answers::Question;
 use crate::error::{ApiError, Class};
 
 const TITLE_CHARACTERS: usize = 120;
-/// What a store keeps of a question. The ledger has all of it.
+/// What a store keeps of a question. Its answer has all of it.
 const QUESTION_CHARACTERS: usize = 500;
 
 impl Gateway {
@@ -28,9 +29,20 @@ impl Gateway {
         if self.config.history.is_none() || is_automatic {
             return;
         }
-        if let Err(failure) = self.write_turn(question).await {
+        let outcome = self.write_turn(question).await;
+        plumbline_telemetry::metrics::chore("history", outcome.is_ok());
+        if let Err(failure) = outcome {
             tracing::warn!(question = question.id, error = %failure.error, "history was not kept");
         }
+    }
+
+    /// Whether the question is of a conversation that the server keeps for a person. A Slack channel
+    /// could never delete its own.
+    pub async fn is_in_history(&self, question: &Accepted) -> Result<bool, ApiError> {
+        let Accepted { caller, request, .. } = question;
+        Ok(self.config.history.is_some()
+            && caller.is_person()
+            && self.kept(caller, &request.conversation_id).await?.0.is_some())
     }
 
     async fn write_turn(&self, Question { id, accepted, .. }: &Question) -> Result<(), ApiError> {
@@ -69,6 +81,9 @@ impl Gateway {
         let Some(question) = self.find(caller, &turn.answer_id).await? else {
             return Ok(ConversationTurn { question: text, expired: true, ..turn });
         };
+        if !self.has_rights(caller, &question).await? {
+            return Ok(ConversationTurn { question: text, withheld: true, ..turn });
+        }
         let answer = match self.answer(&question).await {
             Err(error) if error.is(Class::NotYet) => None,
             answer => Some(answer?),
@@ -94,12 +109,12 @@ impl Gateway {
 
     /// It also serves a conversation that only a browser has kept, whose answers are here too.
     pub async fn delete_conversation(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
-        let was_on_ledger = self.end_conversation(caller, id).await?;
+        let had_questions = self.end_conversation(caller, id).await?;
         let is_kept = self.config.history.is_some() && self.kept(caller, id).await?.0.is_some();
         if is_kept {
             self.act(HistoryAction::Erase, place(caller, id)).await?;
         }
-        if was_on_ledger || is_kept { Ok(()) } else { Err(no_such_conversation()) }
+        if had_questions || is_kept { Ok(()) } else { Err(no_such_conversation()) }
     }
 
     /// A conversation's title, and its questions from the latest back.

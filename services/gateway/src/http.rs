@@ -41,11 +41,18 @@ pub fn routes(gateway: Arc<Gateway>, grpc: Router) -> Router {
     api().with_state(gateway).merge(grpc).fallback(unknown_route)
 }
 
+async fn health(State(gateway): Shared) -> Result<&'static str, ApiError> {
+    match gateway.config.space.is_unwritable() {
+        true => Err(plumbline_proto::Error::new("UNAVAILABLE", crate::space::UNWRITABLE).into()),
+        false => Ok("ok"),
+    }
+}
+
 /// Each of these has a line in `openapi/routes.yaml`.
 pub fn api() -> Router<Arc<Gateway>> {
     let publish = post(publish).layer(DefaultBodyLimit::max(MOST_BUNDLE_BYTES));
     Router::new()
-        .route("/healthz", get(async || "ok"))
+        .route("/healthz", get(health))
         .merge(page::routes())
         .merge(session::routes())
         .merge(conversations::routes())

@@ -1,6 +1,6 @@
 //! Internal: the gateway. It authenticates callers, accepts their questions onto the ledger, and
 //! reads progress and answers back from it, over gRPC and HTTP on one port. It keeps no state
-//! but a count of the work that it has put there.
+//! but a count of the work that it has put there, and a copy of each caller's share of the space.
 
 mod accept;
 mod admin;
@@ -35,6 +35,7 @@ mod share;
 mod sites;
 mod slack;
 mod sources;
+mod space;
 mod ui_stream;
 mod visitor;
 
@@ -77,17 +78,17 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         }
     };
     let scheduling = futures::FutureExt::map(gateway.clone().run_schedules(&shutdown), Ok);
-    let watching =
-        async { shutdown.run_until_cancelled(gateway.watch_backlog()).await.transpose() };
+    let upkeep = async { Ok(shutdown.run_until_cancelled(gateway.keep_up_streams()).await) };
     let diagnosing = gateway.bus.serve_diagnostics(&*gateway, &shutdown);
-    tokio::try_join!(serving, scheduling, watching, diagnosing)?;
+    tokio::try_join!(serving, scheduling, upkeep, diagnosing)?;
     gateway.bus.close().await;
     Ok(())
 }
 
 impl Diagnose for Gateway {
-    async fn status(&self, _: bool) -> Result<ServiceStatus> {
+    async fn status(&self, with_sources: bool) -> Result<ServiceStatus> {
         self.contexts.published().await?;
-        Ok(ServiceStatus { detail: self.config.summary(), ..Default::default() })
+        let sources = if with_sources { vec![self.storage_status().await?] } else { Vec::new() };
+        Ok(ServiceStatus { detail: self.config.summary(), sources, ..Default::default() })
     }
 }

@@ -1,7 +1,7 @@
 //! The ops domain's own routes: findings, and a person's confirmation of a proposed action.
 
 use jiff::{SignedDuration, Timestamp};
-use plumbline_bus::{Key, Kind, Step, is_question_id};
+use plumbline_bus::{Key, Kind, Step};
 use plumbline_proto::{
     AskRequest, Caller, ConfirmRequest, Confirmation, FindingsCall, Receipt, Role, SourceCall,
     cell, source_call,
@@ -10,7 +10,7 @@ use plumbline_tools::OPS;
 use serde_json::{Map, Value, json};
 
 use crate::Gateway;
-use crate::answers::Question;
+use crate::answers::{Question, no_such_question};
 use crate::error::{ApiError, Class};
 use crate::sources::succeeded;
 
@@ -95,13 +95,8 @@ impl Gateway {
         let may_ask = caller.may_ask(&self.contexts.published().await?.domains[OPS].spec.groups);
         let may_ask = may_ask && caller.is_person();
         match caller.role() {
-            Role::Admin if may_ask && is_question_id(id) => {
-                match self.bus.read(&Key::accepted(id)).await? {
-                    Some(entry) => Ok(Question::from_entry(&entry)?),
-                    None => self.question(caller, id).await,
-                }
-            }
-            Role::Admin | Role::Owner if may_ask => self.question(caller, id).await,
+            Role::Admin if may_ask => self.anyones(id).await?.ok_or_else(no_such_question),
+            Role::Owner if may_ask => self.question(caller, id).await,
             _ => Err(ApiError::new(
                 Class::Forbidden,
                 "FORBIDDEN",

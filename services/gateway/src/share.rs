@@ -1,10 +1,10 @@
-//! An answer that its asker has shared, and who may then read it.
+//! Who may read an answer: its asker while they keep their rights, and others once it is shared.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_bus::{Identity, Key, Kind, Step};
+use plumbline_bus::{Entry, Identity, Key, Kind};
 use plumbline_knowledge::sources_of;
 use plumbline_proto::{Answer, Caller, DatabaseRoles, Share};
 
@@ -15,16 +15,55 @@ use crate::error::{ApiError, Class};
 const ROLES_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Gateway {
-    pub async fn share(&self, question: &Question, shared: bool) -> Result<Share, ApiError> {
-        if shared {
-            self.answer(question).await?;
-        }
-        self.bus.replace(&key(question), &shared).await?;
-        Ok(describe(question, shared))
+    pub async fn share(&self, caller: &Caller, id: &str) -> Result<Share, ApiError> {
+        let question = self.question(caller, id).await?;
+        self.answer(&question).await?;
+        self.bus.on_behalf_of(&caller.user).write(&Key::share(id), &true).await?;
+        Ok(describe(&question, true))
+    }
+
+    /// It needs neither free space nor the rights to read the answer.
+    pub async fn unshare(&self, caller: &Caller, id: &str) -> Result<Share, ApiError> {
+        let question = self.find(caller, id).await?.ok_or_else(no_such_question)?;
+        self.bus.delete(&Key::share(id)).await?;
+        Ok(describe(&question, false))
     }
 
     pub async fn sharing(&self, question: &Question) -> Result<Share> {
-        Ok(describe(question, self.bus.get(&key(question)).await?.unwrap_or_default()))
+        let share = self.bus.read_on_leader(&Key::share(&question.id)).await?;
+        Ok(describe(question, share.is_some()))
+    }
+
+    /// Whether the asker may still ask every domain that the answer draws on, and still has the
+    /// groups for its sources and the database roles under which it was read.
+    pub async fn has_rights(&self, caller: &Caller, question: &Question) -> Result<bool> {
+        let (then, context) = (&question.accepted.caller, self.contexts.published().await?);
+        let has_lost_nothing =
+            caller.role >= then.role && then.groups.iter().all(|it| caller.groups.contains(it));
+        let is_open = |name: &String| {
+            context.domains.get(name).map_or(has_lost_nothing, |it| caller.may_ask(&it.spec.groups))
+        };
+        if !self.domains_in(question).await?.iter().all(is_open) {
+            return Ok(false);
+        }
+        if has_lost_nothing {
+            return Ok(true);
+        }
+        let answer = self.stored_answer(question).await?.unwrap_or_default();
+        let sources = self.sources_in(question, &answer).await?;
+        if !context.may_read(caller, sources.iter().map(String::as_str)) {
+            return Ok(false);
+        }
+        let (then, now) = tokio::try_join!(self.roles_of(then), self.roles_of(caller))?;
+        Ok(then.roles.iter().all(|role| now.roles.contains(role)))
+    }
+
+    pub async fn check_rights(&self, caller: &Caller, question: &Question) -> Result<(), ApiError> {
+        let message = "You no longer have the rights with which this answer was read.";
+        match self.has_rights(caller, question).await? {
+            true => Ok(()),
+            false => Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message)),
+        }
     }
 
     /// The caller's own question, or a shared one that holds nothing beyond the caller's rights.
@@ -32,7 +71,7 @@ impl Gateway {
         let question = self.anyones(id).await?.ok_or_else(no_such_question)?;
         let asker = &question.accepted.caller;
         if asker.user == caller.user {
-            return Ok(question);
+            return self.check_rights(caller, &question).await.map(|()| question);
         }
         if !self.sharing(&question).await?.shared {
             return Err(no_such_question());
@@ -57,16 +96,25 @@ impl Gateway {
         Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message))
     }
 
+    async fn steps_of(&self, question: &Question) -> Result<Vec<Entry>> {
+        if let Some(answer) = &question.kept {
+            return Ok(answer.steps.clone());
+        }
+        let mut steps = self.bus.history(&question.id, None, 1, u64::MAX).await?;
+        // It may have been answered since it was read, and its work removed.
+        let answer = self.bus.read_on_leader(&Key::answer(&question.id)).await?;
+        steps.extend(answer.into_iter().flat_map(|it| it.steps));
+        Ok(steps)
+    }
+
     /// Every domain that worked on the question, or on an earlier one that a model could quote.
     pub async fn domains_in(&self, question: &Question) -> Result<BTreeSet<String>> {
         let earlier = question.accepted.history.iter().flat_map(|exchange| &exchange.domains);
         let mut domains: BTreeSet<String> = earlier.cloned().collect();
-        let end = self.bus.read(&Key::answer(&question.id)).await?;
-        let end = end.map_or(u64::MAX, |answer| answer.sequence);
-        for kind in [Kind::Task, Kind::Consult] {
-            let work = self.bus.history(&question.id, Some(kind), question.sequence, end).await?;
-            domains.extend(work.into_iter().map(|entry| entry.key.party));
-        }
+        let steps = self.steps_of(question).await?;
+        let given =
+            steps.into_iter().filter(|it| matches!(it.key.kind, Kind::Task | Kind::Consult));
+        domains.extend(given.map(|entry| entry.key.party));
         Ok(domains)
     }
 
@@ -81,8 +129,8 @@ impl Gateway {
         sources.extend(answer.receipts.iter().flat_map(sources_of));
         // A decline or a question back carries no receipts, yet its words may come from one.
         if answer.receipts.is_empty() {
-            let kind = Some(Kind::Receipt);
-            for entry in self.bus.history(&question.id, kind, question.sequence, u64::MAX).await? {
+            let steps = self.steps_of(question).await?;
+            for entry in steps.iter().filter(|it| it.key.kind == Kind::Receipt) {
                 sources.extend(sources_of(&entry.decode()?));
             }
         }
@@ -93,10 +141,6 @@ impl Gateway {
     pub async fn roles_of(&self, caller: &Caller) -> Result<DatabaseRoles> {
         self.bus.ask(&Identity::Executor, "roles", caller, ROLES_PATIENCE).await
     }
-}
-
-fn key(question: &Question) -> Key {
-    Key::new(&question.id, Kind::Share, Key::GATEWAY, Step::first_leg())
 }
 
 fn describe(Question { id, accepted, .. }: &Question, shared: bool) -> Share {

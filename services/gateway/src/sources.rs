@@ -5,7 +5,7 @@ use plumbline_proto::{
     AskRequest, Caller, Cancellation, QueryRequest, Receipt, ReceiptKind, SourceCall,
     SourceRequest, SqlCall, source_call,
 };
-use tokio::time::Instant;
+use prost::Message;
 
 use crate::Gateway;
 use crate::accept::new_id;
@@ -42,8 +42,8 @@ impl Gateway {
         let id = new_id();
         let receipt_key = receipt_key(&id);
         let request_key = receipt_key.sibling(Kind::Request, receipt_key.step.clone());
-        let backlog = &self.config.backlog;
-        backlog.enter(&id, Room::Queries, Instant::now() + self.config.deadline)?.keep();
+        let caller = request.acceptance.as_ref().and_then(|it| it.caller.as_ref());
+        self.watch(self.enter(&id, Room::Queries, caller.map_or("", |it| &it.user))?).await?;
         let mut guard = CancelOnDrop(Some((self.bus.clone(), Key::cancel(&id))));
         let receipt = tokio::time::timeout(
             self.config.deadline,
@@ -52,9 +52,9 @@ impl Gateway {
         let late = |_| {
             ApiError::new(Class::TimedOut, "TIMEOUT", "The sql-executor did not answer in time.")
         };
-        let receipt = receipt.await.map_err(late)??;
+        let receipt: Receipt = receipt.await.map_err(late)??;
         guard.disarm();
-        backlog.end(&id);
+        self.end_query(&id, request.encoded_len() + receipt.encoded_len());
         Ok(receipt)
     }
 }

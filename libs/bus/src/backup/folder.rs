@@ -11,7 +11,7 @@ use ring::digest;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::STREAMS;
+use crate::layout::{ANSWERS, CONTEXT, OLD_LEDGER, RECORDS, work_stream};
 
 const MANIFEST: &str = "backup.json";
 /// As `sha256sum` writes it. It comes last, so a backup that lacks it was cut short.
@@ -41,6 +41,16 @@ impl StreamCopy {
     pub fn count(&self, name: &str) -> u64 {
         self.state[name].as_u64().unwrap_or_default()
     }
+}
+
+/// Whether these are all the streams of a format, in the order of a backup.
+pub(super) fn is_whole(format: u32, streams: &[String]) -> bool {
+    let partitions = streams.len().saturating_sub(3).max(1) as u32;
+    let ledger = match format {
+        1 => vec![OLD_LEDGER.to_owned()],
+        _ => (0..partitions).map(work_stream).chain([ANSWERS.to_owned()]).collect(),
+    };
+    streams == [vec![RECORDS.to_owned()], ledger, vec![CONTEXT.to_owned()]].concat()
 }
 
 pub(super) fn snapshot_of(stream: &str) -> String {
@@ -131,8 +141,9 @@ impl Backup {
             serde_json::from_slice(&fs::read(folder.join(MANIFEST))?).with_context(damaged)?;
         check_format(MANIFEST, manifest.get("format").map(Value::to_string).as_deref())?;
         let manifest: Manifest = serde_json::from_value(manifest).with_context(damaged)?;
-        ensure!(manifest.streams.iter().map(StreamCopy::name).eq(STREAMS), damaged());
-        STREAMS.iter().try_for_each(|stream| lists(&snapshot_of(stream)))?;
+        let streams: Vec<_> = manifest.streams.iter().map(|it| it.name().to_owned()).collect();
+        ensure!(is_whole(manifest.format, &streams), damaged());
+        streams.iter().try_for_each(|stream| lists(&snapshot_of(stream)))?;
         Ok(Self { manifest, folder: folder.to_owned(), files })
     }
 

@@ -7,10 +7,12 @@ use async_nats::RequestErrorKind;
 use bytes::Bytes;
 use futures::TryStreamExt;
 use futures::future::join_all;
+use plumbline_proto::{StorageLayout, format_label};
 use plumbline_runtime::{env, retry};
 use serde_json::json;
 
-use super::{Backup, STREAMS, StreamCopy, UNFINISHED, folder};
+use super::{Backup, StreamCopy, UNFINISHED, folder};
+use crate::layout::{CONTEXT, LAYOUT, OLD_LEDGER, RECORDS};
 use crate::{Bus, Identity, Retention};
 
 const QUEUES_PATIENCE: Duration = Duration::from_secs(60);
@@ -18,11 +20,11 @@ const QUEUES_PATIENCE: Duration = Duration::from_secs(60);
 impl Bus {
     /// Returns how many entries it held back as dead letters. The streams must be absent or empty.
     pub async fn restore(&self, backup: &Backup) -> Result<usize> {
-        let retention = retention_of(&backup.manifest.streams)?;
-        self.check_replicas(&retention)?;
+        let retention = Retention::from_env()?;
+        self.check_server()?;
         self.check_vacant().await?;
         self.delete_streams().await?;
-        let restored = self.unpack_all(backup, &retention).await;
+        let restored = self.unpack_all(backup, retention).await;
         if restored.is_err() {
             // What is left if this fails too is still marked as unfinished.
             self.delete_streams().await.ok();
@@ -31,18 +33,19 @@ impl Bus {
     }
 
     async fn check_vacant(&self) -> Result<()> {
-        let mut streams = Vec::new();
-        for name in STREAMS {
-            streams.extend(self.stream_info(name).await?);
-        }
-        for info in streams.iter().filter(|it| it.config.description.as_deref() != Some(UNFINISHED))
-        {
+        let streams = self.streams().await?;
+        let is_unfinished =
+            streams.iter().any(|it| it.config.description.as_deref() == Some(UNFINISHED));
+        for info in streams.iter().filter(|_| !is_unfinished) {
+            let (name, mut messages) = (&info.config.name, info.state.messages);
+            if name == CONTEXT {
+                // Setting the streams up writes these.
+                messages = messages.saturating_sub(self.matching(LAYOUT).await?.len() as u64);
+            }
             ensure!(
-                info.state.messages == 0,
-                "the stream {} holds {} messages, and a restore writes over nothing. \
-                 Restore into an empty NATS, or a new --dir",
-                info.config.name,
-                info.state.messages
+                messages == 0,
+                "the stream {name} holds {messages} messages, and a restore writes over nothing. \
+                 Restore into an empty NATS, or a new --dir"
             );
         }
         let services = [Identity::services([]), vec![Identity::Slack]].concat();
@@ -77,22 +80,21 @@ impl Bus {
     }
 
     async fn delete_streams(&self) -> Result<()> {
-        for name in STREAMS {
-            if self.stream_info(name).await?.is_some() {
-                self.jetstream.delete_stream(name).await?;
-            }
+        // From the last, so that the partitions that remain have no gap.
+        for info in self.streams().await?.into_iter().rev() {
+            self.jetstream.delete_stream(info.config.name).await?;
         }
         Ok(())
     }
 
-    async fn unpack_all(&self, backup: &Backup, retention: &Retention) -> Result<usize> {
+    async fn unpack_all(&self, backup: &Backup, given: Retention) -> Result<usize> {
         for copy in &backup.manifest.streams {
             let (name, mut config) = (folder::snapshot_of(copy.name()), copy.config.clone());
             config["description"] = json!(UNFINISHED);
-            config["num_replicas"] = json!(retention.replicas);
-            if copy.name() == "LEDGER" {
-                config["max_age"] = json!(u64::try_from(retention.age.as_nanos())?);
-                config["max_bytes"] = json!(retention.bytes);
+            config["num_replicas"] = json!(given.replicas);
+            if copy.name() == OLD_LEDGER {
+                // Nothing may expire before it is migrated.
+                (config["max_age"], config["max_bytes"]) = (json!(0), json!(-1));
             }
             let file = backup.file(&name)?.with_context(|| format!("{name} is missing"))?;
             let last = self.unpack(&StreamCopy { config, state: copy.state.clone() }, file).await;
@@ -100,28 +102,39 @@ impl Bus {
             ensure!(last >= copy.count("last_seq"), "{name} lacks the end of its stream");
             self.await_queues(copy).await?;
         }
+        let limits = self.stored_layout().await?.unwrap_or_else(|| old_limits(backup));
+        let retention = keeping(&limits, given);
+        self.create_streams(&retention, UNFINISHED).await?;
         let held = self.resume().await?;
-        self.create_streams(retention).await?;
-        // A domain may have been published between the snapshots of the ledger and of the context.
-        let domains = self.pointers().await?.domains;
-        self.create_queues(&Identity::services(domains.keys())).await?;
+        self.create_streams(&retention, &format_label()).await?;
         Ok(held)
     }
 }
 
-/// The streams keep the backup's limits unless others are given, since the defaults may be lower.
-fn retention_of(streams: &[StreamCopy]) -> Result<Retention> {
-    let limit = |variable: &str, stream: &str, name: &str| {
-        let copy = streams.iter().find(|it| it.name() == stream)?;
-        copy.config[name].as_i64().filter(|limit| *limit > 0 && env::text(variable).is_none())
+/// Format 1 had its limits in the streams' settings. 0 stands for none.
+fn old_limits(backup: &Backup) -> StorageLayout {
+    let setting = |stream: &str, name: &str| {
+        let copy = backup.manifest.streams.iter().find(|it| it.name() == stream);
+        copy.and_then(|it| it.config[name].as_u64()).unwrap_or_default()
     };
-    let given = Retention::from_env()?;
-    let age = limit("PLUMBLINE_LEDGER_DAYS", "LEDGER", "max_age");
-    Ok(Retention {
-        age: age.map_or(given.age, |nanoseconds| Duration::from_nanos(nanoseconds.unsigned_abs())),
-        bytes: limit("PLUMBLINE_LEDGER_BYTES", "LEDGER", "max_bytes").unwrap_or(given.bytes),
-        kept_bytes: limit("PLUMBLINE_RECORDS_BYTES", "RECORDS", "max_bytes")
+    StorageLayout {
+        retention_seconds: Duration::from_nanos(setting(OLD_LEDGER, "max_age")).as_secs(),
+        answer_bytes: setting(OLD_LEDGER, "max_bytes"),
+        record_bytes: setting(RECORDS, "max_bytes"),
+        ..Default::default()
+    }
+}
+
+/// The streams keep the backup's limits unless others are given, since the defaults may be lower.
+fn keeping(limits: &StorageLayout, given: Retention) -> Retention {
+    let kept = |variable, limit: u64| (limit > 0 && env::text(variable).is_none()).then_some(limit);
+    let age = kept("PLUMBLINE_LEDGER_DAYS", limits.retention_seconds);
+    Retention {
+        age: age.map_or(given.age, Duration::from_secs),
+        bytes: kept("PLUMBLINE_LEDGER_BYTES", limits.answer_bytes).unwrap_or(given.bytes),
+        kept_bytes: kept("PLUMBLINE_RECORDS_BYTES", limits.record_bytes)
             .unwrap_or(given.kept_bytes),
+        work_bytes: kept("PLUMBLINE_WORK_BYTES", limits.work_bytes).unwrap_or(given.work_bytes),
         ..given
-    })
+    }
 }

@@ -10,12 +10,13 @@ use futures::{StreamExt, TryStreamExt};
 use jiff::Timestamp;
 use prost::Message;
 
+use crate::layout::ANSWERS;
+use crate::space::filler_of;
+use crate::store::Stored;
 use crate::{Bus, Identity, Key, Kind, Queue};
 
 /// When the streams were last restored, in Unix milliseconds.
 const RESTORED: &str = "context.restored";
-/// No queue's filter matches it.
-const FILLER: &str = "ledger.filler";
 /// An entry that a worker had in hand comes back only once its wait for an ack is over.
 const HOLD_PATIENCE: Duration = Duration::from_secs(120);
 
@@ -27,7 +28,9 @@ impl Bus {
 
     /// Returns how many entries it held back.
     pub(super) async fn resume(&self) -> Result<usize> {
-        self.catch_up_with_queues().await?;
+        for stream in self.layout().await?.ledger_streams() {
+            self.catch_up_with_queues(&stream).await?;
+        }
         let mut held = 0;
         let acts = |it: &Queue| it.identity == Identity::Slack || it.kind == Kind::Confirmation;
         for queue in [Identity::Executor, Identity::Slack].iter().flat_map(Queue::of).filter(acts) {
@@ -39,27 +42,22 @@ impl Bus {
         Ok(held)
     }
 
-    /// NATS copies the queues' positions after the messages, so on a busy ledger a queue may be past
+    /// NATS copies the queues' positions after the messages, so on a busy stream a queue may be past
     /// the end, and would skip the next entries to be written.
-    async fn catch_up_with_queues(&self) -> Result<()> {
-        let stream = self.jetstream.get_stream("LEDGER").await?;
+    async fn catch_up_with_queues(&self, name: &str) -> Result<()> {
+        let stream = self.jetstream.get_stream(name).await?;
         let queues: Vec<_> = stream.consumers().try_collect().await?;
         let furthest = queues.iter().map(|queue| queue.delivered.stream_sequence).max();
         for _ in stream.cached_info().state.last_sequence..furthest.unwrap_or_default() {
-            self.put(FILLER, Bytes::new(), None).await?;
+            self.put(&filler_of(name), Bytes::new(), None).await?;
         }
         Ok(())
     }
 
     /// Turns all that waits in a queue into dead letters.
     async fn hold_back(&self, queue: &Queue) -> Result<usize> {
-        // A backup of an earlier release may lack the queue, and then lacks its entries too.
-        let stream = self.jetstream.get_stream_no_info("LEDGER").await?;
-        if !stream.consumer_names().try_collect::<Vec<_>>().await?.contains(&queue.name()) {
-            return Ok(0);
-        }
         let mut consumer: PullConsumer =
-            self.jetstream.get_consumer_from_stream(queue.name(), "LEDGER").await?;
+            self.jetstream.get_consumer_from_stream(queue.name(), ANSWERS).await?;
         let (party, mut held) = (queue.identity.party(), 0);
         loop {
             let info = consumer.info().await?;
@@ -69,8 +67,11 @@ impl Bus {
             let batch = consumer.batch().max_messages(1).expires(Duration::from_secs(1));
             let Some(message) = batch.messages().await?.next().await else { continue };
             let message = message.map_err(|error| anyhow!(error))?;
-            if let Some(key) = Key::parse(&message.subject) {
-                let sequence = message.info().map_err(|error| anyhow!(error))?.stream_sequence;
+            let sequence = message.info().map_err(|error| anyhow!(error))?.stream_sequence;
+            let headers = message.headers.clone().unwrap_or_default();
+            let stored = Stored::plain(&message.subject, sequence, headers, Bytes::new());
+            let was_waiting = stored.was_handled_by(&queue.name()) != Some(true);
+            if let Some(key) = Key::parse(&message.subject).filter(|_| was_waiting) {
                 let cause =
                     "It was waiting when the backup was made, and may have been done since.";
                 self.dead_letter(&party, &key, sequence, cause.to_owned()).await?;

@@ -12,6 +12,9 @@ use anyhow::Result;
 use self::users::Domains;
 use crate::terminal;
 
+pub const MIGRATING: &str =
+    "Migrating the stored data to format 2. If this is interrupted, the next run finishes it.";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add a random value to a file of NAME=VALUE lines for each password and token that it lacks
@@ -29,7 +32,7 @@ pub enum Command {
         #[arg(long, value_name = "SECRET")]
         helm_secret: Option<String>,
     },
-    /// Create or update the streams, and publish the first context
+    /// Create, update or migrate the streams, and publish the first context
     ///
     /// It connects to PLUMBLINE_NATS_URL as `admin`, with PLUMBLINE_NATS_PASSWORD. The first context is
     /// the head of PLUMBLINE_CONTEXT_GIT_URL, if that is set. A published context is never replaced.

@@ -16,6 +16,9 @@ pub async fn run() -> Result<()> {
     let (config, retention) = (Config::from_env(Identity::Admin)?, Retention::from_env()?);
     let remote = Remote::from_env()?;
     let bus = retry::for_up_to(PATIENCE, || Bus::connect(config.clone())).await?;
+    if bus.needs_migration().await.unwrap_or_default() {
+        terminal::print(super::MIGRATING)?;
+    }
     let attempt = || async {
         bus.set_up(&retention).await?;
         bus.pointers().await

@@ -97,11 +97,17 @@ impl Children {
         servers.for_each(|child| child.process.reload());
     }
 
+    /// It is started again with the other children that have stopped.
+    pub async fn stop_nats(&mut self) {
+        let servers = self.children.iter_mut().filter(|it| matches!(it.program, Program::Nats(_)));
+        join_all(servers.map(|child| child.process.stop())).await;
+    }
+
     pub async fn restart_the_dead(&mut self) -> Result<()> {
         let is_due =
             |child: &Child| child.process.has_ended() && child.started.elapsed() >= RESTART_PAUSE;
         while let Some(child) = self.children.iter_mut().find(|child| is_due(child)) {
-            eprintln!("{} stopped, and is being started again", child.program.name());
+            super::tell(&format!("{} stopped, and is being started again", child.program.name()));
             let restarted = child.program.start(&self.folder).await;
             child.started = Instant::now();
             child.process = restarted?;

@@ -36,6 +36,7 @@ pub fn check() -> Result<()> {
     plumbline_specialist::Config::from_env()?;
     plumbline_critic::Config::from_env()?;
     plumbline_feedback_ingestor::Config::from_env()?;
+    plumbline_bus::Retention::from_env()?;
     plumbline_bus::Config::writer_database()?;
     plumbline_drift_detector::Config::from_env()?;
     if plumbline_slack::is_wanted() {

@@ -5,8 +5,10 @@ mod context;
 mod demo;
 mod environment;
 mod stack;
+mod storage;
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -74,6 +76,11 @@ async fn serve(args: Args, folder: &Path, port: u16, children: &mut Children) ->
     }
     terminal::print(&format!("\nOpen the page at {url}{}", plumbline_gateway::PAGE_PATH))?;
     stack.supervise().await
+}
+
+/// Unlike `eprintln!`, it doesn't panic when standard error is a file on a full disk.
+fn tell(line: &str) {
+    writeln!(std::io::stderr(), "{line}").ok();
 }
 
 /// Makes the folder, and holds it against a second `plumbline up` until the file is dropped.

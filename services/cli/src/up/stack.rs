@@ -16,6 +16,7 @@ use serde_json::json;
 use super::children::{Children, Program};
 use super::demo::Demo;
 use super::environment::{self, Variables};
+use super::storage::Storage;
 
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 
@@ -70,6 +71,9 @@ impl<'a> Stack<'a> {
             drain: Duration::ZERO,
         })
         .await?;
+        if bus.needs_migration().await? {
+            eprintln!("{}", crate::setup::MIGRATING);
+        }
         bus.set_up(&Retention::from_env()?).await?;
         Ok(Self { folder, children, nats, passwords, bus, demo, variables })
     }
@@ -123,10 +127,12 @@ impl<'a> Stack<'a> {
     }
 
     pub async fn supervise(&mut self) -> Result<()> {
+        let mut storage = Storage::new();
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
+            storage.look(&self.nats, self.children).await;
             if let Err(error) = self.look().await {
-                eprintln!("warning: {error:#}");
+                super::tell(&format!("warning: {error:#}"));
             }
         }
     }

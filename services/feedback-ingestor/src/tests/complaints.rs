@@ -32,7 +32,7 @@ pub fn answered(question: &str, answer: Answer) -> Answered {
         ..Default::default()
     };
     let accepted = Accepted::new(Some(acceptance)).unwrap();
-    Answered { accepted, answer: Answer { domain: "sales".into(), ..answer }, since: 0 }
+    Answered { accepted, answer: Answer { domain: "sales".into(), ..answer } }
 }
 
 fn complaint(feedback: FeedbackRequest) -> Option<Complaint> {

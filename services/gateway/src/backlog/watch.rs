@@ -1,92 +1,152 @@
-//! Keeps the backlog true from the ledger, in the background, so that accepting work waits for nothing.
+//! Watches each piece of work in the background until it ends, and then updates the backlog and the
+//! caller's share.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use futures::{StreamExt, stream};
-use plumbline_bus::{Key, Kind};
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use plumbline_bus::{Bus, Entry, Key, Kind};
 use plumbline_proto::Cancellation;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
-use super::{Room, Work};
+use super::{Backlog, Place, Room};
 use crate::Gateway;
+use crate::answers::GRACE;
+use crate::error::ApiError;
 use crate::sources::receipt_key;
+use crate::space::Space;
 
 /// Live entries can be missed, so work that lasts is also looked up this often.
-pub const LOOK_EVERY: Duration = Duration::from_secs(5);
-const MEASURE_EVERY: Duration = Duration::from_millis(250);
-const AT_ONCE: usize = 16;
+const LOOK_EVERY: Duration = Duration::from_secs(5);
+/// Work of this size is removed as soon as it ends.
+const LARGE_BYTES: usize = 64 * 1024;
+
+struct Watch {
+    bus: Bus,
+    backlog: Arc<Backlog>,
+    space: Arc<Space>,
+    id: String,
+    /// When it stops counting, even with no end.
+    until: Instant,
+}
 
 impl Gateway {
-    /// It ends only with the connection.
-    pub async fn watch_backlog(&self) -> Result<()> {
-        let (tasks, answers) =
-            (self.bus.sightings(Kind::Task).await?, self.bus.sightings(Kind::Answer).await?);
-        tokio::select! {
-            () = tasks.for_each_concurrent(None, async |key| self.on_task(&key).await) => {}
-            () = answers.for_each(async |key| self.config.backlog.end(&key.question)) => {}
-            () = self.look_up_forever() => {}
-            () = self.measure_forever() => {}
+    /// Finds room for new work, or refuses it.
+    pub fn enter<'a>(&'a self, id: &'a str, room: Room, user: &str) -> Result<Place<'a>, ApiError> {
+        // A direct query's result is not stored.
+        if room != Room::Queries {
+            self.config.space.check_share(user)?;
         }
-        anyhow::bail!("the connection to NATS is closed")
+        self.config.space.check_work()?;
+        self.config.backlog.enter(id, room, user)
     }
 
-    /// A question that names no domain is accepted before its domain is known to be full.
-    async fn on_task(&self, task: &Key) {
-        if let Err(refusal) = self.config.backlog.route(&task.question, &task.party) {
-            let cancellation = Cancellation { cause: Some(refusal.error) };
-            self.bus.write(&Key::cancel(&task.question), &cancellation).await.ok();
+    /// Keeps the place until the work ends. Call it before the write, which may be carried out even
+    /// if its caller is gone.
+    pub async fn watch(&self, place: Place<'_>) -> Result<()> {
+        let Some((id, work)) = place.0.and_then(|(backlog, id)| Some((id, backlog.work(id)?)))
+        else {
+            return Ok(());
+        };
+        let watch = self.watch_of(id);
+        if work.room == Room::Queries {
+            tokio::spawn(watch.query());
+        } else {
+            let sightings = self.bus.sightings(id, &[Kind::Task, Kind::Answer]).await?;
+            tokio::spawn(watch.question(work.user, sightings));
         }
-    }
-
-    async fn look_up_forever(&self) {
-        loop {
-            sleep(LOOK_EVERY / 5).await;
-            let (now, mut due) = (Instant::now(), Vec::new());
-            for (id, work) in &mut self.config.backlog.state().work {
-                if work.look_at <= now {
-                    work.look_at = now + LOOK_EVERY;
-                    due.push((id.clone(), work.clone()));
-                }
-            }
-            // A look that fails is made again when the work is next due.
-            let look = async |(id, work): (String, Work)| drop(self.look_up(&id, work).await);
-            stream::iter(due).for_each_concurrent(AT_ONCE, look).await;
-        }
-    }
-
-    async fn look_up(&self, id: &str, work: Work) -> Result<()> {
-        let last = if work.room == Room::Queries { receipt_key(id) } else { Key::answer(id) };
-        if work.until <= Instant::now() || self.bus.read(&last).await?.is_some() {
-            self.config.backlog.end(id);
-        } else if let (Room::Unrouted, Some(sequence)) = (work.room, work.sequence)
-            && let Some(task) =
-                self.bus.history(id, Some(Kind::Task), sequence, u64::MAX).await?.pop()
-        {
-            self.on_task(&task.key).await;
-        }
+        place.keep();
         Ok(())
     }
 
-    async fn measure_forever(&self) {
-        let (backlog, mut has_warned) = (&self.config.backlog, false);
-        loop {
-            sleep(MEASURE_EVERY).await;
-            if backlog.state().work.is_empty() {
-                backlog.state().is_ledger_short = false;
-                continue;
+    /// A direct query has its receipt. `bytes` is the size of that and of its request.
+    pub fn end_query(&self, id: &str, bytes: usize) {
+        self.watch_of(id).end(bytes);
+    }
+
+    fn watch_of(&self, id: &str) -> Watch {
+        Watch {
+            bus: self.bus.clone(),
+            backlog: self.config.backlog.clone(),
+            space: self.config.space.clone(),
+            id: id.to_owned(),
+            until: Instant::now() + self.config.deadline + GRACE,
+        }
+    }
+}
+
+impl Watch {
+    /// It finds the end only of a query whose client has gone.
+    async fn query(self) {
+        while Instant::now() < self.until {
+            sleep(LOOK_EVERY).await;
+            if self.backlog.work(&self.id).is_none() {
+                return;
             }
-            match self.bus.fill().await {
-                Ok(fill) => {
-                    for id in backlog.measure(fill) {
-                        tracing::error!(id, "work in hand was pushed off the ledger");
+            if let Ok(Some(receipt)) = self.bus.read(&receipt_key(&self.id)).await {
+                return self.end(receipt.whole_bytes());
+            }
+        }
+        self.backlog.end(&self.id);
+    }
+
+    async fn question(self, user: String, mut sightings: BoxStream<'static, Entry>) {
+        while Instant::now() < self.until {
+            let entry = match timeout(LOOK_EVERY, sightings.next()).await {
+                Ok(None) => break,
+                Ok(entry) => entry,
+                // A look that fails is made again.
+                Err(_) => self.look_up().await.unwrap_or_default(),
+            };
+            match entry {
+                Some(answer) if answer.key.kind == Kind::Answer => {
+                    return self.on_answer(&user, answer).await;
+                }
+                // A question that names no domain is accepted before its domain is known to be full.
+                Some(task) => {
+                    if let Err(refusal) = self.backlog.route(&self.id, &task.key.party) {
+                        self.give_up(&self.id, refusal).await;
                     }
                 }
-                Err(error) if !std::mem::replace(&mut has_warned, true) => {
-                    tracing::warn!(error = format!("{error:#}"), "can't measure the ledger");
-                }
-                Err(_) => {}
+                None => {}
             }
+        }
+        self.backlog.end(&self.id);
+    }
+
+    async fn look_up(&self) -> Result<Option<Entry>> {
+        let answer = self.bus.read(&Key::answer(&self.id)).await?;
+        if answer.is_none()
+            && self.backlog.work(&self.id).is_some_and(|it| it.room == Room::Unrouted)
+        {
+            return Ok(self.bus.history(&self.id, Some(Kind::Task), 1, u64::MAX).await?.pop());
+        }
+        Ok(answer)
+    }
+
+    async fn on_answer(&self, user: &str, answer: Entry) {
+        self.space.note_answer(user, &answer);
+        self.end(answer.whole_bytes());
+        if self.space.is_far_over(user)
+            && let Err(refusal) = self.space.check_share(user)
+        {
+            let ids = self.backlog.evict(user);
+            futures::future::join_all(ids.iter().map(|id| self.give_up(id, refusal.clone()))).await;
+        }
+    }
+
+    async fn give_up(&self, id: &str, refusal: ApiError) {
+        self.bus.write(&Key::cancel(id), &Cancellation { cause: Some(refusal.error) }).await.ok();
+    }
+
+    /// Work that can't be removed now is trimmed later.
+    fn end(&self, bytes: usize) {
+        self.backlog.end(&self.id);
+        if bytes >= LARGE_BYTES || self.space.is_crowded() {
+            let (bus, id) = (self.bus.clone(), self.id.clone());
+            tokio::spawn(async move { bus.discard_work(&id).await.is_ok() });
         }
     }
 }

@@ -7,7 +7,6 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use plumbline_bus::Key;
 use plumbline_proto::AskRequest;
 use serde_json::{Map, Value};
 
@@ -59,7 +58,8 @@ async fn resume(
 ) -> Result<Response, ApiError> {
     if is_id(&id)
         && let Some(question) = gateway.latest(&caller, &id).await?
-        && gateway.bus.read(&Key::answer(&question.id)).await?.is_none()
+        && question.kept.is_none()
+        && gateway.has_rights(&caller, &question).await?
     {
         return Ok(ui_stream::respond(&question.id, gateway.events(&question).await?));
     }

@@ -49,9 +49,9 @@ async fn sharing(State(gateway): Shared, Who(caller): Who, Path(id): Path<String
 }
 
 async fn share(State(gateway): Shared, Who(caller): Who, Path(id): Path<String>) -> Reply<Share> {
-    gateway.share(&gateway.question(&caller, &id).await?, true).await.map(Json)
+    gateway.share(&caller, &id).await.map(Json)
 }
 
 async fn unshare(State(gateway): Shared, Who(caller): Who, Path(id): Path<String>) -> Reply<Share> {
-    gateway.share(&gateway.question(&caller, &id).await?, false).await.map(Json)
+    gateway.unshare(&caller, &id).await.map(Json)
 }

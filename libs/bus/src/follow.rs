@@ -1,0 +1,94 @@
+//! Follows a question's entries as they are written. Each subscription is for one question, so no
+//! replica hears of another's work.
+
+use std::collections::{HashSet, VecDeque};
+
+use anyhow::{Context, Result};
+use async_nats::{Message, Subscriber};
+use futures::stream::{self, BoxStream, StreamExt};
+use tokio::time::timeout;
+
+use crate::ledger::POLL;
+use crate::store::Stored;
+use crate::{Bus, Entry, Key, Kind};
+
+impl Bus {
+    pub(crate) async fn listen(&self, filter: String) -> Result<Subscriber> {
+        Ok(self.client.subscribe(filter).await?)
+    }
+
+    pub(crate) async fn live_entry(&self, message: Option<Message>) -> Result<Option<Entry>> {
+        let message = message.context("the connection to NATS is closed")?;
+        let (announced, stored) = (Key::parse(&message.subject), Stored::relayed(message));
+        // A user can have NATS send a true entry of its own to any live subject.
+        if announced != Key::parse(&stored.subject) { Ok(None) } else { self.entry(stored).await }
+    }
+
+    /// A question's entries of these kinds, from now on. Some are missed when a connection or a
+    /// leader is lost.
+    pub async fn sightings(
+        &self,
+        question: &str,
+        kinds: &[Kind],
+    ) -> Result<BoxStream<'static, Entry>> {
+        let mut subscriptions = Vec::new();
+        for kind in kinds {
+            subscriptions.push(self.listen(format!("live.{question}.{kind}.*.*")).await?);
+        }
+        let bus = self.clone();
+        let entry = move |message| {
+            let bus = bus.clone();
+            async move { bus.live_entry(Some(message)).await.ok().flatten() }
+        };
+        Ok(stream::select_all(subscriptions).filter_map(entry).boxed())
+    }
+
+    /// Follows a question from its acceptance to its answer.
+    pub async fn follow(&self, question: &str) -> Result<Following> {
+        let live = self.listen(format!("live.{question}.*.*.*")).await?;
+        let (answer, (ready, seen)) = (Key::answer(question), Default::default());
+        let mut following = Following { bus: self.clone(), answer, live, ready, seen };
+        let entries = match self.read(&following.answer).await? {
+            Some(answer) => vec![answer],
+            None => self.history(question, None, 1, u64::MAX).await?,
+        };
+        entries.into_iter().for_each(|entry| following.add(entry));
+        Ok(following)
+    }
+}
+
+/// A question's entries, in order, as they are written.
+pub struct Following {
+    bus: Bus,
+    answer: Key,
+    live: Subscriber,
+    ready: VecDeque<Entry>,
+    /// The names of the entries that were given or are ready.
+    seen: HashSet<String>,
+}
+
+impl Following {
+    /// An answer brings any of its steps that were missed.
+    fn add(&mut self, mut entry: Entry) {
+        for entry in std::mem::take(&mut entry.steps).into_iter().chain([entry]) {
+            if self.seen.insert(entry.key.subject()) {
+                self.ready.push_back(entry);
+            }
+        }
+    }
+
+    /// Waits, without limit, for the next entry.
+    pub async fn next(&mut self) -> Result<Entry> {
+        loop {
+            if let Some(entry) = self.ready.pop_front() {
+                return Ok(entry);
+            }
+            let entry = match timeout(POLL, self.live.next()).await {
+                Ok(message) => self.bus.live_entry(message).await?,
+                // Only the answer is looked for: a search a second by each follower would swamp NATS.
+                Err(_) => self.bus.read(&self.answer).await.unwrap_or_default(),
+            };
+            entry.into_iter().for_each(|entry| self.add(entry));
+        }
+    }
+}
