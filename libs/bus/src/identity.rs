@@ -107,7 +107,8 @@ impl Identity {
                 plain(&["context.>", "call.>", "history.>", "$JS.API.CONSUMER.CREATE.>"]),
                 // It measures the streams and the queues, and removes what is finished or deleted.
                 plain(&["$JS.API.STREAM.INFO.*", "$JS.API.CONSUMER.LIST.*"]),
-                plain(&["$JS.API.CONSUMER.INFO.>", "work.*.filler", "answers.filler"]),
+                plain(&["$JS.API.CONSUMER.INFO.>"]),
+                plain(&["work.*.filler", "answers.filler", "records.filler"]),
                 plain(&["$JS.API.STREAM.MSG.DELETE.*", "$JS.API.STREAM.PURGE.*"]),
                 shelves(&[Shelf::ALLOWANCES, Shelf::SPACE, Shelf::QUARANTINES, Shelf::SAVED]),
                 shelves(&[Shelf::MEMBERSHIPS]),

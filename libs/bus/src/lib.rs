@@ -29,6 +29,7 @@ mod store;
 mod sweep;
 mod worker;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -108,6 +109,8 @@ pub struct Bus {
     /// A denied publish gets no reply, only one of these.
     server_errors: broadcast::Sender<String>,
     directory: Arc<Mutex<layout::Directory>>,
+    /// NATS has left a write unanswered since [`Self::check_writes`] was last called.
+    lost_write: Arc<AtomicBool>,
     /// What this clone adds to each message that it writes.
     labels: store::Labels,
 }
@@ -143,8 +146,16 @@ impl Bus {
         let client = options.connect(servers).await;
         let client = client.with_context(|| format!("can't connect to NATS as {user}"))?;
         let jetstream = jetstream::new(client.clone());
-        let (directory, labels) = Default::default();
-        Ok(Self { client, jetstream, config: Arc::new(config), server_errors, directory, labels })
+        let (directory, lost_write, labels) = Default::default();
+        Ok(Self {
+            client,
+            jetstream,
+            config: Arc::new(config),
+            server_errors,
+            directory,
+            lost_write,
+            labels,
+        })
     }
 
     pub fn identity(&self) -> &Identity {

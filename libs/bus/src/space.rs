@@ -1,5 +1,7 @@
 //! How full each store is, and how much of the stream of answers each caller has.
 
+use std::sync::atomic::Ordering;
+
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use futures::future::try_join_all;
@@ -115,6 +117,10 @@ impl Bus {
         Ok(fills)
     }
 
+    pub fn has_lost_a_write(&self) -> bool {
+        self.lost_write.load(Ordering::Relaxed)
+    }
+
     /// Fails unless NATS answers a write to each stream that a question needs. Once its disk has
     /// been full, NATS answers only reads until it is restarted.
     pub async fn check_writes(&self) -> Result<()> {
@@ -123,7 +129,9 @@ impl Bus {
                 Err(error) if !error.is::<Error>() => Err(error),
                 _ => Ok(()),
             };
-        try_join_all(self.layout().await?.ledger_streams().into_iter().map(probe)).await.map(drop)
+        self.lost_write.store(false, Ordering::Relaxed);
+        let streams = self.layout().await?.ledger_streams().into_iter().chain([RECORDS.to_owned()]);
+        try_join_all(streams.map(probe)).await.map(drop)
     }
 
     /// Adds what was written since to the stored tally, and returns it. Replicas share the tally,

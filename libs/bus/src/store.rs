@@ -1,5 +1,6 @@
 //! Bytes on a stream's subject: compare-and-set writes, values of any size, and authenticity.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -210,6 +211,7 @@ impl Bus {
             }
         };
         let response = self.patiently(write).await;
+        self.lost_write.fetch_or(response.is_err(), Ordering::Relaxed);
         let lost = [ErrorCode::STREAM_WRONG_LAST_SEQUENCE, WRONG_LAST_SEQUENCE_IN_CLUSTER];
         match response.with_context(|| format!("can't write {subject}"))? {
             Response::Ok(ack) => Ok(Some(ack.sequence)),

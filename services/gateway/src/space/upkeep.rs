@@ -73,10 +73,11 @@ impl Gateway {
         }
     }
 
-    /// It writes only while work is slow, so that an idle deployment writes nothing.
+    /// It writes only while work is slow or a write has failed, so that an idle deployment writes nothing.
     async fn probe(&self) -> Result<()> {
         let space = &self.config.space;
-        if !space.is_unwritable() && !self.config.backlog.has_work_older_than(PROBE_EVERY) {
+        let is_slow = self.config.backlog.has_work_older_than(PROBE_EVERY);
+        if !(space.is_unwritable() || is_slow || self.bus.has_lost_a_write()) {
             return Ok(());
         }
         let is_answered =
