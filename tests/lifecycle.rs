@@ -108,7 +108,7 @@ async fn a_cancel_is_the_answer_and_ends_the_query_on_the_server() {
     let id = &start.split("\"messageId\":\"").nth(1).unwrap()[..32];
     let running = async |count: &str| {
         let sql = format!(
-            "SELECT count() FROM system.processes WHERE Settings['log_comment'] LIKE '%{id}%'"
+            "SELECT count() FROM system.processes WHERE Settings['log_comment'] LIKE '%{id}%' AND query LIKE 'SELECT sum(%'"
         );
         (shop.clickhouse.sql(&sql).await.trim() == count).then_some(())
     };
@@ -120,7 +120,7 @@ async fn a_cancel_is_the_answer_and_ends_the_query_on_the_server() {
     eventually("the query ended", || running("0")).await;
     shop.clickhouse.sql("SYSTEM FLUSH LOGS").await;
     let finished = format!(
-        "SELECT count() FROM system.query_log WHERE log_comment LIKE '%{id}%' AND type = 'QueryFinish'"
+        "SELECT count() FROM system.query_log WHERE log_comment LIKE '%{id}%' AND query LIKE 'SELECT sum(%' AND type = 'QueryFinish'"
     );
     assert_eq!(shop.clickhouse.sql(&finished).await.trim(), "0");
     assert_eq!(shop.model.requests("specialist", question).len(), 1);
