@@ -223,7 +223,7 @@ async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
     let shop = Watched::start(&[]).await;
     let (bus, stop) = (shop.stack.bus(Identity::DriftDetector).await, CancellationToken::new());
     let config = plumbline_drift_detector::Config::from_env().unwrap();
-    let replica = plumbline_drift_detector::serve(config, bus.clone(), stop.clone());
+    let replica = Box::pin(plumbline_drift_detector::serve(config, bus.clone(), stop.clone()));
     let scans = async {
         shop.clickhouse.script("DROP TABLE shop.parcels").await;
         let reports = join_all((0..12).map(|_| shop.scan())).await;

@@ -32,7 +32,7 @@ pub use sql::Type;
 pub use watch::{probes, profile_sql};
 
 /// The code of a refusal to give a figure that could be wrong.
-const NO_RELIABLE_FIGURE: &str = "NO_RELIABLE_FIGURE";
+pub const NO_RELIABLE_FIGURE: &str = "NO_RELIABLE_FIGURE";
 
 /// Who is asking, and of what.
 #[derive(Clone, Copy)]

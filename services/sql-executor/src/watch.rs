@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use plumbline_bus::{Accepted, Identity, digest_of, question_id};
-use plumbline_metrics::{Catalog, Database, Facts};
+use plumbline_metrics::{Catalog, Database, Facts, NO_RELIABLE_FIGURE};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
     AskRequest, Caller, Citation, Error, ProbeWatch, Receipt, Role, Row, SchemaWatch,
@@ -110,6 +110,14 @@ impl Executor {
             Err(error) if error.code == code::SQL_ERROR => {
                 self.forget_shapes();
                 check().await?
+            }
+            Err(error) if error.code == NO_RELIABLE_FIGURE => {
+                let facts = self.facts(grant, &watch.table, Some(Duration::ZERO)).await?;
+                // A grain that repeats stops every metric, and has a check of its own to report it.
+                match facts.keys.iter().any(|key| key.repeated > 0) {
+                    true => (true, String::new()),
+                    false => check().await?,
+                }
             }
             outcome => outcome?,
         };
