@@ -37,7 +37,15 @@ pub async fn fed_with_versions(
         // Many Replacing tables only guard against a repeated load, and never have had one.
         let is_mutable = !source.delete_markers.is_empty() || !source.sign.is_empty();
         let expires = entry.is_some_and(|entry| entry.create.contains(" TTL "));
-        if is_mutable || has_replaced(database, &table, target, &tokens, expires).await {
+        let has = |words: &[&str]| tokens.iter().any(|it| words.iter().any(|word| it.is(word)));
+        let is_bounded = !expires && !has(&["JOIN", "arrayJoin", "UNION"]);
+        // Rows that have a version are meant to be replaced, so those must be shown not to have been.
+        let is_unprovable =
+            !source.version.is_empty() && (!is_bounded || has(&["WHERE", "HAVING"]));
+        if is_mutable
+            || is_unprovable
+            || has_replaced(database, &table, target, &tokens, is_bounded).await
+        {
             found.push(table);
         }
     }
@@ -45,13 +53,13 @@ pub async fn fed_with_versions(
 }
 
 /// Whether the source has replaced rows or, since merges take them away, the target holds more than
-/// the source does. A source whose rows expire rightly holds less.
+/// the source does. That shows nothing unless it `is_bounded`: rows don't expire, and none is multiplied.
 async fn has_replaced(
     database: &impl Database,
     source: &str,
     target: &Storage,
     select: &[Token<'_>],
-    expires: bool,
+    is_bounded: bool,
 ) -> bool {
     let (schema, table) = source.split_once('.').unwrap_or_default();
     let (target_schema, target_table) = target.table.split_once('.').unwrap_or_default();
@@ -62,9 +70,7 @@ async fn has_replaced(
         ("target", target_table),
     ];
     let mut tests = vec![(include_str!("sql/has_replaced_rows.sql"), "", "")];
-    let has_one_row_each =
-        !select.iter().any(|it| ["JOIN", "arrayJoin", "UNION"].iter().any(|word| it.is(word)));
-    if !expires && has_one_row_each {
+    if is_bounded {
         tests.push((include_str!("sql/has_more_rows.sql"), "", ""));
         let counts =
             select.windows(5).filter(|it| it[0].is("count") && it[2].is(")") && it[3].is("AS"));

@@ -338,3 +338,19 @@ fn a_view_must_pick_the_versions_of_each_table_that_it_reads() {
         assert_eq!(outcome, wanted, "{select}");
     }
 }
+
+#[test]
+fn a_materialized_view_over_versions_that_cannot_be_compared_with_its_source_is_declined() {
+    for (ttl, condition) in [("TTL day + INTERVAL 50 YEAR", ""), ("", "WHERE id = 1")] {
+        let case = case(&format!(
+            "CREATE TABLE db.raw (id UInt8, day Date, amount UInt32, ver UInt8) ENGINE = ReplacingMergeTree(ver) ORDER BY id {ttl};
+            CREATE MATERIALIZED VIEW db.t ENGINE = SummingMergeTree ORDER BY id AS SELECT id, sum(amount) AS amount FROM db.raw {condition} GROUP BY id;
+            INSERT INTO db.raw VALUES (1, '2026-03-01', 10, 1), (2, '2026-03-01', 500, 1);
+            INSERT INTO db.raw VALUES (1, '2026-03-01', 12, 2);
+            SYSTEM START MERGES db.raw;
+            OPTIMIZE TABLE db.raw FINAL"
+        ));
+        case.described(&file("t", ""))
+            .declines(json!({"metrics": ["total"]}), "replaced or deleted rows");
+    }
+}
