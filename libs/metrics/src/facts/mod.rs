@@ -144,3 +144,8 @@ fn sample_by(source: &Source, key: &[String]) -> Option<String> {
 fn hash(expressions: &[String]) -> String {
     format!("cityHash64(toString(tuple({})))", [expressions, &["0".to_owned()]].concat().join(", "))
 }
+
+/// Whether the table is small enough to search over all time.
+pub fn is_small(facts: &TableFacts) -> bool {
+    facts.rows.is_some_and(|rows| rows <= 10_000_000)
+}

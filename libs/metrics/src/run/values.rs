@@ -4,13 +4,11 @@ use plumbline_context::Dimension;
 use plumbline_proto::{Error, Filter, cell};
 
 use crate::database::Database;
-use crate::facts::near_miss;
+use crate::facts::{self, near_miss};
 use crate::no_figure;
 use crate::request::{Request, Selection, Span, distinct, is_declared, label};
 use crate::sql::{self, Clock, Known, Reading, Select, Unnested, aliased, dimension_sql, literal};
 
-/// A larger table is searched only in the period that was asked about.
-const SMALL_TABLE_ROWS: u64 = 10_000_000;
 /// For each dimension. Spellings that differ only in letter case count apart.
 const MOST_SPELLINGS: usize = 1000;
 
@@ -139,9 +137,10 @@ impl Search<'_> {
         ))
     }
 
+    /// A large table is searched only in the period that was asked about.
     fn searched(&self) -> Span {
         let request = self.request;
-        let is_small = request.source.facts.rows.is_some_and(|rows| rows <= SMALL_TABLE_ROWS);
+        let is_small = facts::is_small(&request.source.facts);
         let has_other_rows = request.previous.is_some()
             || request.table().snapshot.is_some()
             || request.leaves().any(|leaf| leaf.rows.time.is_some());

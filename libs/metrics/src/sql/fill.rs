@@ -12,8 +12,7 @@ use crate::request::{Request, Span, distinct};
 
 /// 0 for a group with rows that count, 1 for one with other rows in the period, and otherwise 2.
 pub const BLANK: &str = "_blank";
-/// A larger table is searched for its groups only as far back as `LOOK_BACK`, or the period's length.
-const SMALL_TABLE_ROWS: u64 = 10_000_000;
+/// A large table is searched for its groups only as far back as `LOOK_BACK`, or the period's length.
 const LOOK_BACK: SignedDuration = SignedDuration::from_hours(35 * 24);
 
 /// The rows of `select`, and a row of `blanks` for each key that it lacks.
@@ -101,7 +100,7 @@ fn known_groups(values: &Values, aliases: &[String]) -> Result<(String, Vec<Stri
 /// The time in which groups are looked for: up to the period's end.
 fn searched(request: &Request) -> Span {
     let period = request.period;
-    let is_small = request.source.facts.rows.is_some_and(|rows| rows <= SMALL_TABLE_ROWS);
+    let is_small = crate::facts::is_small(&request.source.facts);
     let start = period.start.filter(|_| !is_small).map(|start| {
         let length = period.end.map_or(LOOK_BACK, |end| end.duration_since(start).max(LOOK_BACK));
         start.saturating_sub(length).date()
