@@ -3,7 +3,7 @@
 FROM node:22-bookworm-slim AS node
 
 FROM rust:1.95-bookworm AS build
-# libs/page bundles the web page with Node.js.
+# services/gateway/page bundles the web page with Node.js.
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm

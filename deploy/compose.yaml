@@ -1,4 +1,4 @@
-# Every role in a container of its own, on one NATS server and your own ClickHouse. docs/deploy.md has the steps.
+# Every role in a container of its own, on one NATS server and your own ClickHouse. docs/how-to/deploy.md has the steps.
 # Settings and passwords come from .env, beside this file. A variable with no value here is passed on if it is set.
 name: plumbline
 

@@ -119,7 +119,7 @@ async fn a_contexts_sql_is_guarded_and_its_hidden_columns_stay_hidden() {
     }
 
     // Such a commit still loads, and `up` still starts on it, if it was published earlier.
-    let loaded = plumbline_knowledge::Knowledge::load(request.files, "plumbline").unwrap();
+    let loaded = plumbline_catalog::Catalog::load(request.files, "plumbline").unwrap();
     assert_eq!(loaded.table("guarded.members").unwrap().1.metrics.len(), 4);
     let state = stack.stop().await;
     write(&state, ".plumbline/published", &commit);

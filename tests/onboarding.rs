@@ -1,4 +1,4 @@
-//! A team brings its own warehouse, as docs/onboarding.md describes.
+//! A team brings its own warehouse, as docs/how-to/onboarding.md describes.
 
 use std::fs;
 

@@ -70,7 +70,7 @@ async fn the_page_works_in_chromium() {
     ];
     // web/tests/browser/provider.ts listens on both.
     let [issuer, public] =
-        [(); 2].map(|()| format!("http://127.0.0.1:{}", plumbline_embedded::free_port().unwrap()));
+        [(); 2].map(|()| format!("http://127.0.0.1:{}", plumbline_devstack::free_port().unwrap()));
     let addresses = [("PLUMBLINE_OIDC_ISSUER", &*issuer), ("PLUMBLINE_PUBLIC_URL", &*public)];
     let sign_in = [
         ("PLUMBLINE_OIDC_CLIENT_ID", "plumbline"),

@@ -46,7 +46,7 @@ fn run_of(delivery: &Delivery) -> SavedRun {
 async fn two_replicas_make_each_run_once_and_one_finishes_what_the_other_began() {
     let office = office().await;
     let stack = shop::start(&office.clickhouse, &office.model, &office.gateway_variables()).await;
-    let listen = format!("127.0.0.1:{}", plumbline_embedded::free_port().unwrap());
+    let listen = format!("127.0.0.1:{}", plumbline_devstack::free_port().unwrap());
     let variables = [&office.gateway_variables()[..], &[("PLUMBLINE_LISTEN", &listen)]].concat();
     let schedule = "*/2 * * * * *".to_owned();
     let often = SavedQuestion {

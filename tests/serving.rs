@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plumbline_bus::{Bus, Config, Identity, Retention};
-use plumbline_embedded::{Process, Stop, nats};
+use plumbline_devstack::{Process, Stop, nats};
 use plumbline_proto::PublishRequest;
 use serde_json::json;
 

@@ -109,7 +109,7 @@ async fn answers_and_feedback_are_recorded_once_after_an_outage_and_admins_can_a
         expect(&answer, Verdict::Governed);
         assert_eq!(rows(&answer.receipts[0]), expected, "{question}");
     }
-    let manual = include_str!("../docs/feedback.md");
+    let manual = include_str!("../docs/how-to/feedback.md");
     for question in manual.rsplit("```").nth(1).unwrap().trim().lines() {
         let answer =
             stack.ask_with(question, AskRequest { evaluation: true, ..Default::default() }).await;

@@ -10,7 +10,7 @@ config:
     merge: {sync_interval: 1s}
     fileStore:
       pvc:
-        # Each server holds a whole copy of every stream: about 4 GiB by default. See docs/faults.md.
+        # Each server holds a whole copy of every stream: about 4 GiB by default. See docs/design/faults.md.
         size: 10Gi
 
 podTemplate:

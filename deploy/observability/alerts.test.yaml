@@ -18,7 +18,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {slo: specialist, domain: sales, severity: page}
-            exp_annotations: {summary: "The specialist SLO (sales) is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The specialist SLO (sales) is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
       - {alertname: PlumblineBudgetBurningFast, eval_time: 70m, exp_alerts: []}
 
   - name: work that is too slow burns each role's budget, and background roles only open a ticket
@@ -44,19 +44,19 @@ tests:
         eval_time: 90m
         exp_alerts:
           - exp_labels: {slo: router, severity: page}
-            exp_annotations: {summary: "The router SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The router SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: sql-executor, severity: page}
-            exp_annotations: {summary: "The sql-executor SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The sql-executor SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: critic, severity: page}
-            exp_annotations: {summary: "The critic SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The critic SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: slack, severity: page}
-            exp_annotations: {summary: "The slack SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The slack SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: feedback-ingestor, severity: ticket}
-            exp_annotations: {summary: "The feedback-ingestor SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The feedback-ingestor SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: drift-detector, severity: ticket}
-            exp_annotations: {summary: "The drift-detector SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The drift-detector SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
           - exp_labels: {slo: surgeon, severity: ticket}
-            exp_annotations: {summary: "The surgeon SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The surgeon SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
 
   - name: the gateway's errors page
     interval: 1m
@@ -70,7 +70,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {slo: gateway, severity: page}
-            exp_annotations: {summary: "The gateway SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The gateway SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
 
   - name: failed answers page
     interval: 1m
@@ -84,7 +84,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {slo: answers, severity: page}
-            exp_annotations: {summary: "The answers SLO is burning its error budget fast.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The answers SLO is burning its error budget fast.", runbook_url: "docs/reference/slos.md#budget-burning"}
 
   - name: declines and refusals are no errors
     interval: 1m
@@ -133,7 +133,7 @@ tests:
         eval_time: 3h
         exp_alerts:
           - exp_labels: {slo: specialist, domain: sales, severity: ticket}
-            exp_annotations: {summary: "The specialist SLO (sales) will be missed at this rate.", runbook_url: "docs/slos.md#budget-burning"}
+            exp_annotations: {summary: "The specialist SLO (sales) will be missed at this rate.", runbook_url: "docs/reference/slos.md#budget-burning"}
 
   - name: a role is down when no replica is ready, or none is left
     interval: 1m
@@ -150,11 +150,11 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {role: critic, severity: page}
-            exp_annotations: {summary: "No replica of the critic is ready.", runbook_url: "docs/slos.md#role-down"}
+            exp_annotations: {summary: "No replica of the critic is ready.", runbook_url: "docs/reference/slos.md#role-down"}
           - exp_labels: {role: surgeon, severity: ticket}
-            exp_annotations: {summary: "No replica of the surgeon is ready.", runbook_url: "docs/slos.md#role-down"}
+            exp_annotations: {summary: "No replica of the surgeon is ready.", runbook_url: "docs/reference/slos.md#role-down"}
           - exp_labels: {role: specialist, domain: sales, severity: page}
-            exp_annotations: {summary: "No replica of the specialist (sales) is ready.", runbook_url: "docs/slos.md#role-down"}
+            exp_annotations: {summary: "No replica of the specialist (sales) is ready.", runbook_url: "docs/reference/slos.md#role-down"}
       - {alertname: PlumblineNotScraped, eval_time: 20m, exp_alerts: []}
 
   - name: silence pages
@@ -166,7 +166,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: page}
-            exp_annotations: {summary: "No Plumbline service is being scraped.", runbook_url: "docs/slos.md#role-down"}
+            exp_annotations: {summary: "No Plumbline service is being scraped.", runbook_url: "docs/reference/slos.md#role-down"}
 
   - name: a queue stalls by the age of its work, whatever it holds
     interval: 1m
@@ -182,7 +182,7 @@ tests:
         eval_time: 5m
         exp_alerts:
           - exp_labels: {queue: specialist-sales-task, severity: page}
-            exp_annotations: {summary: "Work has waited over a minute in specialist-sales-task.", runbook_url: "docs/slos.md#queue-stalled"}
+            exp_annotations: {summary: "Work has waited over a minute in specialist-sales-task.", runbook_url: "docs/reference/slos.md#queue-stalled"}
 
   - name: the first dead letter opens a ticket
     interval: 1m
@@ -194,7 +194,7 @@ tests:
         eval_time: 12m
         exp_alerts:
           - exp_labels: {role: router, severity: ticket}
-            exp_annotations: {summary: "The router gave up on an entry.", runbook_url: "docs/slos.md#dead-letters"}
+            exp_annotations: {summary: "The router gave up on an entry.", runbook_url: "docs/reference/slos.md#dead-letters"}
       - {alertname: PlumblineDeadLetters, eval_time: 60m, exp_alerts: []}
 
   - name: a model that often fails opens a ticket
@@ -210,7 +210,7 @@ tests:
         eval_time: 30m
         exp_alerts:
           - exp_labels: {model: small, severity: ticket}
-            exp_annotations: {summary: "Over a tenth of the calls to small fail.", runbook_url: "docs/slos.md#model-failing"}
+            exp_annotations: {summary: "Over a tenth of the calls to small fail.", runbook_url: "docs/reference/slos.md#model-failing"}
 
   - name: a chore that stays broken opens a ticket
     interval: 1m
@@ -223,7 +223,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {role: slack, chore: slack_socket, severity: ticket}
-            exp_annotations: {summary: "The chore slack_socket keeps failing.", runbook_url: "docs/slos.md#chore-failing"}
+            exp_annotations: {summary: "The chore slack_socket keeps failing.", runbook_url: "docs/reference/slos.md#chore-failing"}
 
   - name: a store that is filling opens a ticket long before it is full
     interval: 1m
@@ -238,4 +238,4 @@ tests:
         eval_time: 25m
         exp_alerts:
           - exp_labels: {store: ANSWERS, severity: ticket}
-            exp_annotations: {summary: "The store ANSWERS is over 70% full.", runbook_url: "docs/slos.md#store-filling"}
+            exp_annotations: {summary: "The store ANSWERS is over 70% full.", runbook_url: "docs/reference/slos.md#store-filling"}

@@ -1,4 +1,4 @@
-# Plumbline's SLOs, as Prometheus rules. docs/slos.md states them, and has the runbook.
+# Plumbline's SLOs, as Prometheus rules. docs/reference/slos.md states them, and has the runbook.
 # `namespace` tells installations apart, where the scrape adds that label.
 groups:
   - name: plumbline-slos
@@ -95,7 +95,7 @@ groups:
           severity: '{{ if match "^(surgeon|drift-detector|feedback-ingestor)" $labels.slo }}ticket{{ else }}page{{ end }}'
         annotations:
           summary: The {{ $labels.slo }} SLO{{ with $labels.domain }} ({{ . }}){{ end }} is burning its error budget fast.
-          runbook_url: docs/slos.md#budget-burning
+          runbook_url: docs/reference/slos.md#budget-burning
 
       - alert: PlumblineBudgetBurningSlowly
         expr: |
@@ -113,7 +113,7 @@ groups:
           severity: ticket
         annotations:
           summary: The {{ $labels.slo }} SLO{{ with $labels.domain }} ({{ . }}){{ end }} will be missed at this rate.
-          runbook_url: docs/slos.md#budget-burning
+          runbook_url: docs/reference/slos.md#budget-burning
 
       # A service that is down counts no errors. A specialist may have gone with its domain, so a
       # missing one is left to its queue's alert.
@@ -129,7 +129,7 @@ groups:
           severity: '{{ if match "^(surgeon|drift-detector|feedback-ingestor)" $labels.role }}ticket{{ else }}page{{ end }}'
         annotations:
           summary: No replica of the {{ $labels.role }}{{ with $labels.domain }} ({{ . }}){{ end }} is ready.
-          runbook_url: docs/slos.md#role-down
+          runbook_url: docs/reference/slos.md#role-down
 
       - alert: PlumblineNotScraped
         expr: absent(plumbline_ready)
@@ -138,7 +138,7 @@ groups:
           severity: page
         annotations:
           summary: No Plumbline service is being scraped.
-          runbook_url: docs/slos.md#role-down
+          runbook_url: docs/reference/slos.md#role-down
 
       - alert: PlumblineQueueStalled
         expr: max by (namespace, queue) (plumbline_queue_lag_seconds) > 60
@@ -147,7 +147,7 @@ groups:
           severity: '{{ if match "^(surgeon|drift-detector|feedback-ingestor)" $labels.queue }}ticket{{ else }}page{{ end }}'
         annotations:
           summary: Work has waited over a minute in {{ $labels.queue }}.
-          runbook_url: docs/slos.md#queue-stalled
+          runbook_url: docs/reference/slos.md#queue-stalled
 
       - alert: PlumblineDeadLetters
         expr: sum by (namespace, role, domain) (increase(plumbline_dead_letters_total[30m])) > 0
@@ -155,7 +155,7 @@ groups:
           severity: ticket
         annotations:
           summary: The {{ $labels.role }}{{ with $labels.domain }} ({{ . }}){{ end }} gave up on an entry.
-          runbook_url: docs/slos.md#dead-letters
+          runbook_url: docs/reference/slos.md#dead-letters
 
       # The router, the critic and a fallback model all hide this from the SLOs.
       - alert: PlumblineModelFailing
@@ -167,7 +167,7 @@ groups:
           severity: ticket
         annotations:
           summary: Over a tenth of the calls to {{ $labels.model }} fail.
-          runbook_url: docs/slos.md#model-failing
+          runbook_url: docs/reference/slos.md#model-failing
 
       - alert: PlumblineChoreFailing
         expr: min by (namespace, role, chore) (plumbline_chore_ok) == 0
@@ -176,7 +176,7 @@ groups:
           severity: ticket
         annotations:
           summary: The chore {{ $labels.chore }} keeps failing.
-          runbook_url: docs/slos.md#chore-failing
+          runbook_url: docs/reference/slos.md#chore-failing
 
       # The share of the caller who holds most is the store `largest_caller`.
       - alert: PlumblineStoreFilling
@@ -186,4 +186,4 @@ groups:
           severity: ticket
         annotations:
           summary: The store {{ $labels.store }} is over 70% full.
-          runbook_url: docs/slos.md#store-filling
+          runbook_url: docs/reference/slos.md#store-filling

@@ -1,4 +1,4 @@
-# Plumbline's Slack app. docs/slack.md says how to install it.
+# Plumbline's Slack app. docs/how-to/slack.md says how to install it.
 display_information:
   name: Plumbline
   description: Answers questions about your data, and shows where each figure came from.

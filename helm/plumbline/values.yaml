@@ -1,4 +1,4 @@
-# docs/deploy.md has the steps. NATS and the Secret must be there before this chart is installed.
+# docs/how-to/deploy.md has the steps. NATS and the Secret must be there before this chart is installed.
 
 image:
   # No image is published: build one with `make image`, and name your own registry here.
@@ -13,7 +13,7 @@ imagePullSecrets: []
 # The Secret with the keys of `plumbline setup passwords`. It is also the default of every reference below.
 existingSecret: plumbline
 
-# Plain variables of docs/configuration.md. Each goes only to the roles that may have it.
+# Plain variables of docs/reference/configuration.md. Each goes only to the roles that may have it.
 env:
   CLICKHOUSE_HOST: http://clickhouse:8123
   CLICKHOUSE_USER: plumbline_reader

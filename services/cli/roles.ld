@@ -7,7 +7,7 @@ SECTIONS {
     *(.text.*2h2* .text.*h2..* .text.*tonic*)
     *(.text.*plumbline_gateway* .text.*axum* .text.*rmcp* .text.*jsonwebtoken*)
     *(.text.*plumbline_surgeon*)
-    *(.text.*plumbline_onboarding* .text.*plumbline_eval* .text.*plumbline_bench* .text.*plumbline_embedded* .text.*comfy_table*)
+    *(.text.*plumbline_onboarding* .text.*plumbline_eval* .text.*plumbline_bench* .text.*plumbline_devstack* .text.*comfy_table*)
     *(.text.*plumbline_slack* .text.*tungstenite*)
     *(.text.*plumbline_drift_detector*)
     *(.text.*plumbline_feedback_ingestor*)
@@ -15,7 +15,7 @@ SECTIONS {
     *(.text.*postgres*)
     *(.text.*plumbline_sources* .text.*html5ever*)
     *(.text.*plumbline_sql_executor* .text.*plumbline_warehouse* .text.*clickhouse*)
-    *(.text.*plumbline_critic* .text.*plumbline_figures*)
+    *(.text.*plumbline_critic* .text.*plumbline_evidence*)
     *(.text.*plumbline_specialist*)
     *(.text.*rustls* .text.*webpki*)
   }

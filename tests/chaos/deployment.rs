@@ -11,7 +11,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_bus::{Bus, Identity, authorization};
 use plumbline_client::Client;
-use plumbline_embedded::{Process, Stop, clickhouse, free_port, nats};
+use plumbline_devstack::{Process, Stop, clickhouse, free_port, nats};
 use plumbline_proto::PublishRequest;
 use plumbline_runtime::Secret;
 use serde_json::json;

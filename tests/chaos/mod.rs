@@ -1,4 +1,4 @@
-//! Questions under faults, on servers and services that these tests start themselves. See docs/faults.md.
+//! Questions under faults, on servers and services that these tests start themselves. See docs/design/faults.md.
 
 mod audit;
 mod deployment;

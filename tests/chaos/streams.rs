@@ -3,8 +3,8 @@
 use async_nats::jetstream::stream::Config;
 use futures::StreamExt;
 use plumbline_bus::{Bus, Identity, Key, Kind, Retention, Shelf, Step, question_id};
-use plumbline_embedded::Process;
-use plumbline_embedded::nats::Server;
+use plumbline_devstack::Process;
+use plumbline_devstack::nats::Server;
 use plumbline_proto::Turn;
 
 use super::outages::count;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use plumbline_bus::Identity;
 use plumbline_client::Client;
-use plumbline_embedded::{Process, Stop, free_port};
+use plumbline_devstack::{Process, Stop, free_port};
 use plumbline_proto::{AskRequest, DoctorReport, Verdict};
 use serde_json::Value;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use plumbline_embedded::{Process, Stop, free_port, password};
+use plumbline_devstack::{Process, Stop, free_port, password};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ impl Cluster {
             ("tokens.csv", format!("{token},admin,admin,system:masters\n")),
             ("kubeconfig", config.to_string()),
         ] {
-            plumbline_embedded::write_private(&folder.join(file), &text).unwrap();
+            plumbline_devstack::write_private(&folder.join(file), &text).unwrap();
         }
         let start = |program: &str, arguments: String| {
             let mut command = tool(program, &folder);

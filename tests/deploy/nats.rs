@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plumbline_embedded::{Process, Stop, free_port, nats};
+use plumbline_devstack::{Process, Stop, free_port, nats};
 use serde_json::{Value, json};
 
 use super::manifests::text;

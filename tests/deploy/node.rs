@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use plumbline_embedded::{Process, Stop, free_port};
+use plumbline_devstack::{Process, Stop, free_port};
 use serde_json::Value;
 
 use super::manifests::{Manifests, container, items, name, pod, text};

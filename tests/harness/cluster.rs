@@ -1,4 +1,4 @@
-//! Makes sure that a new NATS cluster has all its nodes, as docs/faults.md tells its operator to.
+//! Makes sure that a new NATS cluster has all its nodes, as docs/design/faults.md tells its operator to.
 
 use std::time::Duration;
 

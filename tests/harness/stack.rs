@@ -9,7 +9,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_bus::{Bus, Identity};
 use plumbline_client::Client;
-use plumbline_embedded::{Process, Stop};
+use plumbline_devstack::{Process, Stop};
 use plumbline_proto::{Answer, AskRequest};
 use plumbline_runtime::Secret;
 use plumbline_testkit::ClickHouse;

@@ -3,7 +3,7 @@
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_client::Method;
-use plumbline_embedded::{Port, Process, Stop};
+use plumbline_devstack::{Port, Process, Stop};
 use plumbline_proto::Verdict;
 
 use super::collector::Collector;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use plumbline_embedded::{Port, Process, Stop};
+use plumbline_devstack::{Port, Process, Stop};
 use plumbline_proto::Verdict;
 use serde_json::{Value, json};
 
@@ -122,12 +122,12 @@ fn promtool_passes_the_tests_of_the_rules() {
 #[test]
 fn every_alert_has_a_test_and_a_section_of_the_runbook() {
     let (rules, tests) = (shipped("alerts.yaml"), shipped("alerts.test.yaml"));
-    let page = std::fs::read_to_string(repository("docs/slos.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/reference/slos.md")).unwrap();
     let headings = page.lines().filter_map(|line| line.strip_prefix("### "));
     let anchors: Vec<_> = headings.map(|it| it.to_lowercase().replace(' ', "-")).collect();
     for alert in rules.split("- alert: ").skip(1) {
         let name = alert.lines().next().unwrap();
-        let anchor = alert.split_once("docs/slos.md#").unwrap().1.lines().next().unwrap();
+        let anchor = alert.split_once("docs/reference/slos.md#").unwrap().1.lines().next().unwrap();
         assert!(anchors.iter().any(|it| it == anchor) && page.contains(name), "{name}");
         assert!(tests.contains(&format!("- alertname: {name}\n")), "{name}");
     }

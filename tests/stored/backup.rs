@@ -7,7 +7,7 @@ use futures::TryStreamExt;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_bus::{Identity, authorization};
-use plumbline_embedded::{Process, Stop};
+use plumbline_devstack::{Process, Stop};
 use plumbline_proto::{DeadLetterState as State, SavedQuestionList, SavedRecord, SavedRun};
 use prost::Message;
 use serde_json::{Value, json};
@@ -88,7 +88,7 @@ async fn a_restored_stack_is_whole_and_repeats_nothing_that_it_did_outside() {
     stack.stop().await;
 }
 
-/// With the commands of docs/stored-data.md.
+/// With the commands of docs/reference/stored-data.md.
 async fn lose_and_restore_the_tables(site: &Site, folder: &Path) {
     let tables =
         "SELECT name, comment FROM system.tables WHERE database = 'plumbline' ORDER BY name";
@@ -144,7 +144,7 @@ async fn an_empty_nats_takes_a_whole_backup_once_and_nothing_of_a_damaged_one() 
     let (folder, password) = (scratch(), "admin-secret".to_owned());
     let settings = json!({ "authorization": authorization([(&Identity::Admin, &password), (&Identity::Critic, &password)]) });
     let store = folder.join(".plumbline/nats");
-    let server = plumbline_embedded::nats::Server::prepare(&store, settings).await.unwrap();
+    let server = plumbline_devstack::nats::Server::prepare(&store, settings).await.unwrap();
     let mut process = server.start(&folder.join("log")).await.unwrap();
     let (nats, url) = (Nats::of(&folder, "admin").await, server.url());
     let login = [("PLUMBLINE_NATS_URL", url.as_str()), ("PLUMBLINE_NATS_PASSWORD", &password)];

@@ -3,7 +3,7 @@
 use futures::TryStreamExt;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use plumbline_embedded::{Process, Stop, nats};
+use plumbline_devstack::{Process, Stop, nats};
 use plumbline_proto::Answer;
 use serde_json::{Value, json};
 

@@ -14,7 +14,7 @@ mod stock;
 use std::path::{Path, PathBuf};
 
 use plumbline_client::Client;
-use plumbline_embedded::Process;
+use plumbline_devstack::Process;
 use plumbline_proto::{DeadLetter, DeadLetterList};
 use plumbline_testkit::{ClickHouse, Postgres};
 use serde_json::Value;
@@ -101,7 +101,7 @@ impl Site {
     /// Runs a program of PostgreSQL's as its superuser.
     async fn postgres_program(&self, name: &str, arguments: &[&str]) -> String {
         let server = &self.postgres.as_ref().unwrap().server;
-        let path = plumbline_embedded::postgres::programs().unwrap().join(name);
+        let path = plumbline_devstack::postgres::programs().unwrap().join(name);
         let mut command = tokio::process::Command::new(path);
         command.args(["-h", "127.0.0.1", "-U", "postgres", "-d", "postgres"]).args(arguments);
         command.env_clear().env("PGPORT", server.port().to_string());
@@ -113,7 +113,7 @@ impl Site {
 
 /// One more gateway, with these settings changed, and Ann's client of it.
 async fn gateway_with(stack: &Stack, changes: &[(&str, &str)]) -> (Process, Client) {
-    let listen = format!("127.0.0.1:{}", plumbline_embedded::free_port().unwrap());
+    let listen = format!("127.0.0.1:{}", plumbline_devstack::free_port().unwrap());
     let variables = [&SETTINGS[..], changes, &[("PLUMBLINE_LISTEN", &listen)]].concat();
     let process = stack.replica("gateway", &variables);
     let client = Client::new(&format!("http://{listen}"), Some("ann-key".into())).unwrap();

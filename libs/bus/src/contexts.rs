@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
+use plumbline_catalog::Catalog;
 use plumbline_context::Files;
-use plumbline_knowledge::Knowledge;
 use plumbline_proto::{Bundle, Error, Pointers, PublishRequest};
 use prost::Message;
 use tokio::sync::Mutex;
@@ -78,7 +78,7 @@ impl Bus {
             bail!(refusal("A commit is named by 40 or 64 lower-case hexadecimal digits."));
         }
         if !bundle.files.is_empty() {
-            plumbline_knowledge::check(bundle.files.clone()).map_err(refusal)?;
+            plumbline_catalog::check(bundle.files.clone()).map_err(refusal)?;
             let subject = format!("context.bundle.{commit}");
             if self.put(&subject, bundle.encode_to_vec().into(), Some(0)).await?.is_some() {
                 return Ok(bundle);
@@ -104,7 +104,7 @@ impl Bus {
         let fit = |problems| {
             refusal(format!("{domain} doesn't fit the rest of the published context.\n{problems}"))
         };
-        Knowledge::load(compose(self, &pointers).await?, self.writer_database()).map_err(fit)?;
+        Catalog::load(compose(self, &pointers).await?, self.writer_database()).map_err(fit)?;
         Ok(pointers)
     }
 }
@@ -150,7 +150,7 @@ pub async fn compose(bus: &Bus, pointers: &Pointers) -> Result<Files> {
 /// Recently used contexts.
 pub struct Contexts {
     bus: Bus,
-    cache: Mutex<VecDeque<(Pointers, Arc<Knowledge>)>>,
+    cache: Mutex<VecDeque<(Pointers, Arc<Catalog>)>>,
 }
 
 impl Contexts {
@@ -158,7 +158,7 @@ impl Contexts {
         Self { bus: bus.clone(), cache: Mutex::default() }
     }
 
-    pub async fn get(&self, pointers: &Pointers) -> Result<Arc<Knowledge>> {
+    pub async fn get(&self, pointers: &Pointers) -> Result<Arc<Catalog>> {
         // Held while loading, so that a burst of questions after a publish loads it once.
         let mut cache = self.cache.lock().await;
         let place = cache.iter().position(|(key, _)| key == pointers);
@@ -166,7 +166,7 @@ impl Contexts {
             Some(hit) => hit,
             None => (
                 pointers.clone(),
-                Arc::new(Knowledge::load(
+                Arc::new(Catalog::load(
                     compose(&self.bus, pointers).await?,
                     self.bus.writer_database(),
                 )?),
@@ -177,7 +177,7 @@ impl Contexts {
         Ok(context)
     }
 
-    pub async fn published(&self) -> Result<Arc<Knowledge>> {
+    pub async fn published(&self) -> Result<Arc<Catalog>> {
         self.get(&self.bus.pointers().await?).await
     }
 }

@@ -88,7 +88,7 @@ impl Config {
     pub fn writer_database() -> Result<String> {
         let name = env::parsed(
             "PLUMBLINE_WRITER_DATABASE",
-            plumbline_knowledge::WRITER_DATABASE.to_owned(),
+            plumbline_catalog::WRITER_DATABASE.to_owned(),
         )?;
         let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');

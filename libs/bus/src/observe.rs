@@ -9,8 +9,8 @@ use async_nats::jetstream::{Message, consumer};
 use async_nats::{Request, RequestErrorKind};
 use futures::future::{BoxFuture, try_join_all};
 use futures::{FutureExt, TryStreamExt};
-use plumbline_telemetry::metrics::{self, Backlog};
-use plumbline_telemetry::{Link, Meter, Span};
+use plumbline_runtime::telemetry::metrics::{self, Backlog};
+use plumbline_runtime::telemetry::{Link, Meter, Span};
 use tokio::time::timeout;
 
 use crate::layout::LAYOUT;

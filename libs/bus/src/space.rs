@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use bytes::Bytes;
 use futures::future::try_join_all;
 use plumbline_proto::{Error, SpaceTally};
-use plumbline_telemetry::metrics;
+use plumbline_runtime::telemetry::metrics;
 
 use crate::layout::{ANSWERS, CONTEXT, RECORDS, prefix_of};
 use crate::store::Stored;

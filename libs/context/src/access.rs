@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{BUILT_IN_DOMAINS, Context, Domain, Table, sql_text};
+use crate::{BUILT_IN_DOMAINS, Context, Domain, Table};
 
 /// Among a source's `groups`, this opens it to every caller.
 const EVERYONE: &str = "*";
@@ -95,7 +95,8 @@ impl Context {
 /// offered without a query, so one that reads a closed table through a join must go.
 fn drop_joined_dimensions(table: &mut Table, closed: &BTreeSet<String>) {
     let reads = |sql: &str, names: &[&String]| {
-        !names.is_empty() && sql_text::columns(sql).iter().any(|column| names.contains(&column))
+        !names.is_empty()
+            && plumbline_sql_lexer::columns(sql).iter().any(|column| names.contains(&column))
     };
     // A join's key may read an earlier join, and an amount any join.
     let mut names = Vec::new();

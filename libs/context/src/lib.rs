@@ -13,7 +13,6 @@ mod problem;
 mod report;
 mod schema;
 mod settings;
-pub mod sql_text;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -76,7 +76,7 @@ impl Table {
     }
 
     pub fn hides(&self, column: &str) -> bool {
-        self.hidden_columns.iter().any(|hidden| crate::sql_text::same_column(hidden, column))
+        self.hidden_columns.iter().any(|hidden| plumbline_sql_lexer::same_column(hidden, column))
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {
@@ -91,7 +91,7 @@ impl Table {
             let Some(metric) = self.metric(&name).filter(|_| is_new) else { continue };
             let ratio = metric.ratio.iter().flat_map(|it| [&it.numerator, &it.denominator]);
             wanted.extend(ratio.cloned());
-            wanted.extend(metric.derived.iter().flat_map(|sql| crate::sql_text::columns(sql)));
+            wanted.extend(metric.derived.iter().flat_map(|sql| plumbline_sql_lexer::columns(sql)));
             found.push(metric);
         }
         found

@@ -173,7 +173,7 @@ impl Client {
                         && Instant::now() + wait < request.deadline =>
                 {
                     tracing::warn!(model = target.id, %error, "retrying a model call");
-                    plumbline_telemetry::metrics::retries(&target.id).inc();
+                    plumbline_runtime::telemetry::metrics::retries(&target.id).inc();
                     sleep(wait).await;
                 }
                 _ => return Err(error),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plumbline_telemetry::{Meter, Span, SpanKind, metrics};
+use plumbline_runtime::telemetry::{Meter, Span, SpanKind, metrics};
 use tokio::time::Instant;
 
 use crate::models::{Target, provider_of};

@@ -1,9 +1,11 @@
 //! Internal: what every service needs before it does its own work.
 
 pub mod env;
+pub mod listener;
 pub mod resources;
 pub mod retry;
 mod secret;
+pub mod telemetry;
 pub mod text;
 
 use std::sync::{Once, OnceLock};

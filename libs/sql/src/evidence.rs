@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plumbline_figures::Evidence;
+use plumbline_evidence::Evidence;
 use plumbline_proto::{Receipt, ReceiptKind, Storage, TableFacts};
 
 use crate::{constant_columns, lex, literals};

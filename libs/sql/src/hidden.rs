@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plumbline_context::{Context, Source, sql_text};
+use plumbline_context::{Context, Source};
 
 use crate::{Refusal, code, quote_name};
 
@@ -39,7 +39,7 @@ impl HiddenColumns {
 
     /// Whether a column of this name is hidden.
     pub fn covers(&self, name: &str) -> bool {
-        self.names().any(|hidden| sql_text::same_column(hidden, name))
+        self.names().any(|hidden| plumbline_sql_lexer::same_column(hidden, name))
     }
 
     /// These, with each column that is computed from one. `columns` has the name of each of the
@@ -48,7 +48,7 @@ impl HiddenColumns {
         let mut all = self.clone();
         loop {
             let reveals = |&&(name, sql): &&(&str, &str)| {
-                let tokens = sql_text::tokens(sql);
+                let tokens = plumbline_sql_lexer::tokens(sql);
                 let is_call = |at: usize| tokens.get(at + 1).is_some_and(|next| next.is("("));
                 let mut read = (0..tokens.len()).filter(|at| !is_call(*at));
                 all.covers(name) || read.any(|at| tokens[at].name().is_some_and(|n| all.covers(n)))

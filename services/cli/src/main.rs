@@ -90,7 +90,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    plumbline_embedded::clickhouse::host_if_asked();
+    plumbline_devstack::clickhouse::host_if_asked();
     plumbline_runtime::resources::allow_many_sockets();
     plumbline_runtime::BUILD_COMMIT.get_or_init(|| BUILD_COMMIT);
     start(Cli::parse().command).unwrap_or_else(|error| {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 use plumbline_bus::{Bus, Identity};
+use plumbline_runtime::telemetry::{Process, Telemetry};
 use plumbline_runtime::{CancellationToken, env, retry};
-use plumbline_telemetry::{Process, Telemetry};
 use tokio::runtime::{Builder, Runtime};
 
 /// NATS may be starting, or reloading its users, at the same moment.
@@ -103,7 +103,7 @@ async fn serve(args: Args, shutdown: CancellationToken) -> Result<()> {
 async fn connect(identity: Identity) -> Result<Bus> {
     let config = plumbline_bus::Config::from_env(identity)?;
     let bus = retry::for_up_to(CONNECT_PATIENCE, || Bus::connect(config.clone())).await?;
-    plumbline_telemetry::watch(bus.clone());
+    plumbline_runtime::telemetry::watch(bus.clone());
     tracing::info!(identity = bus.identity().user(), build = crate::BUILD_COMMIT, "started");
     Ok(bus)
 }

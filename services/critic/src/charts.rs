@@ -15,7 +15,7 @@ impl Case {
             if !self.trace(&request.title).faults.is_empty() {
                 request.title.clear();
             }
-            plumbline_playbooks::chart::build(&request, receipt).ok()
+            plumbline_toolbox::chart::build(&request, receipt).ok()
         };
         let mut charts: Vec<Chart> = requests.into_iter().filter_map(draw).collect();
         charts.split_off(charts.len().saturating_sub(MOST_CHARTS))

@@ -1,8 +1,8 @@
 //! Warnings of the open drifts that an answer touches. They quote no value or error, since the asker
 //! may have fewer rights than the drift-detector.
 
-use plumbline_context::sql_text::tokens;
 use plumbline_proto::{Answer, Drift, DriftKind, Passage, Receipt};
+use plumbline_sql_lexer::tokens;
 
 use crate::footer::section;
 

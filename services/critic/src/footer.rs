@@ -123,7 +123,7 @@ fn warnings(case: &Case, receipt: &Receipt) -> Vec<String> {
     warnings.extend(case.lints(receipt).iter().map(|lint| lint.message.clone()));
     if let Some(compiled) = &receipt.compiled {
         warnings.extend(compiled.caveats.clone());
-        warnings.extend(plumbline_metrics::coverage_note(receipt));
+        warnings.extend(plumbline_semantic::coverage_note(receipt));
         warnings.extend(
             compiled
                 .draft
@@ -172,7 +172,7 @@ fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
 /// For a model's own SQL, the agreed metrics of the tables that it read.
 fn follow_ups(case: &Case, receipt: &Receipt) -> Vec<String> {
     if receipt.compiled.is_some() {
-        return plumbline_metrics::follow_ups(&case.context, receipt);
+        return plumbline_semantic::follow_ups(&case.context, receipt);
     }
     let tables = receipt.tables.iter().filter_map(|name| Some(case.context.table(name)?.1));
     let questions = tables.flat_map(|table| {

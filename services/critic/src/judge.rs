@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use plumbline_bus::Accepted;
-use plumbline_figures::{Evidence, Setting, Trace};
-use plumbline_knowledge::Knowledge;
+use plumbline_catalog::Catalog;
+use plumbline_evidence::{Evidence, Setting, Trace};
 use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, Verdict};
 use plumbline_sql::Lint;
 
@@ -16,7 +16,7 @@ const MOST_FIGURES_OBJECTED_TO: usize = 20;
 
 /// All that a draft is held against.
 pub struct Case {
-    pub context: Arc<Knowledge>,
+    pub context: Arc<Catalog>,
     pub accepted: Accepted,
     pub evidence: Vec<Evidence>,
     /// By receipt.
@@ -63,7 +63,7 @@ impl Judged {
 impl Case {
     /// `text` is a model's answer, or empty.
     pub fn new(
-        context: Arc<Knowledge>,
+        context: Arc<Catalog>,
         accepted: Accepted,
         receipts: Vec<Receipt>,
         text: &str,
@@ -109,7 +109,7 @@ impl Case {
             today: &self.accepted.now.date().to_string(),
             is_fiscal: self.context.settings.fiscal_year_start != 1,
         };
-        plumbline_figures::trace(text, &setting, &self.evidence)
+        plumbline_evidence::trace(text, &setting, &self.evidence)
     }
 
     pub fn judge(&self, text: &str) -> Judged {
@@ -163,7 +163,7 @@ impl Case {
         };
         // The reviewer is a model too, so its figures are held to the same rule.
         let doubts = judged.doubts.iter().map(|doubt| {
-            let (checked, _) = plumbline_figures::withhold(doubt, &self.trace(doubt));
+            let (checked, _) = plumbline_evidence::withhold(doubt, &self.trace(doubt));
             format!("A reviewing model objects: {checked}")
         });
         let warnings = withheld.map(str::to_owned).into_iter().chain(judged.unsupported.clone());
@@ -176,7 +176,7 @@ impl Case {
         let is_sound = !unsourced && judged.objections().is_empty();
         let (mut warnings, not_reviewed) = self.reservations(judged);
         warnings.extend(wording::stopped_at(bound));
-        let (text, figures) = plumbline_figures::withhold(text, &judged.trace);
+        let (text, figures) = plumbline_evidence::withhold(text, &judged.trace);
         let mut answer = Answer {
             not_checked: citations::notes(self, &text).into_iter().chain(not_reviewed).collect(),
             text,

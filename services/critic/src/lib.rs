@@ -50,7 +50,7 @@ impl Config {
 struct Critic {
     bus: Bus,
     contexts: Contexts,
-    answers: plumbline_telemetry::Meter,
+    answers: plumbline_runtime::telemetry::Meter,
     model: Option<Client>,
 }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use plumbline_proto::{Answer, Verdict};
-use plumbline_telemetry::metrics::{self, Outcome};
-use plumbline_telemetry::{Meter, Span};
+use plumbline_runtime::telemetry::metrics::{self, Outcome};
+use plumbline_runtime::telemetry::{Meter, Span};
 
 /// Failures that the asker, a limit that the operator chose, or the state of the data brought about.
 const REFUSALS: [&str; 7] = [

@@ -23,7 +23,7 @@ impl Case {
             let message = "The draft rests on a metric or tool that never ran.";
             return Err(Box::new(wording::failed(Error::new("NO_RECEIPT", message))));
         };
-        let presented = plumbline_metrics::present(&self.context, &receipts);
+        let presented = plumbline_semantic::present(&self.context, &receipts);
         let is_agreed = |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);
         let verdict =
             if receipts.iter().all(is_agreed) { Verdict::Governed } else { Verdict::Traced };

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use plumbline_context::sql_text::{Token, columns, tokens};
 use plumbline_context::{Context, Dimension, Metric, Segment, Table};
-use plumbline_figures::{MetricNames, Subset, Terms, Treatment};
+use plumbline_evidence::{MetricNames, Subset, Terms, Treatment};
 use plumbline_proto::{MetricQuery, Receipt, cells};
+use plumbline_sql_lexer::{Token, columns, tokens};
 
 /// What one statement says and shows, in lower case.
 struct Statement<'a> {

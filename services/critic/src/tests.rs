@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plumbline_bus::Accepted;
+use plumbline_catalog::Catalog;
 use plumbline_context::Files;
-use plumbline_knowledge::Knowledge;
 use plumbline_proto::{
     Acceptance, AskRequest, Caller, Column, Compiled, Coverage, Decline, Filter, Governed,
     MetricQuery, Period, Receipt, ReceiptKind, Verdict, draft, row,
@@ -36,13 +36,13 @@ fn case(question: &str, receipts: Vec<Receipt>, text: &str) -> Case {
 }
 
 fn case_at(now: &str, question: &str, receipts: Vec<Receipt>, text: &str) -> Case {
-    static CONTEXT: std::sync::LazyLock<Arc<Knowledge>> = std::sync::LazyLock::new(|| {
+    static CONTEXT: std::sync::LazyLock<Arc<Catalog>> = std::sync::LazyLock::new(|| {
         let files = Files::from([
             ("context.yaml".into(), "format: 1".into()),
             ("domains/shop/domain.yaml".into(), "description: A shop.".into()),
             ("domains/shop/tables/orders.yaml".into(), ORDERS.into()),
         ]);
-        Arc::new(Knowledge::load(files, "plumbline").unwrap())
+        Arc::new(Catalog::load(files, "plumbline").unwrap())
     });
     let (message, as_of, timezone) = (question.into(), now.into(), "UTC".into());
     let request = Some(AskRequest { message, as_of, timezone, ..Default::default() });

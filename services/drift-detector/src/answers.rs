@@ -3,9 +3,9 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use plumbline_context::BankQuestion;
-use plumbline_context::sql_text::{Token, TokenKind, tokens};
 use plumbline_eval::Grid;
 use plumbline_proto::{Row, cells};
+use plumbline_sql_lexer::{Token, TokenKind, tokens};
 
 /// Functions whose value moves with the clock.
 const CLOCKS: [&str; 6] =

@@ -5,10 +5,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Check, Domain};
-use plumbline_metrics::About;
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{Citation, Drift, DriftKind, Error, ProbeWatch, Row, TableProfile, cell};
-use plumbline_tools::OPS;
+use plumbline_semantic::About;
+use plumbline_toolbox::tools::OPS;
 
 use crate::catalogue::database;
 use crate::looks::Look;

@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 use plumbline_context::{BankQuestion, Context, Domain, Source};
-use plumbline_metrics::{About, Facts, Setting};
 use plumbline_proto::Citation;
+use plumbline_semantic::{About, Facts, Setting};
 
 use crate::place::Place;
 use crate::{answers, citations, mentions};
@@ -46,7 +46,7 @@ impl<'a> Look<'a> {
         if place.table.source == Source::Clickhouse {
             let setting =
                 Setting { context: place.context, domain: &place.domain.name, timezone: "" };
-            let probes = plumbline_metrics::probes(&setting, place.name(), &Facts::default());
+            let probes = plumbline_semantic::probes(&setting, place.name(), &Facts::default());
             let probes = probes.unwrap_or_default();
             looks.extend((!probes.is_empty()).then_some(Self::Facts(place)));
             looks.extend(probes.into_iter().map(|it| Self::Probe(place, it.about, it.description)));

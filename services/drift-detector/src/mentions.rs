@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_context::sql_text::{Token, TokenKind, is_column, tokens};
 use plumbline_context::{BankQuestion, Context, Dimension, Join, Metric, Table};
+use plumbline_sql_lexer::{Token, TokenKind, is_column, tokens};
 
 const OWN_WORDS: &str = include_str!("own_words.txt");
 

@@ -1,7 +1,7 @@
 //! A table that is watched, and who and what a drift in it concerns.
 
+use plumbline_catalog::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Domain, Status, Table};
-use plumbline_knowledge::BUILT_IN_DOMAINS;
 use plumbline_proto::{Drift, DriftKind};
 
 use crate::mentions;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_context::sql_text::tokens;
 use plumbline_context::{Context, Table};
 use plumbline_proto::{ColumnShape, TableShape};
+use plumbline_sql_lexer::tokens;
 
 use crate::catalogue::Catalogue;
 use crate::mentions::{certain_columns, names};

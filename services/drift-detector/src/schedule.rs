@@ -63,7 +63,7 @@ impl Detector {
         };
         *last = Last { at: Instant::now(), context };
         let scanned = self.scan(depth).await;
-        plumbline_telemetry::metrics::chore("scan", scanned.is_ok());
+        plumbline_runtime::telemetry::metrics::chore("scan", scanned.is_ok());
         scanned
     }
 

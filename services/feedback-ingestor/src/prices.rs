@@ -41,7 +41,7 @@ impl Prices {
     /// Each role counts its own tokens, and Prometheus multiplies them by these.
     pub fn export(&self) {
         for (model, (prompt, completion)) in &self.0 {
-            plumbline_telemetry::metrics::price(model, prompt / 1e6, completion / 1e6);
+            plumbline_runtime::telemetry::metrics::price(model, prompt / 1e6, completion / 1e6);
         }
     }
 

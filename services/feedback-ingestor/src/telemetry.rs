@@ -35,7 +35,7 @@ pub async fn record_forever(bus: &Bus, prices: &Prices) -> Infallible {
         has_tables = failure.is_empty();
         // Having no writer is a choice.
         let is_ok = has_tables || failure.contains("Set PLUMBLINE_WRITER_USER");
-        plumbline_telemetry::metrics::chore("usage", is_ok);
+        plumbline_runtime::telemetry::metrics::chore("usage", is_ok);
         if !has_tables && failure != last_failure {
             tracing::warn!(error = failure, "usage waits on the ledger until it can be written");
         }

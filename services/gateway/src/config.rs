@@ -20,7 +20,7 @@ pub const DEFAULT_PORT: u16 = 7480;
 
 pub struct Config {
     pub(crate) listen: SocketAddr,
-    pub(crate) connections: plumbline_listener::Limits,
+    pub(crate) connections: plumbline_runtime::listener::Limits,
     /// The address that browsers use, where that is not the one listened on.
     pub(crate) public_url: Option<Url>,
     pub(crate) auth: Auth,
@@ -96,12 +96,12 @@ impl Config {
     }
 }
 
-fn connection_limits() -> Result<plumbline_listener::Limits> {
-    let usual = plumbline_listener::Limits::default();
+fn connection_limits() -> Result<plumbline_runtime::listener::Limits> {
+    let usual = plumbline_runtime::listener::Limits::default();
     let idle = env::seconds("PLUMBLINE_IDLE_SECONDS", usual.idle.as_secs_f64())?;
     ensure!(idle.as_secs() <= 86_400, "PLUMBLINE_IDLE_SECONDS is over a day. Give 86400 or less.");
     let connections = env::positive("PLUMBLINE_MAX_CONNECTIONS", usual.connections)?;
-    Ok(plumbline_listener::Limits { connections, idle, request: usual.request.min(idle) })
+    Ok(plumbline_runtime::listener::Limits { connections, idle, request: usual.request.min(idle) })
 }
 
 fn public_url() -> Result<Option<Url>> {

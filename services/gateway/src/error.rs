@@ -51,9 +51,11 @@ impl ApiError {
     /// Tells the request's span. Whatever sends an error to a client calls this, since gRPC, MCP and
     /// event streams send it under HTTP 200.
     pub fn note(&self) {
-        plumbline_telemetry::Span::with_current(|span| match self.codes().0.is_server_error() {
-            true => span.fail(&self.error.code),
-            false => span.refuse(&self.error.code),
+        plumbline_runtime::telemetry::Span::with_current(|span| {
+            match self.codes().0.is_server_error() {
+                true => span.fail(&self.error.code),
+                false => span.refuse(&self.error.code),
+            }
         });
     }
 

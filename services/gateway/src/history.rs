@@ -30,7 +30,7 @@ impl Gateway {
             return;
         }
         let outcome = self.write_turn(question).await;
-        plumbline_telemetry::metrics::chore("history", outcome.is_ok());
+        plumbline_runtime::telemetry::metrics::chore("history", outcome.is_ok());
         if let Err(failure) = outcome {
             tracing::warn!(question = question.id, error = %failure.error, "history was not kept");
         }

@@ -160,7 +160,7 @@ async fn confirm(
 
 async fn skills(State(gateway): Shared, _: Who) -> Reply<Value> {
     let context = gateway.contexts.published().await?;
-    let skills = context.playbooks().skills().iter();
+    let skills = context.skill_set().skills().iter();
     let skills = skills
         .map(|it| json!({ "name": it.name, "description": it.description, "source": it.source }));
     Ok(Json(json!({ "data": skills.collect::<Vec<_>>() })))

@@ -64,8 +64,12 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     let app = app.layer(axum::middleware::from_fn_with_state(gateway.clone(), visitor::identify));
     let app = observe::observed(app);
 
-    let server =
-        plumbline_listener::serve(listener, app, gateway.config.connections, shutdown.clone());
+    let server = plumbline_runtime::listener::serve(
+        listener,
+        app,
+        gateway.config.connections,
+        shutdown.clone(),
+    );
     // A client whose stream is cut here can resume it on another replica.
     let drained = async {
         shutdown.cancelled().await;

@@ -12,7 +12,7 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use http_body::{Frame, SizeHint};
-use plumbline_telemetry::{Meter, Span, SpanKind};
+use plumbline_runtime::telemetry::{Meter, Span, SpanKind};
 
 pub const GRPC: &str = "/plumbline.v1.AgentService/";
 

@@ -6,7 +6,7 @@ use plumbline_proto::{
     AskRequest, Caller, ConfirmRequest, Confirmation, FindingsCall, Receipt, Role, SourceCall,
     cell, source_call,
 };
-use plumbline_tools::OPS;
+use plumbline_toolbox::tools::OPS;
 use serde_json::{Map, Value, json};
 
 use crate::Gateway;

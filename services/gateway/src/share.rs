@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plumbline_bus::{Entry, Identity, Key, Kind};
-use plumbline_knowledge::sources_of;
+use plumbline_catalog::sources_of;
 use plumbline_proto::{Answer, Caller, DatabaseRoles, Share};
 
 use crate::Gateway;

@@ -43,7 +43,7 @@ pub async fn identify(
     }
     let visitor = Visitor(gateway.person(&parts.headers).await);
     match &visitor.0 {
-        Ok(_) => plumbline_listener::trust(&parts.extensions),
+        Ok(_) => plumbline_runtime::listener::trust(&parts.extensions),
         // tonic would read the whole message before the service could refuse it.
         Err(refusal) if parts.uri.path().starts_with(GRPC) => {
             return tonic::Status::from(refusal.clone()).into_http();

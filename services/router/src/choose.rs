@@ -1,9 +1,9 @@
 //! Chooses a domain from the question's words alone.
 
 use plumbline_bus::Accepted;
-use plumbline_knowledge::{BUILT_IN_DOMAINS, Knowledge};
+use plumbline_catalog::{BUILT_IN_DOMAINS, Catalog};
 use plumbline_proto::{Receipt, USAGE};
-use plumbline_reading::{Found, Lookup, Previous, Question, Reading};
+use plumbline_question_parser::{Found, Lookup, Previous, Question, Reading};
 
 /// A message of so few words, with no metric in it, is taken to continue the conversation.
 const FOLLOW_UP_WORDS: usize = 6;
@@ -18,7 +18,7 @@ pub enum Choice {
 }
 
 /// `lookups` is `None` until the data has been searched.
-pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receipt]>) -> Choice {
+pub fn by_words(known: &Catalog, accepted: &Accepted, lookups: Option<&[Receipt]>) -> Choice {
     let domains = accepted.domain_names(known);
     match &domains[..] {
         _ if !accepted.request.domain.is_empty() => {
@@ -43,7 +43,7 @@ pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receip
             prefer: None,
             previous: previous.as_ref(),
         };
-        match plumbline_reading::read(known.vocabulary(), &question, &found) {
+        match plumbline_question_parser::read(known.vocabulary(), &question, &found) {
             Reading::Resolved(mut parts) if !parts.is_empty() && wanted.is_empty() => {
                 return Choice::Sure(parts.swap_remove(0).domain);
             }
@@ -53,7 +53,8 @@ pub fn by_words(known: &Knowledge, accepted: &Accepted, lookups: Option<&[Receip
                 let is_whole = || {
                     let nothing =
                         Vec::from_iter(more.iter().map(|it| Found::nothing(it.lookup.clone())));
-                    let reading = plumbline_reading::read(known.vocabulary(), &question, &nothing);
+                    let reading =
+                        plumbline_question_parser::read(known.vocabulary(), &question, &nothing);
                     !matches!(reading, Reading::Unread { .. })
                 };
                 if by_tool.is_none() || is_whole() {

@@ -15,7 +15,7 @@ use plumbline_proto::{
     Acceptance, Error, Fault, Receipt, ServiceStatus, SourceCall, SourceRequest, Task, Usage,
     source_call,
 };
-use plumbline_reading::Lookup;
+use plumbline_question_parser::Lookup;
 use plumbline_runtime::CancellationToken;
 
 use crate::choose::Choice;

@@ -22,8 +22,8 @@ use plumbline_client::Client;
 use plumbline_proto::{
     Caller, Error, SavedPost, ServiceStatus, SlackEvent, SlackOutcome, SourceStatus,
 };
+use plumbline_runtime::telemetry::Span;
 use plumbline_runtime::{CancellationToken, Secret, env};
-use plumbline_telemetry::Span;
 use tokio::sync::watch;
 use workspace::Refusal;
 pub use workspace::{Workspace, is_wanted};

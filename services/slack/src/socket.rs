@@ -78,7 +78,7 @@ impl Slack {
         if let Some(error) = &outage {
             tracing::warn!(error, "can't open a socket to Slack");
         }
-        plumbline_telemetry::metrics::chore("slack_socket", outage.is_none());
+        plumbline_runtime::telemetry::metrics::chore("slack_socket", outage.is_none());
         self.outage.send_replace(outage);
         opened
     }

@@ -7,7 +7,7 @@ use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
     Decline, Error, Governed, QuestionBack, Receipt, SourceCall, ToolCall, draft,
 };
-use plumbline_reading::{Found, Lookup, Part, Previous, Question, Reading};
+use plumbline_question_parser::{Found, Lookup, Part, Previous, Question, Reading};
 
 use crate::leg::{Ending, Leg, Scope};
 
@@ -81,7 +81,7 @@ fn read(scope: Scope, found: &[Found]) -> Reading {
         prefer: chosen.then_some(own),
         previous: previous.as_ref(),
     };
-    plumbline_reading::read(scope.context.vocabulary(), &question, found)
+    plumbline_question_parser::read(scope.context.vocabulary(), &question, found)
 }
 
 fn tool_call(scope: Scope) -> Option<ToolCall> {

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use plumbline_bus::{Accepted, Body, Bus, Contexts, Entry, Key, Kind, Step};
+use plumbline_catalog::Catalog;
 use plumbline_context::Domain;
-use plumbline_knowledge::Knowledge;
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
     Consult, Draft, Exchange, HandOff, Receipt, Referral, Reply, SourceCall, SourceRequest, Task,
     Turn, draft, referral,
 };
-use plumbline_reading::Found;
-use plumbline_telemetry::Span;
+use plumbline_question_parser::Found;
+use plumbline_runtime::telemetry::Span;
 
 /// After this long, a leg that waits for another domain stops holding up its own.
 const CONSULT_IN_SLOT: Duration = Duration::from_millis(500);
@@ -22,7 +22,7 @@ pub struct Leg {
     bus: Bus,
     /// The question, this domain, and the leg's own step.
     key: Key,
-    known: Arc<Knowledge>,
+    known: Arc<Catalog>,
     control: bool,
     pub accepted: Accepted,
     /// What another domain asked, if this leg is a consultation.
@@ -40,7 +40,7 @@ pub struct Leg {
 /// What the decisions without I/O may know of a leg.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
-    pub context: &'a Knowledge,
+    pub context: &'a Catalog,
     pub domain: &'a Domain,
     pub accepted: &'a Accepted,
     pub question: &'a str,

@@ -24,7 +24,7 @@ use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Outcome, Service};
 use plumbline_llm::Client;
 use plumbline_proto::{Error, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
-use plumbline_telemetry::Span;
+use plumbline_runtime::telemetry::Span;
 
 use crate::direct::Direct;
 use crate::leg::{Ending, Leg};

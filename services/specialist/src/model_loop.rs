@@ -9,7 +9,7 @@ use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, ToolCall};
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{ChartRequest, Draft, Error, Governed, Receipt, SourceCall, Turn, draft};
-use plumbline_telemetry::Span;
+use plumbline_runtime::telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
 use crate::config::Bounds;

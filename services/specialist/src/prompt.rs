@@ -3,8 +3,8 @@
 
 use plumbline_context::Domain;
 use plumbline_llm::{Message, Reply};
-use plumbline_playbooks::{BUILTIN, Skill};
 use plumbline_proto::{Exchange, FOOTER_RULE};
+use plumbline_toolbox::skills::{BUILTIN, Skill};
 
 use crate::catalogue::{self, brief, clip, fitting};
 use crate::leg::Scope;
@@ -74,7 +74,7 @@ fn system(scope: Scope, tables: &str) -> String {
 /// tables of its own is told only their names.
 fn skills(scope: Scope) -> String {
     let (built_in, own): (Vec<_>, Vec<_>) =
-        scope.context.playbooks().skills().iter().partition(|it| it.source == BUILTIN);
+        scope.context.skill_set().skills().iter().partition(|it| it.source == BUILTIN);
     let described =
         |skill: &&Skill| format!("{}: {}", skill.name, clip(&brief(&skill.description), 160));
     let built_in = match scope.domain.tables.is_empty() {

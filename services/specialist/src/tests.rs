@@ -1,8 +1,8 @@
 //! The prompt and the tools, on contexts made here.
 
 use plumbline_bus::Accepted;
+use plumbline_catalog::Catalog;
 use plumbline_context::Files;
-use plumbline_knowledge::Knowledge;
 use plumbline_llm::{Message, ToolCall, estimate_tokens};
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Acceptance, AskRequest, Caller, Column, Receipt, ReceiptKind, row};
@@ -11,7 +11,7 @@ use crate::leg::Scope;
 use crate::prompt;
 use crate::tools::{self, Action, View, results};
 
-struct Fixture(Knowledge, Accepted);
+struct Fixture(Catalog, Accepted);
 
 impl Fixture {
     /// A domain of this many tables, each with five metrics.
@@ -48,7 +48,7 @@ impl Fixture {
             caller: Some(Caller::default()),
             ..Default::default()
         };
-        Self(Knowledge::load(files, "plumbline").unwrap(), Accepted::new(Some(acceptance)).unwrap())
+        Self(Catalog::load(files, "plumbline").unwrap(), Accepted::new(Some(acceptance)).unwrap())
     }
 
     fn scope<'a>(&'a self, question: &'a str) -> Scope<'a> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plumbline_metrics::{About, Catalog, CheckKind, Database, Facts, Severity};
 use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
+use plumbline_semantic::{About, CheckKind, Database, FactSource, Facts, Severity};
 use plumbline_warehouse::code;
 
 use crate::Executor;
@@ -26,11 +26,12 @@ impl Executor {
             add("each hidden column exists", false, &detail, "");
         }
         let facts = self.facts_to_check(grant, name, facts).await?;
-        let checks = plumbline_metrics::check_sql(&grant.setting(), name, &facts)?;
+        let checks = plumbline_semantic::check_sql(&grant.setting(), name, &facts)?;
         let table = grant.context.table(name).filter(|_| !checks.is_empty());
         let mut causes = Vec::new();
-        for found in
-            table.iter().flat_map(|(_, it)| plumbline_metrics::findings(&grant.context, it, &facts))
+        for found in table
+            .iter()
+            .flat_map(|(_, it)| plumbline_semantic::findings(&grant.context, it, &facts))
         {
             match found.severity {
                 Severity::Error => add(&found.check, false, &found.detail, ""),
@@ -77,7 +78,7 @@ impl Executor {
     ) -> Result<Facts, Error> {
         let (reader, context) = (self.reader(grant), &grant.context);
         let Some((_, table)) = context.table(name) else { return Ok(Facts::default()) };
-        let mut facts = plumbline_metrics::facts_around(&reader, context, table, own).await?;
+        let mut facts = plumbline_semantic::facts_around(&reader, context, table, own).await?;
         let others =
             table.checks.iter().filter_map(|it| it.reconciles_with.as_ref()?.rsplit_once('.'));
         for (other, _) in others.filter(|(other, _)| *other != name) {

@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plumbline_context::Table;
-use plumbline_metrics::Catalog;
 use plumbline_proto::{Error, TableFacts};
 use plumbline_runtime::CancellationToken;
+use plumbline_semantic::FactSource;
 use plumbline_warehouse::Job;
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::Instant;
 
 use crate::Executor;
-use crate::catalog::Reader;
+use crate::fact_source::Reader;
 use crate::grant::Grant;
 
 /// Facts that are in use are gathered again after this long, or this many times as long as it took.
@@ -111,7 +111,7 @@ impl Executor {
         let is_usable = |it: &Arc<Gathered>| match max_age {
             Some(max_age) => it.at.elapsed() <= max_age,
             None => {
-                !(plumbline_metrics::is_provisional(&it.facts)
+                !(plumbline_semantic::is_provisional(&it.facts)
                     && it.is_older(RETRY_AFTER, RETRY_FACTOR))
             }
         };
@@ -130,7 +130,7 @@ impl Executor {
         }
         let (reader, started) =
             (Reader { executor: self, grant, job: job(), is_survey: true }, Instant::now());
-        let facts = Arc::new(plumbline_metrics::gather(&reader, &grant.context, table).await?);
+        let facts = Arc::new(plumbline_semantic::gather(&reader, &grant.context, table).await?);
         let gathered =
             Gathered { facts: facts.clone(), at: Instant::now(), took: started.elapsed() };
         *slot.gathered.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(gathered));

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use plumbline_bus::{Accepted, Identity, Key, Kind};
+use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
-use plumbline_knowledge::Knowledge;
-use plumbline_metrics::Setting;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Error, SourceCall, SourceRequest};
 use plumbline_runtime::CancellationToken;
+use plumbline_semantic::Setting;
 use plumbline_sql::{Hidden, hidden_columns};
-use plumbline_tools::OPS;
+use plumbline_toolbox::tools::OPS;
 use plumbline_warehouse::Job;
 
 use crate::Executor;
@@ -20,9 +20,9 @@ use crate::Executor;
 #[derive(Clone)]
 pub struct Grant {
     pub accepted: Accepted,
-    pub context: Arc<Knowledge>,
+    pub context: Arc<Catalog>,
     /// What rights are taken from, and the documents and code. An unpublished bundle can't widen them.
-    pub published: Arc<Knowledge>,
+    pub published: Arc<Catalog>,
     pub job: Job,
     /// An admin's look at the warehouse, for onboarding, which returns no table's rows.
     pub inspecting: bool,

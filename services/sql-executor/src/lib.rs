@@ -2,9 +2,9 @@
 
 mod cache;
 mod callers;
-mod catalog;
 mod checks;
 mod export;
+mod fact_source;
 mod facts;
 mod grant;
 mod metric;
@@ -142,7 +142,9 @@ impl Service for Executor {
             Err(refusal) => Err(refusal),
         };
         if let Err(error) = &outcome {
-            plumbline_telemetry::Span::with_current(|span| span.fail_or_refuse(&error.code));
+            plumbline_runtime::telemetry::Span::with_current(|span| {
+                span.fail_or_refuse(&error.code)
+            });
         }
         let mut receipt = Receipt {
             id: key.step.to_string(),

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use plumbline_metrics::{Catalog, Database, Plan};
 use plumbline_proto::{Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell};
+use plumbline_semantic::{Database, FactSource, Plan};
 use plumbline_warehouse::{Job, is_outage};
 use tokio::time::{Instant, timeout};
 
 use crate::Executor;
-use crate::catalog::Reader;
+use crate::fact_source::Reader;
 use crate::grant::Grant;
 
 /// An answer goes without its tables' freshness rather than wait longer for it.
@@ -38,12 +38,12 @@ impl Executor {
 
     pub async fn compile(&self, grant: &Grant, query: &MetricQuery) -> Result<Plan, Error> {
         let now = grant.accepted.now.timestamp();
-        plumbline_metrics::compile(&grant.setting(), query, now, &self.reader(grant)).await
+        plumbline_semantic::compile(&grant.setting(), query, now, &self.reader(grant)).await
     }
 
     pub async fn lookup(&self, grant: &Grant, lookup: &ValueLookup) -> Result<Receipt, Error> {
         let facts = self.reader(grant).facts(&lookup.table).await?;
-        Ok(plumbline_metrics::look_up(&facts, lookup))
+        Ok(plumbline_semantic::look_up(&facts, lookup))
     }
 
     pub async fn coverage(&self, grant: &Grant, tables: &[String]) -> Vec<Coverage> {
@@ -55,7 +55,7 @@ impl Executor {
         let patience = Instant::now() + COVERAGE_PATIENCE * 9 / 10;
         let job = Job { deadline: grant.job.deadline.min(patience), ..grant.job.clone() };
         let reader = Reader { job, ..self.reader(grant) };
-        let Some(sql) = plumbline_metrics::coverage_sql(&grant.setting(), table, &reader).await?
+        let Some(sql) = plumbline_semantic::coverage_sql(&grant.setting(), table, &reader).await?
         else {
             return Ok(None);
         };

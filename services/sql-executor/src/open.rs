@@ -6,12 +6,12 @@ use anyhow::Result;
 use futures::future::join_all;
 use plumbline_bus::{Entry, Identity, Kind, evidence_of};
 use plumbline_context::Source;
-use plumbline_figures::Evidence;
-use plumbline_metrics::Catalog;
+use plumbline_evidence::Evidence;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts};
+use plumbline_semantic::FactSource;
 use plumbline_sources::Opened;
-use plumbline_tools::OPS;
+use plumbline_toolbox::tools::OPS;
 use plumbline_warehouse::Rows;
 
 use crate::grant::Grant;
@@ -42,7 +42,7 @@ impl Executor {
                     .await?;
                 let evidence: Vec<Evidence> =
                     evidence_of(&leg, &entries)?.into_iter().map(plumbline_sql::evidence).collect();
-                plumbline_figures::calculate(expression, &evidence)
+                plumbline_evidence::calculate(expression, &evidence)
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
                 return Ok(self.watch(grant, watch).await);

@@ -31,7 +31,7 @@ pub fn refusal(quarantines: &[Quarantine], grant: &Grant, query: &MetricQuery) -
 
 /// As `db.table.name`. A query that doesn't compile uses none, and is refused when it is run.
 fn metrics_used(grant: &Grant, query: &MetricQuery) -> Vec<String> {
-    let Ok(plan) = plumbline_metrics::plan(&grant.setting(), query) else { return Vec::new() };
+    let Ok(plan) = plumbline_semantic::plan(&grant.setting(), query) else { return Vec::new() };
     let query = plan.compiled.query.unwrap_or_default();
     let home = query.metrics.first().and_then(|name| name.rsplit_once('.'));
     let Some((_, table)) = home.and_then(|(table, _)| grant.context.table(table)) else {

@@ -5,12 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use plumbline_bus::{Accepted, Identity, digest_of, question_id};
-use plumbline_metrics::{Catalog, Database, Facts, NO_RELIABLE_FIGURE};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
     AskRequest, Caller, Citation, Error, ProbeWatch, Receipt, Role, Row, SchemaWatch,
     SourceRequest, WatchCall, row, source_call,
 };
+use plumbline_semantic::{Database, FactSource, Facts, NO_RELIABLE_FIGURE};
 use plumbline_warehouse::{Guarded, code};
 
 use crate::Executor;
@@ -63,12 +63,13 @@ impl Executor {
             }
             Watch::Describe(table) => self.describe(grant, table).await?,
             Watch::Span(table) => {
-                let sql = plumbline_metrics::coverage_sql(&grant.setting(), table, &reader).await?;
+                let sql =
+                    plumbline_semantic::coverage_sql(&grant.setting(), table, &reader).await?;
                 return select(sql.ok_or_else(|| unknown("table with a time"))?).await;
             }
             Watch::Profile(watch) => {
                 let facts = self.facts_to_watch(grant, &watch.table).await?;
-                return select(plumbline_metrics::profile_sql(&grant.setting(), watch, &facts)?)
+                return select(plumbline_semantic::profile_sql(&grant.setting(), watch, &facts)?)
                     .await;
             }
             Watch::Question(id) => {
@@ -101,7 +102,7 @@ impl Executor {
     async fn probe(&self, grant: &Grant, watch: &ProbeWatch) -> Result<Row, Error> {
         let check = async || {
             let facts = self.facts_to_watch(grant, &watch.table).await?;
-            let probes = plumbline_metrics::probes(&grant.setting(), &watch.table, &facts)?;
+            let probes = plumbline_semantic::probes(&grant.setting(), &watch.table, &facts)?;
             let probe = probes.into_iter().find(|probe| probe.description == watch.description);
             self.check(grant, probe.ok_or_else(|| unknown("check"))?.kind).await
         };

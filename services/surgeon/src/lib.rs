@@ -76,7 +76,9 @@ impl Surgeon {
             Err(error) => {
                 let other = |error| Error::new("UNAVAILABLE", format!("{error:#}"));
                 let error: Error = error.downcast().unwrap_or_else(other);
-                plumbline_telemetry::Span::with_current(|span| span.fail_or_refuse(&error.code));
+                plumbline_runtime::telemetry::Span::with_current(|span| {
+                    span.fail_or_refuse(&error.code)
+                });
                 tracing::warn!(proposal = id, %error, "a decision was not carried out");
                 DecisionOutcome { proposal: None, error: Some(error) }
             }

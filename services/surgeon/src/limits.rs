@@ -16,7 +16,7 @@ pub async fn breaches(
     domain: &str,
     patch: &Patch,
 ) -> Result<Vec<String>> {
-    let after = match plumbline_knowledge::check(patch.files.clone()) {
+    let after = match plumbline_catalog::check(patch.files.clone()) {
         Ok(after) => after,
         Err(problems) => return Ok(problems.0.iter().map(ToString::to_string).collect()),
     };

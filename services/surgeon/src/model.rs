@@ -128,7 +128,7 @@ impl<'a> Consultation<'a> {
             times => return format!("`old` occurs {times} times. Nothing was changed."),
         };
         self.files.insert(path, edited);
-        match plumbline_knowledge::check(self.files.clone()) {
+        match plumbline_catalog::check(self.files.clone()) {
             Ok(_) => "Done.".to_owned(),
             Err(problems) => format!("Done, but the context now has mistakes:\n{problems}"),
         }

@@ -2,7 +2,7 @@
 
 use crate::limits::{SQL_BYTES, SQL_DEPTH};
 use crate::report::{Place, Report};
-use crate::sql_text::{Token, TokenKind, is_column, tokens};
+use plumbline_sql_lexer::{Token, TokenKind, is_column, tokens};
 
 const CLAUSES: [&str; 12] = [
     "AS",

@@ -2,8 +2,8 @@
 
 use super::sql::expressions;
 use crate::report::{Place, Report};
-use crate::sql_text::{is_column, tokens};
 use crate::{Context, Table};
+use plumbline_sql_lexer::{is_column, tokens};
 
 pub fn check(context: &Context, table: &Table, report: &mut Report) {
     let file = Place::of(&table.file);

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{exists, unique};
 use crate::report::{Place, Report};
-use crate::sql_text::{columns, tokens};
 use crate::{Check, Metric, Table};
+use plumbline_sql_lexer::{columns, tokens};
 
 const ESTIMATES: [&str; 5] = ["uniq", "uniqIf", "uniqCombined", "uniqCombined64", "uniqHLL12"];
 

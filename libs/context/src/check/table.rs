@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::{exists, fragment, unique};
 use crate::report::{Place, Report};
-use crate::sql_text::{columns, in_word};
 use crate::{Dimension, Source, Status, Table};
+use plumbline_sql_lexer::{columns, in_word};
 
 pub fn check(table: &Table, report: &mut Report) {
     let file = Place::of(&table.file);

@@ -41,7 +41,7 @@ fn the_demo_loads_without_a_warning() {
 
 #[test]
 fn the_example_in_the_manual_loads() {
-    let manual = include_str!("../../../../docs/context-repo.md");
+    let manual = include_str!("../../../../docs/reference/context-repo.md");
     let blocks = manual.split("```yaml\n# ").skip(1).filter_map(|block| block.split("```").next());
     let files = blocks.filter_map(|block| block.split_once('\n'));
     let context =

@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 #[tokio::test]
 #[ignore = "needs llama-server and a model: make test-llama GGUF=FILE"]
 async fn llama_server_streams_counts_takes_tools_and_refuses_a_wrong_key() {
-    let port = plumbline_embedded::free_port().unwrap();
+    let port = plumbline_devstack::free_port().unwrap();
     let _server = tokio::process::Command::new("llama-server")
         .args(["--model", &std::env::var("PLUMBLINE_GGUF").unwrap(), "--port", &port.to_string()])
         .args(

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use plumbline_bus::{Backup, Bus, Config, Draft, Identity, Manifest, authorization};
-use plumbline_embedded::{Process, nats, password};
+use plumbline_devstack::{Process, nats, password};
 use plumbline_runtime::Secret;
 use serde_json::{Value, json};
 

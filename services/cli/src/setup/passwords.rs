@@ -6,7 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use plumbline_embedded::password;
+use plumbline_devstack::password;
 
 use super::users::Users;
 use crate::terminal;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::future::join_all;
 use plumbline_bus::Identity;
-use plumbline_embedded::{Port, Process, Stop, clickhouse, nats, postgres};
+use plumbline_devstack::{Port, Process, Stop, clickhouse, nats, postgres};
 use serde_json::json;
 use tokio::time::Instant;
 

@@ -31,10 +31,10 @@ pub fn repository(folder: &Path, given: Option<&Path>, with_demo: bool) -> Resul
 
 pub fn bundle(repository: &Path) -> Result<Bundle> {
     let bundle = bundle_at(repository, "HEAD")?;
-    let context = plumbline_knowledge::check_form(bundle.files.clone())
+    let context = plumbline_catalog::check_form(bundle.files.clone())
         .with_context(|| format!("the context in {} has mistakes", repository.display()))?;
     // Publishing refuses these, but a commit that is already published goes on being served.
-    for problem in plumbline_knowledge::refused_sql(&context) {
+    for problem in plumbline_catalog::refused_sql(&context) {
         eprintln!("warning: {}", crate::terminal::inert(&problem.to_string()));
     }
     if files_in(repository).ok().as_ref() != Some(&bundle.files) {
@@ -58,7 +58,7 @@ pub fn unpack_once(files: &Dir, repository: &Path) -> Result<()> {
 
 fn mirror(source: &Path, copy: &Path) -> Result<()> {
     let files = files_in(source)?;
-    plumbline_knowledge::check_form(files.clone())
+    plumbline_catalog::check_form(files.clone())
         .with_context(|| format!("the context in {} has mistakes", source.display()))?;
     // Copying an unchanged folder again would undo the proposals that were merged into the copy.
     if copy.join(".git").exists() && bundle_at(copy, "copied").is_ok_and(|it| it.files == files) {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use jiff::civil::{Date, date};
 use jiff::tz::TimeZone;
-use plumbline_embedded::{clickhouse, password, postgres};
+use plumbline_devstack::{clickhouse, password, postgres};
 use plumbline_runtime::env;
 
 use super::children::{Children, Program};

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plumbline_client::Client;
-use plumbline_embedded::Port;
+use plumbline_devstack::Port;
 use plumbline_runtime::env;
 
 use self::children::Children;

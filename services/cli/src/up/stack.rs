@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::{Bus, Identity, Retention, authorization};
-use plumbline_embedded::{Port, nats, password};
+use plumbline_devstack::{Port, nats, password};
 use plumbline_proto::{Bundle, PublishRequest, ServiceStatus};
 use plumbline_runtime::{Secret, env};
 use serde_json::json;

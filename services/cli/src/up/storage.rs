@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use plumbline_embedded::nats;
+use plumbline_devstack::nats;
 use tokio::time::Instant;
 
 use super::children::Children;

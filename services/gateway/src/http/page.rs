@@ -7,7 +7,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use plumbline_bus::Identity;
 use plumbline_proto::{AskRequest, Caller, Receipt, SourceCall, ToolCall, source_call};
-use plumbline_tools::OPS;
+use plumbline_toolbox::tools::OPS;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

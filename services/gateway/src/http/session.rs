@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use plumbline_bus::Identity;
 use plumbline_proto::{ModelList, Session};
-use plumbline_tools::OPS;
+use plumbline_toolbox::tools::OPS;
 use serde::Deserialize;
 
 use super::extract::{Options, Who, text};

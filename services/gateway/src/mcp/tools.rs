@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use plumbline_bus::Accepted;
+use plumbline_catalog::{Arguments, Catalog};
 use plumbline_context::{Domain, Table, suggest};
-use plumbline_knowledge::{Arguments, Knowledge};
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{AskRequest, Caller, SourceCall, ToolCall};
-use plumbline_tools::{OPS, Spec};
+use plumbline_toolbox::tools::{OPS, Spec};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -27,12 +27,12 @@ fn own(name: &str) -> Option<&'static Value> {
     OWN.iter().find(|tool| tool["name"] == name)
 }
 
-fn domains<'a>(context: &'a Knowledge, caller: &Caller) -> Vec<&'a Domain> {
+fn domains<'a>(context: &'a Catalog, caller: &Caller) -> Vec<&'a Domain> {
     context.domains.values().filter(|domain| caller.may_ask(&domain.spec.groups)).collect()
 }
 
 /// The ops domain's tools that only read, for a caller who may ask it.
-fn ops_tools<'a>(context: &'a Knowledge, caller: &Caller) -> impl Iterator<Item = &'a Spec> {
+fn ops_tools<'a>(context: &'a Catalog, caller: &Caller) -> impl Iterator<Item = &'a Spec> {
     let may_ask = caller.may_ask(&context.domains[OPS].spec.groups);
     let tools = context.toolbox().of_domain(OPS);
     tools.filter(move |spec| may_ask && spec.only_reads() && own(&spec.name).is_none())
@@ -107,7 +107,7 @@ impl Gateway {
 
     async fn query_metric(
         &self,
-        context: &Knowledge,
+        context: &Catalog,
         caller: Caller,
         mut given: Arguments,
     ) -> Result<Value, ApiError> {
@@ -126,7 +126,7 @@ impl Gateway {
 
     async fn table_schema(
         &self,
-        context: &Knowledge,
+        context: &Catalog,
         caller: Caller,
         mut given: Arguments,
     ) -> Result<Value, ApiError> {
@@ -170,7 +170,7 @@ impl Gateway {
 
 /// The caller's domains, or the one that is named, each with an entry for some of its tables.
 fn list(
-    context: &Knowledge,
+    context: &Catalog,
     caller: &Caller,
     mut given: Arguments,
     entry: fn(&Table) -> Option<Value>,

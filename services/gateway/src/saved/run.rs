@@ -7,7 +7,7 @@ use plumbline_proto::{
     Answer, AskRequest, Error, Receipt, ReceiptKind, RunOutcome, SAVED, SavedPost, SavedQuestion,
     SavedRecord, SavedRun, SlackOutcome, Verdict,
 };
-use plumbline_telemetry::{Span, SpanKind};
+use plumbline_runtime::telemetry::{Span, SpanKind};
 
 use super::alert;
 use crate::Gateway;

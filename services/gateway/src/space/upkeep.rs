@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use plumbline_bus::{Accepted, Keeper};
 use plumbline_proto::SourceStatus;
-use plumbline_telemetry::metrics;
+use plumbline_runtime::telemetry::metrics;
 use tokio::time::{sleep, timeout};
 
 use crate::Gateway;

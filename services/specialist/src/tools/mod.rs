@@ -1,8 +1,8 @@
 //! The model's tools: which it may use, what a call means, and how a result reads.
 
 mod parse;
-mod playbooks;
 pub mod results;
+mod skills;
 
 use std::sync::LazyLock;
 
@@ -10,14 +10,14 @@ pub use parse::parse;
 use plumbline_context::Source;
 use plumbline_llm::{Tool, ToolCall};
 use plumbline_proto::{ChartRequest, PlanStep, SourceCall, draft};
-use plumbline_telemetry::{Span, SpanKind};
-use plumbline_tools::Spec;
+use plumbline_runtime::telemetry::{Span, SpanKind};
+use plumbline_toolbox::tools::Spec;
 
 use crate::leg::Scope;
 use crate::prompt;
 
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let files = [include_str!("../../prompts/tools.yaml"), plumbline_playbooks::TOOLS];
+    let files = [include_str!("../../prompts/tools.yaml"), plumbline_toolbox::MODEL_TOOLS];
     serde_saphyr::from_str(&files.join("\n")).expect("a test parses these files")
 });
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plumbline_knowledge::Arguments;
+use plumbline_catalog::Arguments;
 use plumbline_llm::ToolCall;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
@@ -10,7 +10,7 @@ use plumbline_proto::{
     draft,
 };
 
-use super::{Action, View, allowed, from_files, offered, playbooks};
+use super::{Action, View, allowed, from_files, offered, skills};
 use crate::catalogue;
 use crate::leg::Scope;
 
@@ -30,7 +30,7 @@ pub fn parse(scope: Scope, call: &ToolCall) -> Action {
         let names: Vec<String> = offered(scope, &[]).into_iter().map(|tool| tool.name).collect();
         Err(format!("you have no such tool. Yours are: {}.", names.join(", ")))
     } else if call.name == "update_plan" {
-        playbooks::update_plan(&call.arguments)
+        skills::update_plan(&call.arguments)
     } else {
         Arguments::new(&call.arguments).and_then(|given| action(scope, &call.name, given))
     };
@@ -99,11 +99,11 @@ fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, Stri
             Action::Say(catalogue::discover(scope, &given.or_default::<String>("search")?))
         }
         "read_guide" => Action::Say(catalogue::guide(scope, given.or_default("offset")?)),
-        "list_workflows" => Action::Say(playbooks::list_workflows(scope)),
-        "start_workflow" => playbooks::start_workflow(scope, &given.text("name")?)?,
-        "load_skill" => playbooks::load_skill(scope, &given.text("name")?)?,
+        "list_workflows" => Action::Say(skills::list_workflows(scope)),
+        "start_workflow" => skills::start_workflow(scope, &given.text("name")?)?,
+        "load_skill" => skills::load_skill(scope, &given.text("name")?)?,
         "load_tools" => {
-            playbooks::load_tools(scope, [given.list("groups")?, given.list("group")?].concat())?
+            skills::load_tools(scope, [given.list("groups")?, given.list("group")?].concat())?
         }
         "consult" => {
             Action::Consult { domain: given.text("domain")?, question: given.text("question")? }

@@ -27,7 +27,7 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
     };
     lines.extend(receipt.listed_parts().iter().flat_map(table));
     lines.extend(view.chart.as_ref().map(|chart| {
-        match plumbline_playbooks::chart::build(chart, receipt) {
+        match plumbline_toolbox::chart::build(chart, receipt) {
             Ok(_) => "The chart goes with your answer.".to_owned(),
             Err(why) => format!("No chart was made: {why}"),
         }
@@ -74,7 +74,7 @@ fn table(receipt: &Receipt) -> Vec<String> {
         );
         lines.extend(compiled.caveats.iter().map(|caveat| format!("Caveat: {caveat}")));
         lines.extend(compiled.notes.iter().map(|note| format!("Note: {note}")));
-        lines.extend(plumbline_metrics::coverage_note(receipt));
+        lines.extend(plumbline_semantic::coverage_note(receipt));
     } else if receipt.rows.len() <= 1 {
         let spans = receipt.coverage.iter().filter(|span| !span.first.is_empty());
         lines.extend(

@@ -1,7 +1,7 @@
 //! Makes another table the authority for the metrics that an answer used.
 
 use anyhow::Result;
-use plumbline_context::{Files, Status, Table, sql_text};
+use plumbline_context::{Files, Status, Table};
 use serde_json::Value;
 
 use super::Patch;
@@ -17,7 +17,8 @@ pub fn patch(
 ) -> Result<Patch> {
     let (mut old, mut new) = (files[&wrong.file].clone(), files[&right.file].clone());
     let source: Value = serde_saphyr::from_str(old.trim_start_matches('\u{feff}'))?;
-    let fits = |sql: &String| sql_text::columns(sql).iter().all(|name| columns.contains(name));
+    let fits =
+        |sql: &String| plumbline_sql_lexer::columns(sql).iter().all(|name| columns.contains(name));
 
     if right.status != Status::Authoritative {
         new = yaml::set(&yaml::remove(&new, "", "use_instead")?, "", "status", "authoritative")?;

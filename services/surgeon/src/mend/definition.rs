@@ -1,8 +1,8 @@
 //! Reads a metric's definition out of the SQL that an asker gave as the right one.
 
 use anyhow::{Context as _, Result};
-use plumbline_context::sql_text::{self, TokenKind};
 use plumbline_context::{Files, Table};
+use plumbline_sql_lexer::{self, TokenKind};
 use sqlparser::ast::{
     BinaryOperator, Expr, GroupByExpr, Select, SelectItem, SetExpr, Statement, TableFactor,
 };
@@ -31,7 +31,7 @@ pub fn from_sql(table: &Table, metric: &str, sql: &str, ran: &str) -> Option<Def
     else {
         return None;
     };
-    let time = old.time.as_ref().or(table.time.as_ref()).map(|it| sql_text::columns(it));
+    let time = old.time.as_ref().or(table.time.as_ref()).map(|it| plumbline_sql_lexer::columns(it));
     let (time, old_filter) = (time.unwrap_or_default(), old.filter.as_deref().unwrap_or_default());
 
     let mut conditions: Vec<_> = select.selection.iter().flat_map(conditions).collect();
@@ -39,7 +39,8 @@ pub fn from_sql(table: &Table, metric: &str, sql: &str, ran: &str) -> Option<Def
     conditions.retain(|condition| {
         let values = texts(condition);
         let is_asked = |value: &&str| ran.contains(value) && !old_filter.contains(value);
-        let is_period = sql_text::columns(condition).iter().any(|column| time.contains(column));
+        let is_period =
+            plumbline_sql_lexer::columns(condition).iter().any(|column| time.contains(column));
         !is_period && (values.is_empty() || !values.iter().all(is_asked))
     });
     let filter = Some(conditions.join(" AND ")).filter(|filter| !filter.is_empty());
@@ -75,14 +76,20 @@ fn conditions(expr: &Expr) -> Vec<String> {
 
 /// The string literals, with their quotes.
 fn texts(sql: &str) -> Vec<&str> {
-    sql_text::tokens(sql).iter().filter(|it| it.kind == TokenKind::Text).map(|it| it.text).collect()
+    plumbline_sql_lexer::tokens(sql)
+        .iter()
+        .filter(|it| it.kind == TokenKind::Text)
+        .map(|it| it.text)
+        .collect()
 }
 
 fn names_a_time(sql: &str) -> bool {
     let is_date =
         |text: &&str| text.get(1..11).is_some_and(|it| it.parse::<jiff::civil::Date>().is_ok());
     texts(sql).iter().any(is_date)
-        || sql_text::tokens(sql).iter().any(|token| CLOCKS.iter().any(|clock| token.is(clock)))
+        || plumbline_sql_lexer::tokens(sql)
+            .iter()
+            .any(|token| CLOCKS.iter().any(|clock| token.is(clock)))
 }
 
 impl Definition {
@@ -107,8 +114,10 @@ impl Definition {
 
 /// Apart from spaces and the letter case of keywords and functions.
 fn is_same(one: &str, other: &str) -> bool {
-    let words = |sql| Vec::from_iter(sql_text::tokens(sql).iter().map(|it| it.text.to_lowercase()));
+    let words = |sql| {
+        Vec::from_iter(plumbline_sql_lexer::tokens(sql).iter().map(|it| it.text.to_lowercase()))
+    };
     words(one) == words(other)
         && texts(one) == texts(other)
-        && sql_text::columns(one) == sql_text::columns(other)
+        && plumbline_sql_lexer::columns(one) == plumbline_sql_lexer::columns(other)
 }

@@ -1,9 +1,9 @@
 //! Follows a column's or a table's new name through every file that uses the old one.
 
 use anyhow::{Context as _, Result};
-use plumbline_context::sql_text::{self, Token, TokenKind};
 use plumbline_context::{Context, Table};
 use plumbline_proto::{Drift, DriftKind};
+use plumbline_sql_lexer::{self, Token, TokenKind};
 
 use super::{Patch, bank_path};
 use crate::yaml;
@@ -42,7 +42,7 @@ impl Rename {
     /// A whole statement, if it reads the table.
     pub fn statement(&self, sql: &str) -> String {
         let (Self::Column { table, .. } | Self::Table { from: table, .. }) = self;
-        let tokens = sql_text::tokens(sql);
+        let tokens = plumbline_sql_lexer::tokens(sql);
         let names_table =
             |at: usize| at >= 2 && qualified(&tokens, at).is_some_and(|it| it == *table);
         if !(0..tokens.len()).any(names_table) {
@@ -137,11 +137,12 @@ impl Rename {
 
 /// A fragment in which the column stands alone, if `is_own`, or after one of the joins' names.
 fn column(sql: &str, (from, to): (&str, &str), is_own: bool, joins: &[&str]) -> String {
-    let tokens = sql_text::tokens(sql);
+    let tokens = plumbline_sql_lexer::tokens(sql);
     replace(sql, &tokens, |at| {
         let is_joined = qualified(&tokens, at)
             .is_some_and(|it| joins.iter().any(|join| it == format!("{join}.{from}")));
-        let is_alone = tokens[at].name() == Some(from) && sql_text::is_column(&tokens, at);
+        let is_alone =
+            tokens[at].name() == Some(from) && plumbline_sql_lexer::is_column(&tokens, at);
         (is_joined || (is_own && is_alone)).then(|| quoted(to))
     })
 }
@@ -165,12 +166,12 @@ fn replace(sql: &str, tokens: &[Token], new: impl Fn(usize) -> Option<String>) -
 }
 
 fn quoted(name: &str) -> String {
-    match sql_text::tokens(name)[..] {
+    match plumbline_sql_lexer::tokens(name)[..] {
         [word]
             if word.kind == TokenKind::Word
                 && word.text == name
                 && name.is_ascii()
-                && !sql_text::is_keyword(name) =>
+                && !plumbline_sql_lexer::is_keyword(name) =>
         {
             name.to_owned()
         }

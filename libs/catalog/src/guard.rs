@@ -1,0 +1,67 @@
+//! Holds a context's SQL to as much of the guard as needs no server.
+
+use plumbline_context::{Context, Domain, Problem, Source, Sql, Table};
+use plumbline_proto::USAGE;
+use plumbline_sql::{Allowed, Refusal, code, guard};
+use plumbline_toolbox::tools::{OPS, Toolbox};
+
+/// The SQL in table files, question banks and tool files that the guard would refuse to run.
+pub fn refused_sql(context: &Context) -> Vec<Problem> {
+    let everything = allowed(context.tables().map(|(_, table)| table), true);
+    let mut problems = context.sql_problems(|domain, sql| {
+        let outcome = match sql {
+            Sql::Expression(table, _) if table.source == Source::Postgres => Ok(()),
+            Sql::Expression(table, sql) => {
+                let joins: Vec<&str> = table.joins.iter().map(|join| join.name.as_str()).collect();
+                guard::check_offline(sql, &joins, &of_domain(context, domain))
+            }
+            // A bank's SQL is run by an admin, who may read every domain's tables.
+            Sql::Statement(sql) => guard::begin(sql, &everything)
+                .and_then(|_| guard::check_offline(sql, &[], &everything)),
+        };
+        explain(outcome.err()?, &domain.name)
+    });
+    problems.extend(tools(context));
+    problems
+}
+
+fn tools(context: &Context) -> Vec<Problem> {
+    let (toolbox, mut problems) = (Toolbox::new(context), Vec::new());
+    for (file, text) in &context.files {
+        let name = file.strip_prefix("tools/").and_then(|name| name.strip_suffix(".yaml"));
+        let Some(spec) = name.and_then(|name| toolbox.get(name)) else { continue };
+        let Some(sql) = spec.sql.as_ref().map(|sql| sql.whole()) else { continue };
+        let refusal = spec.domains.iter().find_map(|name| {
+            let allowed = match context.domains.get(name) {
+                Some(domain) => of_domain(context, domain),
+                None => allowed([].into_iter(), name == OPS),
+            };
+            explain(guard::check_offline(&sql, &[], &allowed).err()?, name)
+        });
+        let line = text.lines().position(|line| line.starts_with("sql:")).unwrap_or(0) + 1;
+        problems.extend(refusal.map(|(message, mend)| Problem::new(file, line, message, mend)));
+    }
+    problems
+}
+
+fn of_domain(context: &Context, domain: &Domain) -> Allowed {
+    allowed(context.tables_of(domain), domain.name == OPS)
+}
+
+fn allowed<'a>(tables: impl Iterator<Item = &'a Table>, with_system: bool) -> Allowed {
+    let names = tables.map(|table| table.table.as_str()).chain(with_system.then_some("system.*"));
+    Allowed::new(&names.collect::<Vec<_>>(), None)
+}
+
+fn explain(refusal: Refusal, domain: &str) -> Option<(String, String)> {
+    if refusal.code != code::TABLE_NOT_ALLOWED {
+        return Some(("The guard refuses this SQL.".to_owned(), refusal.message));
+    }
+    let (reason, _) = refusal.message.split_once(". ")?;
+    let mend = format!(
+        "Give that table or dictionary a file under domains/{domain}/tables/, or list it under \
+         `uses` if another domain has one."
+    );
+    // The built-in domain's tables are not in the repo.
+    (domain != USAGE).then(|| (format!("The guard refuses this SQL: {reason}."), mend))
+}

@@ -1,0 +1,112 @@
+//! Internal: a context as the services use it. The built-in domains are added, and each index over it
+//! is made once, when a service first needs it.
+
+mod access;
+mod given;
+mod guard;
+mod metric_call;
+mod usage;
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+pub use access::sources_of;
+pub use given::Arguments;
+pub use guard::refused_sql;
+pub use plumbline_context::BUILT_IN_DOMAINS;
+use plumbline_context::{Context, Files, Problems};
+use plumbline_proto::Caller;
+use plumbline_question_parser::Vocabulary;
+use plumbline_toolbox::skills::SkillSet;
+use plumbline_toolbox::tools::Toolbox;
+
+/// Where the writer keeps Plumbline's own tables, unless `PLUMBLINE_WRITER_DATABASE` says otherwise.
+pub const WRITER_DATABASE: &str = "plumbline";
+
+pub struct Catalog {
+    context: Context,
+    vocabulary: OnceLock<Vocabulary>,
+    toolbox: OnceLock<Toolbox>,
+    skill_set: OnceLock<SkillSet>,
+    views: access::Views,
+}
+
+/// Loads a repo that is about to be published, and refuses a mistake in any kind of file.
+pub fn check(files: Files) -> Result<Context, Problems> {
+    let context = check_form(files)?;
+    let refused = refused_sql(&context);
+    if refused.is_empty() { Ok(context) } else { Err(Problems(refused)) }
+}
+
+/// The same without [`refused_sql`], which stops only the queries that use it.
+pub fn check_form(files: Files) -> Result<Context, Problems> {
+    let others = [
+        plumbline_toolbox::tools::problems(&files),
+        plumbline_toolbox::skills::problems(&files),
+        usage::problems(&files),
+    ]
+    .concat();
+    match Context::load(files) {
+        Ok(context) if others.is_empty() => Ok(context),
+        Ok(_) => Err(Problems(others)),
+        Err(Problems(own)) => Err(Problems([own, others].concat())),
+    }
+}
+
+impl Catalog {
+    /// A stored bundle must open in every later release, so a tool or skill that no longer passes
+    /// [`check`] is left out, not refused.
+    pub fn load(mut files: Files, writer_database: &str) -> Result<Self, Problems> {
+        for (path, text) in plumbline_toolbox::tools::builtin_files()
+            .into_iter()
+            .chain(usage::files(writer_database))
+        {
+            files.entry(path).or_insert(text);
+        }
+        let mut context = Context::load(files)?;
+        // A context may restate a built-in domain, but not open it to everyone by leaving a key out.
+        for name in BUILT_IN_DOMAINS {
+            if let Some(domain) =
+                context.domains.get_mut(name).filter(|it| it.spec.groups.is_empty())
+            {
+                domain.spec.groups.push(name.to_owned());
+            }
+        }
+        Ok(Self::new(context))
+    }
+
+    fn new(context: Context) -> Self {
+        let (vocabulary, toolbox, skill_set, views) = Default::default();
+        Self { context, vocabulary, toolbox, skill_set, views }
+    }
+
+    /// Whether there is anything but what is built in.
+    pub fn describes_data(&self) -> bool {
+        self.domains.keys().any(|name| !BUILT_IN_DOMAINS.contains(&name.as_str()))
+    }
+
+    /// Whether the caller answers for the domain of this name.
+    pub fn is_owned_by(&self, domain: &str, caller: &Caller) -> bool {
+        caller.owns(self.domains.get(domain).map_or("", |it| &it.spec.owner))
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::new(self))
+    }
+
+    pub fn toolbox(&self) -> &Toolbox {
+        self.toolbox.get_or_init(|| Toolbox::new(self))
+    }
+
+    pub fn skill_set(&self) -> &SkillSet {
+        self.skill_set.get_or_init(|| SkillSet::new(self))
+    }
+}
+
+impl Deref for Catalog {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        &self.context
+    }
+}

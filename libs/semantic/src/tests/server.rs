@@ -1,0 +1,112 @@
+//! A real ClickHouse as the compiler's catalogue.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use plumbline_context::Context;
+use plumbline_proto::{Column, Error, Receipt, TableFacts, cell, row};
+use plumbline_testkit::ClickHouse;
+use serde_json::Value;
+
+use crate::{Database, FactSource};
+
+/// A table, and the text of its file.
+type Key = (String, Option<String>);
+
+/// No test changes a table once it has asked about it, unless it
+/// means to show what happens between scans.
+static FACTS: Mutex<BTreeMap<Key, Arc<TableFacts>>> = Mutex::new(BTreeMap::new());
+
+pub struct Reader<'a> {
+    pub server: &'a ClickHouse,
+    pub context: &'a Context,
+    pub settings: &'a [(&'a str, &'a str)],
+}
+
+pub async fn select(
+    server: &ClickHouse,
+    sql: &str,
+    settings: &[(&str, &str)],
+) -> Result<Receipt, Error> {
+    let mut parameters = vec![
+        ("readonly", "2"),
+        ("default_format", "JSONCompact"),
+        ("output_format_json_quote_64bit_integers", "1"),
+        ("output_format_json_quote_decimals", "1"),
+        ("output_format_json_quote_denormals", "1"),
+        ("http_write_exception_in_output_format", "0"),
+    ];
+    parameters.extend(settings);
+    let reply = server.server.admin(sql.to_owned(), &parameters).await.map_err(|error| {
+        let said = error.to_string().replace("ClickHouse said: ", "");
+        crate::as_refusal(Error::new("SQL_ERROR", format!("{said}\nin:\n{sql}")))
+    })?;
+    let reply: Value = serde_json::from_str(&reply).unwrap();
+    let text = |cell: &Value| match cell {
+        Value::Null => None,
+        Value::String(text) => Some(text.clone()),
+        other => Some(other.to_string()),
+    };
+    let rows = reply["data"].as_array().unwrap().iter();
+    Ok(Receipt {
+        id: "r1".to_owned(),
+        sql: sql.to_owned(),
+        columns: serde_json::from_value(reply["meta"].clone()).unwrap(),
+        rows: rows.map(|cells| row(cells.as_array().unwrap().iter().map(text))).collect(),
+        ..Receipt::default()
+    })
+}
+
+impl Database for Reader<'_> {
+    async fn select(&self, sql: String) -> Result<Receipt, Error> {
+        select(self.server, &sql, self.settings).await
+    }
+
+    async fn inspect(
+        &self,
+        sql: &'static str,
+        values: &[(&'static str, &str)],
+    ) -> Result<Receipt, Error> {
+        let named: Vec<_> =
+            values.iter().map(|(name, value)| (format!("param_{name}"), *value)).collect();
+        let named: Vec<_> = named.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+        select(self.server, sql, &named).await
+    }
+}
+
+impl Reader<'_> {
+    async fn remembered(
+        &self,
+        key: Key,
+        load: impl Future<Output = Result<TableFacts, Error>>,
+    ) -> Result<Arc<TableFacts>, Error> {
+        if let Some(facts) = FACTS.lock().unwrap().get(&key) {
+            return Ok(facts.clone());
+        }
+        let facts = Arc::new(load.await?);
+        FACTS.lock().unwrap().insert(key, facts.clone());
+        Ok(facts)
+    }
+}
+
+impl FactSource for Reader<'_> {
+    async fn describe(&self, sql: &str) -> Result<Vec<Column>, Error> {
+        let found = self.select(format!("DESCRIBE ({sql})")).await?;
+        let text = |row, at| cell(row, at).unwrap().to_owned();
+        Ok(found
+            .rows
+            .iter()
+            .map(|row| Column { name: text(row, 0), r#type: text(row, 1) })
+            .collect())
+    }
+
+    async fn shape(&self, table: &str) -> Result<Arc<TableFacts>, Error> {
+        self.remembered((table.to_owned(), None), crate::shape(self, table)).await
+    }
+
+    async fn facts(&self, name: &str) -> Result<Arc<TableFacts>, Error> {
+        let (_, table) = self.context.table(name).unwrap();
+        let key = (name.to_owned(), self.context.files.get(&table.file).cloned());
+        self.remembered(key, Box::pin(crate::gather(self, self.context, table))).await
+    }
+}

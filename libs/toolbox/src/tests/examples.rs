@@ -1,0 +1,54 @@
+//! Runs the built-in guides' SQL on real ClickHouse.
+
+use std::fs;
+
+use plumbline_devstack::clickhouse::Server;
+// Linking it lets this test program become the server.
+use plumbline_testkit as _;
+
+use crate::skills::BUILT_IN;
+
+/// The embedded server has no Keeper and can't store users, so it only parses these.
+const PARSED_ONLY: [&str; 6] = [
+    "SYSTEM RESTART REPLICA",
+    "SYSTEM RESTORE REPLICA",
+    "CREATE ROLE",
+    "GRANT SELECT",
+    "CREATE USER",
+    "CREATE ROW POLICY",
+];
+const USERS: &str = "<users><admin><access_management>1</access_management></admin></users>";
+
+fn statements(markdown: &str) -> impl Iterator<Item = &str> {
+    let blocks = markdown.split("```").skip(1).step_by(2);
+    let scripts = blocks.map(|block| block.strip_prefix("sql\n").expect("every block is SQL"));
+    scripts.flat_map(|script| script.split(";\n")).map(str::trim)
+}
+
+#[tokio::test]
+async fn every_sql_example_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::prepare(folder.path(), USERS).await.unwrap();
+    let config = include_str!("server.xml")
+        .replace("{folder}", folder.path().to_str().unwrap())
+        .replace("{port}", server.url().rsplit(':').next().unwrap());
+    fs::create_dir_all(folder.path().join("config.d")).unwrap();
+    fs::write(folder.path().join("config.d/examples.xml"), config).unwrap();
+    let _process = server.start(&folder.path().join("log")).await.unwrap();
+
+    let (mut failures, mut parsed) = (Vec::new(), 0);
+    for skill in BUILT_IN.skills() {
+        server.admin_script(include_str!("staged.sql"), &[]).await.unwrap();
+        assert!(statements(&skill.body).next().is_some(), "{} has no example", skill.name);
+        for sql in statements(&skill.body) {
+            let parse_only = PARSED_ONLY.iter().any(|start| sql.starts_with(start));
+            parsed += usize::from(parse_only);
+            let sent = if parse_only { format!("EXPLAIN AST {sql}") } else { sql.to_owned() };
+            if let Err(error) = server.admin(sent, &[("mutations_sync", "1")]).await {
+                failures.push(format!("{}: {sql}\n{error:#}", skill.name));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    assert_eq!(parsed, PARSED_ONLY.len(), "docs/reference/skills-and-workflows.md lists these");
+}

@@ -1,0 +1,28 @@
+//! Tools that files define, and the built-in ops domain. It knows nothing of a database
+//! client. docs/reference/tools.md describes the file format.
+
+mod arguments;
+mod check;
+mod parameter;
+mod read;
+mod spec;
+mod template;
+#[cfg(test)]
+mod tests;
+mod toolbox;
+
+pub use arguments::Arguments;
+pub use check::problems;
+pub use parameter::{Kind, Parameter, Unit};
+pub use spec::Spec;
+pub use template::{OWN_QUERIES, Statement, Template};
+pub use toolbox::{Toolbox, builtin_files};
+
+/// The built-in domain, and the one that may use a tool whose file names none.
+pub const OPS: &str = "ops";
+
+/// Error codes.
+pub mod code {
+    pub const BAD_ARGUMENTS: &str = "BAD_ARGUMENTS";
+    pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
+}

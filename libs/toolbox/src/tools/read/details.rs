@@ -1,0 +1,142 @@
+//! Takes a question's host, period, names and row count as a tool's arguments.
+
+use serde_json::{Map, Value};
+
+use super::words::Word;
+use crate::tools::arguments::HOST_ID;
+use crate::tools::parameter::number;
+use crate::tools::{Kind, Spec};
+
+const UNITS: [(&str, f64); 4] =
+    [("minutes", 60.0), ("hours", 3_600.0), ("days", 86_400.0), ("weeks", 604_800.0)];
+
+/// What one tool makes of a question.
+pub(super) struct Details<'a> {
+    spec: &'a Spec,
+    /// Whether any tool's phrase has this stem.
+    is_known: &'a dyn Fn(&str) -> bool,
+    pub arguments: Map<String, Value>,
+    /// The words that are no argument.
+    pub rest: Vec<&'a Word>,
+}
+
+impl<'a> Details<'a> {
+    pub fn new(spec: &'a Spec, words: &'a [Word], is_known: &'a dyn Fn(&str) -> bool) -> Self {
+        let mut details = Self { spec, is_known, arguments: Map::new(), rest: Vec::new() };
+        let mut at = 0;
+        while at < words.len() {
+            let (before, ahead) = (at.checked_sub(1).map(|at| &words[at]), &words[at..]);
+            let taken = (details.hosts(ahead))
+                .or_else(|| details.period(before, ahead))
+                .or_else(|| details.column(ahead))
+                .or_else(|| details.named(before, ahead))
+                .or_else(|| details.limit(before, ahead));
+            if taken.is_none() {
+                details.rest.push(&words[at]);
+            }
+            at += taken.unwrap_or(1);
+        }
+        details
+    }
+
+    /// Fails if the argument has a value already, which leaves its words unaccounted for.
+    fn set(&mut self, name: &str, value: Value) -> Option<()> {
+        (!self.arguments.contains_key(name)).then(|| {
+            self.arguments.insert(name.to_owned(), value);
+        })
+    }
+
+    /// "host 1", or for a tool that compares, "hosts 0 and 1". Each reader gives the words it took.
+    fn hosts(&mut self, words: &[Word]) -> Option<usize> {
+        let [host, id, more @ ..] = words else { return None };
+        let id = id.number.filter(|_| host.stem == "host")?;
+        let spec = self.spec;
+        let names: Vec<_> = spec.parameters_of(Kind::Host).collect();
+        let [first, second] = names[..] else { return self.set(HOST_ID, number(id)).map(|()| 2) };
+        match more {
+            [and, other, ..] if and.lower == "and" && other.number.is_some() => {
+                self.set(first, number(id))?;
+                self.set(second, number(other.number?)).map(|()| 4)
+            }
+            _ => self.set(first, number(id)).or_else(|| self.set(second, number(id))).map(|()| 2),
+        }
+    }
+
+    /// "last 24 hours" or "the past week". A bare "last week" is a calendar's, and is not read.
+    fn period(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
+        let lead = ["over", "during", "within", "from"].contains(&words[0].lower.as_str());
+        let the = words.get(usize::from(lead)).is_some_and(|word| word.lower == "the");
+        let start = usize::from(lead) + usize::from(the);
+        let [last, next, more @ ..] = words.get(start..)? else { return None };
+        let (count, unit, length) = match next.number {
+            Some(count) => (count, more.first()?, 3),
+            None => (1.0, next, 2),
+        };
+        let (list, seconds) = UNITS.into_iter().find(|(list, _)| unit.is(list))?;
+        let is_single = next.number.is_some() || unit.lower == unit.stem;
+        let is_rolling = the || next.number.is_some() || list == "hours" || list == "minutes";
+        let is_past = last.lower == "past" || (last.lower == "last" && is_rolling);
+        if !is_single || !is_past || before.is_some_and(|word| word.lower == "before") {
+            return None;
+        }
+        let spec = self.spec;
+        let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
+        self.set(name, number(count * seconds / unit.seconds())).map(|()| start + length)
+    }
+
+    /// "shop.orders", "of table orders", "in the shop database" or "for user ana".
+    fn named(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
+        let spec = self.spec;
+        let parameter = |cue: &Word| match cue.lower.as_str() {
+            "table" => spec.parameters_of(Kind::Table).next(),
+            "database" | "db" => spec.parameters_of(Kind::Database).next(),
+            "user" => spec.parameters.contains_key("user").then_some("user"),
+            _ => None,
+        };
+        let placed = before.is_some_and(|word| word.is("naming") || word.lower == "the");
+        // A table or database is checked to exist, so any plural that the tool has no use for will do.
+        let is_plural = |word: &Word| {
+            word.lower != word.stem && !spec.phrases.iter().any(|phrase| phrase.knows(&word.stem))
+        };
+        let names = |cue: &Word, word: &Word| {
+            let is_free = !(self.is_known)(&word.stem) || (cue.lower != "user" && is_plural(word));
+            parameter(cue).filter(|_| word.is_name || (placed && word.is_ordinary() && is_free))
+        };
+        let cued = words.get(1).and_then(|next| {
+            let (first, comes_first) =
+                (&words[0], next.lower != "user" && !words[0].is_superlative());
+            let before_cue = names(next, first).filter(|_| comes_first).map(|p| (p, first, 2));
+            names(first, next).map(|p| (p, next, 2)).or(before_cue)
+        });
+        let alone = spec.parameters_of(Kind::Table).next().filter(|_| words[0].is_name);
+        let (parameter, name, length) = cued.or(alone.map(|p| (p, &words[0], 1)))?;
+        self.set(parameter, name.text.as_str().into()).map(|()| length)
+    }
+
+    /// "column status", "the status column" or a bare "old_status", before "of", "in" or "from".
+    fn column(&mut self, words: &[Word]) -> Option<usize> {
+        self.spec.parameters.get("column")?;
+        let (name, length) = match words {
+            [a, b, next, ..] if next.is("naming") && a.lower == "column" => (b, 2),
+            [a, b, next, ..] if next.is("naming") && b.lower == "column" && !a.is("filler") => {
+                (a, 2)
+            }
+            [a, next, ..] if next.is("naming") && a.is_name => (a, 1),
+            _ => return None,
+        };
+        self.set("column", name.text.as_str().into()).map(|()| length)
+    }
+
+    /// "top 5", or "5 failed queries". In "241 errors" the number may be a name, and is not read.
+    fn limit(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
+        let count = words[0].number.filter(|_| self.spec.parameters.contains_key("limit"))?;
+        let leads = self.rest.iter().all(|word| word.is("filler"))
+            && words[1..].iter().take_while(|word| word.is_ordinary()).count() >= 2;
+        if !leads && !before.is_some_and(|word| word.is("counting")) {
+            return None;
+        }
+        self.set("limit", number(count))?;
+        self.rest.pop_if(|word| word.lower == "limit");
+        Some(1)
+    }
+}

@@ -1,0 +1,84 @@
+//! A tool's file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::tools::arguments::HOST_ID;
+use crate::tools::read::Phrase;
+use crate::tools::{Arguments, Kind, OPS, Parameter, Template};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// The file's name, without `.yaml`.
+    #[serde(skip)]
+    pub name: String,
+    pub description: String,
+    /// Tools are offered to a model by group.
+    #[serde(default = "custom")]
+    pub group: String,
+    /// It is offered from the first prompt on.
+    #[serde(default)]
+    pub core: bool,
+    /// It changes the server, so a call only proposes.
+    #[serde(default)]
+    pub control: bool,
+    #[serde(default = "only_ops")]
+    pub domains: Vec<String>,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, Parameter>,
+    /// Each `db.table` or `db.table.column` without which the tool is unavailable.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// Absent where code implements the tool.
+    pub sql: Option<Template>,
+    /// What a result with no rows does and doesn't mean.
+    pub if_empty: Option<String>,
+    #[serde(default)]
+    pub(crate) phrases: Vec<Phrase>,
+}
+
+fn custom() -> String {
+    "custom".to_owned()
+}
+
+fn only_ops() -> Vec<String> {
+    vec![OPS.to_owned()]
+}
+
+impl Spec {
+    /// Whether a call neither proposes a change nor records a finding.
+    pub fn only_reads(&self) -> bool {
+        !self.control && self.name != "record_finding"
+    }
+
+    /// The JSON Schema of the tool's arguments.
+    pub fn schema(&self) -> Value {
+        let mut properties: Map<_, _> =
+            self.parameters.iter().map(|(name, p)| (name.clone(), p.schema())).collect();
+        properties.insert(HOST_ID.to_owned(), json!({"type": "integer"}));
+        let mut schema = json!({"type": "object", "properties": properties});
+        let required: Vec<_> = self.parameters.iter().filter(|(_, p)| p.required).collect();
+        if !required.is_empty() {
+            schema["required"] = required.into_iter().map(|(name, _)| name.as_str()).collect();
+        }
+        schema
+    }
+
+    /// What the reader of a result with this many rows might not expect.
+    pub fn caveat(&self, arguments: &Arguments, rows: usize) -> Option<String> {
+        if rows == 0 {
+            return self.if_empty.clone();
+        }
+        let default = self.parameters.get("limit")?.default.as_ref()?;
+        let is_cut = *default == rows && arguments.get("limit") == Some(default);
+        is_cut.then(|| "The list stops at its limit, so there may be more.".to_owned())
+    }
+
+    /// The names of the parameters of one kind.
+    pub fn parameters_of(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.parameters.iter().filter(move |(_, p)| p.kind == kind).map(|(name, _)| name.as_str())
+    }
+}

@@ -1,0 +1,100 @@
+//! The built-in tools, with those of one context added to them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+use plumbline_context::{Context, Files, suggest};
+use plumbline_proto::{Error, ToolCall};
+
+use crate::tools::{Spec, check, code, read};
+
+type Specs = BTreeMap<String, Arc<Spec>>;
+
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/builtin");
+pub(crate) static BUILTIN: LazyLock<Specs> =
+    LazyLock::new(|| valid(&files_in("tools"), &Specs::new()));
+static GROUPS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    serde_saphyr::from_str(include_str!("../../builtin/groups.yaml")).expect("a map of texts")
+});
+
+/// The files of the built-in domain, for a context that has none of its own.
+pub fn builtin_files() -> Files {
+    files_in("domains/ops")
+}
+
+pub(crate) fn files_in(folder: &str) -> Files {
+    let files = FOLDER.get_dir(folder).into_iter().flat_map(Dir::files);
+    files.filter_map(|f| Some((f.path().to_str()?.to_owned(), f.contents_utf8()?.into()))).collect()
+}
+
+fn valid(files: &Files, builtin: &Specs) -> Specs {
+    let specs = check::load_all(files, builtin).flatten();
+    specs.map(|spec| (spec.name.clone(), Arc::new(spec))).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Toolbox {
+    specs: Specs,
+    /// For each domain that lists its `tools`, that list.
+    listed: BTreeMap<String, Vec<String>>,
+}
+
+impl Toolbox {
+    /// Leaves out any of the context's tools in which [`crate::tools::problems`] finds one.
+    pub fn new(context: &Context) -> Self {
+        let mut specs = BUILTIN.clone();
+        specs.extend(valid(&context.files, &BUILTIN));
+        let lists = context.domains.values();
+        let listed = lists.filter_map(|d| Some((d.name.clone(), d.spec.tools.clone()?))).collect();
+        Self { specs, listed }
+    }
+
+    /// The same tools, less those that change the server.
+    pub fn without_control(mut self) -> Self {
+        self.specs.retain(|_, spec| !spec.control);
+        self
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Spec> {
+        self.specs.get(name).map(Arc::as_ref)
+    }
+
+    /// The tools that a domain may use, by name.
+    pub fn of_domain<'a>(&'a self, domain: &str) -> impl Iterator<Item = &'a Spec> + use<'a> {
+        let (listed, domain) = (self.listed.get(domain), domain.to_owned());
+        self.specs.values().map(Arc::as_ref).filter(move |spec| {
+            spec.domains.contains(&domain) && listed.is_none_or(|names| names.contains(&spec.name))
+        })
+    }
+
+    /// The tool of that name, if the domain may use it.
+    pub fn find(&self, domain: &str, name: &str) -> Result<&Spec, Error> {
+        self.of_domain(domain).find(|spec| spec.name == name).ok_or_else(|| {
+            let name: String = name.chars().take(60).collect();
+            let advice = suggest(&name, self.of_domain(domain).map(|spec| spec.name.as_str()));
+            Error::new(code::UNKNOWN_TOOL, format!("{domain} has no tool `{name}`. {advice}"))
+        })
+    }
+
+    /// The name and description of each group in which the domain has a tool. A context's own
+    /// group is described by its tools' names.
+    pub fn groups(&self, domain: &str) -> Vec<(String, String)> {
+        let mut members: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for spec in self.of_domain(domain) {
+            members.entry(&spec.group).or_default().push(&spec.name);
+        }
+        let describe = |(group, mut names): (&str, Vec<&str>)| {
+            let Some(known) = GROUPS.get(group) else { return (group.into(), names.join(", ")) };
+            names.retain(|name| !BUILTIN.contains_key(*name));
+            let also = (!names.is_empty()).then(|| format!(" Also {}.", names.join(", ")));
+            (group.to_owned(), known.clone() + &also.unwrap_or_default())
+        };
+        members.into_iter().map(describe).collect()
+    }
+
+    /// The call that a question plainly asks for, if every word of it is accounted for.
+    pub fn read(&self, domain: &str, question: &str) -> Option<ToolCall> {
+        read::read(&self.of_domain(domain).collect::<Vec<_>>(), question)
+    }
+}

@@ -1,0 +1,61 @@
+//! Gathers a table's queries and a profile of its values, and advises on its design.
+
+use plumbline_sql::quote_name;
+use plumbline_toolbox::tools::Arguments;
+use plumbline_warehouse::Result;
+
+use super::layout::{self, MAX_COLUMNS};
+use super::note::{self, Note};
+use super::shape::Shape;
+use super::usage::DAYS;
+use crate::diagnose::{Record, read, size};
+use crate::probe::Probe;
+use crate::report::{Report, or_reason};
+
+const SAMPLE_ROWS: u32 = 100_000;
+
+pub async fn recommend_table_design(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
+    let mut shape = Shape::read(probe, arguments.text("table").unwrap_or_default()).await?;
+    if !shape.is_merge_tree() {
+        let note = Note::new("other_engine", shape.name()).with("engine", &shape.engine);
+        return Ok(note::report(None, vec![note]));
+    }
+    let design = Note::new("design", shape.name()).with("engine", &shape.engine_full);
+    let mut notes = vec![design.with("rows", shape.rows).with("size", size(shape.bytes))];
+    let arguments = shape.arguments(arguments).with("days", DAYS);
+
+    let hidden = probe.warehouse.hidden_in(&probe.job, &shape.name()).await?;
+    shape.columns.retain(|column| !hidden.covers(&column.name));
+
+    let mut profile = Record::default();
+    match or_reason(probe.sample(&shape.name(), &profile_sql(&shape)).await)? {
+        Ok(rows) => {
+            profile = Record::all(&rows).pop().unwrap_or_default();
+            notes.extend(layout::types(&shape, &profile));
+        }
+        Err(reason) => notes.push(Note::unavailable("types", &reason)),
+    }
+    match read(probe, include_str!("sql/table_queries.sql"), &arguments).await? {
+        Ok(patterns) => notes.extend(layout::workload(&shape, &patterns, &profile)),
+        Err(reason) => notes.push(Note::unavailable("sorting key, indexes and views", &reason)),
+    }
+    match read(probe, include_str!("sql/table_state.sql"), &arguments).await? {
+        Ok(rows) => notes.extend(
+            rows.iter().filter_map(|row| layout::partitions(&shape, row.number("partitions"))),
+        ),
+        Err(reason) => notes.push(Note::unavailable("partitions", &reason)),
+    }
+    let mut report = note::report(None, notes);
+    if shape.columns.len() > MAX_COLUMNS {
+        report.warn(format!("Only the types of the first {MAX_COLUMNS} columns were judged."));
+    }
+    Ok(report)
+}
+
+fn profile_sql(shape: &Shape) -> String {
+    let table = format!("{}.{}", quote_name(&shape.database), quote_name(&shape.table));
+    let names: Vec<_> =
+        shape.columns.iter().take(MAX_COLUMNS).map(|c| quote_name(&c.name)).collect();
+    let sample = format!("SELECT {} FROM {table} LIMIT {SAMPLE_ROWS}", names.join(", "));
+    format!("SELECT {}\nFROM ({sample})", layout::profile_terms(shape))
+}

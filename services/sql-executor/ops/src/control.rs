@@ -1,0 +1,158 @@
+//! The tools that change a server. A call only writes the statement; running it is a second step,
+//! which the caller takes after a person has confirmed that statement.
+
+use plumbline_context::Context;
+use plumbline_proto::{Error, Receipt, ToolCall};
+use plumbline_sql::{TableName, quote_text};
+use plumbline_toolbox::tools::{Arguments, Toolbox};
+use plumbline_warehouse::{Guarded, Identity, Job, Result, Rows, Warehouse};
+
+use crate::probe::{self, Probe};
+use crate::report::Report;
+use crate::{Ops, code, secrets};
+
+const PARTS: &str = include_str!("sql/optimize_target.sql");
+const QUERY: &str = "SELECT user, round(elapsed) AS seconds FROM system.processes \
+    WHERE query_id = {queryId:String}";
+const MUTATION: &str = "SELECT parts_to_do FROM system.mutations WHERE NOT is_done \
+    AND concat(database, '.', table) = {table:String} AND mutation_id = {mutationId:String}";
+
+/// An action that awaits a person's confirmation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proposal {
+    /// The host to perform it on.
+    pub host_id: u32,
+    pub statement: String,
+    /// What the statement will do, in words.
+    pub effect: String,
+}
+
+impl Ops {
+    /// Checks a control tool's call and that its target exists. It changes nothing.
+    pub async fn propose(
+        &self,
+        warehouse: &Warehouse,
+        job: &Job,
+        context: &Context,
+        toolbox: &Toolbox,
+        call: &ToolCall,
+    ) -> Result<Proposal> {
+        self.require_control(warehouse)?;
+        let spec = toolbox.find(&job.domain, &call.name)?;
+        let probe = Probe::new(self, warehouse, job, context, toolbox);
+        let (probe, arguments) = probe.begin(spec, &call.arguments).await?;
+        let (statement, effect) = match spec.name.as_str() {
+            "optimize_table" => optimize_table(&probe, &arguments).await?,
+            "kill_query" => kill_query(&probe, &arguments).await?,
+            "kill_mutation" => kill_mutation(&probe, &arguments).await?,
+            name => return Err(Error::new(code::UNKNOWN_TOOL, format!("{name} only reads."))),
+        };
+        Ok(Proposal { host_id: probe.job.host_id, statement, effect })
+    }
+
+    /// Runs a confirmed proposal's statement on the job's host, under the control identity.
+    pub async fn perform(
+        &self,
+        warehouse: &Warehouse,
+        job: &Job,
+        statement: &str,
+    ) -> Result<Receipt> {
+        self.require_control(warehouse)?;
+        let Some(guarded) = Guarded::control(statement) else {
+            let message = "Only a statement that a control tool proposed can be performed.";
+            return Err(Error::new(code::BAD_ARGUMENTS, message));
+        };
+        let mut rows = warehouse.execute(Identity::Control, job, &guarded).await?;
+        secrets::hide(&mut rows);
+        let mut report = Report::new(&["statement", "outcome"]);
+        report.row([statement, outcome(statement, &rows)]);
+        let part = Receipt { host_id: job.host_id, ..probe::receipt(rows) };
+        Ok(Receipt {
+            domain: job.domain.clone(),
+            host_id: job.host_id,
+            ..report.receipt(vec![part])
+        })
+    }
+
+    fn require_control(&self, warehouse: &Warehouse) -> Result<()> {
+        if !self.config.control {
+            let message = "Control tools are off. AGENT_ENABLE_CONTROL_TOOLS=true turns them on.";
+            return Err(Error::new(code::UNKNOWN_TOOL, message));
+        }
+        if !warehouse.has(Identity::Control) {
+            let message = "Control tools need their own identity. Set PLUMBLINE_CONTROL_USER.";
+            return Err(Error::new(code::UNAVAILABLE, message));
+        }
+        Ok(())
+    }
+}
+
+fn outcome<'a>(statement: &str, rows: &'a Rows) -> &'a str {
+    match rows.rows.first().and_then(|row| rows.get(row, "kill_status")) {
+        Some("waiting") => "told to stop",
+        Some("finished") => "stopped",
+        Some(status) => status,
+        None if statement.starts_with("KILL") => "nothing to stop: it had already ended",
+        None => "done",
+    }
+}
+
+async fn optimize_table(probe: &Probe<'_>, arguments: &Arguments) -> Result<(String, String)> {
+    let table = arguments.text("table").unwrap_or_default();
+    let mut statement = format!("OPTIMIZE TABLE {}", TableName::parse(table).quoted());
+    let mut target = table.to_owned();
+    if let Some(partition) = arguments.text("partitionId") {
+        statement += &format!(" PARTITION ID {}", quote_text(partition));
+        target = format!("Partition {partition} of {table}");
+    }
+    let missing = format!("{target} has no parts to merge. get_table_parts lists the parts.");
+    let [parts, size] = found(probe, PARTS, arguments, missing).await?;
+    let cost = if arguments.flag("final") {
+        statement += " FINAL";
+        "All of it is rewritten, which needs as much free disk again and competes with queries."
+    } else {
+        "One round of merges starts, which may leave several parts."
+    };
+    Ok((statement, format!("{target} has {parts} parts, of {size} in all. {cost}")))
+}
+
+async fn kill_query(probe: &Probe<'_>, arguments: &Arguments) -> Result<(String, String)> {
+    let id = quote_text(arguments.text("queryId").unwrap_or_default());
+    let missing = format!("No query {id} is running. get_running_queries lists those that are.");
+    let [user, seconds] = found(probe, QUERY, arguments, missing).await?;
+    let effect = format!(
+        "Stops this query of the user {user}, which has run for {seconds} s. Its client gets an \
+         error, and any rows that it has already inserted stay."
+    );
+    Ok((format!("KILL QUERY WHERE query_id = {id} AND user = {}", quote_text(&user)), effect))
+}
+
+async fn kill_mutation(probe: &Probe<'_>, arguments: &Arguments) -> Result<(String, String)> {
+    let table = arguments.text("table").unwrap_or_default();
+    let id = quote_text(arguments.text("mutationId").unwrap_or_default());
+    let missing = format!("{table} has no unfinished mutation {id}. get_mutations lists them.");
+    let [parts] = found(probe, MUTATION, arguments, missing).await?;
+    let (database, name) = table.split_once('.').unwrap_or_default();
+    let statement = format!(
+        "KILL MUTATION WHERE database = {} AND table = {} AND mutation_id = {id}",
+        quote_text(database),
+        quote_text(name)
+    );
+    let effect = format!(
+        "Stops this mutation of {table}, with {parts} parts still to do. Parts that it has already \
+         changed stay changed."
+    );
+    Ok((statement, effect))
+}
+
+/// The first cells of the row that describes a target.
+async fn found<const N: usize>(
+    probe: &Probe<'_>,
+    sql: &'static str,
+    arguments: &Arguments,
+    missing: String,
+) -> Result<[String; N]> {
+    let rows = probe.query(sql, arguments).await?;
+    let row = rows.rows.first().ok_or_else(|| Error::new(code::NOT_FOUND, missing))?;
+    Ok(std::array::from_fn(|index| plumbline_proto::cell(row, index).unwrap_or("").to_owned()))
+}

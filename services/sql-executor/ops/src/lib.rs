@@ -1,0 +1,104 @@
+//! Internal: runs the tools that diagnose ClickHouse itself. Only the sql-executor uses it.
+//!
+//! A tool whose file holds SQL needs no code. The others are listed in `coded.rs`, and reach the
+//! server through a `Probe`.
+
+mod advise;
+mod catalogue;
+mod charts;
+mod coded;
+mod control;
+mod diagnose;
+mod explain;
+mod facts;
+mod findings;
+mod names;
+mod probe;
+mod report;
+mod secrets;
+mod stacks;
+#[cfg(test)]
+mod tests;
+
+pub use control::Proposal;
+pub use findings::Filter;
+use plumbline_context::Context;
+use plumbline_proto::{Error, Receipt, SourceCall, ToolCall, source_call};
+use plumbline_runtime::env;
+use plumbline_toolbox::tools::Toolbox;
+use plumbline_warehouse::{Job, Result, Warehouse};
+
+use crate::catalogue::Catalogue;
+use crate::probe::Probe;
+
+/// Error codes, besides those of the warehouse.
+pub mod code {
+    pub use plumbline_toolbox::tools::code::*;
+
+    /// The server lacks a source, or the reader may not see it.
+    pub const UNAVAILABLE: &str = "UNAVAILABLE";
+    /// The table, query or mutation that a call names doesn't exist.
+    pub const NOT_FOUND: &str = "NOT_FOUND";
+    pub const NEEDS_CONFIRMATION: &str = "NEEDS_CONFIRMATION";
+}
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// Where the writer keeps Plumbline's own tables. The executor gives that of its bus.
+    pub writer_database: String,
+    /// Whether the control tools exist.
+    pub control: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { writer_database: "plumbline".to_owned(), control: false }
+    }
+}
+
+impl Config {
+    pub fn from_env() -> anyhow::Result<Self> {
+        let default = Self::default();
+        Ok(Self { control: env::parsed("AGENT_ENABLE_CONTROL_TOOLS", default.control)?, ..default })
+    }
+}
+
+/// Runs tools, and remembers which tables and columns each server has.
+#[derive(Default)]
+pub struct Ops {
+    config: Config,
+    catalogue: Catalogue,
+}
+
+impl Ops {
+    pub fn new(config: Config) -> Self {
+        Self { config, catalogue: Catalogue::default() }
+    }
+
+    /// Runs a tool that the job's domain may use. The receipt's `call` has the defaults filled in.
+    pub async fn run(
+        &self,
+        warehouse: &Warehouse,
+        job: &Job,
+        context: &Context,
+        toolbox: &Toolbox,
+        call: &ToolCall,
+    ) -> Result<Receipt> {
+        let spec = toolbox.find(&job.domain, &call.name)?;
+        if spec.control {
+            let message = format!("{} runs only after a person has confirmed it.", spec.name);
+            return Err(Error::new(code::NEEDS_CONFIRMATION, message));
+        }
+        let probe = Probe::new(self, warehouse, job, context, toolbox);
+        let (probe, arguments) = probe.begin(spec, &call.arguments).await?;
+        let mut receipt = match &spec.sql {
+            Some(sql) => probe::receipt(probe.guarded_query(sql, &arguments).await?),
+            None => coded::run(&spec.name, &probe, &arguments).await?.receipt(probe.parts()),
+        };
+        receipt.warnings.extend(spec.caveat(&arguments, receipt.rows.len()));
+        let host_id = probe.job.host_id;
+        let call = ToolCall { name: spec.name.clone(), arguments: arguments.json() };
+        let call = SourceCall { host_id: Some(host_id), kind: Some(source_call::Kind::Tool(call)) };
+        Ok(Receipt { domain: job.domain.clone(), host_id, call: Some(call), ..receipt })
+    }
+}

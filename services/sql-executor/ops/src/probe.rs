@@ -1,0 +1,176 @@
+//! How a tool looks at a server. Every statement that it runs is kept as a part of its receipt.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use plumbline_context::Context;
+use plumbline_proto::{Error, Receipt, ReceiptKind};
+use plumbline_toolbox::tools::{Arguments, OWN_QUERIES, Spec, Statement, Template, Toolbox};
+use plumbline_warehouse::code::{ACCESS_DENIED, SQL_ERROR};
+use plumbline_warehouse::{Guarded, Job, Result, Rows, Warehouse};
+
+use crate::catalogue::Sight;
+use crate::{Ops, code, secrets};
+
+/// How many rows of each statement a report's receipt keeps.
+const PART_ROWS: usize = 20;
+/// The system tables that silently leave out the tables which their reader may not see.
+const PER_TABLE: &str = include_str!("per_table.txt");
+const HIDDEN: &str = "The reader sees only the tables on which it has a grant. To check them all, \
+    grant it SHOW ON *.*.";
+
+#[derive(Clone)]
+pub(crate) struct Probe<'a> {
+    pub ops: &'a Ops,
+    pub warehouse: &'a Warehouse,
+    pub job: Job,
+    pub context: &'a Context,
+    pub toolbox: &'a Toolbox,
+    parts: Arc<Mutex<Vec<Receipt>>>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(
+        ops: &'a Ops,
+        warehouse: &'a Warehouse,
+        job: &Job,
+        context: &'a Context,
+        toolbox: &'a Toolbox,
+    ) -> Self {
+        Self { ops, warehouse, job: job.clone(), context, toolbox, parts: Arc::default() }
+    }
+
+    /// A probe of another host, whose statements go into the same receipt.
+    pub fn on_host(&self, host_id: u32) -> Self {
+        Self { job: Job { host_id, ..self.job.clone() }, ..self.clone() }
+    }
+
+    /// Whether the server has `db.table` or `db.table.column`, and the reader can see it.
+    pub async fn has(&self, source: &str) -> Result<bool> {
+        let (table, column) = match source.rsplit_once('.') {
+            Some((table, column)) if table.contains('.') => (table, Some(column)),
+            _ => (source, None),
+        };
+        let columns = self.ops.catalogue.columns(self.warehouse, &self.job, table).await?;
+        Ok(column.map_or(!columns.is_empty(), |column| columns.contains(column)))
+    }
+
+    /// Runs SQL of Plumbline's own, written as in a tool's file: `{name:Type}` takes an argument,
+    /// and `-- if has`, `-- if lacks` and `-- if given` end optional lines. A missing or forbidden
+    /// source is the error `UNAVAILABLE`.
+    pub async fn query(&self, sql: &'static str, arguments: &Arguments) -> Result<Rows> {
+        let statement = self.fill(&Template::new(sql), arguments).await?;
+        let tables = statement.tables().into_iter().filter(|table| table.starts_with("system."));
+        let guarded = Guarded::fixed_lines(&statement.lines_in(sql)).reading(tables);
+        let guarded = guarded.with_params(statement.parameters);
+        Ok(self.keep(self.read(&guarded, statement.written).await?))
+    }
+
+    /// Adds a statement that ran to the receipt.
+    pub fn keep(&self, rows: Rows) -> Rows {
+        let mut part = Receipt { host_id: self.job.host_id, ..receipt(rows.clone()) };
+        part.truncated |= part.rows.len() > PART_ROWS;
+        part.rows.truncate(PART_ROWS);
+        self.parts.lock().unwrap_or_else(PoisonError::into_inner).push(part);
+        rows
+    }
+
+    pub fn parts(&self) -> Vec<Receipt> {
+        self.parts.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Reads a call's arguments, and gives a probe of the host that they name.
+    pub async fn begin(&self, spec: &Spec, json: &str) -> Result<(Self, Arguments)> {
+        let arguments = spec.arguments(json)?;
+        let probe = self.on_host(arguments.host_id().unwrap_or(self.job.host_id));
+        probe.require(&spec.needs).await?;
+        let arguments = probe.resolve(spec, arguments).await?;
+        Ok((probe, arguments))
+    }
+
+    /// Runs SQL that may not be Plumbline's own, if the guard allows it on the job's tables.
+    pub async fn guarded_query(&self, sql: &Template, arguments: &Arguments) -> Result<Rows> {
+        let Statement { sql, parameters, written, .. } = self.fill(sql, arguments).await?;
+        let guarded = self.warehouse.guard_with(&self.job, &sql, parameters).await?;
+        self.read(&guarded, written).await
+    }
+
+    /// Runs SQL that was written for one table's columns, if the guard allows it on that table.
+    pub async fn sample(&self, table: &str, sql: &str) -> Result<Rows> {
+        let job = Job { tables: vec![table.to_owned()], ..self.job.clone() };
+        let guarded = self.warehouse.guard(&job, sql).await?.without_pitfalls();
+        Ok(self.keep(self.read(&guarded, sql.to_owned()).await?))
+    }
+
+    async fn fill(&self, template: &Template, arguments: &Arguments) -> Result<Statement> {
+        let mut present = BTreeSet::new();
+        for source in template.conditions() {
+            if self.has(source).await? {
+                present.insert(source);
+            }
+        }
+        template.fill(&present, &arguments.with(OWN_QUERIES, self.job.domain_query_ids()))
+    }
+
+    async fn read(&self, guarded: &Guarded, written: String) -> Result<Rows> {
+        self.require(guarded.tables()).await?;
+        let mut rows = self.warehouse.run(&self.job, guarded).await.map_err(unavailable_if_so)?;
+        rows.sql = written;
+        if rows.tables.iter().any(|table| table.starts_with("system.")) {
+            secrets::hide(&mut rows);
+        }
+        if rows.tables.iter().any(|table| PER_TABLE.lines().any(|listed| listed == table)) {
+            match self.ops.catalogue.sight(self.warehouse, &self.job).await? {
+                Sight::All => {}
+                Sight::OnlySystem if rows.rows.is_empty() => {
+                    let message = format!("No table is in sight. {HIDDEN}");
+                    return Err(Error::new(code::UNAVAILABLE, message));
+                }
+                Sight::Some | Sight::OnlySystem => rows.warnings.push(HIDDEN.to_owned()),
+            }
+        }
+        Ok(rows)
+    }
+
+    async fn require(&self, sources: &[String]) -> Result<()> {
+        for source in sources {
+            if self.has(source).await? {
+                continue;
+            }
+            let mut message = format!(
+                "{source} is unavailable: host {} doesn't have it, or the reader may not see it.",
+                self.job.host_id
+            );
+            if source.ends_with("_log") {
+                message += " A log exists once the server's configuration turns it on and its \
+                            first entry is written.";
+            }
+            return Err(Error::new(code::UNAVAILABLE, message));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn receipt(rows: Rows) -> Receipt {
+    let Rows { sql, query_id, columns, rows, truncated, tables, elapsed_ms, warnings } = rows;
+    let kind = ReceiptKind::Sql.into();
+    let rest = Receipt::default();
+    Receipt { kind, sql, query_id, columns, rows, truncated, tables, elapsed_ms, warnings, ..rest }
+}
+
+/// Classes the server's ways of saying that a source isn't there.
+fn unavailable_if_so(error: Error) -> Error {
+    const MISSING: [&str; 5] = [
+        "(UNKNOWN_TABLE)",
+        "(UNKNOWN_IDENTIFIER)",
+        "(NO_ZOOKEEPER)",
+        "(NO_ELEMENTS_IN_CONFIG)",
+        "(KEEPER_EXCEPTION)",
+    ];
+    let is_missing = error.code == SQL_ERROR && MISSING.iter().any(|n| error.message.contains(n));
+    if !is_missing && error.code != ACCESS_DENIED {
+        return error;
+    }
+    let said = error.message.split(" In scope ").next().unwrap_or_default();
+    Error::new(code::UNAVAILABLE, format!("A source is unavailable: {said}"))
+}
