@@ -236,7 +236,7 @@ async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
 
         let sql = SqlCall { sql: "SELECT * FROM shop.orders".into(), ..Default::default() };
         let call = Some(SourceCall { host_id: None, kind: Some(source_call::Kind::Sql(sql)) });
-        let request = SourceRequest { call, domain: "sales".into(), acceptance: None };
+        let request = SourceRequest { call, domain: "sales".into(), ..Default::default() };
         let key = |kind| Key::new(&drift.id, kind, "_drift-detector", Step::first_leg().call(1));
         let receipt: Receipt =
             bus.call(&key(Kind::Request), &request, &key(Kind::Receipt)).await.unwrap();

@@ -131,10 +131,14 @@ async fn a_question_that_nobody_takes_is_answered_at_its_deadline() {
     let stack = shop().await.own_stack(&[("PLUMBLINE_DEADLINE_SECONDS", "3")]).await;
     let specialist = Pid::from_raw(stack.pid("sales"));
     kill(specialist, nix::sys::signal::Signal::SIGSTOP).unwrap();
-    let answer = stack.ask("revenue").await;
+    let answer = stack.ask_with("Is anyone at home?", to_sales("")).await;
     kill(specialist, nix::sys::signal::Signal::SIGCONT).unwrap();
     expect(&answer, Verdict::Failed);
-    assert!(answer.text.contains("deadline passed"), "{}", answer.text);
+    assert!(
+        answer.text.contains("deadline passed while the question was with the sales"),
+        "{}",
+        answer.text
+    );
     stack.stop().await;
 }
 

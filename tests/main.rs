@@ -24,6 +24,7 @@ mod ops;
 mod page;
 mod proposals;
 mod real_data;
+mod resolved;
 mod saved;
 mod serving;
 mod slack;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use plumbline_bus::{Bus, Kind};
-use plumbline_proto::{Acceptance, Answer, Review, Task, Turn, Verdict};
+use plumbline_proto::{Acceptance, Answer, Review, Turn, Verdict};
 
 use super::model::Asked;
 use super::questions::Question;
@@ -24,11 +24,10 @@ pub async fn read_ledger(admin: &Bus) -> BTreeMap<String, Record> {
     let answers = admin.history("*", Some(Kind::Answer), 1, u64::MAX).await.unwrap();
     for entry in answers.iter().flat_map(|answer| answer.steps.iter().chain([answer])) {
         let record = records.entry(entry.key.question.clone()).or_default();
-        let routing = |task: Task| task.routing.unwrap_or_default().completion_tokens;
+        record.saved.extend(entry.routing().map(|(_, usage)| usage.completion_tokens));
         match entry.key.kind {
             Kind::Accepted => record.acceptances.push(entry.decode().unwrap()),
             Kind::Answer => record.answers.push(entry.decode().unwrap()),
-            Kind::Task => record.saved.push(routing(entry.decode().unwrap())),
             Kind::Turn => record.saved.push(entry.decode::<Turn>().unwrap().completion_tokens),
             Kind::Review => record.saved.push(entry.decode::<Review>().unwrap().completion_tokens),
             _ => {}

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::{Bus, Identity, Key, Kind, Step, question_id};
 use plumbline_client::Asking;
-use plumbline_proto::{Acceptance, Answer, AskRequest, QueryRequest, Task, Verdict, event};
+use plumbline_proto::{
+    Acceptance, Answer, AskRequest, QueryRequest, SourceRequest, Task, Verdict, event,
+};
 
 use super::deployment::{Deployment, Part, answering_roles, specialist};
 use super::questions::{Question, Way};
-use crate::harness::{code, eventually, expect};
+use crate::harness::{code, eventually, expect, rows};
 
 pub async fn answer_of(mut asking: Asking) -> Answer {
     loop {
@@ -46,7 +48,7 @@ pub async fn count(admin: &Bus, kind: Kind) -> usize {
 async fn a_poison_entry_is_dead_lettered_and_its_asker_told() {
     let on = Deployment::start(1, answering_roles(), &[]).await;
     on.kill(&specialist("sales")).await;
-    let questions = [0, 1, 2, 3].map(|n| Question::to("sales", Way::Governed, n));
+    let questions = [0, 1, 2, 3].map(|n| Question::to("sales", Way::Written, n));
     let askings = start_all(&on, &questions).await;
     let (sales, critic) = (Identity::Specialist("sales".into()), Identity::Critic);
     let (sales, critic, admin) =
@@ -89,7 +91,7 @@ async fn what_waits_for_a_dead_specialist_or_database_holds_up_nothing_else() {
     let admin = on.bus(Identity::Admin).await;
     on.kill(&specialist("sales")).await;
     // Of each sort, more than any service has slots.
-    let sorts = [("sales", Way::Governed), ("sales", Way::Written), ("stock", Way::Consulted)];
+    let sorts = [("sales", Way::Revised), ("sales", Way::Written), ("stock", Way::Consulted)];
     let question = |n: u32| {
         let (domain, way) = sorts[n as usize % 3];
         Question { n, domain, way, names_domain: n.is_multiple_of(2) }
@@ -106,7 +108,9 @@ async fn what_waits_for_a_dead_specialist_or_database_holds_up_nothing_else() {
         names_domain: n < 23,
     });
     join_all(others.map(|question| ask_rightly(&on, question))).await;
-    assert_eq!(count(&admin, Kind::Answer).await, 6);
+    // A governed question needs no specialist.
+    ask_rightly(&on, Question::to("sales", Way::Governed, 26)).await;
+    assert_eq!(count(&admin, Kind::Answer).await, 7);
     on.run(specialist("sales")).await;
     all_end_rightly(&stuck, askings).await;
 
@@ -147,6 +151,23 @@ async fn a_conversation_keeps_a_question_whose_gateway_died_as_it_accepted_it() 
     client.ask(&request(1)).await.unwrap();
     let third = acceptance(&client.ask(&request(3)).await.unwrap()).await;
     assert_eq!(third.history.last().unwrap().answer_id, id);
+}
+
+#[tokio::test]
+async fn a_router_that_died_between_two_requests_is_followed_by_one_that_sends_the_rest() {
+    let on = Deployment::start(1, answering_roles(), &[]).await;
+    let (router, client) = (on.bus(Identity::Router).await, on.client());
+    let asking = |message: &str| AskRequest { message: message.into(), ..Default::default() };
+    let whole = client.ask(&asking("revenue and tonnage on 1 January 2000")).await.unwrap();
+    let first = |id: &str| Key::resolved(id, Kind::Request, 1);
+    let request: SourceRequest = router.get(&first(&whole.id)).await.unwrap().unwrap();
+
+    on.kill(&Part::Service(Identity::Router)).await;
+    let open = client.start(&asking("revenue on 2 January 2000")).await.unwrap();
+    router.write(&first(&open.id), &request).await.unwrap();
+    on.run(Part::Service(Identity::Router)).await;
+    let results = |answer: &Answer| Vec::from_iter(answer.receipts.iter().map(rows));
+    assert_eq!((results(&answer_of(open).await), whole.receipts.len()), (results(&whole), 2));
 }
 
 #[tokio::test]
@@ -194,7 +215,7 @@ pub async fn print_slowdown(on: &Deployment, mut next: u32) {
     for _ in 0..TURNS {
         time(take("stock", Way::Written, TIMED), &mut up).await;
         on.kill(&specialist("sales")).await;
-        let stuck = take("sales", Way::Governed, BACKLOG);
+        let stuck = take("sales", Way::Written, BACKLOG);
         let askings = start_all(on, &stuck).await;
         time(take("stock", Way::Written, TIMED), &mut down).await;
         on.run(specialist("sales")).await;

@@ -40,7 +40,7 @@ async fn a_full_domain_is_refused_and_takes_no_room_from_the_others() {
     let rooms = [("PLUMBLINE_MAX_WAITING_QUESTIONS", "3"), ("PLUMBLINE_MAX_WAITING_QUERIES", "2")];
     let on = Deployment::start(1, answering_roles(), &rooms).await;
     let (admin, sales) =
-        (on.bus(Identity::Admin).await, |n| Question::to("sales", Way::Governed, n));
+        (on.bus(Identity::Admin).await, |n| Question::to("sales", Way::Written, n));
     ask_rightly(&on, sales(0)).await;
     on.kill(&specialist("sales")).await;
     let stuck = [1, 2, 3].map(sales);
@@ -68,6 +68,13 @@ async fn a_full_domain_is_refused_and_takes_no_room_from_the_others() {
         .await;
 
     on.kill(&Part::Service(Identity::Executor)).await;
+    // A question that the router resolves counts for its domain too, though no specialist has it.
+    let governed = |n| Question { names_domain: false, ..Question::to("stock", Way::Governed, n) };
+    let waiting = [20, 21, 22].map(|n| Question { names_domain: true, ..governed(n) });
+    let askings = start_all(&on, &waiting).await;
+    let answer = on.client().ask(&governed(23).request()).await.unwrap();
+    assert_eq!((&*answer.error.unwrap().code, &*answer.domain), ("OVERLOADED", "stock"));
+
     let query =
         QueryRequest { sql: "SELECT max(amount) FROM shop.orders".into(), ..Default::default() };
     let on_ledger = async |kind, wanted| {
@@ -82,10 +89,11 @@ async fn a_full_domain_is_refused_and_takes_no_room_from_the_others() {
         sent = futures::future::join_all([(); 2].map(|()| send(&on, "/api/v1/query", &query))) => panic!("{sent:?}"),
         () = on_ledger(Kind::Request, 2) => {}
     }
-    // Those two clients have hung up, and their requests still wait. Five questions were given up above.
-    on_ledger(Kind::Cancel, 5 + 2).await;
+    // Those two clients have hung up, and their requests still wait. Six questions were given up above.
+    on_ledger(Kind::Cancel, 6 + 2).await;
     expect_refusal(send(&on, "/api/v1/query", &query).await, "queries").await;
     on.run(Part::Service(Identity::Executor)).await;
+    all_end_rightly(&waiting, askings).await;
     eventually("there was room", || async { on.client().query(&query).await.ok() }).await;
 }
 

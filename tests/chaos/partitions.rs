@@ -61,7 +61,7 @@ async fn finished_work_is_trimmed_and_its_request_id_still_gives_the_same_answer
     assert_eq!((count(&gateway, Kind::Accepted).await, on.model.script().log.len()), (0, calls));
 
     on.kill(&specialist("sales")).await;
-    let open = start_all(&on, &[Question::to("sales", Way::Governed, 1)]).await;
+    let open = start_all(&on, &[Question::to("sales", Way::Written, 1)]).await;
     gateway.trim(gateway.finished_work().await.unwrap()).await.unwrap();
     assert!(gateway.read(&Key::accepted(&open[0].id)).await.unwrap().is_some());
 }

@@ -4,7 +4,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_client::Method;
 use plumbline_devstack::{Port, Process, Stop};
-use plumbline_proto::Verdict;
+use plumbline_proto::{AskRequest, Verdict};
 
 use super::collector::Collector;
 use super::{get, metric, to};
@@ -90,7 +90,10 @@ async fn probes_and_lag_tell_of_each_outage_and_a_drain_ends_with_its_spans_sent
     // A frozen specialist's last pull may still take some entries, so questions keep coming.
     let (frozen, stock) = (Frozen::new(stack.pid("stock")), r#"queue="specialist-stock-task""#);
     eventually("the gateway saw the lag", || async {
-        client.start(&to("stock", "shipped weight")).await.unwrap();
+        client
+            .start(&AskRequest { no_model: true, ..to("stock", "Is anyone at home?") })
+            .await
+            .unwrap();
         gauge("queue_lag_seconds", &[stock]).await.filter(|lag| *lag > 0.0)
     })
     .await;

@@ -131,7 +131,7 @@ async fn no_text_value_or_error_message_reaches_a_span_or_a_metric() {
     expect(&governed, Verdict::Governed);
 
     // Each service sends its spans in order, so the last question's come after all the others.
-    it.collector.trace(&governed.id, &[SELECT, CRITIC]).await;
+    it.collector.trace(&governed.id, &[SELECT, "critic: process receipt"]).await;
     let unknown = "specialist-sales: execute_tool unknown";
     let spans = it.collector.trace(&answer.id, &[unknown, CRITIC]).await;
     let refusals: Vec<_> =

@@ -29,10 +29,10 @@ queues:
   router: [accepted, referral]
   specialist: [task, consult]
   sql-executor: [request]
-  critic: [draft]
+  critic: [draft, receipt]
   feedback-ingestor: [answer, feedback]
   drift-detector: [answer]
   surgeon: [case]
   slack: [chat, post]
 # The kinds that have a queue on each partition. The others' queues are on the stream ANSWERS.
-partitioned: [accepted, referral, task, consult, request, draft]
+partitioned: [accepted, referral, task, consult, request, draft, receipt]

@@ -1,7 +1,7 @@
 //! One entry of the ledger.
 
 use bytes::Bytes;
-use plumbline_proto::{Receipt, ReceiptKind};
+use plumbline_proto::{Receipt, ReceiptKind, Resolution, SourceRequest, Task, Usage};
 
 use crate::{Accepted, Key, Kind, Step};
 
@@ -47,15 +47,52 @@ impl Entry {
         Accepted::new(Some(self.steps.first().unwrap_or(self).decode()?))
     }
 
+    /// What the router resolved the question to, if this is the request that says so.
+    pub fn resolution(&self) -> Option<Resolution> {
+        let is_first = self.key == Key::resolved(&self.key.question, Kind::Request, 1);
+        is_first.then(|| self.decode::<SourceRequest>().ok()?.resolution)?
+    }
+
+    /// The domain that is to answer the question from this entry on.
+    pub fn routed_to(&self) -> Option<String> {
+        match self.key.kind {
+            Kind::Task => Some(self.key.party.clone()),
+            _ => Some(self.resolution()?.domain),
+        }
+    }
+
+    /// The domain that this entry gives the question, or a part of it, to.
+    pub fn given_to(&self) -> Option<String> {
+        match self.key.kind {
+            Kind::Task | Kind::Consult => Some(self.key.party.clone()),
+            Kind::Request if self.key.party == Key::ROUTER && !self.key.step.is_lookup() => {
+                Some(self.decode::<SourceRequest>().ok()?.domain)
+            }
+            _ => None,
+        }
+    }
+
+    /// The router's model and what it spent, if this entry records its choice of a domain.
+    pub fn routing(&self) -> Option<(String, Usage)> {
+        match self.key.kind {
+            Kind::Task => {
+                self.decode().ok().and_then(|it: Task| Some((it.routing_model, it.routing?)))
+            }
+            _ => self.resolution().and_then(|it| Some((it.routing_model, it.routing?))),
+        }
+    }
+
     pub fn decode<T: Body>(&self) -> Result<T, prost::DecodeError> {
         T::decode(self.payload.clone())
     }
 }
 
 /// The evidence that a leg has seen, in the order in which it was asked for: its receipts with no
-/// error, other than searches for values.
+/// error, other than searches for values. No specialist sees the receipts of the router's requests.
 pub fn evidence_of(leg: &Step, entries: &[Entry]) -> anyhow::Result<Vec<Receipt>> {
-    let seen = |entry: &&Entry| entry.key.kind == Kind::Receipt && leg.contains(&entry.key.step);
+    let seen = |Entry { key, .. }: &&Entry| {
+        key.kind == Kind::Receipt && key.party != Key::ROUTER && leg.contains(&key.step)
+    };
     let mut entries: Vec<&Entry> = entries.iter().filter(seen).collect();
     entries.sort_by_key(|entry| entry.key.step.order());
     let mut receipts: Vec<Receipt> =

@@ -40,6 +40,9 @@ impl Bus {
             acts.push(("forge a caller", write(Kind::Accepted, Key::GATEWAY)));
             acts.push(("query as the gateway", write(Kind::Request, Key::GATEWAY)));
         }
+        if *me != Identity::Router {
+            acts.push(("query as the router", write(Kind::Request, Key::ROUTER)));
+        }
         if !me.is_trusted() {
             acts.extend([
                 ("assign itself a question", write(Kind::Task, &party)),

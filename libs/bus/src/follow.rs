@@ -24,16 +24,16 @@ impl Bus {
         if announced != Key::parse(&stored.subject) { Ok(None) } else { self.entry(stored).await }
     }
 
-    /// A question's entries of these kinds, from now on. Some are missed when a connection or a
-    /// leader is lost.
-    pub async fn sightings(
-        &self,
-        question: &str,
-        kinds: &[Kind],
-    ) -> Result<BoxStream<'static, Entry>> {
+    /// A question's entries that say which domain has it, and its answer, from now on. Some are
+    /// missed when a connection or a leader is lost.
+    pub async fn sightings(&self, question: &str) -> Result<BoxStream<'static, Entry>> {
         let mut subscriptions = Vec::new();
-        for kind in kinds {
-            subscriptions.push(self.listen(format!("live.{question}.{kind}.*.*")).await?);
+        for filter in [
+            format!("live.{question}.{}.*.*", Kind::Task),
+            Key::resolved(question, Kind::Request, 1).filter("live"),
+            Key::answer(question).filter("live"),
+        ] {
+            subscriptions.push(self.listen(filter).await?);
         }
         let bus = self.clone();
         let entry = move |message| {

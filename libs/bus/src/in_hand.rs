@@ -3,8 +3,12 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use tokio::sync::OwnedSemaphorePermit;
+
+/// A wait for another service that takes longer than this gives its slot up.
+const WAIT_IN_SLOT: Duration = Duration::from_millis(500);
 
 tokio::task_local! {
     static SLOT: Cell<Option<OwnedSemaphorePermit>>;
@@ -14,6 +18,16 @@ tokio::task_local! {
 /// that work which doesn't need that thing goes on.
 pub fn free_slot() {
     SLOT.try_with(Cell::take).ok();
+}
+
+/// Waits for a reply from another service, and calls [`free_slot`] if it is slow to come.
+pub async fn free_slot_if_slow<F: Future>(reply: F) -> F::Output {
+    let mut reply = std::pin::pin!(reply);
+    if let Ok(reply) = tokio::time::timeout(WAIT_IN_SLOT, &mut reply).await {
+        return reply;
+    }
+    free_slot();
+    reply.await
 }
 
 /// Runs `work`, which holds the slot until it ends or calls [`free_slot`].

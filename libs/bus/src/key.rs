@@ -130,6 +130,10 @@ impl Step {
         Self(format!("{}x{n}", self.call(0)))
     }
 
+    pub fn is_lookup(&self) -> bool {
+        self.0.contains('x')
+    }
+
     /// Whether `call` was made by this leg, or by one that it started.
     pub fn contains(&self, call: &Self) -> bool {
         self.0 == "r" || call.0.strip_prefix(&self.0).is_some_and(|rest| rest.starts_with('_'))
@@ -177,6 +181,9 @@ impl Key {
     /// The party of what the gateway writes, and of the receipts that it asks for.
     pub const GATEWAY: &str = "_gateway";
 
+    /// The party of the router's requests, and of their receipts, which are the critic's work.
+    pub const ROUTER: &str = "_router";
+
     pub const EXECUTOR: &str = "_sql-executor";
 
     pub fn new(question: &str, kind: Kind, party: &str, step: Step) -> Self {
@@ -185,6 +192,11 @@ impl Key {
 
     pub fn accepted(question: &str) -> Self {
         Self::new(question, Kind::Accepted, Self::GATEWAY, Step::first_leg())
+    }
+
+    /// The request or the receipt of call number `n`, from 1, of a question that the router resolved.
+    pub fn resolved(question: &str, kind: Kind, n: u32) -> Self {
+        Self::new(question, kind, Self::ROUTER, Step::first_leg().call(n))
     }
 
     pub fn cancel(question: &str) -> Self {
@@ -278,6 +290,7 @@ mod tests {
         assert_eq!(calls[0].caller(), first);
         assert_eq!(calls[1].caller(), first.call(2));
         assert_eq!(first.call(2).lookup(1).caller(), first.call(2));
+        assert!(first.lookup(1).is_lookup() && !calls[1].is_lookup());
         assert!(first.call(2).contains(&calls[1]) && !first.call(1).contains(&calls[0]));
         calls.sort_by_key(Step::order);
         assert_eq!(calls.map(|call| call.to_string()), ["r1", "r2_1", "r3", "r10"]);

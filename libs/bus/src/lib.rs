@@ -44,7 +44,7 @@ pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
 pub use follow::Following;
 pub use identity::{Identity, authorization};
-pub use in_hand::free_slot;
+pub use in_hand::{free_slot, free_slot_if_slow};
 pub use kept::conversation_id;
 pub use key::{Key, Kind, Step, is_question_id, question_id};
 pub use ledger::Written;

@@ -224,8 +224,14 @@ impl<'a> Migration<'a> {
         }
         // Every step is handled again, and finds what was done of it.
         let again = Labels { handled: Some("[]".into()), ..Default::default() };
-        for step in self.open.into_values().flatten() {
-            copy(step, again.clone()).await?;
+        for mut steps in self.open.into_values() {
+            // A question on which no specialist's model has worked starts again at the router.
+            if !steps.iter().any(|step| step.key.kind == Kind::Turn) {
+                steps.retain(|step| matches!(step.key.kind, Kind::Accepted | Kind::Cancel));
+            }
+            for step in steps {
+                copy(step, again.clone()).await?;
+            }
         }
         for (kind, _, next) in self.cursors {
             let id = usage_cursor_id(kind);

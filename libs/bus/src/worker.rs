@@ -54,7 +54,9 @@ impl Queue {
             Identity::Router => &[Kind::Accepted, Kind::Referral],
             Identity::Specialist(_) => &[Kind::Task, Kind::Consult],
             Identity::Executor => &[Kind::Request, Kind::Confirmation],
-            Identity::Critic => &[Kind::Draft, Kind::Accepted, Kind::Cancel, Kind::Fault],
+            Identity::Critic => {
+                &[Kind::Draft, Kind::Receipt, Kind::Accepted, Kind::Cancel, Kind::Fault]
+            }
         };
         kinds.iter().map(|&kind| Self { identity: identity.clone(), kind }).collect()
     }
@@ -69,7 +71,12 @@ impl Queue {
 
     pub(crate) fn filter(&self, stream: &str) -> String {
         let is_own = self.kind == Kind::Retry || self.identity.domain().is_some();
-        let party = if is_own { self.identity.party() } else { "*".to_owned() };
+        let party = match self.kind {
+            // Every other receipt goes to the service that is waiting for it.
+            Kind::Receipt => Key::ROUTER.to_owned(),
+            _ if is_own => self.identity.party(),
+            _ => "*".to_owned(),
+        };
         format!("{}.*.{}.{party}.*", prefix_of(stream), self.kind)
     }
 }

@@ -1,5 +1,6 @@
-//! Internal: the critic. It checks each draft against the ledger, and alone publishes answers. A
-//! cancellation, a fault or an expired deadline also becomes an answer here.
+//! Internal: the critic. It checks each draft against the ledger, words the receipts of what the
+//! router resolved, and alone publishes answers. A cancellation, a fault or an expired deadline also
+//! becomes an answer here.
 
 mod charts;
 mod citations;
@@ -11,6 +12,7 @@ mod observe;
 mod presenting;
 mod record;
 mod references;
+mod resolved;
 mod review;
 mod submission;
 mod terms;
@@ -69,9 +71,13 @@ impl Service for Critic {
                 return Ok(Outcome::Later(left + Duration::from_millis(10)));
             }
         }
+        // The router itself waits for the receipt of a lookup.
+        if entry.key.kind == Kind::Receipt && entry.key.step.is_lookup() {
+            return Ok(Outcome::Done);
+        }
         let drifts = async {
             match entry.key.kind {
-                Kind::Draft => Ok(self.bus.drift_report().await?.drifts),
+                Kind::Draft | Kind::Receipt => Ok(self.bus.drift_report().await?.drifts),
                 _ => Ok(Vec::new()),
             }
         };
@@ -80,6 +86,7 @@ impl Service for Critic {
         let Some(mut record) = record else { return Ok(Outcome::Done) };
         let answer = match entry.key.kind {
             Kind::Draft => self.check(&mut record, &entry, drifts).await?,
+            Kind::Receipt => self.word_resolved(&record, drifts).await?,
             Kind::Fault if record.may_give_up(&entry.key.party) => Some(of_fault(entry.decode()?)),
             Kind::Fault => None,
             Kind::Cancel => {

@@ -1,14 +1,14 @@
 //! What the ledger holds of one question. The critic believes this, and nothing in a draft.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use jiff::Timestamp;
 use plumbline_bus::{Accepted, Body, Bus, Entry, Key, Kind, Step, evidence_of};
 use plumbline_proto::{
-    Answer, Error, Receipt, Review, SourceRequest, Task, Turn, Usage, Verdict, source_call,
+    Acceptance, Answer, Error, Receipt, Review, SourceRequest, Turn, Usage, Verdict, source_call,
 };
 
 pub struct Record {
-    id: String,
+    pub id: String,
     pub accepted: Accepted,
     acceptance: Entry,
     entries: Vec<Entry>,
@@ -25,19 +25,17 @@ impl Record {
         if answer.is_some() {
             return Ok(None);
         }
+        let is_result = matches!(entry.key.kind, Kind::Draft | Kind::Receipt);
         let Some(acceptance) = acceptance else {
             // The gateway cancels its own queries too, and those have no acceptance.
-            anyhow::ensure!(entry.key.kind != Kind::Draft, "the question's acceptance is missing");
+            anyhow::ensure!(!is_result, "the question's acceptance is missing");
             return Ok(None);
         };
-        let last = if entry.key.kind == Kind::Draft { entry.sequence } else { u64::MAX };
+        let last = if is_result { entry.sequence } else { u64::MAX };
         let entries = bus.history(&id, None, acceptance.sequence + 1, last).await?;
         // A leader that was just elected may not have caught up with the queue.
         let is_whole = entries.last().is_some_and(|last| last.sequence == entry.sequence);
-        anyhow::ensure!(
-            is_whole || entry.key.kind != Kind::Draft,
-            "the ledger ends before the draft"
-        );
+        anyhow::ensure!(is_whole || !is_result, "the ledger ends before the {}", entry.key.kind);
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
         Ok(Some(Self { id, accepted, acceptance, entries, review: Review::default() }))
     }
@@ -47,8 +45,32 @@ impl Record {
         [self.acceptance].into_iter().chain(self.entries).collect()
     }
 
+    pub fn acceptance(&self) -> Result<Acceptance> {
+        Ok(self.acceptance.decode()?)
+    }
+
+    fn entry(&self, key: &Key) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key == *key)
+    }
+
     pub fn get<T: Body>(&self, key: &Key) -> Option<T> {
-        self.entries.iter().find(|entry| entry.key == *key)?.decode().ok()
+        self.entry(key)?.decode().ok()
+    }
+
+    /// The domain and the receipts of a question that the router resolved, once all are written.
+    /// The record ends at the entry in hand, so that is only so for the last receipt.
+    pub fn resolved(&self) -> Result<Option<(String, Vec<Receipt>)>> {
+        let first = self.entry(&Key::resolved(&self.id, Kind::Request, 1));
+        let resolution = first.and_then(Entry::resolution);
+        let resolution = resolution.context("the router did not resolve the question")?;
+        let mut receipts = Vec::new();
+        for n in 1..=resolution.other_requests.len() as u32 + 1 {
+            let Some(entry) = self.entry(&Key::resolved(&self.id, Kind::Receipt, n)) else {
+                return Ok(None);
+            };
+            receipts.push(entry.decode()?);
+        }
+        Ok(Some((resolution.domain, receipts)))
     }
 
     fn of_kind(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Entry> {
@@ -94,11 +116,17 @@ impl Record {
 
     /// Names the service that had the question when its time ran out.
     pub fn timeout(&self) -> Error {
-        let holder = match self.entries.last().map(|entry| (entry.key.kind, &entry.key.party)) {
-            None | Some((Kind::Referral, _)) => "the router".to_owned(),
-            Some((Kind::Request, _)) => "the sql-executor".to_owned(),
-            Some((Kind::Draft | Kind::Review, _)) => "the critic".to_owned(),
-            Some((_, domain)) => format!("the {domain} specialist"),
+        let is_waiting = |request: &Entry| {
+            self.entry(&request.key.sibling(Kind::Receipt, request.key.step.clone())).is_none()
+        };
+        let holder = match self.entries.last().map(|entry| &entry.key) {
+            None | Some(Key { kind: Kind::Referral, .. }) => "the router".to_owned(),
+            Some(Key { kind: Kind::Request, .. }) => "the sql-executor".to_owned(),
+            Some(Key { kind: Kind::Draft | Kind::Review, .. }) => "the critic".to_owned(),
+            Some(key) if key.party != Key::ROUTER => format!("the {} specialist", key.party),
+            _ if self.of_kind(Kind::Request).any(is_waiting) => "the sql-executor".to_owned(),
+            Some(key) if key.step.is_lookup() => "the router".to_owned(),
+            Some(_) => "the critic".to_owned(),
         };
         Error::new("TIMEOUT", format!("The deadline passed while the question was with {holder}."))
     }
@@ -110,11 +138,8 @@ impl Record {
     /// Fills in what the ledger says of the question.
     pub fn sign(&self, mut answer: Answer) -> Answer {
         if answer.domain.is_empty() {
-            answer.domain = self
-                .of_kind(Kind::Task)
-                .next_back()
-                .map(|it| it.key.party.clone())
-                .unwrap_or_default();
+            answer.domain =
+                self.entries.iter().rev().find_map(Entry::routed_to).unwrap_or_default();
         }
         let pointers = &self.accepted.pointers;
         // A plan is in a model's words, of which a governed answer has none.
@@ -132,7 +157,7 @@ impl Record {
     }
 
     fn usage(&self) -> Usage {
-        let routing = self.all::<Task>(Kind::Task).filter_map(|task| task.routing);
+        let routing = self.entries.iter().filter_map(Entry::routing).map(|(_, usage)| usage);
         let reviews = self.all::<Review>(Kind::Review).chain([self.review.clone()]);
         let spent = (routing.map(|it| (it.prompt_tokens, it.completion_tokens)))
             .chain(self.all::<Turn>(Kind::Turn).map(|it| (it.prompt_tokens, it.completion_tokens)))

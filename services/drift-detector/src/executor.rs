@@ -21,7 +21,7 @@ impl Detector {
         let key = |kind| Key::new(&id, kind, &party, Step::first_leg().call(1));
         let kind = Some(source_call::Kind::Watch(WatchCall { kind: Some(watch) }));
         let call = Some(SourceCall { host_id: None, kind });
-        let request = SourceRequest { call, domain: domain.to_owned(), acceptance: None };
+        let request = SourceRequest { call, domain: domain.to_owned(), ..Default::default() };
         let (asking, answering) = (key(Kind::Request), key(Kind::Receipt));
         let reply = tokio::time::timeout(PATIENCE, self.bus.call(&asking, &request, &answering));
         let silent = |_| Error::new(UNAVAILABLE, "The sql-executor does not answer.");

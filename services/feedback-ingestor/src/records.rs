@@ -3,8 +3,8 @@
 use anyhow::Result;
 use plumbline_bus::{Bus, Entry, Kind};
 use plumbline_proto::{
-    AnswerRecord, Feedback, FeedbackRecord, FeedbackRequest, Rating, Review, SourceRequest, Task,
-    Turn, UsageBatch,
+    AnswerRecord, Feedback, FeedbackRecord, FeedbackRequest, Rating, Review, SourceRequest, Turn,
+    UsageBatch,
 };
 
 use crate::answered::{Answered, distinct};
@@ -81,11 +81,7 @@ fn spent(step: &Entry) -> Option<Spent> {
             .decode()
             .ok()
             .map(|it: Review| (it.model, it.prompt_tokens, it.completion_tokens))?,
-        Kind::Task => {
-            let task: Task = step.decode().ok()?;
-            (task.routing_model, task.routing?.prompt_tokens, task.routing?.completion_tokens)
-        }
-        _ => return None,
+        _ => step.routing().map(|(model, it)| (model, it.prompt_tokens, it.completion_tokens))?,
     };
     Some(Spent { model, prompt_tokens, completion_tokens })
 }

@@ -9,7 +9,8 @@ use plumbline_proto::{Acceptance, Answer, Caller, Cancellation, Event, event};
 use tokio::time::{Instant, timeout_at};
 
 use crate::error::{ApiError, Class};
-use crate::{Gateway, progress, recall};
+use crate::progress::Reporter;
+use crate::{Gateway, recall};
 
 /// How long after the deadline the critic has to say that it has passed.
 pub const GRACE: Duration = Duration::from_secs(15);
@@ -105,34 +106,34 @@ impl Gateway {
     pub async fn events(&self, question: &Question) -> Result<Events, ApiError> {
         let following = self.bus.follow(&question.id).await?;
         let (id, give_up_at) = (question.id.clone(), question.give_up_at());
-        let batches = stream::unfold(Some((following, id)), move |state| async move {
-            let (mut following, id) = state?;
-            let entry = match timeout_at(give_up_at, following.next()).await {
-                Ok(entry) => Ok(entry),
-                Err(_) => Err(overdue(&id)),
-            };
-            match entry.and_then(|entry| Ok(entry?)) {
-                Ok(entry) if entry.key.kind != Kind::Answer => {
-                    let steps = progress::of(&entry).into_iter().map(event::Kind::Progress);
-                    let events =
-                        steps.map(|kind| Ok(Event { id: id.clone(), kind: Some(kind) })).collect();
-                    Some((events, Some((following, id))))
-                }
-                last => {
-                    let answer =
-                        last.and_then(|entry| Ok(entry.decode().map_err(anyhow::Error::from)?));
-                    Some((
-                        vec![
-                            answer.map(|answer| Event {
+        let batches =
+            stream::unfold(Some((following, id, Reporter::default())), move |state| async move {
+                let (mut following, id, mut reporter) = state?;
+                let entry = match timeout_at(give_up_at, following.next()).await {
+                    Ok(entry) => Ok(entry),
+                    Err(_) => Err(overdue(&id)),
+                };
+                match entry.and_then(|entry| Ok(entry?)) {
+                    Ok(entry) if entry.key.kind != Kind::Answer => {
+                        let steps = reporter.report(&entry).into_iter().map(event::Kind::Progress);
+                        let events = steps
+                            .map(|kind| Ok(Event { id: id.clone(), kind: Some(kind) }))
+                            .collect();
+                        Some((events, Some((following, id, reporter))))
+                    }
+                    last => {
+                        let answer = last
+                            .and_then(|entry| Ok(entry.decode().map_err(anyhow::Error::from)?));
+                        Some((
+                            vec![answer.map(|answer| Event {
                                 id,
                                 kind: Some(event::Kind::Answer(answer)),
-                            }),
-                        ],
-                        None,
-                    ))
+                            })],
+                            None,
+                        ))
+                    }
                 }
-            }
-        });
+            });
         let (bus, asked_at) = (self.bus.clone(), question.accepted.accepted_at);
         let mark = move |event| recall::marked_event(bus.clone(), asked_at, event);
         Ok(batches.flat_map(stream::iter).and_then(mark).boxed())

@@ -1,11 +1,57 @@
 //! What a client is told of each ledger entry. Of what a model wrote, only its plan is passed on.
 
-use plumbline_bus::{Entry, Kind};
+use std::collections::HashMap;
+
+use plumbline_bus::{Entry, Key, Kind, Step};
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{PlanStatus, Progress, Receipt, SourceRequest, Stage, Task, Turn};
 
-pub fn of(entry: &Entry) -> Vec<Progress> {
-    let domain = if entry.key.party.starts_with('_') { "" } else { &entry.key.party };
+const CHECKING: &str = "Checking the answer";
+
+/// Turns one question's entries, in order, into its progress.
+#[derive(Default)]
+pub struct Reporter {
+    /// The domain that has the question.
+    domain: String,
+    /// For a question that the router resolved: the domains of its requests, by their steps.
+    requests: HashMap<Step, String>,
+    /// How many receipts such a question still needs before the critic words its answer.
+    awaited: usize,
+}
+
+impl Reporter {
+    pub fn report(&mut self, entry: &Entry) -> Vec<Progress> {
+        let (mut steps, Key { kind, party, step, .. }) = (Vec::new(), &entry.key);
+        let plain = |stage: Stage, domain: &str, text: String| Progress {
+            stage: stage.into(),
+            domain: domain.to_owned(),
+            text,
+            ..Default::default()
+        };
+        if let Some(domain) = entry.routed_to().filter(|domain| *domain != self.domain) {
+            steps.push(plain(Stage::Routed, &domain, format!("Asking {domain}")));
+            self.domain = domain;
+        }
+        if party != Key::ROUTER || step.is_lookup() {
+            steps.extend(of(entry, if party.starts_with('_') { "" } else { party }));
+            return steps;
+        }
+        if let Some(resolution) = entry.resolution() {
+            self.awaited = resolution.other_requests.len() + 1;
+        }
+        self.requests.extend(entry.given_to().map(|domain| (step.clone(), domain)));
+        steps.extend(of(entry, self.requests.get(step).unwrap_or(&self.domain)));
+        if *kind == Kind::Receipt && self.awaited > 0 {
+            self.awaited -= 1;
+            if self.awaited == 0 {
+                steps.push(plain(Stage::Checking, &self.domain, CHECKING.to_owned()));
+            }
+        }
+        steps
+    }
+}
+
+fn of(entry: &Entry, domain: &str) -> Vec<Progress> {
     let step = |stage: Stage, tool: &str, text: String| Progress {
         stage: stage.into(),
         domain: domain.to_owned(),
@@ -19,7 +65,6 @@ pub fn of(entry: &Entry) -> Vec<Progress> {
         Kind::Task if entry.decode::<Task>().is_ok_and(|task| !task.objections.is_empty()) => {
             one(Stage::Revising, "The critic sent the draft back".to_owned())
         }
-        Kind::Task => one(Stage::Routed, format!("Asking {domain}")),
         Kind::Consult => one(Stage::Routed, format!("Consulting {domain}")),
         Kind::Turn => {
             let Turn { local_tools, plan, .. } = entry.decode().unwrap_or_default();
@@ -39,7 +84,7 @@ pub fn of(entry: &Entry) -> Vec<Progress> {
                 .collect()
         }
         Kind::Receipt => one(Stage::ToolFinished, outcome(&entry.decode().unwrap_or_default())),
-        Kind::Draft => one(Stage::Checking, "Checking the answer".to_owned()),
+        Kind::Draft => one(Stage::Checking, CHECKING.to_owned()),
         _ => Vec::new(),
     }
 }

@@ -112,9 +112,7 @@ impl Gateway {
         let earlier = question.accepted.history.iter().flat_map(|exchange| &exchange.domains);
         let mut domains: BTreeSet<String> = earlier.cloned().collect();
         let steps = self.steps_of(question).await?;
-        let given =
-            steps.into_iter().filter(|it| matches!(it.key.kind, Kind::Task | Kind::Consult));
-        domains.extend(given.map(|entry| entry.key.party));
+        domains.extend(steps.iter().filter_map(Entry::given_to));
         Ok(domains)
     }
 

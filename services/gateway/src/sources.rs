@@ -34,6 +34,7 @@ impl Gateway {
             call: Some(call),
             acceptance: Some(self.acceptance(caller, scope).await?),
             domain,
+            resolution: None,
         })
     }
 

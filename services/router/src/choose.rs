@@ -1,9 +1,10 @@
 //! Chooses a domain from the question's words alone.
 
-use plumbline_bus::Accepted;
-use plumbline_catalog::{BUILT_IN_DOMAINS, Catalog};
-use plumbline_proto::{Receipt, USAGE};
-use plumbline_question_parser::{Found, Lookup, Previous, Question, Reading};
+use plumbline_catalog::BUILT_IN_DOMAINS;
+use plumbline_proto::USAGE;
+use plumbline_question_parser::{Found, Lookup, Reading};
+
+use crate::words::Words;
 
 /// A message of so few words, with no metric in it, is taken to continue the conversation.
 const FOLLOW_UP_WORDS: usize = 6;
@@ -17,8 +18,9 @@ pub enum Choice {
     Nobody(&'static str),
 }
 
-/// `lookups` is `None` until the data has been searched.
-pub fn by_words(known: &Catalog, accepted: &Accepted, lookups: Option<&[Receipt]>) -> Choice {
+/// The data is searched at most once for the sake of this choice.
+pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
+    let (known, accepted) = (words.known, words.accepted);
     let domains = accepted.domain_names(known);
     match &domains[..] {
         _ if !accepted.request.domain.is_empty() => {
@@ -29,33 +31,20 @@ pub fn by_words(known: &Catalog, accepted: &Accepted, lookups: Option<&[Receipt]
         _ => {}
     }
     let (text, last) = (accepted.request.message.as_str(), accepted.history.last());
-    let previous = last.map(Previous::from);
-    let found: Vec<Found> =
-        lookups.unwrap_or_default().iter().filter_map(Found::from_receipt).collect();
     let (mut hint, mut wanted) = (None, Vec::new());
     let by_tool = domains.iter().find(|name| known.toolbox().read(name, text).is_some());
-    let groups = ["", USAGE].map(|domain| accepted.read_among(known, domain));
-    for among in groups.into_iter().filter(|among| !among.is_empty()) {
-        let question = Question {
-            text,
-            now: accepted.now.clone(),
-            domains: &among,
-            prefer: None,
-            previous: previous.as_ref(),
-        };
-        match plumbline_question_parser::read(known.vocabulary(), &question, &found) {
+    for group in ["", USAGE].into_iter().filter(|it| !accepted.read_among(known, it).is_empty()) {
+        match words.read(group) {
             Reading::Resolved(mut parts) if !parts.is_empty() && wanted.is_empty() => {
                 return Choice::Sure(parts.swap_remove(0).domain);
             }
             Reading::Ambiguous { domain, .. } if wanted.is_empty() => return Choice::Sure(domain),
-            Reading::NeedsValues(more) if lookups.is_none() => {
+            Reading::NeedsValues(more) if may_look_up => {
                 // A tool's question needs no values, unless it is also whole in the context's words.
                 let is_whole = || {
                     let nothing =
                         Vec::from_iter(more.iter().map(|it| Found::nothing(it.lookup.clone())));
-                    let reading =
-                        plumbline_question_parser::read(known.vocabulary(), &question, &nothing);
-                    !matches!(reading, Reading::Unread { .. })
+                    !matches!(words.read_with(group, &nothing), Reading::Unread { .. })
                 };
                 if by_tool.is_none() || is_whole() {
                     wanted.extend(more);

@@ -3,8 +3,7 @@
 use anyhow::Result;
 use plumbline_bus::{Accepted, Entry, Key, Kind, Step};
 use plumbline_proto::consult::Ask;
-use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Consult, Referral, Reply, SourceCall, Task, referral};
+use plumbline_proto::{Consult, Referral, Reply, Task, referral};
 
 use crate::Router;
 
@@ -98,17 +97,15 @@ fn refusal(
             "The question has been handed on too often. Answer it, or decline."
         }
         None | Some(Some(Ask::Question(_))) => return None,
-        Some(Some(Ask::Call(SourceCall {
-            kind: Some(Call::Metric(_) | Call::Lookup(_)), ..
-        }))) => return None,
-        Some(_) => "Another domain takes a question or a metric request, and nothing else.",
+        Some(_) => "Another domain takes a question, and nothing else.",
     };
     Some(refusal.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
-    use plumbline_proto::SqlCall;
+    use plumbline_proto::source_call::Kind as Call;
+    use plumbline_proto::{SourceCall, SqlCall};
 
     use super::*;
 

@@ -1,7 +1,6 @@
 //! One specialist's part of one question, and everything that it sends on the bus.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use plumbline_bus::{Accepted, Body, Bus, Contexts, Entry, Key, Kind, Step};
@@ -15,9 +14,6 @@ use plumbline_proto::{
 use plumbline_question_parser::Found;
 use plumbline_runtime::telemetry::Span;
 
-/// After this long, a leg that waits for another domain stops holding up its own.
-const CONSULT_IN_SLOT: Duration = Duration::from_millis(500);
-
 pub struct Leg {
     bus: Bus,
     /// The question, this domain, and the leg's own step.
@@ -29,6 +25,8 @@ pub struct Leg {
     pub consulted: Option<Ask>,
     /// The searches for values that the router has made.
     pub found: Vec<Found>,
+    /// What the question came to with no model, if it has been read for this domain already.
+    pub without_model: Option<draft::Kind>,
     /// The number of the draft that is wanted, from 0.
     pub version: u32,
     /// Whether some of its turns may be on the ledger already.
@@ -85,6 +83,7 @@ impl Leg {
             accepted,
             consulted,
             found,
+            without_model: task.without_model.and_then(|draft| draft.kind),
             version,
             resumed: entry.redelivered || version > 0,
             calls: 0,
@@ -126,12 +125,7 @@ impl Leg {
 
     pub async fn consult(&self, step: Step, domain: &str, ask: Ask) -> Result<Reply> {
         let consult = referral::Kind::Consult(Consult { ask: Some(ask) });
-        let mut reply = std::pin::pin!(self.refer(step, domain, consult));
-        if let Ok(reply) = tokio::time::timeout(CONSULT_IN_SLOT, &mut reply).await {
-            return reply;
-        }
-        plumbline_bus::free_slot();
-        reply.await
+        plumbline_bus::free_slot_if_slow(self.refer(step, domain, consult)).await
     }
 
     pub async fn hand_off(&self, step: Step, domain: &str) -> Result<Reply> {

@@ -1,5 +1,5 @@
-//! Internal: a specialist. It answers one domain's questions: from their words alone where it can
-//! account for all of them, and otherwise with a model and tools.
+//! Internal: a specialist. It answers the questions of one domain that the router could not resolve,
+//! with a model and tools.
 //!
 //! It keeps no state. Every model reply and tool result is a ledger entry under a predictable key, so
 //! work that is resumed or revised runs again from its start, and finds those steps done.
@@ -22,6 +22,7 @@ use anyhow::{Context as _, Result};
 pub use config::Config;
 use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Outcome, Service};
 use plumbline_llm::Client;
+use plumbline_proto::consult::Ask;
 use plumbline_proto::{Error, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
 use plumbline_runtime::telemetry::Span;
@@ -47,6 +48,10 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
 impl Service for Specialist {
     async fn handle(&self, entry: Entry) -> Result<Outcome> {
         let mut leg = Leg::new(&self.bus, &self.contexts, &entry, self.config.control).await?;
+        // Such a consultation is only in a migrated question, whose sender no longer waits for it.
+        if matches!(leg.consulted, Some(Ask::Call(_))) {
+            return Ok(Outcome::Done);
+        }
         let (cancel, deadline) =
             (Key::cancel(&entry.key.question), leg.accepted.deadline_instant());
         // The critic answers a question that is cancelled or out of time.
@@ -63,9 +68,8 @@ impl Service for Specialist {
 impl Specialist {
     async fn answer(&self, leg: &mut Leg) -> Result<Ending> {
         let without_model = match direct::answer(leg).await? {
-            Direct::Ended(ending) => return Ok(ending),
-            Direct::Unread(decline) => draft::Kind::Decline(decline),
-            Direct::Failed(error) => draft::Kind::Failure(error),
+            Direct::Ended(draft) => return Ok(draft.into()),
+            Direct::ForModel(draft) => draft,
         };
         if leg.accepted.request.no_model {
             return Ok(without_model.into());

@@ -1,5 +1,5 @@
-//! Who is asking, and what they may read. For a specialist's request this comes from the ledger and
-//! the subject, never from the request itself.
+//! Who is asking, and what they may read. For a question, the caller comes from the ledger and never
+//! from the request itself.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use plumbline_bus::{Accepted, Identity, Key, Kind};
 use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, SourceCall, SourceRequest};
+use plumbline_proto::{Error, SourceRequest};
 use plumbline_runtime::CancellationToken;
 use plumbline_semantic::Setting;
 use plumbline_sql::{Hidden, hidden_columns};
@@ -39,26 +39,12 @@ impl Executor {
         if key.party == Identity::DriftDetector.party() {
             return self.watch_grant(&key.question, request).await;
         }
-        let assignment = |kind| key.sibling(kind, key.step.caller().version(0));
-        let task = assignment(Kind::Task);
         let (accepted, answer) = (Key::accepted(&key.question), Key::answer(&key.question));
-        let read = |key| self.bus.read(key);
-        let (acceptance, task, answer) =
-            tokio::try_join!(read(&accepted), read(&task), read(&answer))?;
-        // The router searches for values, in any of the caller's domains, before it gives the question out.
-        let is_lookup =
-            matches!(request.call, Some(SourceCall { kind: Some(Call::Lookup(_)), .. }));
-        let routing = key.party == Identity::Router.party() && is_lookup;
-        // On a cluster, the replica that was read may be behind.
-        let surely = async |key| anyhow::Ok(self.bus.read_surely(&key).await?.is_some());
-        let is_given = routing
-            || task.is_some()
-            || surely(assignment(Kind::Consult)).await?
-            || surely(assignment(Kind::Task)).await?;
-        let acceptance = match acceptance {
-            None => self.bus.read_surely(&accepted).await?,
-            found => found,
-        };
+        let (acceptance, is_given, answer) = tokio::try_join!(
+            self.bus.read_surely(&accepted),
+            self.is_given(key),
+            self.bus.read(&answer)
+        )?;
         let Some(acceptance) = acceptance.filter(|_| is_given) else {
             anyhow::bail!("{} was not given this question", key.party);
         };
@@ -66,9 +52,28 @@ impl Executor {
             return Ok(Err(Error::new("CANCELLED", "The question has its answer already.")));
         }
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
-        let domain = if routing { &request.domain } else { &key.party };
+        let is_routers = key.party == Key::ROUTER;
+        let domain = if is_routers { &request.domain } else { &key.party };
         let grant = self.new_grant(&key.question, accepted, domain, request, false).await?;
+        if is_routers && !grant.router_may_make(request) {
+            let message =
+                "The router may run only metrics, tools and lookups, in the caller's domains.";
+            return Ok(Err(Error::new("ACCESS_DENIED", message)));
+        }
         Ok(Ok(Grant { since: acceptance.sequence, ..grant }))
+    }
+
+    /// Whether the request's writer was given the question. The router has every question.
+    async fn is_given(&self, key: &Key) -> Result<bool> {
+        if key.party == Key::ROUTER {
+            return Ok(true);
+        }
+        let [task, consult] =
+            [Kind::Task, Kind::Consult].map(|kind| key.sibling(kind, key.step.caller().version(0)));
+        // On a cluster, the replica that is read first may be behind.
+        Ok(self.bus.read(&task).await?.is_some()
+            || self.bus.read_surely(&consult).await?.is_some()
+            || self.bus.read_surely(&task).await?.is_some())
     }
 
     /// The gateway is trusted to say who its caller is.
@@ -127,6 +132,18 @@ impl Executor {
 }
 
 impl Grant {
+    /// The router asks only for what a question's words can resolve to. It can't send SQL.
+    fn router_may_make(&self, request: &SourceRequest) -> bool {
+        let is_resolvable = match request.call.as_ref().and_then(|call| call.kind.as_ref()) {
+            Some(Call::Lookup(_) | Call::Metric(_)) => true,
+            Some(Call::Tool(call)) => {
+                self.context.toolbox().get(&call.name).is_none_or(|spec| !spec.control)
+            }
+            _ => false,
+        };
+        is_resolvable && self.accepted.domain(&self.context, &self.job.domain).is_some()
+    }
+
     /// The job's domain or, when it names none, all of the caller's.
     fn domains(&self) -> Vec<&Domain> {
         let mut domains = self.accepted.domains(&self.context);

@@ -54,7 +54,7 @@ impl Gateway {
         if work.room == Room::Queries {
             tokio::spawn(watch.query());
         } else {
-            let sightings = self.bus.sightings(id, &[Kind::Task, Kind::Answer]).await?;
+            let sightings = self.bus.sightings(id).await?;
             tokio::spawn(watch.question(work.user, sightings));
         }
         place.keep();
@@ -105,8 +105,10 @@ impl Watch {
                     return self.on_answer(&user, answer).await;
                 }
                 // A question that names no domain is accepted before its domain is known to be full.
-                Some(task) => {
-                    if let Err(refusal) = self.backlog.route(&self.id, &task.key.party) {
+                Some(entry) => {
+                    if let Some(domain) = entry.routed_to()
+                        && let Err(refusal) = self.backlog.route(&self.id, &domain)
+                    {
                         self.give_up(&self.id, refusal).await;
                     }
                 }
@@ -121,7 +123,10 @@ impl Watch {
         if answer.is_none()
             && self.backlog.work(&self.id).is_some_and(|it| it.room == Room::Unrouted)
         {
-            return Ok(self.bus.history(&self.id, Some(Kind::Task), 1, u64::MAX).await?.pop());
+            return match self.bus.read(&Key::resolved(&self.id, Kind::Request, 1)).await? {
+                None => Ok(self.bus.history(&self.id, Some(Kind::Task), 1, u64::MAX).await?.pop()),
+                resolved => Ok(resolved),
+            };
         }
         Ok(answer)
     }
