@@ -50,5 +50,5 @@ async fn every_sql_example_runs() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-    assert_eq!(parsed, PARSED_ONLY.len(), "docs/reference/skills-and-workflows.md lists these");
+    assert_eq!(parsed, PARSED_ONLY.len(), "docs/design/testing.md lists these");
 }

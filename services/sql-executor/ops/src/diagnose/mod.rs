@@ -1,4 +1,4 @@
-//! The tools that judge a server's health. docs/how-to/diagnosis.md gives their thresholds.
+//! The tools that judge a server's health. docs/reference/diagnosis.md gives their thresholds.
 
 mod anomalies;
 mod baseline;

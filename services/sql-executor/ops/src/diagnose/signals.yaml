@@ -1,5 +1,5 @@
 # What spot_issues, investigate_incident and generate_health_report look for. Among findings of one
-# severity, the earlier signal ranks higher. docs/how-to/diagnosis.md gives the reason for each threshold.
+# severity, the earlier signal ranks higher. docs/reference/diagnosis.md gives the reason for each threshold.
 #
 # A reading is a file in sql/. A row of it is a finding when it reaches every number in a level's
 # `from`; the first such level counts. Later readings are used when earlier ones find nothing.
