@@ -17,6 +17,7 @@ mod guard;
 mod harness;
 mod identity;
 mod lifecycle;
+mod manual;
 mod model_loop;
 mod observability;
 mod onboarding;
