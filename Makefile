@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: chaos demo demo-heal dist fixture hooks image lint released-protos test test-llama test-page test-real
+.PHONY: chaos demo demo-heal dist fixture hooks image lint released-protos test test-llama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -31,6 +31,12 @@ test: web/node_modules tests/clients/node_modules $(if $(HAS_PYTHON),tests/clien
 	npm --prefix web test
 	rm -rf target/tmp
 	$(CARGO) test --locked --workspace --no-fail-fast -- $(addprefix --skip ,$(MISSING))
+
+# The tests of the page and of every crate that need no server. tests/quick.sh leaves out those that ask for one.
+test-quick: web/node_modules
+	npm --prefix web test
+	$(CARGO) test --locked --workspace --lib --test links --no-fail-fast --quiet \
+		--config 'target."cfg(all())".runner = ["$(CURDIR)/tests/quick.sh"]'
 
 # tests/page.rs runs this, with variables that name the stacks that it has started and their OIDC provider.
 test-page: web/node_modules

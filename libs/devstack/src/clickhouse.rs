@@ -32,6 +32,7 @@ impl Server {
     /// Fetches the library if need be and writes the configuration into `folder`. `users` is XML
     /// for the inside of a users file, merged with an `admin` user who has every right.
     pub async fn prepare(folder: &Path, users: &str) -> Result<Self> {
+        crate::exit_if_in_quick_tests();
         let library =
             library().await.context("can't fetch libchdb; set PLUMBLINE_LIBCHDB to a copy")?;
         let folder = std::path::absolute(folder)?;

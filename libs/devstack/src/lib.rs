@@ -17,6 +17,14 @@ use anyhow::{Context, Result, anyhow};
 pub use process::{Process, Stop};
 use ring::rand::{SecureRandom, SystemRandom};
 
+/// Every server calls this before it is fetched or started. `tests/quick.sh` sets the variable, and
+/// takes exit status 77 to mean that the test needs a server and is left out.
+fn exit_if_in_quick_tests() {
+    if std::env::var_os("TEST_WITHOUT_SERVERS").is_some() {
+        std::process::exit(77);
+    }
+}
+
 /// A loopback port that nothing is listening on, reserved for as long as this process runs.
 pub fn free_port() -> Result<u16> {
     Ok(ManuallyDrop::new(Port::reserve()?).address.port())

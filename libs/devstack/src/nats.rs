@@ -31,6 +31,7 @@ impl Server {
     /// Fetches the program if need be and writes its configuration into `folder`. `settings` are
     /// further top-level blocks, such as `authorization`.
     pub async fn prepare(folder: &Path, settings: Value) -> Result<Self> {
+        crate::exit_if_in_quick_tests();
         let (program, folder) = (program().await?, std::path::absolute(folder)?);
         fs::create_dir_all(&folder)?;
         let server = Self { program, folder, port: free_port()?, monitor: free_port()? };

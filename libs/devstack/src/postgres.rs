@@ -24,6 +24,7 @@ pub struct Server {
 impl Server {
     /// Makes an empty database, or `None` where PostgreSQL isn't installed.
     pub async fn prepare() -> Result<Option<Self>> {
+        crate::exit_if_in_quick_tests();
         let Some(programs) = programs() else { return Ok(None) };
         let run_as = match Uid::effective().is_root() {
             true => Some(User::from_name("nobody")?.context("there is no user `nobody`")?),
