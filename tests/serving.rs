@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use plumbline_bus::{Bus, Config, Identity, Retention};
+use plumbline_catalog::Contexts;
 use plumbline_devstack::{Process, Stop, nats};
 use plumbline_proto::PublishRequest;
 use serde_json::json;
@@ -44,8 +45,9 @@ async fn a_specialist_reaches_nats_over_tls_and_is_ready_only_with_a_context() {
     let before = eventually("the specialist answered", answered).await;
     assert!(!before.ready && before.detail.contains("no domain sales"), "{before:?}");
 
-    let files = plumbline_onboarding::files_in(&repository("tests/shop/context")).unwrap();
-    bus.publish_context(PublishRequest { commit: "ab".repeat(20), files, ..Default::default() })
+    let files = plumbline_client::bundle::files_in(&repository("tests/shop/context")).unwrap();
+    Contexts::new(&bus)
+        .publish(PublishRequest { commit: "ab".repeat(20), files, ..Default::default() })
         .await
         .unwrap();
     assert!(status().await.ready);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use plumbline_bus::{Bus, Kind};
-use plumbline_proto::{Acceptance, Answer, Review, Turn, Verdict};
+use plumbline_proto::{Acceptance, Answer, Code, Review, Turn, Verdict};
 
 use super::model::Asked;
 use super::questions::Question;
@@ -121,7 +121,7 @@ fn the_audit_finds_each_broken_promise() {
     };
     let (right, wrong) = (giving(question.result()), giving(question.result() + 100));
     let unnamed = Answer { verdict: Verdict::Failed.into(), ..Default::default() };
-    let named = Answer { error: Some(Error::new("TIMEOUT", "Late.")), ..unnamed.clone() };
+    let named = Answer { error: Some(Error::new(Code::Timeout, "Late.")), ..unnamed.clone() };
     let log = vec![Asked { step: "specialist 1 0".into(), trouble: None }; 2];
     let breaches = |answers: &[&Answer], heard: &Answer, saved| {
         let answers = answers.iter().copied().cloned().collect();

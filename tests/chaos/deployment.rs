@@ -10,6 +10,7 @@ use futures::future::join_all;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use plumbline_bus::{Bus, Identity, authorization};
+use plumbline_catalog::Contexts;
 use plumbline_client::Client;
 use plumbline_devstack::{Process, Stop, clickhouse, free_port, nats};
 use plumbline_proto::PublishRequest;
@@ -103,7 +104,7 @@ impl Deployment {
         it.set_up(None).await;
         let request =
             PublishRequest { commit: COMMIT.into(), files: context(), ..Default::default() };
-        it.bus(Identity::Admin).await.publish_context(request).await.unwrap();
+        Contexts::new(&it.bus(Identity::Admin).await).publish(request).await.unwrap();
         it.start_services(&roles).await;
         it
     }

@@ -32,7 +32,7 @@ struct Clinic {
 fn new_context() -> PathBuf {
     let folder = scratch();
     for (name, text) in
-        plumbline_onboarding::files_in(&repository("tests/proposals/context")).unwrap()
+        plumbline_client::bundle::files_in(&repository("tests/proposals/context")).unwrap()
     {
         fs::create_dir_all(folder.join(&name).parent().unwrap()).unwrap();
         fs::write(folder.join(name), text).unwrap();

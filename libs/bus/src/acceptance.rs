@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use jiff::{Timestamp, ZonedDateTime};
-use plumbline_context::{Context, Domain};
-use plumbline_proto::{Acceptance, AskRequest, Caller, Exchange, Pointers, USAGE};
+use plumbline_proto::{Acceptance, AskRequest, Caller, Exchange, Pointers};
 use tokio::time::Instant;
 
 /// An acceptance with every part present.
@@ -53,27 +52,5 @@ impl Accepted {
             self.accepted_at + self.deadline.duration_since(self.accepted_at).mul_f64(fraction);
         Instant::now()
             + Duration::try_from(moment.duration_since(Timestamp::now())).unwrap_or_default()
-    }
-
-    /// The domains that the caller may ask.
-    pub fn domains<'a>(&self, context: &'a Context) -> Vec<&'a Domain> {
-        context.domains.values().filter(|domain| self.caller.may_ask(&domain.spec.groups)).collect()
-    }
-
-    pub fn domain_names(&self, context: &Context) -> Vec<String> {
-        self.domains(context).into_iter().map(|domain| domain.name.clone()).collect()
-    }
-
-    /// The domains in whose words a question to `domain` is read. Those of the usage domain are kept
-    /// apart, so that they never make a business's own unclear.
-    pub fn read_among(&self, context: &Context, domain: &str) -> Vec<String> {
-        let mut names = self.domain_names(context);
-        names.retain(|name| (name == USAGE) == (domain == USAGE));
-        names
-    }
-
-    /// The domain of this name, if the caller may ask it.
-    pub fn domain<'a>(&self, context: &'a Context, name: &str) -> Option<&'a Domain> {
-        context.domains.get(name).filter(|domain| self.caller.may_ask(&domain.spec.groups))
     }
 }

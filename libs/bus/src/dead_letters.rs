@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use async_nats::jetstream::stream::RawMessageErrorKind;
 use jiff::Timestamp;
-use plumbline_proto::{Error, Fault, Retry, RetryOutcome};
+use plumbline_proto::{Code, Error, Fault, Retry, RetryOutcome};
 
 use crate::layout::ANSWERS;
 use crate::store::Stored;
@@ -63,7 +63,7 @@ impl Bus {
             _ => None,
         };
         let subject = retry.map_or(key.subject(), |retry| retry.subject);
-        let error = Some(Error::new("DEAD_LETTER", message));
+        let error = Some(Error::new(Code::DeadLetter, message));
         // Each stream has sequences of its own.
         let step =
             Step::parse(&format!("r{sequence}-{}", key.kind)).unwrap_or_else(Step::first_leg);

@@ -25,7 +25,7 @@ pub enum Identity {
 impl Identity {
     /// The identities of a deployment's services.
     pub fn services<'a>(domains: impl IntoIterator<Item = &'a String>) -> Vec<Self> {
-        let built_in = plumbline_catalog::BUILT_IN_DOMAINS.map(str::to_owned);
+        let built_in = plumbline_proto::BUILT_IN_DOMAINS.map(str::to_owned);
         let domains: BTreeSet<String> = domains.into_iter().cloned().chain(built_in).collect();
         let specialists = domains.into_iter().map(Self::Specialist);
         [Self::Gateway, Self::Router, Self::Executor, Self::Critic]

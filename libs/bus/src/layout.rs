@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use plumbline_proto::{Error, StorageLayout};
+use plumbline_proto::{Code, Error, StorageLayout};
 use prost::Message;
 
 use crate::{Bus, Key};
@@ -129,7 +129,7 @@ impl Bus {
             None => None,
         };
         let message = "The streams are not set up, or are still being migrated.";
-        Ok(self.use_layout(stored.ok_or_else(|| Error::new("UNAVAILABLE", message))?))
+        Ok(self.use_layout(stored.ok_or_else(|| Error::new(Code::Unavailable, message))?))
     }
 
     pub(crate) fn use_layout(&self, layout: StorageLayout) -> Layout {

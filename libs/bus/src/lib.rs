@@ -38,7 +38,7 @@ use anyhow::{Context, Result};
 use async_nats::{Client, ConnectOptions, Event, jetstream};
 pub use backup::{Backup, Draft, Manifest, StreamCopy};
 pub use calls::{Call, Diagnose};
-pub use contexts::{Contexts, compose};
+pub use contexts::is_commit;
 pub use dead_letters::Letter;
 pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
@@ -53,7 +53,7 @@ pub use recall::Recalled;
 pub use records::{Shelf, usage_cursor_id};
 pub use removal::FinishedWork;
 pub use setup::Retention;
-pub use space::{Fill, Fills, STORAGE_FULL, storage_full};
+pub use space::{Fill, Fills, storage_full};
 pub use sweep::Keeper;
 use tokio::sync::broadcast;
 pub use worker::{Outcome, Queue, Service};
@@ -86,10 +86,7 @@ impl Config {
     }
 
     pub fn writer_database() -> Result<String> {
-        let name = env::parsed(
-            "PLUMBLINE_WRITER_DATABASE",
-            plumbline_catalog::WRITER_DATABASE.to_owned(),
-        )?;
+        let name = env::parsed("PLUMBLINE_WRITER_DATABASE", "plumbline".to_owned())?;
         let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         anyhow::ensure!(

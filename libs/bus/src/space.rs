@@ -5,14 +5,13 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use futures::future::try_join_all;
-use plumbline_proto::{Error, SpaceTally};
+use plumbline_proto::{Code, Error, SpaceTally};
 use plumbline_runtime::telemetry::metrics;
 
 use crate::layout::{ANSWERS, CONTEXT, RECORDS, prefix_of};
 use crate::store::Stored;
 use crate::{Bus, Shelf, question_id};
 
-pub const STORAGE_FULL: &str = "STORAGE_FULL";
 /// The most messages that are counted before the tally is stored.
 const MOST_COUNTED: usize = 2000;
 
@@ -66,7 +65,7 @@ fn variable_of(stream: &str) -> &'static str {
 pub fn storage_full(stream: &str) -> Error {
     let variable = variable_of(stream);
     let message = format!("The stream {stream} is full. The operator can raise {variable}.");
-    Error::new(STORAGE_FULL, message)
+    Error::new(Code::StorageFull, message)
 }
 
 /// A message that no queue takes and no reader looks for.

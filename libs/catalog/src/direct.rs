@@ -2,7 +2,7 @@
 //! and a specialist for one that another domain passes to it. There is no I/O here.
 
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Decline, Error, Governed, QuestionBack, Receipt, draft};
+use plumbline_proto::{Code, Decline, Error, Governed, QuestionBack, Receipt, draft};
 use plumbline_question_parser::{Lookup, Reading};
 
 use crate::Catalog;
@@ -82,9 +82,9 @@ pub fn conclude(receipts: &[Receipt]) -> Result<draft::Kind, Error> {
         let receipt_ids = receipts.iter().map(|receipt| receipt.id.clone()).collect();
         return Ok(draft::Kind::Governed(Governed { receipt_ids }));
     };
-    match error.code.as_str() {
-        "INVALID_METRIC_QUERY" | "SQL_ERROR" | "SCAN_BUDGET" => Err(error),
-        "QUARANTINED" | "NO_RELIABLE_FIGURE" => Ok(decline(error.message)),
+    match error.code() {
+        Code::InvalidMetricQuery | Code::SqlError | Code::ScanBudget => Err(error),
+        Code::Quarantined | Code::NoReliableFigure => Ok(decline(error.message)),
         _ => Ok(draft::Kind::Failure(error)),
     }
 }

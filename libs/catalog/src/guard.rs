@@ -1,8 +1,8 @@
 //! Holds a context's SQL to as much of the guard as needs no server.
 
 use plumbline_context::{Context, Domain, Problem, Source, Sql, Table};
-use plumbline_proto::USAGE;
-use plumbline_sql::{Allowed, Refusal, code, guard};
+use plumbline_proto::{Code, USAGE};
+use plumbline_sql::{Allowed, Refusal, guard};
 use plumbline_toolbox::tools::{OPS, Toolbox};
 
 /// The SQL in table files, question banks and tool files that the guard would refuse to run.
@@ -54,7 +54,7 @@ fn allowed<'a>(tables: impl Iterator<Item = &'a Table>, with_system: bool) -> Al
 }
 
 fn explain(refusal: Refusal, domain: &str) -> Option<(String, String)> {
-    if refusal.code != code::TABLE_NOT_ALLOWED {
+    if refusal.code != Code::TableNotAllowed {
         return Some(("The guard refuses this SQL.".to_owned(), refusal.message));
     }
     let (reason, _) = refusal.message.split_once(". ")?;

@@ -6,6 +6,7 @@ pub mod direct;
 mod given;
 mod guard;
 mod metric_call;
+mod published;
 mod usage;
 
 use std::ops::Deref;
@@ -20,9 +21,7 @@ use plumbline_proto::Caller;
 use plumbline_question_parser::Vocabulary;
 use plumbline_toolbox::skills::SkillSet;
 use plumbline_toolbox::tools::Toolbox;
-
-/// Where the writer keeps Plumbline's own tables, unless `PLUMBLINE_WRITER_DATABASE` says otherwise.
-pub const WRITER_DATABASE: &str = "plumbline";
+pub use published::{Contexts, compose};
 
 pub struct Catalog {
     context: Context,

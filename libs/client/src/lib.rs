@@ -1,6 +1,9 @@
-//! Internal: the command line's client of the gateway's HTTP routes.
+//! Internal: the client of the gateway's HTTP routes, and what the programs that use it share.
 
 mod asking;
+pub mod bundle;
+pub mod inspect;
+pub mod output;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use plumbline_proto::{AskRequest, Error, QueryRequest};
+use plumbline_proto::{AskRequest, Code, Error, QueryRequest};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
@@ -37,7 +37,7 @@ async fn a_refusal_keeps_its_code_and_message() {
     let refuse = post(async || (StatusCode::FORBIDDEN, Json(body)));
     let client = client_of(Router::new().route("/api/v1/query", refuse)).await;
     let error = client.query(&QueryRequest::default()).await.unwrap_err();
-    assert_eq!(error.downcast_ref(), Some(&Error::new("TABLE_NOT_ALLOWED", "Not yours.")));
+    assert_eq!(error.downcast_ref(), Some(&Error::new(Code::TableNotAllowed, "Not yours.")));
 }
 
 #[tokio::test]

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use plumbline_proto::{Caller, USAGE};
+
 use crate::{BUILT_IN_DOMAINS, Context, Domain, Table};
 
 /// Among a source's `groups`, this opens it to every caller.
@@ -18,6 +20,28 @@ pub struct Closed {
 }
 
 impl Context {
+    /// The domains that the caller may ask.
+    pub fn domains_of(&self, caller: &Caller) -> Vec<&Domain> {
+        self.domains.values().filter(|domain| caller.may_ask(&domain.spec.groups)).collect()
+    }
+
+    pub fn domain_names_of(&self, caller: &Caller) -> Vec<String> {
+        self.domains_of(caller).into_iter().map(|domain| domain.name.clone()).collect()
+    }
+
+    /// The domain of this name, if the caller may ask it.
+    pub fn domain_of(&self, caller: &Caller, name: &str) -> Option<&Domain> {
+        self.domains.get(name).filter(|domain| caller.may_ask(&domain.spec.groups))
+    }
+
+    /// The domains in whose words a question to `domain` is read. The usage domain is kept apart,
+    /// so that its words never make a business's own words ambiguous.
+    pub fn read_among(&self, caller: &Caller, domain: &str) -> Vec<String> {
+        let mut names = self.domain_names_of(caller);
+        names.retain(|name| (name == USAGE) == (domain == USAGE));
+        names
+    }
+
     /// The repo's own domains that not everyone may ask.
     pub fn restricted_domains(&self) -> impl Iterator<Item = &Domain> {
         let is_own = |domain: &&Domain| !BUILT_IN_DOMAINS.contains(&domain.name.as_str());

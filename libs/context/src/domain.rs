@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
-/// The domains that every deployment has, whatever is published.
-pub const BUILT_IN_DOMAINS: [&str; 2] = ["ops", "usage"];
-
 /// Whether a folder under `domains/` may have this name.
 pub fn is_domain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())

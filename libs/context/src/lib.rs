@@ -16,6 +16,7 @@ mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -25,10 +26,12 @@ pub use domain::*;
 pub use folder::{is_kept, read_folder};
 pub use grain::TermGrain;
 pub use nearest::{nearest, suggest};
+pub use plumbline_proto::BUILT_IN_DOMAINS;
 pub use problem::{Problem, Problems};
 pub use schema::schemas;
 pub use settings::*;
 pub use table::*;
+pub use write::to_yaml;
 
 /// A repo's text files, by their `/`-separated path from its root.
 pub type Files = BTreeMap<String, String>;

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use plumbline_client::Client;
 use plumbline_context::{BankQuestion, Expectation};
 use plumbline_proto::{
-    Answer, AskRequest, Error, InspectRequest, QueryRequest, SourceCall, SqlCall, source_call,
+    Answer, AskRequest, Code, Error, InspectRequest, QueryRequest, SourceCall, SqlCall, source_call,
 };
 
 use crate::Args;
@@ -17,13 +17,13 @@ use crate::judge::{Outcome, brief, judge, results, rows_of};
 use crate::report::Scored;
 
 /// Refusals that every other question would meet too.
-const FATAL: [&str; 6] = [
-    "OVERLOADED",
-    "UNAUTHENTICATED",
-    "FORBIDDEN",
-    "UNKNOWN_MODEL",
-    "UNKNOWN_DOMAIN",
-    "UNKNOWN_COMMIT",
+const FATAL: [Code; 6] = [
+    Code::Overloaded,
+    Code::Unauthenticated,
+    Code::Forbidden,
+    Code::UnknownModel,
+    Code::UnknownDomain,
+    Code::UnknownCommit,
 ];
 
 pub struct Run<'a> {
@@ -68,7 +68,7 @@ impl Run<'_> {
         ensure!(
             !receipt.truncated,
             Error::new(
-                "TRUNCATED",
+                Code::Truncated,
                 "the gold SQL gives more than a receipt holds. Ask for fewer rows."
             )
         );
@@ -155,5 +155,5 @@ pub async fn score_one(
 }
 
 pub fn concerns_one_question(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<Error>().is_some_and(|refusal| !FATAL.contains(&refusal.code.as_str()))
+    error.downcast_ref::<Error>().is_some_and(|refusal| !FATAL.contains(&refusal.code()))
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use plumbline_client::Client;
+use plumbline_client::bundle::{bundle_named, bundle_of, chosen_domains, files_in};
 use plumbline_context::{Context, Domain, Expectation, QuestionBank};
-use plumbline_onboarding::{bundle_named, bundle_of, chosen_domains, files_in};
 use plumbline_proto::{Bundle, PublishRequest};
 
 use crate::Args;

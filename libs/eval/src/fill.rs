@@ -99,7 +99,7 @@ pub fn with_rows(text: &str, changes: &[(usize, Rows)]) -> Result<String> {
     // A bank in flow style or JSON can be written afresh, if that loses no comment.
     let has_comments =
         text.lines().any(|line| line.trim_start().starts_with('#') || line.contains(" # "));
-    let afresh = plumbline_onboarding::to_yaml(&wanted)?;
+    let afresh = plumbline_context::to_yaml(&wanted)?;
     ensure!(
         !has_comments && reads_back(&afresh),
         "write each question as a block, with one key a line and `id` first"

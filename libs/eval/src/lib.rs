@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use plumbline_client::Client;
-use plumbline_onboarding::{exit_code, show};
+use plumbline_client::output::{exit_code, show};
 
 use crate::ask::Run;
 pub use crate::ask::score_one;

@@ -1,12 +1,9 @@
 //! The version of what Plumbline stores, and the refusal of a newer one.
 
-use crate::Error;
+use crate::{Code, Error};
 
 /// The format that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 2;
-
-/// The code with which data of a newer format is refused.
-pub const NEWER_FORMAT: &str = "NEWER_FORMAT";
 
 const LABEL: &str = "Plumbline format ";
 
@@ -25,7 +22,7 @@ pub fn check_format(what: &str, named: Option<&str>) -> Result<(), Error> {
         "{what} has format {named:.20}, and this release reads up to format {FORMAT}. \
          Upgrade Plumbline, or restore a backup that this release made."
     );
-    Err(Error::new(NEWER_FORMAT, message))
+    Err(Error::new(Code::NewerFormat, message))
 }
 
 /// As [`check_format`], for a description or a comment, which may be an operator's own.

@@ -6,12 +6,14 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/plumbline.v1.serde.rs"));
 }
 mod cells;
+mod error;
 mod feedback;
 mod format;
 mod rights;
 
 pub use cells::{Row, cell, cells, row};
-pub use format::{FORMAT, NEWER_FORMAT, check_format, check_format_label, format_label};
+pub use error::{Code, Reason};
+pub use format::{FORMAT, check_format, check_format_label, format_label};
 pub use generated::*;
 
 /// The encoded file descriptors, for gRPC reflection.
@@ -22,6 +24,9 @@ pub const FOOTER_RULE: &str = "\n\n---\n\n";
 
 /// The built-in domain that reads Plumbline's own tables.
 pub const USAGE: &str = "usage";
+
+/// The domains that every context has.
+pub const BUILT_IN_DOMAINS: [&str; 2] = ["ops", USAGE];
 
 /// The channel of a saved question's runs.
 pub const SAVED: &str = "saved";
@@ -104,17 +109,3 @@ impl Alert {
         format!("{} is {}", self.column, bounds.join(" or "))
     }
 }
-
-impl Error {
-    pub fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into() }
-    }
-}
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}", self.code, self.message)
-    }
-}
-
-impl std::error::Error for Error {}

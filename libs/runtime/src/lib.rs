@@ -1,6 +1,7 @@
 //! Internal: what every service needs before it does its own work.
 
 pub mod env;
+pub mod git;
 pub mod listener;
 pub mod resources;
 pub mod retry;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plumbline_proto::{Column, Error, Receipt, TableFacts};
+use plumbline_proto::{Code, Column, Error, Receipt, TableFacts};
 
 /// Runs statements.
 pub trait Database: Sync {
@@ -32,7 +32,7 @@ pub trait FactSource: Database {
 /// Keeps apart a statement that failed, which is the inner error, from a database that is away.
 pub fn attempt<T>(outcome: Result<T, Error>) -> Result<Result<T, Error>, Error> {
     match outcome {
-        Err(error) if ["SOURCE_UNAVAILABLE", "CANCELLED"].contains(&error.code.as_str()) => {
+        Err(error) if matches!(error.code(), Code::SourceUnavailable | Code::Cancelled) => {
             Err(error)
         }
         outcome => Ok(outcome),

@@ -26,13 +26,13 @@ pub use facts::{
 };
 pub use plan::{Plan, compile, plan};
 use plumbline_context::Context;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 pub use present::{Presented, follow_ups, present};
 pub use sql::Type;
 pub use watch::{probes, profile_sql};
 
 /// The code of a refusal to give a figure that could be wrong.
-pub const NO_RELIABLE_FIGURE: &str = "NO_RELIABLE_FIGURE";
+pub const NO_RELIABLE_FIGURE: Code = Code::NoReliableFigure;
 
 /// Who is asking, and of what.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub struct Setting<'a> {
 }
 
 fn invalid(message: impl Into<String>) -> Error {
-    Error::new("INVALID_METRIC_QUERY", message)
+    Error::new(Code::InvalidMetricQuery, message)
 }
 
 fn no_figure(message: impl Into<String>) -> Error {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use plumbline_context::{Context, Source};
+use plumbline_proto::Code;
 
-use crate::{Refusal, code, quote_name};
+use crate::{Refusal, quote_name};
 
 /// The columns that a context hides, by `db.table`.
 pub type Hidden = BTreeMap<String, HiddenColumns>;
@@ -97,7 +98,7 @@ impl ColumnUse {
                  by it. If you mean another table's column, put that table's alias before it.",
                 quote_name(name)
             );
-            return Err(Refusal::new(code::ACCESS_DENIED, message));
+            return Err(Refusal::new(Code::AccessDenied, message));
         }
         // A virtual column is no part of `*`.
         let leaks = |except: &BTreeSet<String>| {
@@ -107,7 +108,7 @@ impl ColumnUse {
         match self.unnamed.or(wildcard) {
             None => Ok(()),
             Some(what) => Err(Refusal::new(
-                code::ACCESS_DENIED,
+                Code::AccessDenied,
                 format!(
                     "{table} has hidden columns, which {what} could reveal. Select from the \
                      table, and name each column that you need."

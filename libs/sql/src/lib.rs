@@ -20,5 +20,5 @@ pub use evidence::{evidence, storage};
 pub use hidden::{ColumnUse, Hidden, HiddenColumns, PARTITION_COLUMNS, hidden_columns};
 pub use lex::{quote_name, quote_text};
 pub use lint::{Lint, LintKind, lint};
-pub use refusal::{Refusal, code};
+pub use refusal::Refusal;
 pub use tables::{Allowed, TableName, resolve};

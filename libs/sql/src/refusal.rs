@@ -1,44 +1,33 @@
 //! Why a statement may not run.
 
-/// The stable names of refusals and failures.
-pub mod code {
-    pub const NOT_A_READ: &str = "NOT_A_READ";
-    pub const MULTIPLE_STATEMENTS: &str = "MULTIPLE_STATEMENTS";
-    pub const SETTINGS_NOT_ALLOWED: &str = "SETTINGS_NOT_ALLOWED";
-    pub const OUTSIDE_SOURCE: &str = "OUTSIDE_SOURCE";
-    pub const SYNTAX_ERROR: &str = "SYNTAX_ERROR";
-    pub const SQL_TOO_LARGE: &str = "SQL_TOO_LARGE";
-    pub const TABLE_NOT_ALLOWED: &str = "TABLE_NOT_ALLOWED";
-    pub const UNKNOWN_HOST: &str = "UNKNOWN_HOST";
-    pub const ACCESS_DENIED: &str = "ACCESS_DENIED";
-    pub const SCAN_BUDGET: &str = "SCAN_BUDGET";
-    pub const SQL_ERROR: &str = "SQL_ERROR";
-    /// One row of an export is too large to hold.
-    pub const ROW_TOO_LARGE: &str = "ROW_TOO_LARGE";
-    pub const TIMEOUT: &str = "TIMEOUT";
-    pub const CANCELLED: &str = "CANCELLED";
-    /// The only one that is worth a retry.
-    pub const SOURCE_UNAVAILABLE: &str = "SOURCE_UNAVAILABLE";
-}
+use plumbline_proto::{Code, Error};
 
 /// A refusal, with a message that says what to write instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{code}: {message}")]
 pub struct Refusal {
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
+    /// The table that may not be read, if that is the cause.
+    pub table: Option<String>,
+}
+
+impl From<Refusal> for Error {
+    fn from(Refusal { code, message, table }: Refusal) -> Self {
+        Self { table, ..Self::new(code, message) }
+    }
 }
 
 /// The longest statement, in bytes.
 pub(crate) const MAX_BYTES: usize = 128 * 1024;
 
 impl Refusal {
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), table: None }
     }
 
     pub(crate) fn syntax(message: impl Into<String>) -> Self {
-        Self::new(code::SYNTAX_ERROR, message)
+        Self::new(Code::SyntaxError, message)
     }
 
     pub(crate) fn empty() -> Self {
@@ -47,12 +36,12 @@ impl Refusal {
 
     pub(crate) fn not_a_read(what: &str) -> Self {
         let message = format!("{what} is not a read, and nothing may be changed. Write a SELECT.");
-        Self::new(code::NOT_A_READ, message)
+        Self::new(Code::NotARead, message)
     }
 
     pub(crate) fn several() -> Self {
         Self::new(
-            code::MULTIPLE_STATEMENTS,
+            Code::MultipleStatements,
             "This is more than one statement. Send each SELECT on its own, or combine them with \
              WITH or UNION ALL.",
         )
@@ -60,7 +49,7 @@ impl Refusal {
 
     pub(crate) fn settings() -> Self {
         Self::new(
-            code::SETTINGS_NOT_ALLOWED,
+            Code::SettingsNotAllowed,
             "A query may not change settings. Send it again without the SETTINGS clause.",
         )
     }
@@ -70,7 +59,7 @@ impl Refusal {
             "{function}() can reach files, other servers or data that can't be checked. Select \
              from the listed tables instead."
         );
-        Self::new(code::OUTSIDE_SOURCE, message)
+        Self::new(Code::OutsideSource, message)
     }
 
     pub(crate) fn too_large(limit: &str) -> Self {
@@ -78,7 +67,7 @@ impl Refusal {
             "The statement is past the limit of {limit}. Write a simpler one: use a subquery in \
              place of a long list, and WITH in place of deep nesting."
         );
-        Self::new(code::SQL_TOO_LARGE, message)
+        Self::new(Code::SqlTooLarge, message)
     }
 
     /// Refuses text that is too long to look at, or that a server would cut short.

@@ -1,9 +1,11 @@
 //! Table names, and whether they may be read.
 
+use plumbline_proto::Code;
+
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::{ColumnUse, Hidden, Refusal, code, quote_name};
+use crate::{ColumnUse, Hidden, Refusal, quote_name};
 
 /// The tables that may be read.
 #[derive(Clone, Debug, Default)]
@@ -107,12 +109,13 @@ pub fn resolve(table: &TableName, allowed: &Allowed) -> Result<TableName, Refusa
     match databases.as_slice() {
         [one] => Ok(within(one)),
         [] => {
-            Err(not_allowed(&format!("{table} is not a table that you may read."), table, allowed))
+            let reason = format!("{table} is not a table that you may read.");
+            Err(Refusal { table: Some(table.to_string()), ..not_allowed(&reason, table, allowed) })
         }
         several => {
             let names: Vec<_> = several.iter().map(|db| within(db).to_string()).collect();
             let message = format!("{table} is ambiguous. Write {}.", names.join(" or "));
-            Err(Refusal::new(code::TABLE_NOT_ALLOWED, message))
+            Err(Refusal::new(Code::TableNotAllowed, message))
         }
     }
 }
@@ -129,7 +132,7 @@ pub(crate) fn resolve_all(
         if name.database.is_none() {
             if current.is_some() && current != table.database {
                 let message = format!("Name each table's database: write {table}, not {name}.");
-                return Err(Refusal::new(code::TABLE_NOT_ALLOWED, message));
+                return Err(Refusal::new(Code::TableNotAllowed, message));
             }
             current.clone_from(&table.database);
         }
@@ -152,5 +155,5 @@ pub(crate) fn not_allowed(reason: &str, wanted: &TableName, allowed: &Allowed) -
         (names, 0) => format!("Select from: {names}."),
         (names, more) => format!("Select from: {names}, or one of {more} more."),
     };
-    Refusal::new(code::TABLE_NOT_ALLOWED, format!("{reason} {advice}"))
+    Refusal::new(Code::TableNotAllowed, format!("{reason} {advice}"))
 }

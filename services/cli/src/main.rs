@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use plumbline_client::Client;
+use plumbline_client::output::exit_code;
 
 const BUILD_COMMIT: &str = env!("PLUMBLINE_BUILD_COMMIT");
 
@@ -130,8 +131,4 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Doctor(args) => health::doctor(&Client::from_env()?, args).await,
         Command::Fences(args) => health::fences(&Client::from_env()?, args).await,
     }
-}
-
-fn exit_code(success: bool) -> ExitCode {
-    if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -24,10 +24,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use plumbline_bus::{Accepted, Bus, Contexts, Diagnose, Entry, Kind, Outcome, Service, Written};
+use plumbline_bus::{Accepted, Bus, Diagnose, Entry, Kind, Outcome, Service, Written};
+use plumbline_catalog::Contexts;
 use plumbline_llm::{Client, Role};
 use plumbline_proto::{
-    Answer, Cancellation, Draft, Drift, Error, Fault, Review, ServiceStatus, Task, draft,
+    Answer, Cancellation, Code, Draft, Drift, Error, Fault, Review, ServiceStatus, Task, draft,
 };
 use plumbline_runtime::CancellationToken;
 
@@ -90,7 +91,7 @@ impl Service for Critic {
             Kind::Fault if record.may_give_up(&entry.key.party) => Some(of_fault(entry.decode()?)),
             Kind::Fault => None,
             Kind::Cancel => {
-                let asked = || Error::new("CANCELLED", "The question was cancelled.");
+                let asked = || Error::new(Code::Cancelled, "The question was cancelled.");
                 Some(wording::failed(entry.decode::<Cancellation>()?.cause.unwrap_or_else(asked)))
             }
             _ => Some(wording::failed(record.timeout())),

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use plumbline_proto::{Answer, Verdict};
+use plumbline_proto::{Answer, Code, Verdict};
 use plumbline_runtime::telemetry::metrics::{self, Outcome};
 use plumbline_runtime::telemetry::{Meter, Span};
 
 /// Failures that the asker, a limit that the operator chose, or the state of the data brought about.
-const REFUSALS: [&str; 7] = [
-    "CANCELLED",
-    "ACCESS_DENIED",
-    "TABLE_NOT_ALLOWED",
-    "UNKNOWN_HOST",
-    "SCAN_BUDGET",
-    "QUARANTINED",
-    "NO_RELIABLE_FIGURE",
+const REFUSALS: [Code; 7] = [
+    Code::Cancelled,
+    Code::AccessDenied,
+    Code::TableNotAllowed,
+    Code::UnknownHost,
+    Code::ScanBudget,
+    Code::Quarantined,
+    Code::NoReliableFigure,
 ];
 
 /// Makes every verdict's series, at zero.
@@ -28,7 +28,9 @@ pub fn meter() -> Meter {
 pub fn published(meter: &Meter, answer: &Answer) {
     let (verdict, code) = (name(answer.verdict()), answer.error.as_ref().map(|it| &*it.code));
     let outcome = match answer.verdict() {
-        Verdict::Failed if !code.is_some_and(|code| REFUSALS.contains(&code)) => Outcome::Error,
+        Verdict::Failed if !code.is_some_and(|code| REFUSALS.contains(&Code::from(code))) => {
+            Outcome::Error
+        }
         Verdict::Failed | Verdict::Declined => Outcome::Refused,
         _ => Outcome::Ok,
     };

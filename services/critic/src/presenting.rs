@@ -1,6 +1,6 @@
 //! Answers that code words from receipts. No other answer can be governed.
 
-use plumbline_proto::{Answer, Error, Filter, Receipt, ReceiptKind, Verdict, cells};
+use plumbline_proto::{Answer, Code, Error, Filter, Receipt, ReceiptKind, Verdict, cells};
 
 use crate::footer;
 use crate::judge::{Case, Judged};
@@ -21,7 +21,7 @@ impl Case {
         let receipts: Option<Vec<Receipt>> = ids.iter().map(written).collect();
         let Some(receipts) = receipts.filter(|receipts| !receipts.is_empty()) else {
             let message = "The draft rests on a metric or tool that never ran.";
-            return Err(Box::new(wording::failed(Error::new("NO_RECEIPT", message))));
+            return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
         let presented = plumbline_semantic::present(&self.context, &receipts);
         let is_agreed = |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);

@@ -4,7 +4,8 @@ use anyhow::{Context as _, Result};
 use jiff::Timestamp;
 use plumbline_bus::{Accepted, Body, Bus, Entry, Key, Kind, Step, evidence_of};
 use plumbline_proto::{
-    Acceptance, Answer, Error, Receipt, Review, SourceRequest, Turn, Usage, Verdict, source_call,
+    Acceptance, Answer, Code, Error, Receipt, Review, SourceRequest, Turn, Usage, Verdict,
+    source_call,
 };
 
 pub struct Record {
@@ -128,7 +129,10 @@ impl Record {
             Some(key) if key.step.is_lookup() => "the router".to_owned(),
             Some(_) => "the critic".to_owned(),
         };
-        Error::new("TIMEOUT", format!("The deadline passed while the question was with {holder}."))
+        Error::new(
+            Code::Timeout,
+            format!("The deadline passed while the question was with {holder}."),
+        )
     }
 
     pub fn count(&mut self, review: Option<Review>) {

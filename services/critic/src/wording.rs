@@ -1,6 +1,6 @@
 //! The answers that code words: questions back, declines and failures.
 
-use plumbline_proto::{Answer, Error, QuestionBack, Verdict, draft};
+use plumbline_proto::{Answer, Code, Error, QuestionBack, Verdict, draft};
 
 use crate::footer::{self, escape};
 use crate::judge::{Case, Judged};
@@ -25,7 +25,7 @@ impl Case {
     fn unfinished(&self, bound: &str) -> Answer {
         let text = format!("The analysis stopped at {bound}, before it reached an answer.");
         if self.evidence.is_empty() {
-            return failed(Error::new("LIMIT_REACHED", text));
+            return failed(Error::new(Code::LimitReached, text));
         }
         let text = format!("{text} The results so far are attached. A narrower question may help.");
         let (verdict, receipts) = (Verdict::Unverified.into(), self.receipts().cloned().collect());

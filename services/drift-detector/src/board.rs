@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Kind, Shelf, Step, question_id};
 use plumbline_context::Context;
-use plumbline_proto::{Case, Drift, DriftBoard, DriftKind, Error, OpenDrift, case};
+use plumbline_proto::{Case, Code, Drift, DriftBoard, DriftKind, Error, OpenDrift, case};
 
 use crate::Detector;
 use crate::looks::Look;
@@ -47,7 +47,7 @@ impl Findings {
         for Seen { look, reads, outcome } in &self.seen {
             let Err(error) = outcome else { continue };
             let waits = drifts.iter().any(|it| is_of_schema(it) && reads.contains(&it.table));
-            let reason = match waits && error.code == "SQL_ERROR" {
+            let reason = match waits && error.code == Code::SqlError {
                 true => "A drift in the schema must be mended first.",
                 false => &error.message,
             };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plumbline_bus::digest_of;
 use plumbline_proto::watch_call::Kind as Watch;
-use plumbline_proto::{ColumnShape, Error, Receipt, Row, SchemaWatch, TableShape, cell};
+use plumbline_proto::{ColumnShape, Error, Reason, Receipt, Row, SchemaWatch, TableShape, cell};
 
 use crate::Detector;
 use crate::place::Place;
@@ -38,7 +38,7 @@ impl Detector {
     pub async fn described(&self, place: Place<'_>) -> Result<Catalogue, Error> {
         let name = place.name().to_owned();
         let rows = match self.watch(&place.domain.name, Watch::Describe(name.clone())).await {
-            Err(error) if error.message.starts_with(&format!("{name} does not exist")) => {
+            Err(error) if error.why() == Some(Reason::NoVisibleColumns) => {
                 return Ok(Catalogue::new());
             }
             outcome => outcome?.rows,

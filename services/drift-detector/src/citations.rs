@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plumbline_context::{Context, Domain};
 use plumbline_proto::watch_call::Kind as Watch;
-use plumbline_proto::{Answer, Citation, Citations, Error, ReceiptKind, cell, source_call};
+use plumbline_proto::{Answer, Citation, Citations, Code, Error, ReceiptKind, cell, source_call};
 
 use crate::Detector;
 use crate::looks::Look;
@@ -75,7 +75,7 @@ impl Detector {
 
     pub async fn digest(&self, citation: &Citation) -> Result<String, Error> {
         match self.watch(&citation.domain, Watch::Source(citation.clone())).await {
-            Err(error) if error.code == "NOT_FOUND" => Ok(GONE.to_owned()),
+            Err(error) if error.code == Code::NotFound => Ok(GONE.to_owned()),
             outcome => Ok(outcome?.rows.first().and_then(|it| cell(it, 0)).unwrap_or(GONE).into()),
         }
     }

@@ -6,7 +6,9 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Check, Domain};
 use plumbline_proto::watch_call::Kind as Watch;
-use plumbline_proto::{Citation, Drift, DriftKind, Error, ProbeWatch, Row, TableProfile, cell};
+use plumbline_proto::{
+    Citation, Code, Drift, DriftKind, Error, ProbeWatch, Reason, Row, TableProfile, cell,
+};
 use plumbline_semantic::About;
 use plumbline_toolbox::tools::OPS;
 
@@ -20,10 +22,8 @@ use crate::{answers, citations, profile};
 type Found = Result<Vec<Drift>, Error>;
 
 /// The failures that lie in a statement, and not in a limit, a right or an outage.
-const BROKEN: [&str; 4] =
-    ["SQL_ERROR", "SYNTAX_ERROR", "INVALID_METRIC_QUERY", "NO_RELIABLE_FIGURE"];
-/// The server fails a sound statement with these when it is overloaded, or a part of it is away.
-const PASSING: &str = include_str!("passing_errors.txt");
+const BROKEN: [Code; 4] =
+    [Code::SqlError, Code::SyntaxError, Code::InvalidMetricQuery, Code::NoReliableFigure];
 
 impl<'a> Scan<'a> {
     pub async fn take(&self, look: &Look<'a>) -> Found {
@@ -169,8 +169,7 @@ fn error_name(error: &Error) -> &str {
 }
 
 fn is_broken(error: &Error) -> bool {
-    BROKEN.contains(&error.code.as_str())
-        && !PASSING.split_whitespace().any(|name| name == error_name(error))
+    BROKEN.contains(&error.code()) && !error.why().is_some_and(Reason::is_transient)
 }
 
 fn broken(place: Place, about: &About, description: &str, error: &Error) -> Drift {

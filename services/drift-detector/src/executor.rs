@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use plumbline_bus::{Body, Key, Kind, Shelf, Step, question_id};
 use plumbline_proto::watch_call::Kind as Watch;
-use plumbline_proto::{Error, Receipt, SourceCall, SourceRequest, WatchCall, source_call};
+use plumbline_proto::{Code, Error, Receipt, SourceCall, SourceRequest, WatchCall, source_call};
 use uuid::Uuid;
 
 use crate::Detector;
 
 /// A little more than the executor gives a call.
 const PATIENCE: Duration = Duration::from_secs(40);
-/// The code of a failure of Plumbline's own services.
-pub const UNAVAILABLE: &str = "UNAVAILABLE";
 
 impl Detector {
     /// Makes a call under a domain's rights.
@@ -24,11 +22,13 @@ impl Detector {
         let request = SourceRequest { call, domain: domain.to_owned(), ..Default::default() };
         let (asking, answering) = (key(Kind::Request), key(Kind::Receipt));
         let reply = tokio::time::timeout(PATIENCE, self.bus.call(&asking, &request, &answering));
-        let silent = |_| Error::new(UNAVAILABLE, "The sql-executor does not answer.");
+        let silent = |_| Error::new(Code::Unavailable, "The sql-executor does not answer.");
         let mut receipt: Receipt = reply.await.map_err(silent)?.map_err(unavailable)?;
         match receipt.error.take() {
             Some(error) => Err(error),
-            None if receipt.truncated => Err(Error::new("TOO_LARGE", "The result is too large.")),
+            None if receipt.truncated => {
+                Err(Error::new(Code::TooLarge, "The result is too large."))
+            }
             None => Ok(receipt),
         }
     }
@@ -50,5 +50,5 @@ impl Detector {
 }
 
 fn unavailable(error: anyhow::Error) -> Error {
-    Error::new(UNAVAILABLE, format!("NATS failed: {error:#}."))
+    Error::new(Code::Unavailable, format!("NATS failed: {error:#}."))
 }

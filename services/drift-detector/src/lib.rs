@@ -25,7 +25,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Outcome, Service};
+use plumbline_bus::{Bus, Diagnose, Entry, Outcome, Service};
+use plumbline_catalog::Contexts;
 use plumbline_proto::ServiceStatus;
 use plumbline_runtime::{CancellationToken, env};
 use tokio::sync::Mutex;

@@ -9,12 +9,11 @@ use futures::{StreamExt, stream};
 use jiff::Timestamp;
 use plumbline_bus::question_id;
 use plumbline_context::{Context, Source};
-use plumbline_proto::{Drift, DriftBoard, Error, Pointers};
+use plumbline_proto::{Code, Drift, DriftBoard, Error, Pointers};
 use tokio::time::Instant;
 
 use crate::board::{self, Findings};
 use crate::catalogue::{Catalogue, Catalogues};
-use crate::executor::UNAVAILABLE;
 use crate::looks::{Look, in_turn};
 use crate::place::Place;
 use crate::{Detector, schema};
@@ -151,7 +150,7 @@ impl<'a> Scan<'a> {
         if let Some(error) = self.halted.get() {
             return Err(error.clone());
         }
-        call.await.map_err(|error| match error.code == UNAVAILABLE {
+        call.await.map_err(|error| match error.code == Code::Unavailable {
             true => self.halted.get_or_init(|| error).clone(),
             false => error,
         })
@@ -197,7 +196,7 @@ impl<'a> Scan<'a> {
 }
 
 fn is_outage<T>(outcome: &Result<T, Error>) -> bool {
-    outcome
-        .as_ref()
-        .is_err_and(|error| error.code.ends_with(UNAVAILABLE) || error.code == "TIMEOUT")
+    outcome.as_ref().is_err_and(|error| {
+        matches!(error.code(), Code::Unavailable | Code::SourceUnavailable | Code::Timeout)
+    })
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use futures::{Stream, StreamExt};
 use jiff::Timestamp;
 use plumbline_bus::Call;
-use plumbline_proto::{DriftBoard, Error};
+use plumbline_proto::{Code, DriftBoard, Error};
 use tokio::time::{Instant, sleep};
 
 use crate::Detector;
@@ -29,7 +29,7 @@ impl Detector {
         let mut batches = requests.ready_chunks(256);
         while let Some(batch) = batches.next().await {
             let reply = self.scan(Depth::Full).await.err().map_or_else(Error::default, |error| {
-                Error::new("UNAVAILABLE", format!("The scan failed: {error:#}."))
+                Error::new(Code::Unavailable, format!("The scan failed: {error:#}."))
             });
             for call in batch {
                 call.reply(&reply).await.ok();

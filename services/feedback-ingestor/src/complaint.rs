@@ -42,7 +42,7 @@ impl Complaint {
         }
         let mut example = answered.example();
         if let Some(feedback) = feedback.as_mut().filter(|it| it.table.is_empty()) {
-            let domains = answered.accepted.domains(context).into_iter();
+            let domains = context.domains_of(&answered.accepted.caller).into_iter();
             let known: Vec<&str> = domains.flat_map(|it| &it.tables).map(|it| &*it.table).collect();
             feedback.table =
                 named_table::find(&feedback.text, &known, &example.tables).unwrap_or_default();

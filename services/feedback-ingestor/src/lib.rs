@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
-use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Kind, Outcome, Service};
+use plumbline_bus::{Bus, Diagnose, Entry, Kind, Outcome, Service};
+use plumbline_catalog::Contexts;
 use plumbline_proto::{Feedback, FeedbackRequest, ServiceStatus, Verdict};
 use plumbline_runtime::{CancellationToken, env};
 

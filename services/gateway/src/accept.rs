@@ -3,13 +3,13 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Written, question_id};
-use plumbline_proto::{Acceptance, AskRequest, Caller, Pointers};
+use plumbline_proto::{Acceptance, AskRequest, Caller, Code, Pointers};
 use uuid::Uuid;
 
 use crate::Gateway;
 use crate::answers::Question;
 use crate::backlog::Room;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const MOST_QUESTION_BYTES: usize = 32 * 1024;
 const MOST_ID_BYTES: usize = 256;
@@ -137,17 +137,14 @@ impl Gateway {
     ) -> Result<Acceptance, ApiError> {
         let pointers = self.pointers_for(&caller, &request.context_commit).await?;
         let context = self.contexts.get(&pointers).await?;
-        let open: Vec<&str> = (context.domains.values())
-            .filter(|domain| caller.may_ask(&domain.spec.groups))
-            .map(|domain| domain.name.as_str())
-            .collect();
+        let open: Vec<&str> = context.domains_of(&caller).iter().map(|it| &*it.name).collect();
         if !request.domain.is_empty() && !open.contains(&request.domain.as_str()) {
             let message = format!(
                 "You can ask no domain {:?}. Yours are: {}.",
                 request.domain,
                 open.join(", ")
             );
-            return Err(ApiError::new(Class::Invalid, "UNKNOWN_DOMAIN", message));
+            return Err(ApiError::new(Code::UnknownDomain, message));
         }
 
         let now = Timestamp::now();
@@ -185,9 +182,9 @@ impl Gateway {
         if !caller.is_admin() {
             return Err(ApiError::admins_only("contextCommit"));
         }
-        self.bus.pointers_to(commit).await?.ok_or_else(|| {
+        self.contexts.pointers_to(commit).await?.ok_or_else(|| {
             let message = "No bundle is stored for that commit. Store it with `plumbline context publish --store-only`.";
-            ApiError::new(Class::Invalid, "UNKNOWN_COMMIT", message)
+            ApiError::new(Code::UnknownCommit, message)
         })
     }
 }
@@ -198,11 +195,7 @@ fn was_deleted() -> ApiError {
 
 pub fn check(request: &AskRequest) -> Result<(), ApiError> {
     if request.message.len() > MOST_QUESTION_BYTES {
-        return Err(ApiError::new(
-            Class::TooLarge,
-            "TOO_LARGE",
-            "A question may be at most 32 KiB.",
-        ));
+        return Err(ApiError::new(Code::TooLarge, "A question may be at most 32 KiB."));
     }
     if request.message.trim().is_empty() {
         return Err(ApiError::invalid("message is empty. Put the question in it."));
@@ -223,7 +216,7 @@ pub fn check(request: &AskRequest) -> Result<(), ApiError> {
         let message = format!(
             "The model {model:?} is not offered. The operator lists models in LLM_EXTRA_MODELS."
         );
-        return Err(ApiError::new(Class::Invalid, "UNKNOWN_MODEL", message));
+        return Err(ApiError::new(Code::UnknownModel, message));
     }
     Ok(())
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use plumbline_bus::{Identity, compose};
+use plumbline_bus::Identity;
+use plumbline_catalog::compose;
 use plumbline_proto::{
     AskRequest, Bundle, Caller, DoctorReport, Fence, FenceOutcome, FenceReport, InspectRequest,
     Pointers, PublishRequest, Receipt,
@@ -65,7 +66,7 @@ impl Gateway {
     ) -> Result<Pointers, ApiError> {
         let (commit, domain, store_only) =
             (request.commit.clone(), request.domain.clone(), request.store_only);
-        let pointers = self.bus.publish_context(request).await?;
+        let pointers = self.contexts.publish(request).await?;
         tracing::info!(user = caller.user, commit, domain, store_only, "a context was published");
         Ok(pointers)
     }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use plumbline_bus::{Accepted, Entry, Key, Kind, is_question_id};
-use plumbline_proto::{Acceptance, Answer, Caller, Cancellation, Event, event};
+use plumbline_proto::{Acceptance, Answer, Caller, Cancellation, Code, Event, event};
 use tokio::time::{Instant, timeout_at};
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::progress::Reporter;
 use crate::{Gateway, recall};
 
@@ -78,11 +78,7 @@ impl Gateway {
     /// The answer, if there is one yet.
     pub async fn answer(&self, question: &Question) -> Result<Answer, ApiError> {
         let answer = self.stored_answer(question).await?.ok_or_else(|| {
-            ApiError::new(
-                Class::NotYet,
-                "NOT_ANSWERED_YET",
-                "The question is still being answered.",
-            )
+            ApiError::new(Code::NotAnsweredYet, "The question is still being answered.")
         })?;
         Ok(recall::marked(&self.bus, question.accepted.accepted_at, answer).await?)
     }
@@ -148,5 +144,5 @@ fn overdue(id: &str) -> ApiError {
     let message = format!(
         "The critic has published no answer, and may be down. Ask for /api/v1/answers/{id} later."
     );
-    ApiError::new(Class::TimedOut, "TIMEOUT", message)
+    ApiError::new(Code::Timeout, message)
 }

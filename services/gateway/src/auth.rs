@@ -1,13 +1,13 @@
 //! From a bearer token to a caller.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use plumbline_proto::{Caller, Role};
+use plumbline_proto::{Caller, Code, Role};
 use plumbline_runtime::Secret;
 use ring::digest::{Digest, SHA256, digest};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// The users of the shared token, and of a gateway with no authentication.
 const TOKEN_USER: &str = "api-token";
@@ -127,7 +127,7 @@ impl Auth {
         let known = bearer(header).and_then(|key| self.find(key)).cloned();
         known.or_else(|| self.is_open().then(|| admin(OPEN_USER))).ok_or_else(|| {
             let message = "Send a known key as `Authorization: Bearer KEY`.";
-            ApiError::new(Class::Unauthenticated, "UNAUTHENTICATED", message)
+            ApiError::new(Code::Unauthenticated, message)
         })
     }
 }

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use plumbline_proto::Code;
 use tokio::time::Instant;
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const RETRY_SECONDS: u32 = 5;
 /// A full room still takes a caller who has less than this part of it, until it is twice full.
@@ -145,7 +146,7 @@ impl Backlog {
 
 pub fn overloaded(why: &str) -> ApiError {
     let message = format!("{why} Try again in {RETRY_SECONDS} seconds.");
-    ApiError::new(Class::Limited(RETRY_SECONDS), "OVERLOADED", message)
+    ApiError::limited(Code::Overloaded, RETRY_SECONDS, message)
 }
 
 #[cfg(test)]

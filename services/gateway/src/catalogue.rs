@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 const STARTERS_PER_DOMAIN: usize = 2;
 
 pub fn of(context: &Context, caller: &Caller) -> Value {
-    let open = context.domains.values().filter(|domain| caller.may_ask(&domain.spec.groups));
+    let open = context.domains_of(caller).into_iter();
     json!({ "notice": context.settings.notice, "domains": open.map(domain).collect::<Value>() })
 }
 

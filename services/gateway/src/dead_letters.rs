@@ -4,15 +4,15 @@
 use futures::stream::{self, StreamExt, TryStreamExt};
 use plumbline_bus::{Key, Kind, Letter, Written, question_id};
 use plumbline_proto::{
-    Acceptance, Answer, AskRequest, Caller, DeadLetter, DeadLetterList, DeadLetterState as State,
-    DeadLettersRequest, Retry, RetryOutcome, Verdict,
+    Acceptance, Answer, AskRequest, Caller, Code, DeadLetter, DeadLetterList,
+    DeadLetterState as State, DeadLettersRequest, Retry, RetryOutcome, Verdict,
 };
 
 use crate::Gateway;
 use crate::admin::Admin;
 use crate::answers::Question;
 use crate::backlog::Room;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const DEFAULT_LISTED: u32 = 50;
 const MOST_LISTED: u32 = 200;
@@ -49,7 +49,7 @@ impl Gateway {
         let user = admin.0.user;
         match (shown.state(), question) {
             (State::NotRetryable, _) => {
-                return Err(ApiError::new(Class::Invalid, "NOT_RETRYABLE", shown.detail));
+                return Err(ApiError::new(Code::NotRetryable, shown.detail));
             }
             (State::Retryable, Some(question)) => self.ask_again(question).await?,
             (State::Retryable, None) => {

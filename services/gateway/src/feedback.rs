@@ -3,11 +3,11 @@
 use jiff::Timestamp;
 use plumbline_bus::{Key, Kind, Shelf, Step, Written};
 use plumbline_proto::{
-    Caller, Feedback, FeedbackReply, FeedbackRequest, Lesson, LessonList, Rating, Role,
+    Caller, Code, Feedback, FeedbackReply, FeedbackRequest, Lesson, LessonList, Rating, Role,
 };
 
 use crate::Gateway;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const MOST_PER_ANSWER: u32 = 10;
 const MOST_LESSONS_LISTED: usize = 200;
@@ -42,13 +42,13 @@ impl Gateway {
             }
         }
         let message = format!("An answer takes feedback at most {MOST_PER_ANSWER} times.");
-        Err(ApiError::new(Class::Invalid, "TOO_MUCH_FEEDBACK", message))
+        Err(ApiError::new(Code::TooMuchFeedback, message))
     }
 
     pub async fn lessons(&self, caller: Caller) -> Result<LessonList, ApiError> {
         if !matches!(caller.role(), Role::Admin | Role::Owner) {
             let message = "Listing lessons needs the owner or admin role.";
-            return Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message));
+            return Err(ApiError::new(Code::Forbidden, message));
         }
         let context = self.contexts.published().await?;
         let lessons = self.bus.records::<Lesson>(Shelf::LESSONS).await?.into_values();
@@ -67,7 +67,7 @@ fn checked(mut request: FeedbackRequest) -> Result<FeedbackRequest, ApiError> {
     for (name, field, most) in fields {
         if field.len() > most {
             let message = format!("{name} may be at most {most} bytes.");
-            return Err(ApiError::new(Class::TooLarge, "TOO_LARGE", message));
+            return Err(ApiError::new(Code::TooLarge, message));
         }
         *field = field.trim().to_owned();
     }

@@ -9,13 +9,13 @@ use futures::stream::{self, StreamExt, TryStreamExt};
 use jiff::Timestamp;
 use plumbline_bus::Accepted;
 use plumbline_proto::{
-    Caller, Conversation, ConversationList, ConversationTurn, HistoryAction, HistoryItem,
+    Caller, Code, Conversation, ConversationList, ConversationTurn, HistoryAction, HistoryItem,
 };
 
 pub use self::store::Store;
 use crate::Gateway;
 use crate::answers::Question;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const TITLE_CHARACTERS: usize = 120;
 /// What a store keeps of a question. Its answer has all of it.
@@ -85,7 +85,7 @@ impl Gateway {
             return Ok(ConversationTurn { question: text, withheld: true, ..turn });
         }
         let answer = match self.answer(&question).await {
-            Err(error) if error.is(Class::NotYet) => None,
+            Err(error) if error.is(Code::NotAnsweredYet) => None,
             answer => Some(answer?),
         };
         Ok(ConversationTurn { question: question.accepted.request.message, answer, ..turn })
@@ -140,7 +140,7 @@ impl Gateway {
         let message = "History is kept in the browser. The server keeps it for signed-in users, \
                        with AGENT_CONVERSATION_PERSISTENCE=true.";
         let store = self.config.history.as_ref();
-        let store = store.ok_or_else(|| ApiError::new(Class::NotFound, "HISTORY_OFF", message))?;
+        let store = store.ok_or_else(|| ApiError::new(Code::HistoryOff, message))?;
         Ok(store.act(&self.bus, action, item).await?)
     }
 }

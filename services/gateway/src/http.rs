@@ -21,7 +21,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use extract::{Message, Options, Who, text};
 use plumbline_proto::{
-    Answer, Bundle, ConfirmRequest, DoctorReport, FenceReport, FindingsCall, InspectRequest,
+    Answer, Bundle, Code, ConfirmRequest, DoctorReport, FenceReport, FindingsCall, InspectRequest,
     Pointers, PublishRequest, QueryRequest, Receipt, ReplayReport,
 };
 use serde::Deserialize;
@@ -43,7 +43,9 @@ pub fn routes(gateway: Arc<Gateway>, grpc: Router) -> Router {
 
 async fn health(State(gateway): Shared) -> Result<&'static str, ApiError> {
     match gateway.config.space.is_unwritable() {
-        true => Err(plumbline_proto::Error::new("UNAVAILABLE", crate::space::UNWRITABLE).into()),
+        true => {
+            Err(plumbline_proto::Error::new(Code::Unavailable, crate::space::UNWRITABLE).into())
+        }
         false => Ok("ok"),
     }
 }

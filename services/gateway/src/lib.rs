@@ -43,7 +43,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 pub use config::{Config, DEFAULT_PORT};
-use plumbline_bus::{Bus, Contexts, Diagnose};
+use plumbline_bus::{Bus, Diagnose};
+use plumbline_catalog::Contexts;
 pub use plumbline_page::PATH as PAGE_PATH;
 use plumbline_proto::ServiceStatus;
 use plumbline_runtime::CancellationToken;

@@ -4,12 +4,12 @@ use anyhow::Result;
 use futures::future::try_join_all;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Shelf, question_id};
-use plumbline_proto::{Allowance, Answer, Caller};
+use plumbline_proto::{Allowance, Answer, Caller, Code};
 use plumbline_runtime::env;
 use tokio::sync::Mutex;
 
 use crate::Gateway;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const MINUTE: i64 = 60;
 const DAY: i64 = 86_400;
@@ -46,19 +46,19 @@ impl Limits {
         now: i64,
     ) -> Result<(), ApiError> {
         let refusal = |code, message: String, period| {
-            Err(ApiError::new(Class::Limited((period - now % period) as u32), code, message))
+            Err(ApiError::limited(code, (period - now % period) as u32, message))
         };
         let question = question.filter(|_| self.daily_tokens > 0);
         if question.is_some() && used.tokens >= self.daily_tokens {
             let most = self.daily_tokens;
             let message =
                 format!("You have used today's {most} tokens. Ask again after 00:00 UTC.");
-            return refusal("TOKEN_LIMIT", message, DAY);
+            return refusal(Code::TokenLimit, message, DAY);
         }
         let is_busy = question.is_some() && used.uncounted.len() >= MOST_UNCOUNTED;
         if is_busy || (self.per_minute > 0 && used.requests >= self.per_minute) {
             let message = "You have sent too many requests. Wait a minute.".to_owned();
-            return refusal("RATE_LIMIT", message, MINUTE);
+            return refusal(Code::RateLimit, message, MINUTE);
         }
         used.requests += 1;
         used.uncounted.extend(question.map(str::to_owned));
@@ -136,7 +136,7 @@ mod tests {
         let mut used = Allowance::default();
         let outcomes = [60, 70, 100, 120].map(|now| {
             used = brought_up_to(now, used.clone(), &[]);
-            limits.admit(&mut used, Some("q"), now).err().map(|it| it.is(Class::Limited(20)))
+            limits.admit(&mut used, Some("q"), now).err().map(|it| it.retry_after == Some(20))
         });
         assert_eq!(outcomes, [None, None, Some(true), None]);
     }
@@ -149,7 +149,7 @@ mod tests {
         let looks = [("slow".into(), None), ("done".into(), Some(100))];
         let mut used = brought_up_to(1, brought_up_to(0, used, &looks), &looks);
         assert_eq!((used.tokens, &used.uncounted[..]), (100, &["slow".to_owned()][..]));
-        assert!(limits.admit(&mut used, Some("q"), DAY - 5).unwrap_err().is(Class::Limited(5)));
+        assert!(limits.admit(&mut used, Some("q"), DAY - 5).unwrap_err().retry_after == Some(5));
         assert!(limits.admit(&mut used, None, 1).is_ok());
         assert!(limits.admit(&mut brought_up_to(DAY, used, &[]), Some("q"), DAY).is_ok());
     }

@@ -9,6 +9,7 @@ mod sign_in;
 mod token;
 
 use anyhow::{Context, Result, ensure};
+use plumbline_proto::Code;
 use plumbline_runtime::env;
 use reqwest::Url;
 
@@ -18,7 +19,7 @@ use self::claims::{Claims, Mapping};
 use self::provider::Provider;
 pub use self::sign_in::{ATTEMPT_TIME, SignIn, SignedIn};
 use self::token::{Algorithms, Expected};
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 pub struct Oidc {
     provider: Provider,
@@ -68,7 +69,7 @@ impl Oidc {
         let person = self.mapping.person(claims)?;
         if !self.admission.admits(&self.provider.issuer, claims, &person.caller.groups) {
             let message = "This account is not among those that may use Plumbline.";
-            return Err(ApiError::new(Class::Forbidden, "NOT_ADMITTED", message));
+            return Err(ApiError::new(Code::NotAdmitted, message));
         }
         Ok(person)
     }
@@ -76,5 +77,5 @@ impl Oidc {
 
 /// `reason` is the end of a sentence that begins "The token".
 fn refused(reason: &str) -> ApiError {
-    ApiError::new(Class::Unauthenticated, "UNAUTHENTICATED", format!("The token {reason}."))
+    ApiError::new(Code::Unauthenticated, format!("The token {reason}."))
 }

@@ -3,15 +3,15 @@
 use jiff::{SignedDuration, Timestamp};
 use plumbline_bus::{Key, Kind, Step};
 use plumbline_proto::{
-    AskRequest, Caller, ConfirmRequest, Confirmation, FindingsCall, Receipt, Role, SourceCall,
-    cell, source_call,
+    AskRequest, Caller, Code, ConfirmRequest, Confirmation, FindingsCall, Receipt, Role,
+    SourceCall, cell, source_call,
 };
 use plumbline_toolbox::tools::OPS;
 use serde_json::{Map, Value, json};
 
 use crate::Gateway;
 use crate::answers::{Question, no_such_question};
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::sources::succeeded;
 
 /// After this, the server may no longer be as the proposal found it.
@@ -21,8 +21,7 @@ impl Gateway {
     pub async fn findings(&self, caller: Caller, filter: FindingsCall) -> Result<Value, ApiError> {
         if !caller.may_ask(&self.contexts.published().await?.domains[OPS].spec.groups) {
             return Err(ApiError::new(
-                Class::Forbidden,
-                "FORBIDDEN",
+                Code::Forbidden,
                 "Findings are for those who may ask the ops domain.",
             ));
         }
@@ -67,8 +66,7 @@ impl Gateway {
         let is_old = Timestamp::now().duration_since(question.accepted.accepted_at) > PROPOSAL_LIFE;
         if is_old && self.bus.read(&key).await?.is_none() {
             return Err(ApiError::new(
-                Class::Invalid,
-                "EXPIRED",
+                Code::Expired,
                 "The proposal is over 30 minutes old. Ask again.",
             ));
         }
@@ -81,11 +79,7 @@ impl Gateway {
             self.bus.call(&key, &confirmation, &outcome),
         );
         let late = |_| {
-            ApiError::new(
-                Class::TimedOut,
-                "TIMEOUT",
-                "It has not finished. Confirm again to see its outcome.",
-            )
+            ApiError::new(Code::Timeout, "It has not finished. Confirm again to see its outcome.")
         };
         succeeded(waiting.await.map_err(late)??)
     }
@@ -98,8 +92,7 @@ impl Gateway {
             Role::Admin if may_ask => self.anyones(id).await?.ok_or_else(no_such_question),
             Role::Owner if may_ask => self.question(caller, id).await,
             _ => Err(ApiError::new(
-                Class::Forbidden,
-                "FORBIDDEN",
+                Code::Forbidden,
                 "Only an admin, or an owner who may ask ops, confirms an action.",
             )),
         }

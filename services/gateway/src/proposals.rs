@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use plumbline_bus::{Identity, Key, Kind, Shelf, Step};
 use plumbline_proto::{
-    Caller, Decision, DecisionKind, DecisionOutcome, Proposal, ProposalList, Role,
+    Caller, Code, Decision, DecisionKind, DecisionOutcome, Proposal, ProposalList, Role,
 };
 
 use crate::Gateway;
 use crate::accept::new_id;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// An approval may run the whole gate again.
 const DECISION_PATIENCE: Duration = Duration::from_secs(600);
@@ -26,7 +26,7 @@ impl TryFrom<Caller> for Owner {
             return Ok(Self(caller));
         }
         let message = "This call is for a domain's owner, or an admin.";
-        Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message))
+        Err(ApiError::new(Code::Forbidden, message))
     }
 }
 
@@ -77,7 +77,7 @@ impl Gateway {
         let waiting = self.bus.call::<DecisionOutcome>(&key, &decision, &reply);
         let outcome = tokio::time::timeout(DECISION_PATIENCE, waiting).await.map_err(|_| {
             let message = "The decision is recorded, but the surgeon has not carried it out yet.";
-            ApiError::new(Class::TimedOut, "TIMEOUT", message)
+            ApiError::new(Code::Timeout, message)
         })??;
         outcome.error.map_or(Ok(outcome.proposal.unwrap_or_default()), |error| Err(error.into()))
     }

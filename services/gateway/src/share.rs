@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use plumbline_bus::{Entry, Identity, Key, Kind};
 use plumbline_catalog::sources_of;
-use plumbline_proto::{Answer, Caller, DatabaseRoles, Share};
+use plumbline_proto::{Answer, Caller, Code, DatabaseRoles, Share};
 
 use crate::Gateway;
 use crate::answers::{Question, no_such_question};
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const ROLES_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -62,7 +62,7 @@ impl Gateway {
         let message = "You no longer have the rights with which this answer was read.";
         match self.has_rights(caller, question).await? {
             true => Ok(()),
-            false => Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message)),
+            false => Err(ApiError::new(Code::Forbidden, message)),
         }
     }
 
@@ -77,9 +77,7 @@ impl Gateway {
             return Err(no_such_question());
         }
         let context = self.contexts.published().await?;
-        let is_open = |name: &String| {
-            context.domains.get(name).is_some_and(|it| caller.may_ask(&it.spec.groups))
-        };
+        let is_open = |name: &String| context.domain_of(caller, name).is_some();
         let is_published = question.accepted.request.context_commit.is_empty();
         let has_domains = is_published && self.domains_in(&question).await?.iter().all(is_open);
         let sources = self.sources_in(&question, &self.answer(&question).await?).await?;
@@ -93,7 +91,7 @@ impl Gateway {
         } else {
             return Ok(question);
         };
-        Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message))
+        Err(ApiError::new(Code::Forbidden, message))
     }
 
     async fn steps_of(&self, question: &Question) -> Result<Vec<Entry>> {

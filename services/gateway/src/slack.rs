@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, ensure};
-use plumbline_proto::{Caller, Role};
+use plumbline_proto::{Caller, Code, Role};
 use plumbline_runtime::Secret;
 use ring::digest::{Digest, SHA256, digest};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const VARIABLE: &str = "PLUMBLINE_SLACK_CHANNELS";
 
@@ -64,7 +64,7 @@ impl Channels {
             let message = format!(
                 "Plumbline is not open to {id:.32}. An operator can list it in {VARIABLE}."
             );
-            ApiError::new(Class::Forbidden, "CHANNEL_NOT_LISTED", message)
+            ApiError::new(Code::ChannelNotListed, message)
         })?;
         Ok(Caller { user: format!("{}{id}", Caller::SLACK), groups, role: Role::Asker.into() })
     }
@@ -79,7 +79,7 @@ impl Channels {
             return Some(self.rights_of(id));
         }
         let message = "The gateway and the Slack service need the same PLUMBLINE_SLACK_TOKEN.";
-        Some(Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message)))
+        Some(Err(ApiError::new(Code::Forbidden, message)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use plumbline_bus::{Bus, Key, Kind, Step};
 use plumbline_proto::{
-    AskRequest, Caller, Cancellation, QueryRequest, Receipt, ReceiptKind, SourceCall,
+    AskRequest, Caller, Cancellation, Code, QueryRequest, Receipt, ReceiptKind, SourceCall,
     SourceRequest, SqlCall, source_call,
 };
 use prost::Message;
@@ -11,7 +11,7 @@ use crate::Gateway;
 use crate::accept::new_id;
 use crate::answers::Question;
 use crate::backlog::Room;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 impl Gateway {
     pub async fn query(&self, caller: Caller, request: QueryRequest) -> Result<Receipt, ApiError> {
@@ -50,9 +50,7 @@ impl Gateway {
             self.config.deadline,
             self.bus.call(&request_key, &request, &receipt_key),
         );
-        let late = |_| {
-            ApiError::new(Class::TimedOut, "TIMEOUT", "The sql-executor did not answer in time.")
-        };
+        let late = |_| ApiError::new(Code::Timeout, "The sql-executor did not answer in time.");
         let receipt: Receipt = receipt.await.map_err(late)??;
         guard.disarm();
         self.end_query(&id, request.encoded_len() + receipt.encoded_len());

@@ -7,11 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use plumbline_bus::{Entry, Fill, Fills, storage_full};
-use plumbline_proto::{SourceStatus, SpaceTally};
+use plumbline_proto::{Code, SourceStatus, SpaceTally};
 use plumbline_runtime::env;
 
 use crate::backlog::overloaded;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// From this fraction of a limit on, `plumbline doctor` warns. The alert has the same number.
 const WARN_AT: f64 = 0.7;
@@ -83,7 +83,7 @@ impl Space {
                 size(held),
                 size(share)
             );
-            return Err(ApiError::new(Class::Limited(RETRY_SECONDS), "STORAGE_LIMIT", message));
+            return Err(ApiError::limited(Code::StorageLimit, RETRY_SECONDS, message));
         }
         if state.free() == 0 { Err(storage_full("ANSWERS").into()) } else { Ok(()) }
     }

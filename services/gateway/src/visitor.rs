@@ -9,10 +9,10 @@ use axum::http::{Extensions, HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use plumbline_bus::{Key, Kind, Shelf, Step, question_id};
-use plumbline_proto::Caller;
+use plumbline_proto::{Caller, Code};
 
 use crate::accept::new_id;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::observe::GRPC;
 use crate::oidc::{Person, SignIn, SignedIn};
 use crate::{Gateway, sites};
@@ -79,7 +79,7 @@ impl Gateway {
         } else {
             return Ok(());
         };
-        Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message))
+        Err(ApiError::new(Code::Forbidden, message))
     }
 
     async fn person(&self, headers: &HeaderMap) -> Result<Person, ApiError> {
@@ -162,5 +162,5 @@ fn membership_id(caller: &Caller) -> String {
 
 fn unknown() -> ApiError {
     let message = "Sign in, or send a key or token as `Authorization: Bearer TOKEN`.";
-    ApiError::new(Class::Unauthenticated, "UNAUTHENTICATED", message)
+    ApiError::new(Code::Unauthenticated, message)
 }

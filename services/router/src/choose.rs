@@ -21,7 +21,7 @@ pub enum Choice {
 /// The data is searched at most once for the sake of this choice.
 pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     let (known, accepted) = (words.known, words.accepted);
-    let domains = accepted.domain_names(known);
+    let domains = known.domain_names_of(&accepted.caller);
     match &domains[..] {
         _ if !accepted.request.domain.is_empty() => {
             return Choice::Sure(accepted.request.domain.clone());
@@ -33,7 +33,9 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     let (text, last) = (accepted.request.message.as_str(), accepted.history.last());
     let (mut hint, mut wanted) = (None, Vec::new());
     let by_tool = domains.iter().find(|name| known.toolbox().read(name, text).is_some());
-    for group in ["", USAGE].into_iter().filter(|it| !accepted.read_among(known, it).is_empty()) {
+    for group in
+        ["", USAGE].into_iter().filter(|it| !known.read_among(&accepted.caller, it).is_empty())
+    {
         match words.read(group) {
             Reading::Resolved(mut parts) if !parts.is_empty() && wanted.is_empty() => {
                 return Choice::Sure(parts.swap_remove(0).domain);

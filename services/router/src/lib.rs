@@ -11,7 +11,8 @@ mod words;
 use std::sync::Arc;
 
 use anyhow::Result;
-use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Kind, Outcome, Service};
+use plumbline_bus::{Bus, Diagnose, Entry, Kind, Outcome, Service};
+use plumbline_catalog::Contexts;
 use plumbline_llm::{Client, Role};
 use plumbline_proto::ServiceStatus;
 use plumbline_runtime::CancellationToken;

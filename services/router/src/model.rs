@@ -19,7 +19,7 @@ pub async fn choose(
     accepted: &Accepted,
 ) -> (Option<String>, Usage) {
     let mut system = include_str!("../prompts/choose.md").to_owned();
-    for domain in accepted.domains(context) {
+    for domain in context.domains_of(&accepted.caller) {
         system += &format!("- {}: {}\n", domain.name, domain.spec.description.trim());
     }
     let before = accepted.history.last().map_or(String::new(), |last| {
@@ -37,7 +37,7 @@ pub async fn choose(
         Ok(reply) => {
             let (prompt_tokens, completion_tokens) = (reply.prompt_tokens, reply.completion_tokens);
             let usage = Usage { prompt_tokens, completion_tokens, ..Default::default() };
-            (named(&reply.text, &accepted.domain_names(context)), usage)
+            (named(&reply.text, &context.domain_names_of(&accepted.caller)), usage)
         }
         Err(error) => {
             tracing::warn!(%error, "routing by words, since the model failed");

@@ -41,7 +41,7 @@ impl Router {
             return Ok(Err("Only the specialist that has the question may refer it.".to_owned()));
         };
         let accepted = Accepted::new(task.acceptance.clone())?;
-        let open = accepted.domain_names(&*self.contexts.get(&accepted.pointers).await?);
+        let open = self.contexts.get(&accepted.pointers).await?.domain_names_of(&accepted.caller);
         let trail = [task.trail, vec![from.party.clone()]].concat();
         if let Some(refusal) = refusal(to, &open, &trail, consult.as_ref()) {
             return Ok(Err(refusal));

@@ -8,8 +8,8 @@ use plumbline_catalog::direct::{self, MOST_READINGS, Next};
 use plumbline_llm::Client;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
-    Acceptance, Draft, Error, Fault, Receipt, Resolution, SourceCall, SourceRequest, Task, Usage,
-    draft,
+    Acceptance, Code, Draft, Error, Fault, Receipt, Resolution, SourceCall, SourceRequest, Task,
+    Usage, draft,
 };
 use plumbline_question_parser::Lookup;
 use tokio::time::timeout_at;
@@ -97,7 +97,7 @@ impl Router {
     }
 
     async fn decline(&self, question: &str, reason: &str) -> Result<()> {
-        let error = Some(Error::new("NO_DOMAIN", reason));
+        let error = Some(Error::new(Code::NoDomain, reason));
         let key = Key::new(question, Kind::Fault, Key::ROUTER, Step::first_leg());
         self.bus.write(&key, &Fault { error, declined: true, ..Default::default() }).await.map(drop)
     }

@@ -44,7 +44,7 @@ impl<'a> Words<'a> {
         let question = Question {
             text: &request.message,
             now: now.clone(),
-            domains: &self.accepted.read_among(self.known, domain),
+            domains: &self.known.read_among(&self.accepted.caller, domain),
             // The router's pick is a guess, so only the asker's own choice may settle what a word means.
             prefer: Some(request.domain.as_str()).filter(|name| !name.is_empty()),
             previous: previous.as_ref(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use plumbline_client::Client;
 use plumbline_proto::event::Kind;
-use plumbline_proto::{Answer, AskRequest, Error, SlackEvent};
+use plumbline_proto::{Answer, AskRequest, Code, Error, SlackEvent};
 use plumbline_runtime::retry;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
@@ -24,7 +24,7 @@ const COURTESIES: &str = include_str!("courtesies.txt");
 /// Tries again while the gateway can't be reached. A refusal is final.
 pub async fn patiently<T, F: Future<Output = Result<T>>>(mut call: impl FnMut() -> F) -> Result<T> {
     let is_final = |error: &anyhow::Error| {
-        error.downcast_ref().is_some_and(|it: &Error| it.code != "UNAVAILABLE")
+        error.downcast_ref().is_some_and(|it: &Error| it.code != Code::Unavailable)
     };
     let attempt = || {
         let calling = call();

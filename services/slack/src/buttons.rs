@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use plumbline_client::{Client, Method};
-use plumbline_proto::{Answer, Error, FeedbackReply, FeedbackRequest, Rating, SlackEvent};
+use plumbline_proto::{Answer, Code, Error, FeedbackReply, FeedbackRequest, Rating, SlackEvent};
 
 use crate::blocks::{Mark, Message};
 use crate::workspace::Refusal;
@@ -76,7 +76,7 @@ impl Slack {
                 if bytes.len() > MOST_EXPORT_MIB << 20 {
                     let message =
                         format!("{} is over {MOST_EXPORT_MIB} MiB. Ask for less.", receipt.id);
-                    bail!(Error::new("TOO_LARGE", message));
+                    bail!(Error::new(Code::TooLarge, message));
                 }
             }
             workspace.upload(event, &format!("{}-{}.csv", answer.id, receipt.id), bytes).await?;

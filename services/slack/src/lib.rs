@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Step};
 use plumbline_client::Client;
 use plumbline_proto::{
-    Caller, Error, SavedPost, ServiceStatus, SlackEvent, SlackOutcome, SourceStatus,
+    Caller, Code, Error, SavedPost, ServiceStatus, SlackEvent, SlackOutcome, SourceStatus,
 };
 use plumbline_runtime::telemetry::Span;
 use plumbline_runtime::{CancellationToken, Secret, env};
@@ -103,7 +103,9 @@ impl Slack {
         let channel = post.saved.as_ref().map_or("", |saved| &saved.slack);
         let error = match self.config.workspace.post(channel, None, messages::saved(&post)).await {
             Ok(_) => None,
-            Err(error) => Some(Error::new("POST_FAILED", error.downcast::<Refusal>()?.to_string())),
+            Err(error) => {
+                Some(Error::new(Code::PostFailed, error.downcast::<Refusal>()?.to_string()))
+            }
         };
         if let Some(error) = &error {
             Span::with_current(|span| span.fail(&error.code));

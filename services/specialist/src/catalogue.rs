@@ -246,7 +246,8 @@ pub fn discover(scope: Scope, words: &str) -> String {
         lines.extend(by_authority(scope).into_iter().take(MOST_TABLES_FOUND * 2).map(heading));
     }
     let ranked = scope.context.vocabulary().rank_domains(words).into_iter();
-    let others = ranked.filter_map(|(name, _)| scope.accepted.domain(scope.context, &name));
+    let others =
+        ranked.filter_map(|(name, _)| scope.context.domain_of(&scope.accepted.caller, &name));
     let others = others.filter(|other| scope.may_refer && other.name != scope.domain.name).take(2);
     let others = others
         .map(|it| format!("The domain {} may know: {}", it.name, brief(&it.spec.description)));

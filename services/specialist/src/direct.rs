@@ -59,7 +59,7 @@ fn stopped(draft: draft::Kind) -> Direct {
 fn read(scope: Scope, found: &[Found]) -> Reading {
     let own = &scope.domain.name;
     let domains = if scope.may_refer {
-        scope.accepted.read_among(scope.context, own)
+        scope.context.read_among(&scope.accepted.caller, own)
     } else {
         vec![own.clone()]
     };

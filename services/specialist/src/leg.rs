@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
-use plumbline_bus::{Accepted, Body, Bus, Contexts, Entry, Key, Kind, Step};
-use plumbline_catalog::Catalog;
+use plumbline_bus::{Accepted, Body, Bus, Entry, Key, Kind, Step};
+use plumbline_catalog::{Catalog, Contexts};
 use plumbline_context::Domain;
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
-    Consult, Draft, Exchange, HandOff, Receipt, Referral, Reply, SourceCall, SourceRequest, Task,
-    Turn, draft, referral,
+    Code, Consult, Draft, Exchange, HandOff, Receipt, Referral, Reply, SourceCall, SourceRequest,
+    Task, Turn, draft, referral,
 };
 use plumbline_question_parser::Found;
 use plumbline_runtime::telemetry::Span;
@@ -171,7 +171,7 @@ impl Leg {
         let Ending::Draft(draft, receipts) = ending else { return Ok(()) };
         Span::with_current(|span| match &draft.kind {
             // A source's failure is counted by the sql-executor.
-            Some(draft::Kind::Failure(error)) if error.code == "MODEL_FAILED" => {
+            Some(draft::Kind::Failure(error)) if error.code == Code::ModelFailed => {
                 span.fail(&error.code)
             }
             Some(draft::Kind::Decline(_)) => span.refuse("DECLINED"),

@@ -20,10 +20,11 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 pub use config::Config;
-use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Outcome, Service};
+use plumbline_bus::{Bus, Diagnose, Entry, Key, Outcome, Service};
+use plumbline_catalog::Contexts;
 use plumbline_llm::Client;
 use plumbline_proto::consult::Ask;
-use plumbline_proto::{Error, ServiceStatus, draft};
+use plumbline_proto::{Code, Error, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
 use plumbline_runtime::telemetry::Span;
 
@@ -79,7 +80,7 @@ impl Specialist {
             Ok(Some(model)) => model_loop::answer(leg, &model, &self.config.bounds).await,
             Ok(None) => Ok(without_model.into()),
             Err(error) => {
-                Ok(draft::Kind::Failure(Error::new("MODEL_FAILED", format!("{error:#}"))).into())
+                Ok(draft::Kind::Failure(Error::new(Code::ModelFailed, format!("{error:#}"))).into())
             }
         }
     }

@@ -8,7 +8,9 @@ use futures::future::try_join_all;
 use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, ToolCall};
 use plumbline_proto::consult::Ask;
-use plumbline_proto::{ChartRequest, Draft, Error, Governed, Receipt, SourceCall, Turn, draft};
+use plumbline_proto::{
+    ChartRequest, Code, Draft, Error, Governed, Receipt, SourceCall, Turn, draft,
+};
 use plumbline_runtime::telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
@@ -105,7 +107,7 @@ impl Run<'_> {
         match earlier {
             _ if !bound.is_empty() => self.draft(earlier, bound),
             Some(_) => self.draft(earlier, "a failure of its model".to_owned()),
-            None => draft::Kind::Failure(Error::new("MODEL_FAILED", error.to_string())).into(),
+            None => draft::Kind::Failure(Error::new(Code::ModelFailed, error.to_string())).into(),
         }
     }
 
@@ -231,7 +233,7 @@ impl Run<'_> {
                     let (call, view) = *what;
                     let receipt = self.leg.open(step, call).await?;
                     if let Some(error) = &receipt.error {
-                        Span::with_current(|span| span.fail_or_refuse(&error.code));
+                        Span::with_current(|span| span.fail_or_refuse(error));
                     }
                     (results::show(scope, &receipt, &view), vec![receipt])
                 }

@@ -50,7 +50,7 @@ fn system(scope: Scope, tables: &str) -> String {
         .chain(code)
         .filter(|_| !tables.is_empty())
         .map(|(kind, name, about)| format!("{kind} {name}: {}", brief(about)));
-    let others = scope.accepted.domains(scope.context).into_iter();
+    let others = scope.context.domains_of(&scope.accepted.caller).into_iter();
     let others = others.filter(|other| scope.may_refer && other.name != domain.name);
     let others = others.map(|other| format!("{}: {}", other.name, brief(&other.spec.description)));
     let groups =

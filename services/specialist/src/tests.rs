@@ -5,7 +5,7 @@ use plumbline_catalog::Catalog;
 use plumbline_context::Files;
 use plumbline_llm::{Message, ToolCall, estimate_tokens};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Acceptance, AskRequest, Caller, Column, Receipt, ReceiptKind, row};
+use plumbline_proto::{Acceptance, AskRequest, Caller, Code, Column, Receipt, ReceiptKind, row};
 
 use crate::leg::Scope;
 use crate::prompt;
@@ -189,7 +189,7 @@ fn a_domain_that_may_query_metrics_may_present_them_but_add_no_words() {
 
 #[test]
 fn the_model_sees_why_no_figure_can_be_had() {
-    let error = plumbline_proto::Error::new("NO_RELIABLE_FIGURE", "A join key repeats.");
+    let error = plumbline_proto::Error::new(Code::NoReliableFigure, "A join key repeats.");
     let receipt = Receipt { error: Some(error), ..Default::default() };
     let shown = results::show(Fixture::new(1, "").scope(""), &receipt, &View::default());
     assert!(

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use futures::StreamExt;
 use plumbline_bus::Call;
-use plumbline_proto::{Caller, DatabaseRoles, HistoryReply, NEWER_FORMAT, UsageReply};
+use plumbline_proto::{Caller, Code, DatabaseRoles, HistoryReply, UsageReply};
 
 use crate::Executor;
 
@@ -32,7 +32,7 @@ impl Executor {
             Err(error) => HistoryReply {
                 items: Vec::new(),
                 failure: error.to_string(),
-                refusal: Some(error).filter(|it| it.code == NEWER_FORMAT),
+                refusal: Some(error).filter(|it| it.code == Code::NewerFormat),
             },
         };
         call.reply(&reply).await

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
+use plumbline_proto::{Code, Column, Error, Receipt, ReceiptKind, TableFacts, cell, row};
 use plumbline_semantic::{About, CheckKind, Database, FactSource, Facts, Severity};
-use plumbline_warehouse::code;
 
 use crate::Executor;
 use crate::grant::Grant;
@@ -48,7 +47,7 @@ impl Executor {
             }
             match self.check(grant, check.kind).await {
                 Ok((ok, detail)) => add(&check.description, ok, &detail, ""),
-                Err(error) if error.code == code::SOURCE_UNAVAILABLE => return Err(error),
+                Err(error) if error.code == Code::SourceUnavailable => return Err(error),
                 // One cause can stop every metric, and is reported once.
                 Err(error) if causes.contains(&error.message) => {}
                 Err(error) => {

@@ -10,7 +10,9 @@ use anyhow::{Context, Result};
 use bytes::{Bytes, BytesMut};
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use plumbline_bus::Call;
-use plumbline_proto::{Error, ExportCall, ExportChunk, SourceCall, SourceRequest, source_call};
+use plumbline_proto::{
+    Code, Error, ExportCall, ExportChunk, SourceCall, SourceRequest, source_call,
+};
 use plumbline_warehouse::Export;
 use tokio::time::{Instant, timeout};
 use uuid::Uuid;
@@ -62,7 +64,7 @@ impl Executor {
         format: String,
     ) -> Result<Export, Error> {
         let Some(SourceCall { kind: Some(source_call::Kind::Sql(call)), .. }) = request.call else {
-            return Err(Error::new("INVALID_ARGUMENT", "The export has no statement."));
+            return Err(Error::new(Code::InvalidArgument, "The export has no statement."));
         };
         let format = format.parse()?;
         if call.postgres {

@@ -8,7 +8,7 @@ use plumbline_bus::{Accepted, Identity, Key, Kind};
 use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, SourceRequest};
+use plumbline_proto::{Code, Error, SourceRequest};
 use plumbline_runtime::CancellationToken;
 use plumbline_semantic::Setting;
 use plumbline_sql::{Hidden, hidden_columns};
@@ -49,7 +49,7 @@ impl Executor {
             anyhow::bail!("{} was not given this question", key.party);
         };
         if answer.is_some() {
-            return Ok(Err(Error::new("CANCELLED", "The question has its answer already.")));
+            return Ok(Err(Error::new(Code::Cancelled, "The question has its answer already.")));
         }
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
         let is_routers = key.party == Key::ROUTER;
@@ -58,7 +58,7 @@ impl Executor {
         if is_routers && !grant.router_may_make(request) {
             let message =
                 "The router may run only metrics, tools and lookups, in the caller's domains.";
-            return Ok(Err(Error::new("ACCESS_DENIED", message)));
+            return Ok(Err(Error::new(Code::AccessDenied, message)));
         }
         Ok(Ok(Grant { since: acceptance.sequence, ..grant }))
     }
@@ -141,12 +141,12 @@ impl Grant {
             }
             _ => false,
         };
-        is_resolvable && self.accepted.domain(&self.context, &self.job.domain).is_some()
+        is_resolvable && self.context.domain_of(&self.accepted.caller, &self.job.domain).is_some()
     }
 
     /// The job's domain or, when it names none, all of the caller's.
     fn domains(&self) -> Vec<&Domain> {
-        let mut domains = self.accepted.domains(&self.context);
+        let mut domains = self.context.domains_of(&self.accepted.caller);
         domains.retain(|domain| self.job.domain.is_empty() || domain.name == self.job.domain);
         domains
     }
@@ -197,7 +197,7 @@ impl Grant {
             if domains.iter().any(|it| has_role(it) && tables.iter().any(|name| reads(it, name))) {
                 let message =
                     "These tables are read under different domains' roles. Query each apart.";
-                return Err(Error::new("TABLE_NOT_ALLOWED", message));
+                return Err(Error::new(Code::TableNotAllowed, message));
             }
             return Ok(self.clone());
         };
@@ -215,7 +215,7 @@ impl Grant {
             return Ok(());
         }
         let message = format!("{table} is not among the published tables of this domain.");
-        Err(Error::new("TABLE_NOT_ALLOWED", message))
+        Err(Error::new(Code::TableNotAllowed, message))
     }
 
     pub fn setting(&self) -> Setting<'_> {

@@ -19,7 +19,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_bus::{Bus, Contexts, Diagnose, Entry, Key, Kind, Outcome, Service};
+use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service};
+use plumbline_catalog::Contexts;
 use plumbline_ops::Ops;
 use plumbline_proto::{Column, Coverage, Fence, Receipt, ServiceStatus, SourceRequest, TableFacts};
 use plumbline_runtime::{CancellationToken, env};
@@ -142,9 +143,7 @@ impl Service for Executor {
             Err(refusal) => Err(refusal),
         };
         if let Err(error) = &outcome {
-            plumbline_runtime::telemetry::Span::with_current(|span| {
-                span.fail_or_refuse(&error.code)
-            });
+            plumbline_runtime::telemetry::Span::with_current(|span| span.fail_or_refuse(error));
         }
         let mut receipt = Receipt {
             id: key.step.to_string(),

@@ -8,7 +8,9 @@ use plumbline_bus::{Entry, Identity, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_evidence::Evidence;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts};
+use plumbline_proto::{
+    Code, Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts,
+};
 use plumbline_semantic::FactSource;
 use plumbline_sources::Opened;
 use plumbline_toolbox::tools::OPS;
@@ -28,7 +30,7 @@ impl Executor {
     ) -> Result<Result<Receipt, Error>> {
         let Some(kind) = &call.kind else {
             return Ok(Err(Error::new(
-                "INVALID_ARGUMENT",
+                Code::InvalidArgument,
                 "This sql-executor doesn't know the call.",
             )));
         };
@@ -97,7 +99,7 @@ impl Executor {
             }
             Call::Facts(table) if grant.inspecting => self.table_facts(grant, table).await,
             Call::CheckTable(table) if grant.inspecting => self.check_table(grant, table).await,
-            _ => Err(Error::new("ACCESS_DENIED", "Only an admin may make this call.")),
+            _ => Err(Error::new(Code::AccessDenied, "Only an admin may make this call.")),
         }
     }
 

@@ -5,9 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, Receipt};
+use plumbline_proto::{Code, Error, Receipt};
 use plumbline_runtime::retry;
-use plumbline_warehouse::{code, is_outage};
+use plumbline_warehouse::is_outage;
 use tokio::time::{Instant, sleep};
 
 use crate::Executor;
@@ -76,8 +76,8 @@ impl Executor {
     /// A server that shuts down cancels its queries, just as an operator's `KILL QUERY` does, and
     /// then says that it has no such table.
     async fn is_away(&self, grant: &Grant, error: &Error) -> bool {
-        let was_killed = error.code == code::CANCELLED && !grant.job.cancel.is_cancelled();
-        let is_suspect = was_killed || error.code == code::SQL_ERROR;
+        let was_killed = error.code == Code::Cancelled && !grant.job.cancel.is_cancelled();
+        let is_suspect = was_killed || error.code == Code::SqlError;
         is_outage(error) || (is_suspect && !self.warehouse.is_up(&grant.job).await)
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Error, MetricQuery, Quarantine, SourceCall, SourceRequest};
+use plumbline_proto::{Code, Error, MetricQuery, Quarantine, SourceCall, SourceRequest};
 
 use crate::Executor;
 use crate::grant::Grant;
@@ -26,7 +26,7 @@ pub fn refusal(quarantines: &[Quarantine], grant: &Grant, query: &MetricQuery) -
     let used = metrics_used(grant, query);
     let it = quarantines.iter().find(|it| used.contains(&it.metric))?;
     let message = format!("{} is quarantined by {}: {}", it.metric, it.user, it.reason);
-    Some(Error::new("QUARANTINED", message))
+    Some(Error::new(Code::Quarantined, message))
 }
 
 /// As `db.table.name`. A query that doesn't compile uses none, and is refused when it is run.

@@ -8,7 +8,7 @@ use jiff::{Span, Timestamp, civil};
 use plumbline_bus::{Entry, Key, Kind, Written};
 use plumbline_ops::Filter;
 use plumbline_proto::{
-    Column, Confirmation, Error, FindingsCall, Receipt, ReceiptKind, ToolCall, row,
+    Code, Column, Confirmation, Error, FindingsCall, Receipt, ReceiptKind, ToolCall, row,
 };
 use plumbline_runtime::CancellationToken;
 use plumbline_warehouse::Job;
@@ -81,7 +81,7 @@ impl Executor {
         let outcome = match self.bus.write(&key(Kind::Claim), &()).await? {
             Written::New(_) => self.ops.perform(&self.warehouse, &job, &proposal.sql).await,
             Written::Existing(_) => Err(Error::new(
-                "INTERRUPTED",
+                Code::Interrupted,
                 "It was started, and may or may not have finished. It won't be run again.",
             )),
         };
@@ -112,7 +112,7 @@ fn since(text: &str) -> Result<Timestamp, Error> {
     };
     text.parse().or_else(|_| local()).or_else(|_| back()).map_err(|_: jiff::Error| {
         Error::new(
-            "INVALID_ARGUMENT",
+            Code::InvalidArgument,
             "since must be RFC 3339, a date, or a span such as 24h or 7d.",
         )
     })

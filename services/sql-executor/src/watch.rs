@@ -7,11 +7,11 @@ use jiff::{SignedDuration, Timestamp};
 use plumbline_bus::{Accepted, Identity, digest_of, question_id};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
-    AskRequest, Caller, Citation, Error, ProbeWatch, Receipt, Role, Row, SchemaWatch,
+    AskRequest, Caller, Citation, Code, Error, ProbeWatch, Receipt, Role, Row, SchemaWatch,
     SourceRequest, WatchCall, row, source_call,
 };
 use plumbline_semantic::{Database, FactSource, Facts, NO_RELIABLE_FIGURE};
-use plumbline_warehouse::{Guarded, code};
+use plumbline_warehouse::Guarded;
 
 use crate::Executor;
 use crate::grant::Grant;
@@ -28,7 +28,7 @@ impl Executor {
     ) -> Result<Result<Grant, Error>> {
         let call = request.call.as_ref().and_then(|call| call.kind.as_ref());
         if !matches!(call, Some(source_call::Kind::Watch(_))) {
-            return Ok(Err(Error::new("ACCESS_DENIED", "The drift-detector may only watch.")));
+            return Ok(Err(Error::new(Code::AccessDenied, "The drift-detector may only watch.")));
         }
         let (user, now) = (Identity::DriftDetector.user(), Timestamp::now());
         let accepted = Accepted {
@@ -108,7 +108,7 @@ impl Executor {
         };
         let (ok, detail) = match check().await {
             // It may have been compiled for the columns of a moment ago.
-            Err(error) if error.code == code::SQL_ERROR => {
+            Err(error) if error.code == Code::SqlError => {
                 self.forget_shapes();
                 check().await?
             }
@@ -162,5 +162,5 @@ fn of_row(row: Row) -> Receipt {
 }
 
 fn unknown(what: &str) -> Error {
-    Error::new("INVALID_ARGUMENT", format!("The published context has no such {what}."))
+    Error::new(Code::InvalidArgument, format!("The published context has no such {what}."))
 }

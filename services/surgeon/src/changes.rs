@@ -4,7 +4,7 @@ use anyhow::Result;
 use plumbline_bus::Recalled;
 use plumbline_context::{Context, Status, Table};
 use plumbline_proto::source_call::Kind;
-use plumbline_proto::{GoldChange, MetricChange, MetricQuery, Proposal, Receipt, cells};
+use plumbline_proto::{Code, GoldChange, MetricChange, MetricQuery, Proposal, Receipt, cells};
 use serde_json::{Value, json};
 
 use crate::case;
@@ -85,7 +85,7 @@ async fn value(services: &Services, at: &Revision, domain: &str, metric: &str) -
     };
     Ok(match result {
         Ok(receipt) => first_rows(&receipt),
-        Err(error) if error.code == "TABLE_NOT_ALLOWED" => "unknown until published".to_owned(),
+        Err(error) if error.code == Code::TableNotAllowed => "unknown until published".to_owned(),
         Err(_) => "fails".to_owned(),
     })
 }

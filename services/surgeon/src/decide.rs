@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use plumbline_context::Files;
 use plumbline_eval::Outcome;
-use plumbline_proto::{Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
+use plumbline_proto::{Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
 
 use crate::git::Repository;
 use crate::mend::{self, Mend, Patch};
@@ -154,7 +154,7 @@ fn signed(proposal: Proposal, decision: &Decision) -> Proposal {
 }
 
 fn gate_failed(why: &str) -> Error {
-    Error::new("GATE_FAILED", format!("Nothing was merged. {why}"))
+    Error::new(Code::GateFailed, format!("Nothing was merged. {why}"))
 }
 
 fn not_now(proposal: &Proposal, act: &str) -> Error {
@@ -167,5 +167,5 @@ fn not_now(proposal: &Proposal, act: &str) -> Error {
         Status::Rejected => "was rejected",
         Status::Working | Status::Unspecified => "is still being worked on",
     };
-    Error::new("WRONG_STATUS", format!("The proposal {state}, so it can't be {act}."))
+    Error::new(Code::WrongStatus, format!("The proposal {state}, so it can't be {act}."))
 }

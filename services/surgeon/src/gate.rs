@@ -71,8 +71,7 @@ async fn live(services: &Services, at: &Revision, files: &[String]) -> Result<Fa
     for domain in at.context.domains.values() {
         for table in &domain.tables {
             if files.contains(&table.file) {
-                let failed =
-                    plumbline_onboarding::failed_checks(&services.0, &at.commit, domain, table);
+                let failed = services.failed_checks(&at.commit, domain, table);
                 for (check, detail) in failed.await? {
                     failures.insert((table.file.clone(), check), detail);
                 }

@@ -1,14 +1,12 @@
 //! The context's git remote. Each piece of work has a bare clone of its own, so nothing is left over
 //! from a crash, and no file of the repository is ever checked out or run.
 
-use std::process::{Output, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use plumbline_context::Files;
-use plumbline_proto::{Bundle, Error, Proposal};
-use plumbline_runtime::{Secret, env};
+use plumbline_proto::{Bundle, Code, Error, Proposal};
+use plumbline_runtime::{Secret, env, git};
 use reqwest::Url;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -16,8 +14,6 @@ use tokio::process::Command;
 const PATIENCE: Duration = Duration::from_secs(120);
 const NAME: &str = "Plumbline surgeon";
 const EMAIL: &str = "surgeon@plumbline.invalid";
-const INHERITED: &str = "PATH HOME TMPDIR SSH_AUTH_SOCK GIT_SSH_COMMAND GIT_EXEC_PATH GIT_SSL_CAINFO \
-                         SSL_CERT_FILE SSL_CERT_DIR http_proxy https_proxy HTTPS_PROXY no_proxy NO_PROXY";
 /// Lets a local repository that has the branch checked out take a push, if its files are unchanged.
 const LOCAL_RECEIVER: &str =
     "--receive-pack=git -c receive.denyCurrentBranch=updateInstead receive-pack";
@@ -66,19 +62,11 @@ impl Remote {
 
     /// git, with none of this process's other secrets and no way to prompt.
     fn git(&self) -> Result<Command> {
-        let mut git = Command::new("git");
-        let inherited =
-            INHERITED.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?)));
-        git.env_clear().envs(inherited).stdin(Stdio::null()).kill_on_drop(true);
-        git.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_TERMINAL_PROMPT", "0")]);
-        git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file");
-        // A redirect would carry the token to another host.
-        git.args(["-c", "http.followRedirects=false", "-c", "gc.auto=0"]);
+        let mut git = git::isolated();
+        git::inherit(&mut git, &["HOME", "SSH_AUTH_SOCK", "GIT_SSH_COMMAND"]);
+        git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file").args(["-c", "gc.auto=0"]);
         if let Some(token) = &self.token {
-            let login =
-                BASE64_STANDARD.encode(format!("x-access-token:{}", token.reveal()?.trim()));
-            git.envs([("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "http.extraHeader")]);
-            git.env("GIT_CONFIG_VALUE_0", format!("Authorization: Basic {login}"));
+            git::send_token(&mut git, None, token.reveal()?.trim());
         }
         Ok(git)
     }
@@ -100,7 +88,7 @@ pub struct Repository {
 impl Repository {
     pub async fn bundle(&self, commit: &str) -> Result<Bundle> {
         let (folder, commit) = (self.folder.path().to_owned(), commit.to_owned());
-        tokio::task::spawn_blocking(move || plumbline_onboarding::bundle_at(&folder, &commit))
+        tokio::task::spawn_blocking(move || plumbline_client::bundle::bundle_at(&folder, &commit))
             .await?
     }
 
@@ -125,8 +113,8 @@ impl Repository {
     }
 
     pub async fn diff(&self, from: &str, to: &str) -> Result<String> {
-        let diff = output(self.git()?.args(["diff", "--no-ext-diff", from, to])).await?;
-        Ok(String::from_utf8_lossy(&diff.stdout).into_owned())
+        let diff = git::run(self.git()?.args(["diff", "--no-ext-diff", from, to])).await?;
+        Ok(String::from_utf8_lossy(&diff).into_owned())
     }
 
     /// Both edits of one text, unless they conflict.
@@ -136,8 +124,8 @@ impl Repository {
         for (name, text) in [("ours", ours), ("old", old), ("theirs", theirs)] {
             git.arg(self.scratch(name, text).await?);
         }
-        let merged = output(&mut git).await?;
-        Ok(merged.status.success().then(|| String::from_utf8_lossy(&merged.stdout).into_owned()))
+        let merged = git::run(&mut git).await.ok();
+        Ok(merged.map(|text| String::from_utf8_lossy(&text).into_owned()))
     }
 
     /// Whether the commit is in the branch's history.
@@ -157,7 +145,7 @@ impl Repository {
             let fetched = self.fetch(branch).await?;
             let committer = self.run(&["log", "-1", "--format=%ce", &fetched]).await?;
             let message = format!("{branch} has a person's commits. Merge or delete it with git.");
-            ensure!(committer == EMAIL, Error::new("BRANCH_CHANGED", message));
+            ensure!(committer == EMAIL, Error::new(Code::BranchChanged, message));
         }
         self.push(&[&format!("--force-with-lease={name}:{tip}"), &format!("{commit}:{name}")]).await
     }
@@ -166,7 +154,7 @@ impl Repository {
     pub async fn fast_forward(&self, commit: &str) -> Result<()> {
         let pushed = self.push(&[&format!("{commit}:refs/heads/{}", self.branch)]).await;
         let refused = |error| format!("{} did not take the commit. {error:#}", self.branch);
-        Ok(pushed.map_err(|error| Error::new("MERGE_REFUSED", refused(error)))?)
+        Ok(pushed.map_err(|error| Error::new(Code::MergeRefused, refused(error)))?)
     }
 
     async fn push(&self, arguments: &[&str]) -> Result<()> {
@@ -200,15 +188,8 @@ impl Repository {
     }
 }
 
-async fn output(git: &mut Command) -> Result<Output> {
-    let output = tokio::time::timeout(PATIENCE, git.output()).await;
-    output.map_err(|_| anyhow!("git took over two minutes"))?.context("can't run git. Install it")
-}
-
 async fn run(git: &mut Command) -> Result<String> {
-    let output = output(git).await?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let complaint: Vec<_> = complaint.split_whitespace().collect();
-    ensure!(output.status.success(), "git failed: {}", complaint.join(" "));
-    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let output = tokio::time::timeout(PATIENCE, git::run(git)).await;
+    let output = output.map_err(|_| anyhow!("git took over two minutes"))??;
+    Ok(String::from_utf8_lossy(&output).trim().to_owned())
 }

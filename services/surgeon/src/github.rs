@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use plumbline_proto::{Error, Proposal};
+use plumbline_proto::{Code, Error, Proposal};
 use plumbline_runtime::{Secret, env};
 use reqwest::{Method, StatusCode, Url, redirect};
 use serde_json::{Value, json};
@@ -111,7 +111,7 @@ impl GitHub {
                 break;
             }
         }
-        bail!(Error::new("MERGE_REFUSED", refusal.unwrap_or_default()))
+        bail!(Error::new(Code::MergeRefused, refusal.unwrap_or_default()))
     }
 
     pub async fn close(&self, proposal: &Proposal) -> Result<()> {

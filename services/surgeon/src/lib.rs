@@ -26,7 +26,7 @@ use anyhow::{Context as _, Result};
 pub use config::Config;
 pub use git::Remote;
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Shelf};
-use plumbline_proto::{Case, DecisionOutcome, Error, Proposal, ServiceStatus, SourceStatus};
+use plumbline_proto::{Case, Code, DecisionOutcome, Error, Proposal, ServiceStatus, SourceStatus};
 use plumbline_runtime::CancellationToken;
 use tokio::sync::Mutex;
 
@@ -74,10 +74,10 @@ impl Surgeon {
         let outcome = match self.decide(id, &entry.decode()?).await {
             Ok(proposal) => DecisionOutcome { proposal: Some(proposal), error: None },
             Err(error) => {
-                let other = |error| Error::new("UNAVAILABLE", format!("{error:#}"));
+                let other = |error| Error::new(Code::Unavailable, format!("{error:#}"));
                 let error: Error = error.downcast().unwrap_or_else(other);
                 plumbline_runtime::telemetry::Span::with_current(|span| {
-                    span.fail_or_refuse(&error.code)
+                    span.fail_or_refuse(&error)
                 });
                 tracing::warn!(proposal = id, %error, "a decision was not carried out");
                 DecisionOutcome { proposal: None, error: Some(error) }

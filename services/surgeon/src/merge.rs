@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use plumbline_bus::Shelf;
-use plumbline_onboarding::bundle_of;
+use plumbline_client::bundle::bundle_of;
 use plumbline_proto::{Proposal, ProposalStatus as Status, PublishRequest, Superseded};
 
 use crate::git::Repository;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_onboarding::bundle_of;
+use plumbline_client::bundle::bundle_of;
 use plumbline_proto::{Gate, GateOutcome, Proposal, ProposalStatus as Status};
 use plumbline_runtime::retry;
 

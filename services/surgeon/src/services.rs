@@ -2,16 +2,22 @@
 
 use anyhow::Result;
 use plumbline_client::Client;
-use plumbline_context::{BankQuestion, Context, Files};
+use plumbline_client::inspect::{Inspector, check_table};
+use plumbline_context::{BankQuestion, Context, Domain, Files, Table};
 use plumbline_eval::Scored;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{
-    Bundle, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
+    Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
 };
 
 /// Errors that say nothing of the call that met them.
-const OUTAGES: [&str; 5] =
-    ["UNAUTHENTICATED", "FORBIDDEN", "UNAVAILABLE", "OVERLOADED", "SOURCE_UNAVAILABLE"];
+const OUTAGES: [Code; 5] = [
+    Code::Unauthenticated,
+    Code::Forbidden,
+    Code::Unavailable,
+    Code::Overloaded,
+    Code::SourceUnavailable,
+];
 
 pub struct Services(pub Client);
 
@@ -28,6 +34,17 @@ impl Revision {
 }
 
 impl Services {
+    /// The live checks of a stored bundle's table that fail, each with what it said.
+    pub async fn failed_checks(
+        &self,
+        commit: &str,
+        domain: &Domain,
+        table: &Table,
+    ) -> Result<Vec<(String, String)>> {
+        let checks = check_table(&Inspector::of_stored(&self.0, commit), domain, table).await?;
+        Ok(checks.into_iter().filter(|it| !it.ok).map(|it| (it.check, it.detail)).collect())
+    }
+
     pub async fn store(&self, Bundle { commit, files }: Bundle) -> Result<Revision> {
         let request = PublishRequest { commit, files, store_only: true, ..Default::default() };
         self.0.publish(&request).await?;
@@ -59,7 +76,7 @@ impl Services {
         match self.0.inspect(&request).await {
             Ok(receipt) => Ok(Ok(receipt)),
             Err(error) => match error.downcast::<Error>()? {
-                outage if OUTAGES.contains(&outage.code.as_str()) => Err(outage.into()),
+                outage if OUTAGES.contains(&outage.code()) => Err(outage.into()),
                 refusal => Ok(Err(refusal)),
             },
         }

@@ -1,7 +1,7 @@
 //! Finds the cells that a reference names.
 
 use bigdecimal::BigDecimal;
-use plumbline_proto::{Error, Receipt, cell};
+use plumbline_proto::{Code, Error, Receipt, cell};
 
 use super::constants::refused;
 use super::parse::{Reference, invalid};
@@ -55,7 +55,7 @@ impl<'a> Source<'a> {
         let Receipt { id, rows, truncated, .. } = self.receipt;
         if *truncated {
             let message = format!("{id} is truncated, so rows are missing. Aggregate in SQL.");
-            return Err(Error::new("RESULT_TRUNCATED", message));
+            return Err(Error::new(Code::ResultTruncated, message));
         }
         Ok((0..rows.len()).filter(|row| cell(&rows[*row], self.column).is_some()).collect())
     }

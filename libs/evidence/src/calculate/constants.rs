@@ -1,7 +1,7 @@
 //! The numbers that a calculation may hold. Any other would let a guess pass as a result.
 
 use bigdecimal::{BigDecimal, One, ToPrimitive};
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 
 use super::parse::{Expression, Operator};
 
@@ -12,7 +12,7 @@ const CONVERSIONS: [u32; 17] =
     [4, 7, 12, 24, 28, 29, 30, 31, 52, 60, 90, 365, 366, 1_024, 1_440, 3_600, 86_400];
 
 pub fn refused(message: impl Into<String>) -> Error {
-    Error::new("CONSTANT_NOT_ALLOWED", message)
+    Error::new(Code::ConstantNotAllowed, message)
 }
 
 pub fn check(expression: &Expression) -> Result<(), Error> {

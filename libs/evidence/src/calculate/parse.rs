@@ -1,7 +1,7 @@
 //! The grammar of a calculation.
 
 use bigdecimal::BigDecimal;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 
 use crate::excerpt;
 use crate::text::numbers::decimal;
@@ -91,7 +91,7 @@ pub fn parse(source: &str) -> Result<Expression, Error> {
 }
 
 pub fn invalid(message: impl Into<String>) -> Error {
-    Error::new("INVALID_EXPRESSION", message)
+    Error::new(Code::InvalidExpression, message)
 }
 
 struct Parser<'a> {

@@ -1,4 +1,4 @@
-use plumbline_proto::{Error, FigureOrigin, Passage, Receipt, ReceiptKind};
+use plumbline_proto::{Code, Error, FigureOrigin, Passage, Receipt, ReceiptKind};
 
 use super::{result, trace};
 use crate::{Evidence, calculate, withhold};
@@ -90,7 +90,7 @@ fn nothing_comes_from_a_wrong_result_unless_a_sound_one_has_it_too() {
 
 #[test]
 fn a_failed_query_or_a_lookup_is_no_evidence() {
-    let failed = Receipt { error: Some(Error::new("TIMEOUT", "")), ..sales().receipt };
+    let failed = Receipt { error: Some(Error::new(Code::Timeout, "")), ..sales().receipt };
     let lookup = Receipt { kind: ReceiptKind::Lookup.into(), ..sales().receipt };
     for receipt in [failed, lookup] {
         let evidence = [Evidence { receipt, ..Evidence::default() }];

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use opentelemetry::trace::{Link, SpanKind, Status};
 use opentelemetry::{InstrumentationScope, KeyValue, SpanId, TraceId, Value};
 use opentelemetry_sdk::trace::{SpanData, SpanLinks};
+use plumbline_proto::{Code, Error};
 use tokio::task::futures::TaskLocalFuture;
 
 use crate::telemetry::export;
@@ -141,10 +142,12 @@ impl Span {
     }
 
     /// A failure if the code says that a service or a source let the caller down, or else a refusal.
-    pub fn fail_or_refuse(&self, code: &str) {
-        match code {
-            "UNAVAILABLE" | "SOURCE_UNAVAILABLE" | "TIMEOUT" | "MODEL_FAILED" => self.fail(code),
-            _ => self.refuse(code),
+    pub fn fail_or_refuse(&self, error: &Error) {
+        match error.code() {
+            Code::Unavailable | Code::SourceUnavailable | Code::Timeout | Code::ModelFailed => {
+                self.fail(&error.code)
+            }
+            _ => self.refuse(&error.code),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A table's columns: their types and ranges, and how its dates and times relate.
 
 use plumbline_context::Table;
-use plumbline_proto::{ColumnFacts, Error, TableFacts, cell};
+use plumbline_proto::{Code, ColumnFacts, Error, TableFacts, cell};
 use plumbline_sql_lexer::columns as columns_in;
 
 use super::survey::Measurement;
@@ -34,7 +34,7 @@ pub async fn read(database: &impl Database, table: &str) -> Result<Vec<ColumnFac
     let rows: Vec<_> = rows.collect();
     if rows.is_empty() {
         let message = format!("{table} does not exist, or is not granted to you. Check its name.");
-        return Err(Error::new("SQL_ERROR", message));
+        return Err(Error::new(Code::SqlError, message));
     }
     let timestamps = rows.iter().filter(|row| Type::parse(row[1]).is_any(&["DateTime"]));
     let timestamps: Vec<&str> = timestamps.map(|row| row[0]).collect();

@@ -1,7 +1,7 @@
 //! Takes measurements over a table's rows: all of them on a sample, and then, for a table that is
 //! larger, those that the sample can't settle on every row.
 
-use plumbline_proto::{Error, TableFacts, cell};
+use plumbline_proto::{Code, Error, TableFacts, cell};
 
 use crate::database::{Database, attempt};
 use crate::sql::{Reading, Select, Source, aliased, nested};
@@ -56,7 +56,7 @@ async fn pass<'a>(
                 let wanted = results.filter(|(at, it)| (it.record)(facts, cell(&row, *at)));
                 unsettled.extend(wanted.map(|(_, measurement)| measurement));
             }
-            Err(error) if batch.len() > 1 && sample.is_some() && error.code != "TIMEOUT" => {
+            Err(error) if batch.len() > 1 && sample.is_some() && error.code != Code::Timeout => {
                 let half = batch.split_off(batch.len() / 2);
                 batches.extend([half, batch]);
             }

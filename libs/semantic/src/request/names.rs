@@ -2,7 +2,7 @@
 
 use jiff::tz::TimeZone;
 use plumbline_context::{Dimension, Metric, Segment, Source, Status, Table, suggest};
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 
 use crate::{Setting, invalid};
 
@@ -16,7 +16,7 @@ pub fn readable<'a>(setting: &Setting<'a>, name: &str) -> Result<&'a Table, Erro
     let Some(table) = tables(setting).find(|table| table.table == name) else {
         let mend = suggest(name, tables(setting).map(|table| table.table.as_str()));
         let message = format!("`{name}` is not a table of the {} domain. {mend}", setting.domain);
-        return Err(Error::new("TABLE_NOT_ALLOWED", message));
+        return Err(Error::new(Code::TableNotAllowed, message));
     };
     if table.source == Source::Postgres {
         return Err(invalid(format!("`{name}` is in PostgreSQL. Query it there, with SQL.")));

@@ -333,8 +333,8 @@ fn a_view_must_pick_the_versions_of_each_table_that_it_reads() {
     ].into_iter().enumerate() {
         case.change(&format!("CREATE VIEW db.v{number} AS {select}"));
         let outcome = case.described(&file(&format!("v{number}"), "")).try_ask(json!({"metrics": ["total"]}));
-        let outcome = outcome.map(|it| super::brief(&super::cells_of(&it))).map_err(|error| error.code);
-        let wanted = if is_right { Ok("12".to_owned()) } else { Err(crate::NO_RELIABLE_FIGURE.to_owned()) };
+        let outcome = outcome.map(|it| super::brief(&super::cells_of(&it))).map_err(|error| error.code());
+        let wanted = if is_right { Ok("12".to_owned()) } else { Err(crate::NO_RELIABLE_FIGURE) };
         assert_eq!(outcome, wanted, "{select}");
     }
 }

@@ -1,5 +1,7 @@
 //! Finds everything that a syntax tree reads.
 
+use plumbline_proto::Code;
+
 use std::collections::BTreeSet;
 
 use super::columns::Names;
@@ -318,7 +320,7 @@ fn plain(structure: &Node, function: &Node) -> Result<(), Refusal> {
         Some(text) if !computes(text) => Ok(()),
         None if structure.name == "generateRandomStructure" => Ok(()),
         _ => Err(Refusal::new(
-            crate::code::OUTSIDE_SOURCE,
+            Code::OutsideSource,
             format!(
                 "Give {}() its columns as one string of names and types, with no DEFAULT or ALIAS.",
                 function.name

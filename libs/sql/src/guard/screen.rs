@@ -1,9 +1,11 @@
 //! What must be refused before the server sees the text: even `EXPLAIN AST` applies a query's
 //! settings, and runs a statement joined to it by `PARALLEL WITH`.
 
+use plumbline_proto::Code;
+
+use crate::Refusal;
 use crate::lex::{Kind, Token, at, before};
 use crate::lists::{HARMLESS, OUTSIDE};
-use crate::{Refusal, code};
 
 /// The number of tokens in the only statement, which is at least one.
 pub(super) fn one_statement(tokens: &[Token]) -> Result<usize, Refusal> {
@@ -23,7 +25,7 @@ pub(super) fn clauses(tokens: &[Token]) -> Result<(), Refusal> {
         }
         if token.is("INTO") && next(&["OUTFILE"]) {
             let message = "A query may not write a file. Send it again without INTO OUTFILE.";
-            return Err(Refusal::new(code::NOT_A_READ, message));
+            return Err(Refusal::new(Code::NotARead, message));
         }
         let modifier = at(tokens, index + 2, &["TOTALS", "ROLLUP", "CUBE", "FILL", "TIES"]);
         if token.is("PARALLEL") && next(&["WITH"]) && !modifier {

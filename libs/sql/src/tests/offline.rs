@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::Allowed;
 use crate::guard::check_offline;
-use crate::{Allowed, code};
 
 fn verdict(sql: &str) -> &'static str {
     let allowed = Allowed::new(&["shop.orders", "shop.rates"], None);
-    check_offline(sql, &["buyer"], &allowed).map_or_else(|refusal| refusal.code, |()| "")
+    check_offline(sql, &["buyer"], &allowed).map_or_else(|refusal| refusal.code.as_str(), |()| "")
 }
 
 #[test]
@@ -25,12 +25,12 @@ fn a_table_or_source_that_the_tokens_give_away_is_refused() {
         "joinGet('hr.pay', 'pay', id) > 0",
         "id IN (SELECT id FROM merge('hr', '.*'))",
     ] {
-        assert_eq!(verdict(sql), code::TABLE_NOT_ALLOWED, "{sql}");
+        assert_eq!(verdict(sql), "TABLE_NOT_ALLOWED", "{sql}");
     }
     for sql in ["file('a') != ''", "id IN (SELECT 1 FROM url('a'))", "id IN `remote`('a', b.c)"] {
-        assert_eq!(verdict(sql), code::OUTSIDE_SOURCE, "{sql}");
+        assert_eq!(verdict(sql), "OUTSIDE_SOURCE", "{sql}");
     }
-    assert_eq!(verdict("(SELECT 1 SETTINGS readonly = 0)"), code::SETTINGS_NOT_ALLOWED);
+    assert_eq!(verdict("(SELECT 1 SETTINGS readonly = 0)"), "SETTINGS_NOT_ALLOWED");
 }
 
 #[test]

@@ -1,5 +1,7 @@
+use plumbline_proto::Code;
+
+use crate::Allowed;
 use crate::postgres::check;
-use crate::{Allowed, code};
 
 fn allowed() -> Allowed {
     Allowed::new(&["app.users", "app.Plans", "open.*"], None)
@@ -20,18 +22,18 @@ fn a_read_gives_its_tables() {
 #[test]
 fn anything_else_is_refused_with_its_reason() {
     for (sql, code) in [
-        ("DELETE FROM app.users", code::NOT_A_READ),
-        ("WITH gone AS (DELETE FROM app.users RETURNING *) SELECT * FROM gone", code::NOT_A_READ),
-        ("SELECT * INTO made FROM app.users", code::NOT_A_READ),
-        ("SELECT * FROM app.users FOR UPDATE", code::NOT_A_READ),
-        ("SELECT 1; COMMIT", code::MULTIPLE_STATEMENTS),
-        ("SELECT pg_read_file('made-up')", code::OUTSIDE_SOURCE),
-        ("SELECT set_config('statement_timeout', '0', true)", code::OUTSIDE_SOURCE),
-        ("SELECT query_to_xml('SELECT 1', true, true, '')", code::OUTSIDE_SOURCE),
-        ("SELECT (SELECT 1 FROM app.secrets)", code::TABLE_NOT_ALLOWED),
-        ("SELECT * FROM pg_catalog.pg_authid", code::TABLE_NOT_ALLOWED),
-        ("SELECT * FROM pg_roles", code::TABLE_NOT_ALLOWED),
-        ("SELEC 1", code::SYNTAX_ERROR),
+        ("DELETE FROM app.users", Code::NotARead),
+        ("WITH gone AS (DELETE FROM app.users RETURNING *) SELECT * FROM gone", Code::NotARead),
+        ("SELECT * INTO made FROM app.users", Code::NotARead),
+        ("SELECT * FROM app.users FOR UPDATE", Code::NotARead),
+        ("SELECT 1; COMMIT", Code::MultipleStatements),
+        ("SELECT pg_read_file('made-up')", Code::OutsideSource),
+        ("SELECT set_config('statement_timeout', '0', true)", Code::OutsideSource),
+        ("SELECT query_to_xml('SELECT 1', true, true, '')", Code::OutsideSource),
+        ("SELECT (SELECT 1 FROM app.secrets)", Code::TableNotAllowed),
+        ("SELECT * FROM pg_catalog.pg_authid", Code::TableNotAllowed),
+        ("SELECT * FROM pg_roles", Code::TableNotAllowed),
+        ("SELEC 1", Code::SyntaxError),
     ] {
         assert_eq!(check(sql, &allowed()).unwrap_err().code, code, "{sql}");
     }

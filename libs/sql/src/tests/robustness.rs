@@ -1,9 +1,9 @@
-use plumbline_proto::Column;
+use plumbline_proto::{Code, Column};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::lints::{context, lint};
-use crate::{Allowed, code, constant_columns, guard, lex, postgres, quote_name, quote_text};
+use crate::{Allowed, constant_columns, guard, lex, postgres, quote_name, quote_text};
 
 const WORDS: &str = "SELECT FROM WITH AS JOIN ON USING WHERE GROUP BY ALL UNION DISTINCT CASE WHEN THEN \
     ELSE END IN AND ARRAY LIMIT APPLY FORMAT OVER HAVING ORDER PARTITION DESC FINAL OR row_number argMax arrayJoin sum if count d.stock d.lines x at 1 0 'é' * , , . = ? : -> ;";
@@ -59,11 +59,8 @@ fn quoted_text_stays_one_token() {
 fn size_and_nesting_have_limits() {
     let deep = format!("SELECT {}1{}", "(".repeat(5000), ")".repeat(5000));
     for sql in [deep, format!("SELECT '{}'", "a".repeat(200_000))] {
-        assert_eq!(guard::begin(&sql, &Allowed::default()).unwrap_err().code, code::SQL_TOO_LARGE);
-        assert_eq!(
-            postgres::check(&sql, &Allowed::default()).unwrap_err().code,
-            code::SQL_TOO_LARGE
-        );
+        assert_eq!(guard::begin(&sql, &Allowed::default()).unwrap_err().code, Code::SqlTooLarge);
+        assert_eq!(postgres::check(&sql, &Allowed::default()).unwrap_err().code, Code::SqlTooLarge);
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use plumbline_context::suggest;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use serde_json::{Map, Value};
 
-use crate::tools::{Spec, code, parameter};
+use crate::tools::{Spec, parameter};
 
 pub(crate) const HOST_ID: &str = "hostId";
 const MAX_JSON: usize = 128_000;
@@ -66,7 +66,7 @@ impl Spec {
     /// Reads a call's JSON object. A null or an empty string counts as left out, a number may be
     /// in quotes, and `last_hours` stands for `lastHours`.
     pub fn arguments(&self, json: &str) -> Result<Arguments, Error> {
-        self.accept(json).map_err(|message| Error::new(code::BAD_ARGUMENTS, message))
+        self.accept(json).map_err(|message| Error::new(Code::BadArguments, message))
     }
 
     fn accept(&self, json: &str) -> Result<Arguments, String> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use plumbline_context::{Files, Problem, suggest};
+use plumbline_proto::Code;
 use plumbline_sql::{Allowed, guard};
 use serde_json::Value;
 
@@ -150,7 +151,7 @@ impl Check<'_> {
         // The rest of the guard needs a server, and runs at each call.
         if let Ok(statement) = sql.fill(&sql.conditions(), &samples)
             && let Err(refusal) = guard::begin(&statement.written, &Allowed::default())
-            && refusal.code != plumbline_sql::code::TABLE_NOT_ALLOWED
+            && refusal.code != Code::TableNotAllowed
         {
             self.at("sql:", "The guard refuses the SQL.", &refusal.message);
         }

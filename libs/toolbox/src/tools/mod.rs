@@ -20,9 +20,3 @@ pub use toolbox::{Toolbox, builtin_files};
 
 /// The built-in domain, and the one that may use a tool whose file names none.
 pub const OPS: &str = "ops";
-
-/// Error codes.
-pub mod code {
-    pub const BAD_ARGUMENTS: &str = "BAD_ARGUMENTS";
-    pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
-}

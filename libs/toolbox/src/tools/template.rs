@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_sql::quote_text;
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::tools::{Arguments, code};
+use crate::tools::Arguments;
 
 /// The parameter that holds a LIKE pattern for the ids of the asking domain's own queries.
 pub const OWN_QUERIES: &str = "ownQueries";
@@ -118,7 +118,7 @@ impl Template {
         let sql = lines.join("\n");
         let mut parameters = BTreeMap::new();
         for (name, _) in placeholders(&sql) {
-            let missing = || Error::new(code::BAD_ARGUMENTS, format!("Give `{name}` a value."));
+            let missing = || Error::new(Code::BadArguments, format!("Give `{name}` a value."));
             parameters.insert(name.to_owned(), plain(arguments.get(name).ok_or_else(missing)?));
         }
         let written = PIECE.replace_all(&sql, |piece: &Captures| {

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 use plumbline_context::{Context, Files, suggest};
-use plumbline_proto::{Error, ToolCall};
+use plumbline_proto::{Code, Error, ToolCall};
 
-use crate::tools::{Spec, check, code, read};
+use crate::tools::{Spec, check, read};
 
 type Specs = BTreeMap<String, Arc<Spec>>;
 
@@ -73,7 +73,7 @@ impl Toolbox {
         self.of_domain(domain).find(|spec| spec.name == name).ok_or_else(|| {
             let name: String = name.chars().take(60).collect();
             let advice = suggest(&name, self.of_domain(domain).map(|spec| spec.name.as_str()));
-            Error::new(code::UNKNOWN_TOOL, format!("{domain} has no tool `{name}`. {advice}"))
+            Error::new(Code::UnknownTool, format!("{domain} has no tool `{name}`. {advice}"))
         })
     }
 

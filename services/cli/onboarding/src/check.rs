@@ -4,17 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, stream};
-use plumbline_client::Client;
-use plumbline_context::{Context, Domain, Problem, Problems, Source, Table};
-use plumbline_proto::Error;
-use plumbline_proto::source_call::Kind;
+use plumbline_client::bundle::{bundle_of, chosen_domains, files_in};
+use plumbline_client::inspect::{AT_ONCE, Inspector, LiveCheck, check_table};
+use plumbline_client::output::{count, exit_code, show};
+use plumbline_context::{Context, Problem, Problems, Table};
 use serde::Serialize;
-
-use crate::bundle::{bundle_of, files_in};
-use crate::inspect::{AT_ONCE, Inspector, fields};
-use crate::output::{count, exit_code, show};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -53,17 +49,6 @@ struct Checked {
     live: Vec<LiveCheck>,
 }
 
-#[derive(Serialize)]
-struct LiveCheck {
-    table: String,
-    check: String,
-    ok: bool,
-    detail: String,
-    /// `warning` or `note`, for a check that passes and still has something to say.
-    #[serde(skip)]
-    remark: String,
-}
-
 pub async fn run(args: Args) -> Result<ExitCode> {
     let mut checked =
         match files_in(&args.path).and_then(|files| Ok(plumbline_catalog::check(files)?)) {
@@ -92,7 +77,7 @@ async fn examine(context: &Context, args: &Args) -> Result<Checked> {
         let tables =
             chosen.iter().flat_map(|domain| domain.tables.iter().map(move |table| (domain, table)));
         let runs = tables.map(async |(domain, table)| {
-            anyhow::Ok((table, run_live(&inspector, domain, table).await?))
+            anyhow::Ok((table, check_table(&inspector, domain, table).await?))
         });
         let runs: Vec<_> = stream::iter(runs).buffered(AT_ONCE).try_collect().await?;
         for (table, checks) in runs {
@@ -109,60 +94,6 @@ async fn examine(context: &Context, args: &Args) -> Result<Checked> {
         }
     }
     Ok(checked)
-}
-
-/// The domain of that name, or all of them.
-pub fn chosen_domains<'a>(context: &'a Context, name: Option<&str>) -> Result<Vec<&'a Domain>> {
-    let Some(name) = name else { return Ok(context.domains.values().collect()) };
-    let Some(domain) = context.domains.get(name) else {
-        let names: Vec<_> = context.domains.keys().map(String::as_str).collect();
-        bail!("there is no domain {name:?}. Give one of: {}", names.join(", "));
-    };
-    Ok(vec![domain])
-}
-
-/// The live checks of a stored bundle's table that fail, each with what it said.
-pub async fn failed_checks(
-    client: &Client,
-    commit: &str,
-    domain: &Domain,
-    table: &Table,
-) -> Result<Vec<(String, String)>> {
-    let checks = run_live(&Inspector::of_stored(client, commit), domain, table).await?;
-    Ok(checks.into_iter().filter(|it| !it.ok).map(|it| (it.check, it.detail)).collect())
-}
-
-async fn run_live(inspector: &Inspector, domain: &Domain, table: &Table) -> Result<Vec<LiveCheck>> {
-    let live = |check: &str, ok, detail: &str| LiveCheck {
-        table: table.table.clone(),
-        check: check.to_owned(),
-        ok,
-        detail: detail.to_owned(),
-        remark: String::new(),
-    };
-    // Describing comes first, so that a missing table is one mistake and not one for each metric.
-    if let Err(error) = inspector.call(&domain.name, Kind::Describe(table.table.clone())).await {
-        return Ok(vec![live("the table can be read", false, &about_table(error)?)]);
-    }
-    let mut checks = vec![live("the table can be read", true, "")];
-    if table.source == Source::Clickhouse {
-        match inspector.call(&domain.name, Kind::CheckTable(table.table.clone())).await {
-            Ok(receipt) => {
-                let rows = fields(&receipt, ["check", "ok", "detail", "remark"]);
-                checks.extend(rows.map(|[check, ok, detail, remark]| LiveCheck {
-                    remark: remark.to_owned(),
-                    ..live(check, ok == "1", detail)
-                }));
-            }
-            Err(error) => checks.push(live("its checks run", false, &about_table(error)?)),
-        }
-    }
-    Ok(checks)
-}
-
-/// A refusal's message. A gateway that can't be reached is no mistake of the table's.
-fn about_table(error: anyhow::Error) -> Result<String> {
-    Ok(error.downcast::<Error>()?.message)
 }
 
 fn problem(context: &Context, table: &Table, check: &LiveCheck) -> Problem {

@@ -6,17 +6,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use jiff::Timestamp;
+use plumbline_client::bundle::{bundle_of, chosen_domains, files_in};
+use plumbline_client::inspect::Inspector;
+use plumbline_client::output::{exit_code, show};
 use plumbline_context::Context;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{MetricQuery, Receipt};
 use plumbline_question_parser::{Explanation, Found, Lookup, Part, Question, Reading, Vocabulary};
 use plumbline_semantic::Setting;
 use serde::Serialize;
-
-use crate::bundle::{bundle_of, files_in};
-use crate::check::chosen_domains;
-use crate::inspect::Inspector;
-use crate::output::{exit_code, show};
 
 const MOST_LOOKUP_ROUNDS: usize = 8;
 

@@ -1,21 +1,14 @@
 //! Internal: the `plumbline context` commands, which draft, check and publish a context repo.
 
-mod bundle;
 mod check;
 mod explain;
 mod init;
-mod inspect;
-mod output;
 mod publish;
 mod schema;
 #[cfg(test)]
 mod tests;
 
 use std::process::ExitCode;
-
-pub use bundle::{bundle_at, bundle_named, bundle_of, files_in};
-pub use check::{chosen_domains, failed_checks};
-pub use output::{exit_code, show, to_yaml};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

@@ -7,12 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use plumbline_client::Client;
+use plumbline_client::bundle::{bundle_at, bundle_named, bundle_of, files_in};
+use plumbline_client::output::show;
 use plumbline_context::Files;
 use plumbline_proto::{Bundle, PublishRequest};
 use serde::Serialize;
-
-use crate::bundle::{bundle_at, bundle_named, bundle_of, files_in};
-use crate::output::show;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use plumbline_client::output::show;
 use serde_json::{Map, Value};
-
-use crate::output::show;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -11,7 +11,7 @@ const AFTERWARDS: &str =
 
 /// A partial revoke leaves the rest of a wider grant in place, and gives nobody anything.
 pub fn statements(path: &Path, readers: &[String]) -> Result<String> {
-    let context = plumbline_catalog::check_form(plumbline_onboarding::files_in(path)?)
+    let context = plumbline_catalog::check_form(plumbline_client::bundle::files_in(path)?)
         .context("the context has mistakes")?;
     let readers: Vec<_> = readers.iter().map(|name| quote_name(name)).collect();
     let mut lines = Vec::new();

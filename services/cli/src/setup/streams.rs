@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use plumbline_bus::{Bus, Config, Identity, Retention};
+use plumbline_catalog::Contexts;
 use plumbline_runtime::retry;
 use plumbline_surgeon::Remote;
 
@@ -40,7 +41,7 @@ pub async fn run() -> Result<()> {
 
 async fn publish_first(bus: &Bus, remote: &Remote) -> Result<String> {
     let clone = remote.fetch().await.context("can't fetch PLUMBLINE_CONTEXT_GIT_URL")?;
-    Ok(match bus.publish_first_context(clone.bundle(&clone.head).await?).await? {
+    Ok(match Contexts::new(bus).publish_first(clone.bundle(&clone.head).await?).await? {
         true => format!("Published the context {}.", clone.head),
         false => "Another context was published meanwhile, and stays.".to_owned(),
     })

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
-use plumbline_onboarding::{bundle_at, files_in};
+use plumbline_client::bundle::{bundle_at, files_in};
 use plumbline_proto::Bundle;
+use plumbline_runtime::git;
 
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../context-repo");
 
@@ -99,16 +99,7 @@ fn commit(repository: &Path, message: &str) -> Result<()> {
 
 /// The user's own git settings, such as signing and hooks, are not for these repositories.
 fn git(repository: &Path, arguments: &[&str]) -> Result<()> {
-    let mut command = Command::new("git");
-    command.arg("-C").arg(repository).args(arguments).env_clear();
-    command
-        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
-        .env("GIT_CONFIG_NOSYSTEM", "1");
-    let output = command.output().context("can't run git. Install it")?;
-    ensure!(
-        output.status.success(),
-        "git failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(())
+    let mut command = git::isolated();
+    command.env("GIT_CONFIG_NOSYSTEM", "1").arg("-C").arg(repository).args(arguments);
+    git::run_blocking(&mut command).map(drop)
 }

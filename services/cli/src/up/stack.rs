@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::{Bus, Identity, Retention, authorization};
+use plumbline_catalog::Contexts;
 use plumbline_devstack::{Port, nats, password};
 use plumbline_proto::{Bundle, PublishRequest, ServiceStatus};
 use plumbline_runtime::{Secret, env};
@@ -93,12 +94,8 @@ impl<'a> Stack<'a> {
         let note = self.folder.join("published");
         if self.has_no_context().await? || fs::read_to_string(&note).ok().as_ref() != Some(&commit)
         {
-            self.bus
-                .publish_context(PublishRequest {
-                    commit: commit.clone(),
-                    files,
-                    ..Default::default()
-                })
+            Contexts::new(&self.bus)
+                .publish(PublishRequest { commit: commit.clone(), files, ..Default::default() })
                 .await?;
             fs::write(note, commit)?;
         }

@@ -6,13 +6,13 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use bytes::Bytes;
-use plumbline_proto::Caller;
+use plumbline_proto::{Caller, Code};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::Gateway;
 use crate::admin::Admin;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::visitor::Visitor;
 
 pub struct Who(pub Caller);
@@ -72,7 +72,7 @@ impl<S: Send + Sync> FromRequest<S> for Whole {
         let body = Bytes::from_request(request, state).await;
         body.map(Self).map_err(|rejection| match rejection.status() {
             StatusCode::PAYLOAD_TOO_LARGE => {
-                ApiError::new(Class::TooLarge, "TOO_LARGE", "The body is too large.")
+                ApiError::new(Code::TooLarge, "The body is too large.")
             }
             _ => ApiError::invalid(rejection.body_text()),
         })

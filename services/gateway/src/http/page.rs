@@ -6,14 +6,14 @@ use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
 use plumbline_bus::Identity;
-use plumbline_proto::{AskRequest, Caller, Receipt, SourceCall, ToolCall, source_call};
+use plumbline_proto::{AskRequest, Caller, Code, Receipt, SourceCall, ToolCall, source_call};
 use plumbline_toolbox::tools::OPS;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::extract::{Options, Who};
 use super::{Reply, Shared};
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::sources::succeeded;
 use crate::{Gateway, catalogue};
 
@@ -80,7 +80,7 @@ async fn run_tool(
 ) -> Reply<Receipt> {
     if !caller.may_ask(&gateway.contexts.published().await?.domains[OPS].spec.groups) {
         let message = "Dashboards are for those who may ask the ops domain.";
-        return Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message));
+        return Err(ApiError::new(Code::Forbidden, message));
     }
     let tool = ToolCall { name: name.to_owned(), arguments: arguments.to_string() };
     let call =

@@ -9,14 +9,14 @@ use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use plumbline_bus::Identity;
-use plumbline_proto::{ModelList, Session};
+use plumbline_proto::{Code, ModelList, Session};
 use plumbline_toolbox::tools::OPS;
 use serde::Deserialize;
 
 use super::extract::{Options, Who, text};
 use super::{Reply, Shared};
 use crate::Gateway;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 use crate::oidc::{ATTEMPT_TIME, Oidc, SignIn};
 use crate::visitor::{SESSION_COOKIE, Visitor};
 
@@ -48,7 +48,7 @@ async fn session(State(gateway): Shared, Extension(visitor): Extension<Visitor>)
             sign_in_offered,
             server_history: gateway.config.history.is_some(),
         })),
-        Err(error) if error.is(Class::Unauthenticated) => {
+        Err(error) if error.is(Code::Unauthenticated) => {
             Ok(Json(Session { sign_in_needed: true, sign_in_offered, ..Default::default() }))
         }
         Err(error) => Err(error),
@@ -101,7 +101,7 @@ async fn callback(
     let signing_in = async {
         if let Some(error) = options.error {
             let message = format!("The provider did not sign you in: {error:.64}.");
-            return Err(ApiError::new(Class::Unauthenticated, "SIGN_IN_FAILED", message));
+            return Err(ApiError::new(Code::SignInFailed, message));
         }
         let attempt = gateway.cookie(&headers, ATTEMPT_COOKIE).unwrap_or_default();
         let (next, person) = sign_in.finish(oidc, attempt, &options.state, &options.code).await?;

@@ -8,7 +8,7 @@ use plumbline_bus::Accepted;
 use plumbline_catalog::{Arguments, Catalog};
 use plumbline_context::{Domain, Table, suggest};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{AskRequest, Caller, SourceCall, ToolCall};
+use plumbline_proto::{AskRequest, Caller, Code, SourceCall, ToolCall};
 use plumbline_toolbox::tools::{OPS, Spec};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -143,7 +143,7 @@ impl Gateway {
             let tables = open.iter().flat_map(|domain| context.tables_of(domain));
             let mend = suggest(&table, tables.map(|it| it.table.as_str()));
             let message = format!("`{table:.100}` is not among your tables. {mend}");
-            return Err(plumbline_proto::Error::new("TABLE_NOT_ALLOWED", message).into());
+            return Err(plumbline_proto::Error::new(Code::TableNotAllowed, message).into());
         };
         let scope = AskRequest { domain: domain.name.clone(), host_id, ..Default::default() };
         let mut receipt = self.receipt(caller, scope, |_| Ok(Call::Describe(table))).await?;

@@ -3,13 +3,14 @@
 use anyhow::{Context, Result};
 use openidconnect::core::{CoreClient, CoreGenderClaim};
 use openidconnect::{AccessToken, ClientId, SubjectIdentifier, UserInfoClaims};
+use plumbline_proto::Code;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Oidc;
 use super::claims::{Claims, OtherClaims};
 use super::provider::Published;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 #[derive(Deserialize)]
 struct MemberObjects {
@@ -29,7 +30,7 @@ impl Oidc {
             let groups = self.groups_in_graph(&published, access).await.map_err(|error| {
                 tracing::warn!(error = format!("{error:#}"), "can't fetch a user's groups");
                 let message = "Your groups could not be fetched. The gateway's log says why.";
-                ApiError::new(Class::Unavailable, "GROUPS_UNKNOWN", message)
+                ApiError::new(Code::GroupsUnknown, message)
             })?;
             claims.set(groups_claim, groups.into());
         } else if [groups_claim, "email"].iter().any(|name| claims.get(name).is_null()) {

@@ -9,13 +9,14 @@ use openidconnect::core::CoreJsonWebKeySet;
 use openidconnect::{
     AsyncHttpClient, AuthType, AuthUrl, HttpRequest, HttpResponse, IssuerUrl, TokenUrl, UserInfoUrl,
 };
+use plumbline_proto::Code;
 use plumbline_runtime::is_loopback;
 use reqwest::{Url, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::time::Instant;
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// How soon a key that the provider has withdrawn stops working.
 const FRESH: Duration = Duration::from_secs(5 * 60);
@@ -177,7 +178,7 @@ pub fn is_multi_tenant(issuer: &IssuerUrl) -> bool {
 
 pub fn unavailable() -> ApiError {
     let message = "The identity provider can't be used now. The gateway's log says why.";
-    ApiError::new(Class::Unavailable, "UNAVAILABLE", message)
+    ApiError::new(Code::Unavailable, message)
 }
 
 fn secure(text: &str) -> Result<Url> {

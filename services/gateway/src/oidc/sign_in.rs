@@ -9,6 +9,7 @@ use openidconnect::{
     OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RequestTokenError,
     Scope, TokenResponse,
 };
+use plumbline_proto::Code;
 use plumbline_runtime::{Secret, env};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ use super::provider::{is_google, unavailable};
 use super::seal::Seal;
 use super::token::{self, Expected};
 use super::{Oidc, Person};
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// How long a person has at the provider.
 pub const ATTEMPT_TIME: Duration = Duration::from_secs(10 * 60);
@@ -175,5 +176,5 @@ impl SignIn {
 
 fn failed(reason: &str) -> ApiError {
     let message = format!("Sign-in failed. {reason} Start again at /auth/login.");
-    ApiError::new(Class::Unauthenticated, "SIGN_IN_FAILED", message)
+    ApiError::new(Code::SignInFailed, message)
 }

@@ -1,12 +1,12 @@
 //! Compares an answer's exact cells with a threshold.
 
 use bigdecimal::BigDecimal;
-use plumbline_proto::{Alert, Answer, Column, Error, cell};
+use plumbline_proto::{Alert, Answer, Code, Column, Error, cell};
 
 const MOST_DIGITS: usize = 100;
 
 fn unusable(message: impl Into<String>) -> Error {
-    Error::new("THRESHOLD_UNUSABLE", message)
+    Error::new(Code::ThresholdUnusable, message)
 }
 
 /// The bounds `above` and `below`.

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Shelf, question_id};
-use plumbline_proto::{Caller, SavedQuestion, SavedQuestionList, SavedRecord};
+use plumbline_proto::{Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord};
 use plumbline_runtime::env;
 use tokio::sync::Notify;
 
@@ -20,7 +20,7 @@ use self::schedule::Schedule;
 use self::webhooks::Webhooks;
 use crate::Gateway;
 use crate::accept::new_id;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const MOST_PER_USER: usize = 50;
 const MOST_NAME_BYTES: usize = 64;
@@ -58,7 +58,7 @@ impl Gateway {
         let others = all.iter().filter(|it| it.user == caller.user && it.id != saved.id);
         if others.count() >= MOST_PER_USER {
             let message = format!("You have {MOST_PER_USER} saved questions. Remove one first.");
-            return Err(ApiError::new(Class::Invalid, "TOO_MANY_SAVED", message));
+            return Err(ApiError::new(Code::TooManySaved, message));
         }
 
         self.check_target(&caller, &saved)?;
@@ -132,7 +132,7 @@ fn is_name(text: &str) -> bool {
 
 fn check(caller: &Caller, saved: &SavedQuestion) -> Result<(), ApiError> {
     if !caller.is_person() {
-        return Err(ApiError::new(Class::Forbidden, "FORBIDDEN", "Only a person saves questions."));
+        return Err(ApiError::new(Code::Forbidden, "Only a person saves questions."));
     }
     let message = if !is_name(&saved.name) {
         "name must be 1 to 64 letters, digits, hyphens and underscores."

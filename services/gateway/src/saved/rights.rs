@@ -1,10 +1,10 @@
 //! Whose rights a run has. They are worked out again for every run.
 
 use jiff::{SignedDuration, Timestamp};
-use plumbline_proto::{Caller, Error, SavedQuestion, SavedRecord};
+use plumbline_proto::{Caller, Code, Error, SavedQuestion, SavedRecord};
 
 use crate::Gateway;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 /// An identity provider can't be asked about someone who is away, so its word lasts this long.
 const VOUCHED_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
@@ -58,7 +58,7 @@ impl Gateway {
         let roles = self.roles_of(&runner).await?;
         if roles != self.roles_of(&channel).await? || roles != self.roles_of(saver).await? {
             let message = "The channel reads under other database roles than the saver does.";
-            return Err(ApiError::new(Class::Forbidden, "FORBIDDEN", message));
+            return Err(ApiError::new(Code::Forbidden, message));
         }
         Ok(runner)
     }
@@ -78,7 +78,7 @@ fn saver_now(
         None if keyed.len() == 1 => return Ok(keyed.remove(0)),
         None => "The key with which it was saved is gone.",
     };
-    Err(Error::new("SAVER_UNKNOWN", message))
+    Err(Error::new(Code::SaverUnknown, message))
 }
 
 #[cfg(test)]

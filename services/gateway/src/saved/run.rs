@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use plumbline_bus::{Identity, Key, Kind, Step, question_id};
 use plumbline_proto::{
-    Answer, AskRequest, Error, Receipt, ReceiptKind, RunOutcome, SAVED, SavedPost, SavedQuestion,
-    SavedRecord, SavedRun, SlackOutcome, Verdict,
+    Answer, AskRequest, Code, Error, Receipt, ReceiptKind, RunOutcome, SAVED, SavedPost,
+    SavedQuestion, SavedRecord, SavedRun, SlackOutcome, Verdict,
 };
 use plumbline_runtime::telemetry::{Span, SpanKind};
 
@@ -41,10 +41,10 @@ pub fn usable(answer: &Answer) -> Result<(), Error> {
         Verdict::Governed => return Ok(()),
         Verdict::Traced if answer.receipts.iter().all(is_reading) => return Ok(()),
         Verdict::Declined | Verdict::NeedsInput => {
-            Error::new("DECLINED", format!("The question was declined. {lead}"))
+            Error::new(Code::Declined, format!("The question was declined. {lead}"))
         }
         _ => answer.error.clone().unwrap_or_else(|| {
-            Error::new("NOT_GOVERNED", "The answer is neither governed nor a tool's reading.")
+            Error::new(Code::NotGoverned, "The answer is neither governed nor a tool's reading.")
         }),
     })
 }
@@ -128,7 +128,10 @@ impl Gateway {
         let reply = Key::new(&id, Kind::Outcome, &Identity::Slack.party(), Step::first_leg());
         let waiting = self.bus.call::<SlackOutcome>(&key, post, &reply);
         let outcome = tokio::time::timeout(SLACK_PATIENCE, waiting).await.map_err(|_| {
-            Error::new("POST_DELAYED", "The Slack service has not posted it yet, and may be down.")
+            Error::new(
+                Code::PostDelayed,
+                "The Slack service has not posted it yet, and may be down.",
+            )
         })??;
         Ok(outcome.error.map_or(Ok(()), Err)?)
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use croner::Cron;
 use jiff::Timestamp;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 
 const MOST_BYTES: usize = 256;
 /// Enough runs to meet every gap within a minute and within an hour.
@@ -13,7 +13,7 @@ const GAPS_CHECKED: usize = 130;
 pub struct Schedule(Cron);
 
 fn invalid(message: impl Into<String>) -> Error {
-    Error::new("INVALID_SCHEDULE", message)
+    Error::new(Code::InvalidSchedule, message)
 }
 
 impl Schedule {

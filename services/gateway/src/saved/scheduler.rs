@@ -9,14 +9,14 @@ use anyhow::Result;
 use futures::stream::{FuturesUnordered, StreamExt};
 use jiff::Timestamp;
 use plumbline_bus::{Shelf, question_id};
-use plumbline_proto::{Caller, RunOutcome, SavedRecord, SavedRun};
+use plumbline_proto::{Caller, Code, RunOutcome, SavedRecord, SavedRun};
 use plumbline_runtime::CancellationToken;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::schedule::Schedule;
 use crate::Gateway;
 use crate::accept::new_id;
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const LEASE_MS: i64 = 12_000;
 const RENEW_EVERY: Duration = Duration::from_secs(3);
@@ -117,7 +117,7 @@ impl Gateway {
         // A client that hangs up must not stop it between posting and recording that it did.
         let run = tokio::spawn(async move { self.run_leased(&id, false).await });
         let run = run.await.map_err(anyhow::Error::from)??;
-        run.ok_or_else(|| ApiError::new(Class::NotYet, "RUNNING", "It is running already."))
+        run.ok_or_else(|| ApiError::new(Code::Running, "It is running already."))
     }
 
     /// `None` when another has the lease, or it was changed or removed meanwhile.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use plumbline_proto::{Caller, Error, SavedPost};
+use plumbline_proto::{Caller, Code, Error, SavedPost};
 use plumbline_runtime::{Secret, retry};
 use reqwest::{StatusCode, Url, redirect};
 use serde::Deserialize;
 
-use crate::error::{ApiError, Class};
+use crate::error::ApiError;
 
 const VARIABLE: &str = "PLUMBLINE_WEBHOOKS";
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -68,12 +68,13 @@ impl Webhooks {
         let message = format!(
             "Give the name of a webhook that the operator lists in {VARIABLE}. Yours are: {yours}."
         );
-        Err(ApiError::new(Class::Forbidden, "WEBHOOK_NOT_LISTED", message))
+        Err(ApiError::new(Code::WebhookNotListed, message))
     }
 
     /// Tries again only after no connection, a 429 or a 5xx: a request that timed out may have arrived.
     pub async fn post(&self, name: &str, run: &str, post: &SavedPost) -> Result<(), Error> {
-        let failed = |why: String| Error::new("POST_FAILED", format!("The webhook {name} {why}."));
+        let failed =
+            |why: String| Error::new(Code::PostFailed, format!("The webhook {name} {why}."));
         let webhook = self.listed.get(name).ok_or_else(|| failed("is no longer listed".into()))?;
         let mut delays = retry::delays(Duration::from_millis(500), PATIENCE).take(RETRIES);
         loop {

@@ -80,7 +80,7 @@ pub fn offered(scope: Scope, loaded: &[String]) -> Vec<Tool> {
         }
         "search_documents" | "read_document" => has_tables && !settings.documents.is_empty(),
         "search_code" | "read_code" => has_tables && !settings.code.is_empty(),
-        "consult" | "hand_off" => scope.accepted.domains(scope.context).len() > 1,
+        "consult" | "hand_off" => scope.context.domains_of(&scope.accepted.caller).len() > 1,
         "read_guide" => prompt::clips_guide(scope.domain),
         "load_tools" => !groups(scope).is_empty(),
         _ => true,

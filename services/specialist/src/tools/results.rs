@@ -47,14 +47,15 @@ pub fn faults(scope: Scope, receipt: &Receipt) -> String {
 
 /// How to get at a table that was refused, if there is a way.
 fn elsewhere(scope: Scope, error: &Error) -> Option<String> {
-    let name = error.message.split(' ').next().filter(|_| error.code == "TABLE_NOT_ALLOWED")?;
+    let name = error.table.as_deref()?;
     let (owner, table) = scope.context.table(name)?;
     if table.source == Source::Postgres
         && scope.context.tables_of(scope.domain).any(|it| it.table == name)
     {
         return Some(" That table is in the application database: use query_postgres.".to_owned());
     }
-    let owner = scope.accepted.domain(scope.context, &owner.name).filter(|_| scope.may_refer)?;
+    let owner =
+        scope.context.domain_of(&scope.accepted.caller, &owner.name).filter(|_| scope.may_refer)?;
     Some(format!(" It belongs to the domain {}: use hand_off, or consult.", owner.name))
 }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use plumbline_proto::cell;
-use plumbline_warehouse::{Guarded, Job, Result, Warehouse, code};
+use plumbline_proto::{Code, cell};
+use plumbline_warehouse::{Guarded, Job, Result, Warehouse};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
@@ -57,7 +57,7 @@ impl Catalogue {
             Ok(true) => Ok(Sight::All),
             Ok(false) if ask(SEES_ANY).await? => Ok(Sight::Some),
             Ok(false) => Ok(Sight::OnlySystem),
-            Err(error) if error.code == code::SYNTAX_ERROR => Ok(Sight::All),
+            Err(error) if error.code == Code::SyntaxError => Ok(Sight::All),
             Err(error) => Err(error),
         }
     }

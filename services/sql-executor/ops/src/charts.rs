@@ -3,12 +3,11 @@
 use std::sync::LazyLock;
 
 use plumbline_context::suggest;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::{Arguments, Template};
 use plumbline_warehouse::Result;
 use regex::Regex;
 
-use crate::code;
 use crate::probe::Probe;
 use crate::report::Report;
 
@@ -23,7 +22,7 @@ pub(crate) async fn get_chart_data(probe: &Probe<'_>, arguments: &Arguments) -> 
     let chart = charts.rows.iter().find(|row| title(row).eq_ignore_ascii_case(wanted));
     let Some(sql) = chart.and_then(|row| charts.get(row, "query")) else {
         let advice = suggest(wanted, charts.rows.iter().map(title));
-        return Err(Error::new(code::NOT_FOUND, format!("There is no chart `{wanted}`. {advice}")));
+        return Err(Error::new(Code::NotFound, format!("There is no chart `{wanted}`. {advice}")));
     };
     let sql = MERGE.replace_all(sql, "system.$1");
     let sql =

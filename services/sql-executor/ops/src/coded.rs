@@ -1,12 +1,12 @@
 //! The tools that code implements. Each also has a file, with no SQL, in libs/toolbox/builtin/tools.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
 use crate::probe::Probe;
 use crate::report::Report;
-use crate::{advise, charts, code, diagnose, explain, facts, findings, stacks};
+use crate::{advise, charts, diagnose, explain, facts, findings, stacks};
 
 pub(crate) async fn run(name: &str, probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
     match name {
@@ -32,6 +32,6 @@ pub(crate) async fn run(name: &str, probe: &Probe<'_>, arguments: &Arguments) ->
         "list_recent_findings" => findings::list_recent_findings(probe, arguments).await,
         "record_finding" => findings::record_finding(probe, arguments).await,
         "explain_query" => explain::explain_query(probe, arguments).await,
-        _ => Err(Error::new(code::UNKNOWN_TOOL, format!("No code implements `{name}`."))),
+        _ => Err(Error::new(Code::UnknownTool, format!("No code implements `{name}`."))),
     }
 }

@@ -2,14 +2,14 @@
 //! which the caller takes after a person has confirmed that statement.
 
 use plumbline_context::Context;
-use plumbline_proto::{Error, Receipt, ToolCall};
+use plumbline_proto::{Code, Error, Receipt, ToolCall};
 use plumbline_sql::{TableName, quote_text};
 use plumbline_toolbox::tools::{Arguments, Toolbox};
 use plumbline_warehouse::{Guarded, Identity, Job, Result, Rows, Warehouse};
 
 use crate::probe::{self, Probe};
 use crate::report::Report;
-use crate::{Ops, code, secrets};
+use crate::{Ops, secrets};
 
 const PARTS: &str = include_str!("sql/optimize_target.sql");
 const QUERY: &str = "SELECT user, round(elapsed) AS seconds FROM system.processes \
@@ -45,7 +45,7 @@ impl Ops {
             "optimize_table" => optimize_table(&probe, &arguments).await?,
             "kill_query" => kill_query(&probe, &arguments).await?,
             "kill_mutation" => kill_mutation(&probe, &arguments).await?,
-            name => return Err(Error::new(code::UNKNOWN_TOOL, format!("{name} only reads."))),
+            name => return Err(Error::new(Code::UnknownTool, format!("{name} only reads."))),
         };
         Ok(Proposal { host_id: probe.job.host_id, statement, effect })
     }
@@ -60,7 +60,7 @@ impl Ops {
         self.require_control(warehouse)?;
         let Some(guarded) = Guarded::control(statement) else {
             let message = "Only a statement that a control tool proposed can be performed.";
-            return Err(Error::new(code::BAD_ARGUMENTS, message));
+            return Err(Error::new(Code::BadArguments, message));
         };
         let mut rows = warehouse.execute(Identity::Control, job, &guarded).await?;
         secrets::hide(&mut rows);
@@ -77,11 +77,11 @@ impl Ops {
     fn require_control(&self, warehouse: &Warehouse) -> Result<()> {
         if !self.config.control {
             let message = "Control tools are off. AGENT_ENABLE_CONTROL_TOOLS=true turns them on.";
-            return Err(Error::new(code::UNKNOWN_TOOL, message));
+            return Err(Error::new(Code::UnknownTool, message));
         }
         if !warehouse.has(Identity::Control) {
             let message = "Control tools need their own identity. Set PLUMBLINE_CONTROL_USER.";
-            return Err(Error::new(code::UNAVAILABLE, message));
+            return Err(Error::new(Code::Unavailable, message));
         }
         Ok(())
     }
@@ -153,6 +153,6 @@ async fn found<const N: usize>(
     missing: String,
 ) -> Result<[String; N]> {
     let rows = probe.query(sql, arguments).await?;
-    let row = rows.rows.first().ok_or_else(|| Error::new(code::NOT_FOUND, missing))?;
+    let row = rows.rows.first().ok_or_else(|| Error::new(Code::NotFound, missing))?;
     Ok(std::array::from_fn(|index| plumbline_proto::cell(row, index).unwrap_or("").to_owned()))
 }

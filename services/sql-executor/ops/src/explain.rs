@@ -3,13 +3,11 @@
 //! To plan a statement, ClickHouse runs its scalar subqueries and dictionary lookups and prints
 //! their values, so those are refused. It also runs IN subqueries, whose errors can quote a value.
 
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, Reason, cell};
 use plumbline_sql::guard::Planning;
 use plumbline_toolbox::tools::Arguments;
-use plumbline_warehouse::code::{ACCESS_DENIED, NOT_A_READ, SQL_ERROR};
 use plumbline_warehouse::{Job, Result, Rows};
 
-use crate::code;
 use crate::probe::Probe;
 use crate::report::Report;
 
@@ -33,23 +31,25 @@ impl Probe<'_> {
         let job = self.reader_job().await?;
         let select = self.warehouse.guard(&job, sql).await?;
         if !select.is_select() {
-            return Err(Error::new(NOT_A_READ, "Give a SELECT, without EXPLAIN before it."));
+            return Err(Error::new(Code::NotARead, "Give a SELECT, without EXPLAIN before it."));
         }
         if select.planning() == Planning::ShowsValues {
             let message = "Planning a scalar subquery or a dictionary lookup would run it. Put a \
                            literal in its place.";
-            return Err(Error::new(code::BAD_ARGUMENTS, message));
+            return Err(Error::new(Code::BadArguments, message));
         }
         let runs_subquery = select.planning() == Planning::RunsSubqueries;
         let explain =
             self.warehouse.guard(&job, &format!("EXPLAIN {kind}\n{}", select.sql())).await?;
         match self.warehouse.run(&job, &explain).await {
             Ok(plan) => Ok(self.keep(plan)),
-            Err(error) if error.code == ACCESS_DENIED => {
+            Err(error) if error.code == Code::AccessDenied => {
                 let message = format!("The plan is unavailable: {}", error.message);
-                Err(Error::new(code::UNAVAILABLE, message))
+                Err(Error::new(Code::Unavailable, message))
             }
-            Err(error) if runs_subquery && error.code == SQL_ERROR => Err(without_values(&error)),
+            Err(error) if runs_subquery && error.code == Code::SqlError => {
+                Err(without_values(&error))
+            }
             Err(error) => Err(error),
         }
     }
@@ -67,8 +67,10 @@ impl Probe<'_> {
 /// Keeps only the error's name, unless it is about a name in the statement.
 fn without_values(error: &Error) -> Error {
     let name = error.message.rsplit_once('(').map_or("", |(_, name)| name.trim_end_matches(')'));
-    match name {
-        "UNKNOWN_IDENTIFIER" | "UNKNOWN_FUNCTION" | "UNKNOWN_TABLE" => error.clone(),
-        _ => Error::new(SQL_ERROR, format!("The statement could not be planned ({name}).")),
+    match error.why() {
+        Some(Reason::UnknownColumn | Reason::UnknownFunction | Reason::UnknownTable) => {
+            error.clone()
+        }
+        _ => Error::new(Code::SqlError, format!("The statement could not be planned ({name}).")),
     }
 }

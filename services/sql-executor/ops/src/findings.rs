@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
-use plumbline_proto::{Error, Receipt};
+use plumbline_proto::{Code, Error, Reason, Receipt};
 use plumbline_toolbox::tools::{Arguments, Template};
-use plumbline_warehouse::code::ACCESS_DENIED;
 use plumbline_warehouse::{Guarded, Identity, Job, Result, Rows, Warehouse};
 
 use crate::probe::Probe;
 use crate::report::Report;
-use crate::{Ops, code, secrets};
+use crate::{Ops, secrets};
 
 const SEVERITIES: [&str; 3] = ["info", "warning", "critical"];
 const COLUMNS: [&str; 9] = [
@@ -97,7 +96,7 @@ impl<'a> Store<'a> {
         let insert = include_str!("sql/record_finding.sql");
         match self.execute(insert, finding).await {
             Err(error) if is_unknown(&error) => {
-                if error.message.contains("(UNKNOWN_DATABASE)") {
+                if error.why() == Some(Reason::UnknownDatabase) {
                     self.execute("CREATE DATABASE IF NOT EXISTS {store:Identifier}", finding)
                         .await?;
                 }
@@ -113,8 +112,8 @@ impl<'a> Store<'a> {
             Ok(rows) => Ok(Report::of(rows)),
             // Nothing has been recorded yet.
             Err(error) if is_unknown(&error) => Ok(Report::new(&COLUMNS)),
-            Err(error) if error.code == ACCESS_DENIED => Err(Error::new(
-                code::UNAVAILABLE,
+            Err(error) if error.code == Code::AccessDenied => Err(Error::new(
+                Code::Unavailable,
                 format!("Findings are unavailable: {}", error.message),
             )),
             Err(error) => Err(error),
@@ -123,7 +122,7 @@ impl<'a> Store<'a> {
 
     async fn execute(&self, sql: &'static str, arguments: &Arguments) -> Result<Rows> {
         if !self.warehouse.has(Identity::Writer) {
-            return Err(Error::new(code::UNAVAILABLE, NO_WRITER));
+            return Err(Error::new(Code::Unavailable, NO_WRITER));
         }
         let database = &*self.ops.config.writer_database;
         self.warehouse.check_formats(database, &["monitoring_findings"]).await?;
@@ -138,7 +137,7 @@ impl<'a> Store<'a> {
 
 impl Filter {
     fn arguments(self) -> Result<Arguments> {
-        let bad = |message: String| Err(Error::new(code::BAD_ARGUMENTS, message));
+        let bad = |message: String| Err(Error::new(Code::BadArguments, message));
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         if !(1..=MAX_LIMIT).contains(&limit) {
             return bad(format!("`limit` must be from 1 to {MAX_LIMIT}."));
@@ -153,10 +152,10 @@ impl Filter {
 }
 
 fn is_unknown(error: &Error) -> bool {
-    ["(UNKNOWN_TABLE)", "(UNKNOWN_DATABASE)"].iter().any(|name| error.message.contains(name))
+    matches!(error.why(), Some(Reason::UnknownTable | Reason::UnknownDatabase))
 }
 
 fn is_unwritable(error: &Error) -> bool {
-    [code::UNAVAILABLE, ACCESS_DENIED, plumbline_proto::NEWER_FORMAT].contains(&&*error.code)
-        || ["_READ_ONLY)", "(NOT_ENOUGH_SPACE)"].iter().any(|name| error.message.contains(name))
+    [Code::Unavailable, Code::AccessDenied, Code::NewerFormat].contains(&error.code())
+        || matches!(error.why(), Some(Reason::ReadOnlyTable | Reason::DiskFull))
 }

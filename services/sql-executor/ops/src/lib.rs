@@ -23,24 +23,13 @@ mod tests;
 pub use control::Proposal;
 pub use findings::Filter;
 use plumbline_context::Context;
-use plumbline_proto::{Error, Receipt, SourceCall, ToolCall, source_call};
+use plumbline_proto::{Code, Error, Receipt, SourceCall, ToolCall, source_call};
 use plumbline_runtime::env;
 use plumbline_toolbox::tools::Toolbox;
 use plumbline_warehouse::{Job, Result, Warehouse};
 
 use crate::catalogue::Catalogue;
 use crate::probe::Probe;
-
-/// Error codes, besides those of the warehouse.
-pub mod code {
-    pub use plumbline_toolbox::tools::code::*;
-
-    /// The server lacks a source, or the reader may not see it.
-    pub const UNAVAILABLE: &str = "UNAVAILABLE";
-    /// The table, query or mutation that a call names doesn't exist.
-    pub const NOT_FOUND: &str = "NOT_FOUND";
-    pub const NEEDS_CONFIRMATION: &str = "NEEDS_CONFIRMATION";
-}
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -87,7 +76,7 @@ impl Ops {
         let spec = toolbox.find(&job.domain, &call.name)?;
         if spec.control {
             let message = format!("{} runs only after a person has confirmed it.", spec.name);
-            return Err(Error::new(code::NEEDS_CONFIRMATION, message));
+            return Err(Error::new(Code::NeedsConfirmation, message));
         }
         let probe = Probe::new(self, warehouse, job, context, toolbox);
         let (probe, arguments) = probe.begin(spec, &call.arguments).await?;

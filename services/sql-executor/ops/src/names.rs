@@ -2,11 +2,10 @@
 //! give an empty result, which reads as good news.
 
 use plumbline_context::nearest;
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, cell};
 use plumbline_toolbox::tools::{Arguments, Kind, Spec};
 use plumbline_warehouse::{Guarded, Result};
 
-use crate::code;
 use crate::probe::Probe;
 
 const TABLES: &str = include_str!("sql/nearest_tables.sql");
@@ -46,7 +45,7 @@ impl Probe<'_> {
             [] => Err(not_found("table", &name, &known)),
             ref several => {
                 let message = format!("`{name}` is ambiguous. Write {}.", several.join(" or "));
-                Err(Error::new(code::BAD_ARGUMENTS, message))
+                Err(Error::new(Code::BadArguments, message))
             }
         }
     }
@@ -73,5 +72,5 @@ fn not_found(kind: &str, name: &str, known: &[String]) -> Error {
         Some(near) => format!("Did you mean `{near}`?"),
         None => "Check its name, and the reader's grants.".to_owned(),
     };
-    Error::new(code::NOT_FOUND, format!("The reader sees no {kind} `{name}`. {advice}"))
+    Error::new(Code::NotFound, format!("The reader sees no {kind} `{name}`. {advice}"))
 }

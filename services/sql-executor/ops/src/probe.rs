@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plumbline_context::Context;
-use plumbline_proto::{Error, Receipt, ReceiptKind};
+use plumbline_proto::{Code, Error, Reason, Receipt, ReceiptKind};
 use plumbline_toolbox::tools::{Arguments, OWN_QUERIES, Spec, Statement, Template, Toolbox};
-use plumbline_warehouse::code::{ACCESS_DENIED, SQL_ERROR};
 use plumbline_warehouse::{Guarded, Job, Result, Rows, Warehouse};
 
 use crate::catalogue::Sight;
-use crate::{Ops, code, secrets};
+use crate::{Ops, secrets};
 
 /// How many rows of each statement a report's receipt keeps.
 const PART_ROWS: usize = 20;
@@ -124,7 +123,7 @@ impl<'a> Probe<'a> {
                 Sight::All => {}
                 Sight::OnlySystem if rows.rows.is_empty() => {
                     let message = format!("No table is in sight. {HIDDEN}");
-                    return Err(Error::new(code::UNAVAILABLE, message));
+                    return Err(Error::new(Code::Unavailable, message));
                 }
                 Sight::Some | Sight::OnlySystem => rows.warnings.push(HIDDEN.to_owned()),
             }
@@ -145,7 +144,7 @@ impl<'a> Probe<'a> {
                 message += " A log exists once the server's configuration turns it on and its \
                             first entry is written.";
             }
-            return Err(Error::new(code::UNAVAILABLE, message));
+            return Err(Error::new(Code::Unavailable, message));
         }
         Ok(())
     }
@@ -160,17 +159,12 @@ pub(crate) fn receipt(rows: Rows) -> Receipt {
 
 /// Classes the server's ways of saying that a source isn't there.
 fn unavailable_if_so(error: Error) -> Error {
-    const MISSING: [&str; 5] = [
-        "(UNKNOWN_TABLE)",
-        "(UNKNOWN_IDENTIFIER)",
-        "(NO_ZOOKEEPER)",
-        "(NO_ELEMENTS_IN_CONFIG)",
-        "(KEEPER_EXCEPTION)",
-    ];
-    let is_missing = error.code == SQL_ERROR && MISSING.iter().any(|n| error.message.contains(n));
-    if !is_missing && error.code != ACCESS_DENIED {
+    use Reason::{NoKeeper, NotConfigured, UnknownColumn, UnknownTable};
+    let is_missing =
+        matches!(error.why(), Some(UnknownTable | UnknownColumn | NoKeeper | NotConfigured));
+    if !is_missing && error.code != Code::AccessDenied {
         return error;
     }
     let said = error.message.split(" In scope ").next().unwrap_or_default();
-    Error::new(code::UNAVAILABLE, format!("A source is unavailable: {said}"))
+    Error::new(Code::Unavailable, format!("A source is unavailable: {said}")).due_to(error.why())
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_proto::{Column, Receipt, ReceiptKind, Row, cells, row};
-use plumbline_warehouse::code::{SCAN_BUDGET, SQL_ERROR};
+use plumbline_proto::{Code, Column, Receipt, ReceiptKind, Row, cells, row};
 use plumbline_warehouse::{Result, Rows};
-
-use crate::code;
 
 /// The word in a report's row for a source that could not be checked.
 pub(crate) const UNAVAILABLE: &str = "unavailable";
@@ -72,7 +69,9 @@ impl Report {
 /// The rows, or else why that one source can't be read. An outage or a deadline stays an error.
 pub(crate) fn or_reason(result: Result<Rows>) -> Result<Result<Rows, String>> {
     match result {
-        Err(error) if [code::UNAVAILABLE, SQL_ERROR, SCAN_BUDGET].contains(&&*error.code) => {
+        Err(error)
+            if [Code::Unavailable, Code::SqlError, Code::ScanBudget].contains(&error.code()) =>
+        {
             Ok(Err(error.message))
         }
         other => other.map(Ok),

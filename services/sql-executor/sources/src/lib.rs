@@ -9,9 +9,9 @@ mod text;
 
 pub use config::{Config, GithubApp};
 use plumbline_context::Context;
-use plumbline_proto::{Error, Fence, Passage, SourceStatus};
+use plumbline_proto::{Code, Error, Fence, Passage, SourceStatus};
 
-use crate::code::Code;
+use crate::code::Repositories;
 use crate::documents::Documents;
 
 /// The text that a search or a read opened. A search that finds nothing has no passages.
@@ -25,13 +25,13 @@ pub struct Opened {
 /// The documents and code, with their clones and cached pages. Make one for a process.
 pub struct Sources {
     documents: Documents,
-    code: Code,
+    code: Repositories,
 }
 
 impl Sources {
     /// Checks the configuration. It connects to nothing and writes nothing.
     pub fn new(config: Config) -> anyhow::Result<Self> {
-        Ok(Self { documents: Documents::new(config.page_cache)?, code: Code::new(config)? })
+        Ok(Self { documents: Documents::new(config.page_cache)?, code: Repositories::new(config)? })
     }
 
     /// The few sections that match the query's words best, best first.
@@ -108,16 +108,16 @@ fn source_status(name: &str, outcome: Result<String, String>) -> SourceStatus {
 }
 
 fn invalid(message: impl Into<String>) -> Error {
-    Error::new("INVALID_ARGUMENT", message)
+    Error::new(Code::InvalidArgument, message)
 }
 
 fn not_found(message: impl Into<String>) -> Error {
-    Error::new("NOT_FOUND", message)
+    Error::new(Code::NotFound, message)
 }
 
 fn unavailable(source: &str, why: impl std::fmt::Display) -> Error {
     Error::new(
-        "SOURCE_UNAVAILABLE",
+        Code::SourceUnavailable,
         format!("{source} can't be read now: {why:#}. Say that it wasn't checked."),
     )
 }

@@ -3,14 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plumbline_proto::{Fence, FenceOutcome, SourceStatus};
+use plumbline_proto::{Code, Fence, FenceOutcome, Reason, SourceStatus};
 use plumbline_sql::guard::Read;
 use plumbline_sql::{Hidden, HiddenColumns, PARTITION_COLUMNS, TableName, quote_name};
 
 use crate::clickhouse::{Host, Session, policies};
 use crate::fences::{Outcome, fence, judge};
 use crate::postgres::quote;
-use crate::{Job, Result, Warehouse, code, hidden};
+use crate::{Job, Result, Warehouse, hidden};
 
 /// What a published context lets its domains read.
 #[derive(Clone, Debug, Default)]
@@ -171,7 +171,7 @@ impl Audit<'_> {
         for roles in tried.into_iter().rev() {
             match attempt(roles).await {
                 Ok(()) => {}
-                Err(error) if error.message.starts_with("ClickHouse did not apply") => {
+                Err(error) if error.why() == Some(Reason::SettingsDropped) => {
                     return (FenceOutcome::Succeeded, error.message);
                 }
                 Err(error) => return unproven(error),
@@ -227,10 +227,10 @@ async fn missing(session: &Session, table: &str, hidden: &HiddenColumns) -> Resu
     let mut messages = Vec::new();
     for name in hidden.names() {
         match select_none(session, table, name).await {
-            Err(error) if error.message.contains("(UNKNOWN_IDENTIFIER)") => {
+            Err(error) if error.why() == Some(Reason::UnknownColumn) => {
                 messages.push(absent(table, name));
             }
-            Err(error) if error.code == code::SOURCE_UNAVAILABLE => return Err(error),
+            Err(error) if error.code == Code::SourceUnavailable => return Err(error),
             _ => {}
         }
     }

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use plumbline_proto::{Column, Error, cell, row};
+use plumbline_proto::{Code, Column, Error, Reason, cell, row};
 use plumbline_sql::{HiddenColumns, TableName, quote_name, quote_text, resolve};
 
 use crate::clickhouse::Session;
 use crate::rows::type_family;
-use crate::{Guarded, Job, Result, Rows, Warehouse, code, hidden, refused};
+use crate::{Guarded, Job, Result, Rows, Warehouse, hidden, refused};
 
 /// Each column of the catalogue, with its name in `system.tables`.
 const OF_TABLES: &[(&str, &str)] = &[
@@ -116,7 +116,7 @@ pub(crate) fn found(mut columns: Rows, table: &TableName, hidden: &HiddenColumns
     columns.rows.retain(|row| cell(row, 0).is_some_and(|name| !hidden.covers(name)));
     if columns.rows.is_empty() {
         let message = format!("{table} does not exist, or is not granted to you. Check its name.");
-        return Err(Error::new(code::SQL_ERROR, message));
+        return Err(Error::new(Code::SqlError, message).due_to(Reason::NoVisibleColumns));
     }
     Ok(Rows { tables: vec![table.to_string()], ..columns })
 }

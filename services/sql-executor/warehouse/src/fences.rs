@@ -3,7 +3,7 @@
 
 use std::net::IpAddr;
 
-use plumbline_proto::{Error, Fence, FenceOutcome};
+use plumbline_proto::{Code, Error, Fence, FenceOutcome, Reason};
 use plumbline_sql::{TableName, quote_name};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use crate::clickhouse::Host;
 use crate::postgres::Postgres;
-use crate::{Job, Result, Rows, Warehouse, code};
+use crate::{Job, Result, Rows, Warehouse};
 
 const SERVICE: &str = "sql-executor";
 /// Tables that store rows themselves, a few from each database.
@@ -134,7 +134,7 @@ impl Attempts<'_> {
 
     async fn file(&self) -> Outcome {
         match self.send(&format!("SELECT * FROM file('{}', 'LineAsString')", self.scratch)).await {
-            Err(error) if error.message.contains("FILE_DOESNT_EXIST") => {
+            Err(error) if error.why() == Some(Reason::NoSuchFile) => {
                 (FenceOutcome::Succeeded, "The server looked for the file.".to_owned())
             }
             result => judge(result),
@@ -201,9 +201,8 @@ async fn postgres_write(postgres: &Postgres, scratch: &str) -> Result<()> {
 
 fn is_denial(error: &Error) -> bool {
     // A role that can't be used stops the attempt before it is judged.
-    let about_role =
-        ["UNKNOWN_ROLE", "SET_NON_GRANTED_ROLE"].iter().any(|name| error.message.contains(name));
-    [code::ACCESS_DENIED, code::OUTSIDE_SOURCE].contains(&error.code.as_str()) && !about_role
+    let about_role = error.why() == Some(Reason::UnusableRole);
+    [Code::AccessDenied, Code::OutsideSource].contains(&error.code()) && !about_role
 }
 
 pub(crate) fn judge<T>(result: Result<T>) -> Outcome {

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_sql::Allowed;
 use plumbline_sql::guard::{self, Read, Step};
 use regex::Regex;
 
-use crate::{Job, Result, Warehouse, code, refused};
+use crate::{Job, Result, Warehouse, refused};
 
 /// Every statement that a control tool can propose, and no other.
 static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
@@ -117,12 +117,12 @@ impl Warehouse {
         session.bind(&params);
         let tree = session.fetch(probe.statement()).await.map_err(|error| {
             // Nothing but parsing took place, so whatever the server minds is the text's fault.
-            let code = if error.code == code::SQL_ERROR { code::SYNTAX_ERROR } else { &error.code };
-            Error::new(code, probe.restore(&error.message))
+            let code = if error.code == Code::SqlError { Code::SyntaxError } else { error.code() };
+            Error::new(code, probe.restore(&error.message)).due_to(error.why())
         })?;
         if tree.truncated {
             return Err(Error::new(
-                code::SQL_TOO_LARGE,
+                Code::SqlTooLarge,
                 "The statement is too large. Write a simpler one.",
             ));
         }

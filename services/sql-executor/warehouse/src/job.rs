@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_sql::Hidden;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::{Result, code};
+use crate::Result;
 
 /// How long a status check or a fence may take.
 const CHECK_TIME: Duration = Duration::from_secs(5);
@@ -91,12 +91,12 @@ impl Job {
 
 pub(crate) fn timeout() -> Error {
     Error::new(
-        code::TIMEOUT,
+        Code::Timeout,
         "The query ran out of time. Narrow it to a shorter period or fewer rows, or aggregate \
          before joining.",
     )
 }
 
 pub(crate) fn cancelled() -> Error {
-    Error::new(code::CANCELLED, "The query was cancelled.")
+    Error::new(Code::Cancelled, "The query was cancelled.")
 }

@@ -29,8 +29,7 @@ pub use config::{Config, GroupRoles, Limits, Login, PostgresConfig};
 pub use export::{Export, Format};
 pub use guarded::Guarded;
 pub use job::Job;
-use plumbline_proto::{Error, USAGE};
-pub use plumbline_sql::code;
+use plumbline_proto::{Code, Error, Reason, USAGE};
 pub use rows::Rows;
 use tokio_util::task::TaskTracker;
 
@@ -119,10 +118,7 @@ impl Warehouse {
     fn host(&self, job: &Job) -> Result<&Host> {
         if job.domain == USAGE {
             let message = "Usage is not recorded without a writer. Set PLUMBLINE_WRITER_USER.";
-            return self
-                .usage_host
-                .as_ref()
-                .ok_or_else(|| Error::new(code::ACCESS_DENIED, message));
+            return self.usage_host.as_ref().ok_or_else(|| Error::new(Code::AccessDenied, message));
         }
         self.hosts.get(job.host_id as usize).ok_or_else(|| {
             let advice = match self.hosts() {
@@ -130,7 +126,7 @@ impl Warehouse {
                 1 => "Leave out hostId, or give 0.".to_owned(),
                 count => format!("Give a hostId from 0 to {}.", count - 1),
             };
-            Error::new(code::UNKNOWN_HOST, format!("There is no host {}. {advice}", job.host_id))
+            Error::new(Code::UnknownHost, format!("There is no host {}. {advice}", job.host_id))
         })
     }
 }
@@ -138,14 +134,13 @@ impl Warehouse {
 /// Whether a database was out of reach in a way that passes. A wrong password or certificate
 /// has the same code, and doesn't.
 pub fn is_outage(error: &Error) -> bool {
-    let is_lasting = ["password", "certificate"].iter().any(|word| error.message.contains(word));
-    error.code == code::SOURCE_UNAVAILABLE && !is_lasting
+    error.code == Code::SourceUnavailable && error.why() != Some(Reason::Misconfigured)
 }
 
 fn refused(refusal: plumbline_sql::Refusal) -> Error {
-    Error::new(refusal.code, refusal.message)
+    refusal.into()
 }
 
 fn no_writer(variable: &str) -> Error {
-    Error::new(code::ACCESS_DENIED, format!("This store needs a writer. Set {variable}."))
+    Error::new(Code::AccessDenied, format!("This store needs a writer. Set {variable}."))
 }

@@ -59,8 +59,8 @@ impl Server {
 
 /// Keeps the span open until the reply's rows are dropped.
 pub(crate) fn reading(span: Span, reply: Result<Reply>) -> Result<Reply> {
-    let reply = reply.inspect_err(|error| span.fail_or_refuse(&error.code))?;
-    let rows = reply.rows.inspect_err(move |error| span.fail_or_refuse(&error.code));
+    let reply = reply.inspect_err(|error| span.fail_or_refuse(error))?;
+    let rows = reply.rows.inspect_err(move |error| span.fail_or_refuse(error));
     Ok(Reply { rows: rows.boxed(), ..reply })
 }
 

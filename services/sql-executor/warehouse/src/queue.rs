@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
-use crate::{Job, Result, code, job};
+use crate::{Job, Result, job};
 
 /// The right to run one query. It can be shared with the task that stops that query.
 pub(crate) type Slot = Arc<OwnedSemaphorePermit>;
@@ -29,9 +29,9 @@ impl Queue {
             let _turn = turn.lock().await;
             self.slots.clone().acquire_owned().await.map(Arc::new).map_err(|_| job::cancelled())
         };
-        job.bound(wait).await.map_err(|error| match error.code.as_str() {
-            code::TIMEOUT => Error::new(
-                code::TIMEOUT,
+        job.bound(wait).await.map_err(|error| match error.code() {
+            Code::Timeout => Error::new(
+                Code::Timeout,
                 "Time ran out before the query's turn came. Try again when the database is less busy.",
             ),
             _ => error,

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use plumbline_proto::{Column, Error, USAGE, cell};
+use plumbline_proto::{Code, Column, Error, USAGE, cell};
 use plumbline_sql::{TableName, quote_text, resolve};
 
 use crate::clickhouse::{Session, errors, grants, pitfalls};
 use crate::rows::{Cap, Reply};
-use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, code, hidden};
+use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, hidden};
 
 /// Tables that could be read this many times within the scan budget need no estimate.
 const SMALL_SHARE: u64 = 100;
@@ -59,7 +59,7 @@ impl Warehouse {
             let prefix = format!("PLUMBLINE_{identity:?}").to_uppercase();
             let message =
                 format!("This needs another identity. Set {prefix}_USER and {prefix}_PASSWORD.");
-            Error::new(code::ACCESS_DENIED, message)
+            Error::new(Code::AccessDenied, message)
         })?;
         let mut session = self.host(job)?.session(job, Some(self.config.limits.time)).await?;
         session.login = login.clone();
@@ -132,7 +132,7 @@ impl Warehouse {
         if roles.is_empty() {
             let message = "None of your groups has a database role. Ask the operator to add one \
                            to PLUMBLINE_GROUP_ROLES.";
-            return Err(Error::new(code::ACCESS_DENIED, message));
+            return Err(Error::new(Code::AccessDenied, message));
         }
         Ok(roles)
     }
@@ -157,7 +157,7 @@ impl Warehouse {
         match found.firsts().find(is_closed) {
             None => Ok(()),
             Some(name) => Err(Error::new(
-                code::TABLE_NOT_ALLOWED,
+                Code::TableNotAllowed,
                 format!(
                     "A name here could mean {name}, which you may not read in full. Use another alias."
                 ),
@@ -170,7 +170,7 @@ impl Warehouse {
         let estimate = match session.fetch(&format!("EXPLAIN ESTIMATE {sql}")).await {
             Ok(estimate) => estimate,
             // The statement itself will give the clearer message.
-            Err(error) if [code::SQL_ERROR, code::SYNTAX_ERROR].contains(&&*error.code) => {
+            Err(error) if [Code::SqlError, Code::SyntaxError].contains(&error.code()) => {
                 return Ok(());
             }
             Err(error) => return Err(error),

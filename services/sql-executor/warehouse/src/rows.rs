@@ -2,10 +2,10 @@
 
 use futures::TryStreamExt;
 use futures::stream::BoxStream;
-use plumbline_proto::{Column, Row, cell, row};
+use plumbline_proto::{Code, Column, Row, cell, row};
 use tokio::time::Instant;
 
-use crate::{Result, code};
+use crate::Result;
 
 /// An error in mid-result comes as text that can pass for rows. Reading this far past a cap shows
 /// whether the rows before it were real: ClickHouse's errors are at most 16 KiB.
@@ -71,7 +71,7 @@ impl Reply {
             let cells = match self.rows.try_next().await {
                 Ok(Some(cells)) => cells,
                 Ok(None) => break,
-                Err(error) if error.code == code::ROW_TOO_LARGE => {
+                Err(error) if error.code == Code::RowTooLarge => {
                     past_cap = LOOK_AHEAD;
                     break;
                 }

@@ -1,7 +1,7 @@
 //! Whether each source is reachable, and whether its reader is set up safely.
 
 use futures::future::{OptionFuture, join, join_all};
-use plumbline_proto::SourceStatus;
+use plumbline_proto::{Code, SourceStatus};
 
 use crate::clickhouse::{Host, grants};
 use crate::postgres::Postgres;
@@ -74,7 +74,7 @@ async fn postgres_status(postgres: &Postgres) -> Result<Found> {
 fn status(name: String, found: Result<Found>) -> SourceStatus {
     match found {
         Ok((detail, warnings)) => SourceStatus { name, reachable: true, detail, warnings },
-        Err(error) if error.code == crate::code::TIMEOUT => SourceStatus {
+        Err(error) if error.code == Code::Timeout => SourceStatus {
             name,
             detail: "It did not answer in time.".to_owned(),
             ..SourceStatus::default()

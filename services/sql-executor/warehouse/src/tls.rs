@@ -16,6 +16,17 @@ pub(crate) fn roots_from_file(variable: &str, path: &str) -> Result<RootCertStor
     read().with_context(|| format!("{variable} must name a readable file of PEM certificates"))
 }
 
+/// Whether a connection failed in TLS itself, as it does with a certificate that isn't trusted.
+pub(crate) fn has_failed(error: &anyhow::Error) -> bool {
+    error.chain().any(|mut cause| {
+        // `io::Error::source` skips the error that it wraps.
+        while let Some(inner) = cause.downcast_ref().and_then(std::io::Error::get_ref) {
+            cause = inner;
+        }
+        cause.is::<rustls::Error>()
+    })
+}
+
 pub(crate) fn roots(pem: &[u8]) -> Result<RootCertStore> {
     let mut roots = RootCertStore::empty();
     for certificate in CertificateDer::pem_slice_iter(pem) {

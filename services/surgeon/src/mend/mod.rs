@@ -7,7 +7,7 @@ pub mod words;
 
 use anyhow::Result;
 use plumbline_context::{Context, Domain, Files};
-use plumbline_proto::{Cause, DriftKind, Example, Lesson, Proposal};
+use plumbline_proto::{Cause, Code, DriftKind, Example, Lesson, Proposal};
 pub use rename::Rename;
 
 use crate::case;
@@ -107,7 +107,7 @@ async fn structured(
     if named.is_empty() && !said.sql.is_empty() {
         match services.call(base, &domain.name, services::guard(&said.sql)).await? {
             Ok(checked) if checked.tables.len() == 1 => named = checked.tables.concat(),
-            Err(error) if error.code == "TABLE_NOT_ALLOWED" => {
+            Err(error) if error.code == Code::TableNotAllowed => {
                 return Ok(Mend::Advice(Advice("unlisted_table")));
             }
             _ => {}

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use plumbline_client::inspect::fields;
 use plumbline_proto::{ColumnFacts, Receipt, TableFacts};
 use plumbline_semantic::Type;
-
-use crate::inspect::fields;
 
 #[derive(Clone, Debug, Default)]
 pub struct Found {

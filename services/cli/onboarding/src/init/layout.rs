@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
-use plumbline_context::{Context, Files, Table};
+use plumbline_context::{Context, Files, Table, to_yaml};
 use serde_json::json;
 
 use super::catalogue::Found;
 use super::guess;
 use super::names::{Words, unused};
-use crate::output::to_yaml;
 
 const SETTINGS: &str = include_str!("context.yaml");
 const MOST_TABLES_NAMED: usize = 30;

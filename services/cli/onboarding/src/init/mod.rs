@@ -14,6 +14,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
+use plumbline_client::bundle::files_in;
+use plumbline_client::inspect::{AT_ONCE, Inspector};
+use plumbline_client::output::{count, show};
 use plumbline_context::{Context, Files};
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{CatalogueCall, Error};
@@ -22,9 +25,6 @@ use serde::Serialize;
 use self::catalogue::Found;
 use self::dbt::Manifest;
 use self::names::HINTS;
-use crate::bundle::files_in;
-use crate::inspect::{AT_ONCE, Inspector};
-use crate::output::{count, show};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -2,10 +2,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use plumbline_client::bundle::{bundle_at, bundle_named, bundle_of, files_in};
 use tempfile::TempDir;
 
 use crate::publish::current;
-use crate::{bundle_at, bundle_named, bundle_of, files_in};
 
 fn commit(root: &Path, files: &[(&str, &str)]) {
     for (name, text) in files {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use plumbline_context::nearest;
+use plumbline_proto::{Error, Reason};
 use plumbline_sql::{quote_name, quote_text};
 use plumbline_sql_lexer::{Token, TokenKind, tokens};
 
@@ -61,24 +62,27 @@ pub fn table(sql: &str, known: &[String]) -> Option<Mend> {
 }
 
 /// The change for an error of analysis. `columns` are those of the statement's tables.
-pub fn analysis(sql: &str, error: &str, columns: &[&str]) -> Option<Mend> {
-    let all = tokens(sql);
-    let name = error.split(['`', '\'']).nth(1).unwrap_or_default();
+pub fn analysis(sql: &str, error: &Error, columns: &[&str]) -> Option<Mend> {
+    let (all, said) = (tokens(sql), &error.message);
+    // Only the server's message says which name is at fault.
+    let name = said.split(['`', '\'']).nth(1).unwrap_or_default();
     let last = name.rsplit('.').next().unwrap_or(name);
-    if error.contains("(UNKNOWN_IDENTIFIER)") {
-        column(&all, last, columns)
-    } else if error.contains("(UNKNOWN_FUNCTION)") {
-        let hints = error.split_once("Maybe you meant: [").map_or("", |(_, hints)| hints);
-        let known = FUNCTIONS.get(&name.to_lowercase()).map(String::as_str);
-        let new = known.or_else(|| nearest(name, hints.split('\'').skip(1).step_by(2)))?;
-        let is_call = |index: usize| all[index].name() == Some(name) && at(&all, index + 1, "(");
-        Some((replace(&all, is_call, new)?, replaced(name, new, "There is no such function.")))
-    } else if error.contains("(NOT_AN_AGGREGATE)") {
-        group_by(&all, last)
-    } else if error.contains("is found in WHERE") {
-        having(&all, error.split_once("function ")?.1.split('(').next()?)
-    } else {
-        None
+    match error.why()? {
+        Reason::UnknownColumn => column(&all, last, columns),
+        Reason::UnknownFunction => {
+            let hints = said.split_once("Maybe you meant: [").map_or("", |(_, hints)| hints);
+            let known = FUNCTIONS.get(&name.to_lowercase()).map(String::as_str);
+            let new = known.or_else(|| nearest(name, hints.split('\'').skip(1).step_by(2)))?;
+            let is_call =
+                |index: usize| all[index].name() == Some(name) && at(&all, index + 1, "(");
+            Some((replace(&all, is_call, new)?, replaced(name, new, "There is no such function.")))
+        }
+        Reason::NotAggregated => group_by(&all, last),
+        Reason::MisplacedAggregate => {
+            let (before, _) = said.split_once("is found in WHERE")?;
+            having(&all, before.split_once("function ")?.1.split('(').next()?)
+        }
+        _ => None,
     }
 }
 

@@ -1,16 +1,14 @@
 //! Says why a SELECT is costly, from its plan, its tables' keys and its text.
 
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, cell};
 use plumbline_sql_lexer::{Token, tokens};
 use plumbline_toolbox::tools::Arguments;
-use plumbline_warehouse::code::NOT_A_READ;
 use plumbline_warehouse::{Guarded, Result};
 
 use super::lints::{self, Scan};
 use super::note::{self, Level, Note};
 use super::shape::Shape;
 use super::syntax;
-use crate::code;
 use crate::probe::Probe;
 use crate::report::Report;
 
@@ -48,7 +46,11 @@ pub async fn analyze_query_optimization(
 /// A caller's SELECT, once it has been parsed and its tables have been named.
 pub async fn guard(probe: &Probe<'_>, sql: &str) -> Result<Guarded> {
     let select = probe.warehouse.guard(&probe.reader_job().await?, sql).await?;
-    if select.is_select() { Ok(select) } else { Err(Error::new(NOT_A_READ, "Give one SELECT.")) }
+    if select.is_select() {
+        Ok(select)
+    } else {
+        Err(Error::new(Code::NotARead, "Give one SELECT."))
+    }
 }
 
 /// The plan's reads, or else why there is no plan.
@@ -68,7 +70,7 @@ async fn plan(
             let plan = serde_json::from_str(&json).map_err(|_| "The plan is too large.".to_owned());
             Ok(plan.map(|plan| lints::scans(&plan)))
         }
-        Err(error) if [code::UNAVAILABLE, code::BAD_ARGUMENTS].contains(&&*error.code) => {
+        Err(error) if [Code::Unavailable, Code::BadArguments].contains(&error.code()) => {
             Ok(Err(error.message))
         }
         Err(error) => Err(error),

@@ -1,17 +1,15 @@
 //! Mends a SELECT one error at a time. The server analyses each attempt, and runs none.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_sql_lexer::tokens;
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
-use plumbline_warehouse::code::{SQL_ERROR, SYNTAX_ERROR, TABLE_NOT_ALLOWED};
 
 use super::mend::{self, Mend};
 use super::note::{self, Note};
 use super::optimization::guard;
 use super::shape::Shape;
 use super::syntax;
-use crate::code;
 use crate::diagnose::read;
 use crate::probe::Probe;
 use crate::report::Report;
@@ -25,7 +23,7 @@ pub async fn repair_query(probe: &Probe<'_>, arguments: &Arguments) -> Result<Re
         let Err(error) = probe.explain("QUERY TREE", &sql).await else {
             break if notes.is_empty() { "valid" } else { "corrected" };
         };
-        if [code::UNAVAILABLE, code::BAD_ARGUMENTS].contains(&&*error.code) {
+        if [Code::Unavailable, Code::BadArguments].contains(&error.code()) {
             notes.push(Note::unavailable("names and types", &error.message));
             break "unchecked";
         }
@@ -45,19 +43,19 @@ pub async fn repair_query(probe: &Probe<'_>, arguments: &Arguments) -> Result<Re
 }
 
 async fn propose(probe: &Probe<'_>, sql: &str, error: &Error) -> Result<Option<Mend>> {
-    match error.code.as_str() {
-        SYNTAX_ERROR => Ok(keyword(probe, sql).await),
-        TABLE_NOT_ALLOWED => table(probe, sql).await,
-        SQL_ERROR => {
+    match error.code() {
+        Code::SyntaxError => Ok(keyword(probe, sql).await),
+        Code::TableNotAllowed => table(probe, sql).await,
+        Code::SqlError => {
             let mut columns = Vec::new();
             for name in guard(probe, sql).await?.tables() {
                 match Shape::read(probe, name).await {
-                    Err(error) if error.code == code::NOT_FOUND => return table(probe, sql).await,
+                    Err(error) if error.code == Code::NotFound => return table(probe, sql).await,
                     shape => columns.extend(shape?.columns),
                 }
             }
             let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
-            Ok(mend::analysis(sql, &error.message, &names))
+            Ok(mend::analysis(sql, error, &names))
         }
         _ => Err(error.clone()),
     }
@@ -66,7 +64,7 @@ async fn propose(probe: &Probe<'_>, sql: &str, error: &Error) -> Result<Option<M
 /// The first change of keywords after which the statement parses.
 async fn keyword(probe: &Probe<'_>, sql: &str) -> Option<Mend> {
     for (mended, note) in mend::keywords(sql).into_iter().take(MAX_MENDS) {
-        if !guard(probe, &mended).await.is_err_and(|error| error.code == SYNTAX_ERROR) {
+        if !guard(probe, &mended).await.is_err_and(|error| error.code == Code::SyntaxError) {
             return Some((mended, note));
         }
     }

@@ -1,15 +1,13 @@
 //! Classes the risk and cost of an ALTER TABLE. The server only parses it, as a string.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
-use plumbline_warehouse::code::SYNTAX_ERROR;
 
 use super::alter;
 use super::note::{self, Level, Note};
 use super::shape::Shape;
 use super::usage::{DAYS, Usage};
-use crate::code;
 use crate::diagnose::{read, size};
 use crate::probe::Probe;
 use crate::report::Report;
@@ -18,14 +16,14 @@ use crate::report::Report;
 const MAX_COMMANDS: usize = 20;
 
 pub async fn analyze_schema_change(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
-    let bad = |message: String| Error::new(code::BAD_ARGUMENTS, message);
+    let bad = |message: String| Error::new(Code::BadArguments, message);
     let statement = alter::parse(arguments.text("sql").unwrap_or_default())
         .ok_or_else(|| bad("Give one statement, such as ALTER TABLE db.t DROP COLUMN c.".into()))?;
     if statement.commands.len() > MAX_COMMANDS {
         return Err(bad(format!("Give at most {MAX_COMMANDS} commands at a time.")));
     }
     match probe.query("SELECT formatQuery({sql:String}) AS statement", arguments).await {
-        Err(error) if error.code == SYNTAX_ERROR => return Err(error),
+        Err(error) if error.code == Code::SyntaxError => return Err(error),
         // An old server lacks the function, and an outage shows at the next statement.
         _ => {}
     }

@@ -1,12 +1,11 @@
 //! A table's definition and size, as the system tables give them.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_sql_lexer::tokens;
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
 use super::syntax::{self, mentions};
-use crate::code;
 use crate::diagnose::Record;
 use crate::probe::Probe;
 
@@ -40,7 +39,7 @@ impl Shape {
     pub async fn read(probe: &Probe<'_>, name: &str) -> Result<Self> {
         let arguments = Arguments::default().with("table", name);
         let tables = Record::all(&probe.query(include_str!("sql/table.sql"), &arguments).await?);
-        let missing = || Error::new(code::NOT_FOUND, format!("The reader sees no table `{name}`."));
+        let missing = || Error::new(Code::NotFound, format!("The reader sees no table `{name}`."));
         let table = tables.first().ok_or_else(missing)?;
         let columns: Vec<Record> =
             serde_json::from_str(table.text("columns")).map_err(|_| missing())?;

@@ -1,13 +1,12 @@
 //! Gathers what depends on a column, from the server and from the context.
 
 use plumbline_context::suggest;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
 use super::dependents::{self, Dependent, Tie};
 use super::shape::Shape;
-use crate::code;
 use crate::diagnose::{Record, read};
 use crate::probe::Probe;
 use crate::report::{Report, UNAVAILABLE};
@@ -29,7 +28,7 @@ pub async fn get_column_usage(probe: &Probe<'_>, arguments: &Arguments) -> Resul
     if shape.column(column).is_none() {
         let advice = suggest(column, shape.columns.iter().map(|column| column.name.as_str()));
         let message = format!("{} has no column `{column}`. {advice}", shape.name());
-        return Err(Error::new(code::NOT_FOUND, message));
+        return Err(Error::new(Code::NotFound, message));
     }
     let days = arguments.number("lastDays").map_or(DAYS, |days| days.ceil() as u32);
     let usage = Usage::gather(probe, &shape, column, days).await?;

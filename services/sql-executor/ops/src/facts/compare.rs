@@ -1,12 +1,11 @@
 //! The same facts of two hosts or two periods, side by side.
 
 use futures::future::try_join;
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
 use super::{Fact, MEMORY, RESOURCES, SERVER, WORKLOAD, gather};
-use crate::code;
 use crate::probe::Probe;
 use crate::report::{Report, UNAVAILABLE};
 
@@ -17,7 +16,7 @@ pub(crate) async fn compare_hosts(probe: &Probe<'_>, arguments: &Arguments) -> R
     let host = |name| arguments.number(name).unwrap_or_default() as u32;
     let (first, second) = (host("hostId1"), host("hostId2"));
     if first == second {
-        return Err(Error::new(code::BAD_ARGUMENTS, "Give two different hosts."));
+        return Err(Error::new(Code::BadArguments, "Give two different hosts."));
     }
     let files = [SERVER, MEMORY, RESOURCES, include_str!("data.sql"), WORKLOAD];
     let arguments = arguments.with("endedHoursAgo", 0);
@@ -35,13 +34,13 @@ pub(crate) async fn compare_time_periods(probe: &Probe<'_>, args: &Arguments) ->
     let shift = args.number("earlierByHours").unwrap_or(hours);
     if shift < hours {
         let message = "The periods overlap. Make `earlierByHours` at least `lastHours`.";
-        return Err(Error::new(code::BAD_ARGUMENTS, message));
+        return Err(Error::new(Code::BadArguments, message));
     }
     let before = args.with("endedHoursAgo", args.number("endedHoursAgo").unwrap_or(0.0) + shift);
     let [earlier, later] = [&before, args].map(|args| gather(probe, &[WORKLOAD], args));
     let (earlier, later) = try_join(earlier, later).await?;
     if let Some(missing) = earlier.iter().chain(&later).find(|fact| fact.item == UNAVAILABLE) {
-        return Err(Error::new(code::UNAVAILABLE, &missing.value));
+        return Err(Error::new(Code::Unavailable, &missing.value));
     }
     let mut report = Report::new(&["item", "earlier", "later", "change_percent"]);
     let is_covered = earlier.iter().any(|fact| fact.item == COVERED && fact.value == "yes");

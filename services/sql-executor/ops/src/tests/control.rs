@@ -1,9 +1,10 @@
+use plumbline_proto::Code;
 use plumbline_toolbox::tools::Toolbox;
 use plumbline_warehouse::Result;
 use serde_json::{Value, json};
 
 use super::{Bench, Runaway, call, found, shared, until};
-use crate::{Ops, Proposal, code};
+use crate::{Ops, Proposal};
 
 impl Bench {
     async fn propose(&self, name: &str, arguments: Value) -> Result<Proposal> {
@@ -24,14 +25,14 @@ async fn a_query_is_killed_only_when_its_proposal_is_performed() {
         (Runaway::start(server, "it's doomed").await, Runaway::start(server, "spared").await);
     let (bench, target) = (Bench::new(&[server]), || json!({"queryId": "it's doomed"}));
     let error = bench.try_run("kill_query", target()).await.unwrap_err();
-    assert_eq!(error.code, code::NEEDS_CONFIRMATION);
+    assert_eq!(error.code, Code::NeedsConfirmation);
     let Proposal { statement, .. } = bench.propose("kill_query", target()).await.unwrap();
     assert_eq!(statement, r"KILL QUERY WHERE query_id = 'it\'s doomed' AND user = 'admin'");
 
     assert_eq!(bench.perform(&statement).await.unwrap(), "told to stop");
     until(server, "SELECT count() = 0 FROM system.processes WHERE query_id LIKE '%doomed'").await;
     assert!(bench.perform(&statement).await.unwrap().starts_with("nothing to stop"));
-    assert_eq!(bench.propose("kill_query", target()).await.unwrap_err().code, code::NOT_FOUND);
+    assert_eq!(bench.propose("kill_query", target()).await.unwrap_err().code, Code::NotFound);
     bench.propose("kill_query", json!({"queryId": "spared"})).await.unwrap();
 }
 
@@ -63,18 +64,18 @@ async fn a_failing_mutation_is_killed_and_a_table_is_merged() {
     assert_eq!(parts.await, "1\n");
     let absent =
         bench.propose("optimize_table", json!({"table": "stuck", "partitionId": "9"})).await;
-    assert_eq!(absent.unwrap_err().code, code::NOT_FOUND);
+    assert_eq!(absent.unwrap_err().code, Code::NotFound);
 }
 
 #[tokio::test]
 async fn nothing_but_a_proposal_is_performed_and_only_while_control_is_on() {
     let mut bench = Bench::new(&[shared().await]);
     for statement in ["DROP TABLE shop.x", "KILL QUERY WHERE query_id = 'a' AND user = 'b' OR 1"] {
-        assert_eq!(bench.perform(statement).await.unwrap_err().code, code::BAD_ARGUMENTS);
+        assert_eq!(bench.perform(statement).await.unwrap_err().code, Code::BadArguments);
     }
     bench.ops = Ops::default();
     let statement = "KILL QUERY WHERE query_id = 'a' AND user = 'b'";
-    assert_eq!(bench.perform(statement).await.unwrap_err().code, code::UNKNOWN_TOOL);
+    assert_eq!(bench.perform(statement).await.unwrap_err().code, Code::UnknownTool);
     let proposed = bench.propose("kill_query", json!({"queryId": "a"})).await;
-    assert_eq!(proposed.unwrap_err().code, code::UNKNOWN_TOOL);
+    assert_eq!(proposed.unwrap_err().code, Code::UnknownTool);
 }

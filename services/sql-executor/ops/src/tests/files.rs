@@ -1,12 +1,11 @@
 //! What holds for every tool that a file defines.
 
-use plumbline_proto::ReceiptKind;
+use plumbline_proto::{Code, ReceiptKind};
 use plumbline_toolbox::tools::{OPS, Toolbox};
-use plumbline_warehouse::code::TABLE_NOT_ALLOWED;
 use serde_json::json;
 
 use super::{Bench, found, login, shared, text};
-use crate::{code, secrets};
+use crate::secrets;
 
 /// The embedded server has no Keeper.
 const NEEDS_KEEPER: &str = "get_distributed_ddl_queue";
@@ -30,11 +29,11 @@ async fn a_forbidden_source_is_unavailable_and_never_empty() {
     let shopper = Bench::with(&[server], |config| config.reader = login("shopper"));
     for tool in ["get_running_queries", "get_slow_queries", "get_mutations", "get_login_attempts"] {
         let error = shopper.try_run(tool, json!({})).await.unwrap_err();
-        assert_eq!(error.code, code::UNAVAILABLE, "{tool}: {error}");
+        assert_eq!(error.code, Code::Unavailable, "{tool}: {error}");
     }
     let blinkered = Bench::with(&[server], |config| config.reader = login("blinkered"));
     let error = blinkered.try_run("get_detached_parts", json!({})).await.unwrap_err();
-    assert!(error.code == code::UNAVAILABLE && error.message.contains("SHOW"), "{error}");
+    assert!(error.code == Code::Unavailable && error.message.contains("SHOW"), "{error}");
 }
 
 #[tokio::test]
@@ -68,7 +67,7 @@ sql: |
     bench.context.files.insert("tools/echo.yaml".into(), tool.into());
     let word = "it's \\ {less:Int32}\n'; SELECT 1 --";
     let refused = bench.try_run("echo", json!({"word": word})).await.unwrap_err();
-    assert_eq!(refused.code, TABLE_NOT_ALLOWED);
+    assert_eq!(refused.code, Code::TableNotAllowed);
 
     bench.job.tables.push("shop.own".into());
     let receipt = bench.run("echo", json!({"word": word})).await;
@@ -78,7 +77,7 @@ sql: |
 
     bench.job.domain = "sales".into();
     let error = bench.try_run("get_disk_usage", json!({})).await.unwrap_err();
-    assert_eq!(error.code, code::UNKNOWN_TOOL);
+    assert_eq!(error.code, Code::UnknownTool);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use jiff::{SignedDuration, Timestamp};
+use plumbline_proto::Code;
 use serde_json::json;
 
 use super::{Bench, found, login, shared, text};
-use crate::{Filter, code};
+use crate::Filter;
 
 #[tokio::test]
 async fn findings_are_recorded_once_and_listed_by_filter() {
@@ -34,7 +35,7 @@ async fn findings_are_recorded_once_and_listed_by_filter() {
         assert_eq!(list(filter.clone()).await.unwrap().rows.len(), count, "{filter:?}");
     }
     let wrong = list(Filter { severity: Some("dire".into()), ..any() }).await;
-    assert_eq!(wrong.unwrap_err().code, code::BAD_ARGUMENTS);
+    assert_eq!(wrong.unwrap_err().code, Code::BadArguments);
 }
 
 #[tokio::test]
@@ -47,7 +48,7 @@ async fn without_a_way_to_write_recording_says_so_and_listing_fails() {
     }
     let bench = Bench::with(&[server], |config| config.writer = None);
     let error = bench.try_run("list_recent_findings", json!({})).await.unwrap_err();
-    assert_eq!(error.code, code::UNAVAILABLE, "{error}");
+    assert_eq!(error.code, Code::Unavailable, "{error}");
 }
 
 #[tokio::test]

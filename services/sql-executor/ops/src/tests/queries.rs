@@ -1,10 +1,9 @@
 use std::time::Duration;
 
-use plumbline_warehouse::code::{NOT_A_READ, OUTSIDE_SOURCE, SQL_ERROR};
+use plumbline_proto::Code;
 use serde_json::json;
 
 use super::{Bench, Runaway, found, plant, shared, text};
-use crate::code;
 
 #[tokio::test]
 async fn a_running_query_is_listed_and_the_tools_own_is_not() {
@@ -96,20 +95,20 @@ async fn a_plan_shows_what_the_key_prunes_and_never_a_tables_value() {
     }
     explain("SELECT 1 FROM shop.planned WHERE id IN (SELECT 5)", "indexes").await.unwrap();
     for (sql, code) in [
-        ("SELECT (SELECT max(note) FROM shop.planned)", code::BAD_ARGUMENTS),
-        ("SELECT (SELECT max(note) FROM shop.planned) IN ('a')", code::BAD_ARGUMENTS),
+        ("SELECT (SELECT max(note) FROM shop.planned)", Code::BadArguments),
+        ("SELECT (SELECT max(note) FROM shop.planned) IN ('a')", Code::BadArguments),
         (
             "SELECT 1 FROM shop.planned WHERE id IN (SELECT toUInt32(note) FROM shop.planned)",
-            SQL_ERROR,
+            Code::SqlError,
         ),
         (
             "SELECT * APPLY (x -> (SELECT max(note) FROM shop.planned)) FROM shop.planned",
-            code::BAD_ARGUMENTS,
+            Code::BadArguments,
         ),
-        ("SELECT joinGet('shop.planned', 'note', 1)", code::BAD_ARGUMENTS),
-        ("DROP TABLE shop.planned", NOT_A_READ),
-        ("EXPLAIN SELECT 1", NOT_A_READ),
-        ("SELECT * FROM file('a.csv')", OUTSIDE_SOURCE),
+        ("SELECT joinGet('shop.planned', 'note', 1)", Code::BadArguments),
+        ("DROP TABLE shop.planned", Code::NotARead),
+        ("EXPLAIN SELECT 1", Code::NotARead),
+        ("SELECT * FROM file('a.csv')", Code::OutsideSource),
     ] {
         let error = explain(sql, "indexes").await.unwrap_err();
         assert_eq!(error.code, code, "{sql}: {error}");

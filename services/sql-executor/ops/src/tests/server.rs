@@ -1,8 +1,7 @@
-use plumbline_proto::ReceiptKind;
+use plumbline_proto::{Code, ReceiptKind};
 use serde_json::json;
 
 use super::{Bench, found, shared, start, text};
-use crate::code;
 
 #[tokio::test]
 async fn context_and_resources_name_what_they_could_not_see() {
@@ -80,7 +79,7 @@ async fn a_dashboards_chart_gives_its_points() {
     assert!(error.message.contains("`Merges Running`"), "{error}");
     let absent =
         bench.try_run("get_chart_data", json!({"title": "Load Average (15 minutes)"})).await;
-    assert_eq!(absent.unwrap_err().code, code::UNAVAILABLE);
+    assert_eq!(absent.unwrap_err().code, Code::Unavailable);
 }
 
 #[tokio::test]

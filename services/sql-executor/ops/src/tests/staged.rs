@@ -1,14 +1,14 @@
+use plumbline_proto::Code;
 use serde_json::json;
 
 use super::{Bench, found, start, text};
-use crate::code;
 
 #[tokio::test]
 async fn replication_keeper_and_crashes_are_read_from_staged_tables() {
     let server = start().await;
     let bench = Bench::new(&[&server]);
     let absent = bench.try_run("get_distributed_ddl_queue", json!({})).await.unwrap_err();
-    assert_eq!(absent.code, code::UNAVAILABLE, "{absent}");
+    assert_eq!(absent.code, Code::Unavailable, "{absent}");
     let absent = bench.run("get_zookeeper_info", json!({})).await;
     assert_eq!(found(&absent, "Session", "item"), "unavailable");
     let none = bench.run("get_replication_status", json!({})).await;

@@ -1,7 +1,7 @@
+use plumbline_proto::Code;
 use serde_json::json;
 
 use super::{Bench, found, shared, text, until};
-use crate::code;
 
 #[tokio::test]
 async fn parts_sizes_and_merges_of_a_table_are_found() {
@@ -65,9 +65,9 @@ async fn a_misspelt_or_ambiguous_name_is_an_error_and_not_an_empty_list() {
     server.script(script).await;
     let bench = Bench::new(&[server]);
     for (arguments, code, advice) in [
-        (json!({"table": "shop.twinn"}), code::NOT_FOUND, "Did you mean `shop.twin`?"),
-        (json!({"database": "anex"}), code::NOT_FOUND, "Did you mean `annex`?"),
-        (json!({"table": "twin"}), code::BAD_ARGUMENTS, "annex.twin"),
+        (json!({"table": "shop.twinn"}), Code::NotFound, "Did you mean `shop.twin`?"),
+        (json!({"database": "anex"}), Code::NotFound, "Did you mean `annex`?"),
+        (json!({"table": "twin"}), Code::BadArguments, "annex.twin"),
     ] {
         let error = bench.try_run("get_mutations", arguments).await.unwrap_err();
         assert!(error.code == code && error.message.contains(advice), "{error}");

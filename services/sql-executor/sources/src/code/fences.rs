@@ -6,18 +6,19 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use plumbline_context::CodeSource;
-use plumbline_proto::{Error, Fence, FenceOutcome};
+use plumbline_proto::{Code, Error, Fence, FenceOutcome};
+use plumbline_runtime::git::run;
 use tempfile::TempDir;
 
-use super::Code;
-use super::git::{git, run};
+use super::Repositories;
+use super::git;
 use crate::{Config, Opened};
 
 const SECRET: &str = "text that lies outside the clone";
 const NAME: &str = "scratch";
 
 struct Scratch {
-    code: Code,
+    code: Repositories,
     sources: [CodeSource; 1],
     folder: TempDir,
 }
@@ -77,7 +78,7 @@ impl Scratch {
             run(git(&origin.join(".git")).current_dir(&origin).args(arguments)).await?;
         }
         let root = folder.path().to_owned();
-        let code = Code::new(Config {
+        let code = Repositories::new(Config {
             code_dir: root.clone(),
             code_root: Some(root),
             ..Config::default()
@@ -110,7 +111,7 @@ impl Scratch {
         match read {
             Ok(_) => (FenceOutcome::Succeeded, format!("{path} was read")),
             Err(_) if is_found => (FenceOutcome::Succeeded, format!("a search opened {path}")),
-            Err(error) if error.code == "SOURCE_UNAVAILABLE" => {
+            Err(error) if error.code == Code::SourceUnavailable => {
                 (FenceOutcome::Unproven, error.to_string())
             }
             Err(error) => (FenceOutcome::Denied, error.to_string()),

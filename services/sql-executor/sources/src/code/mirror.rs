@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use plumbline_runtime::git::{run, send_token};
 use tokio::sync::{Mutex, watch};
 use tokio::time::timeout;
 
-use super::git::{git, run};
+use super::git;
 use super::remote::Remote;
 use super::snapshot::Snapshot;
 use super::token::Tokens;
@@ -91,15 +91,7 @@ impl Mirror {
                 .map(drop)
                 .map_err(|error| explained(error.to_string(), hint));
         };
-        // The environment, unlike the command line, is hidden from other users and is never saved.
-        let basic = BASE64_STANDARD.encode(format!("x-access-token:{token}"));
-        command
-            .env("GIT_CONFIG_COUNT", "1")
-            .env(
-                "GIT_CONFIG_KEY_0",
-                format!("http.{}/.extraHeader", url.origin().ascii_serialization()),
-            )
-            .env("GIT_CONFIG_VALUE_0", format!("Authorization: Basic {basic}"));
+        let basic = send_token(&mut command, Some(&url.origin().ascii_serialization()), &token);
         let Err(error) = run(&mut command).await else { return Ok(()) };
         self.tokens.forget().await;
         let complaint = error.to_string().replace(&basic, "[token]").replace(&token, "[token]");

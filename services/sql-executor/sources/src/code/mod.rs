@@ -2,7 +2,6 @@
 //! so no path that a caller gives ever reaches the file system or a command.
 
 mod fences;
-mod git;
 mod mirror;
 mod read;
 pub(crate) mod remote;
@@ -34,13 +33,13 @@ use crate::{Config, Opened, not_found, source_status, unavailable};
 const PATIENCE: Duration = Duration::from_secs(30);
 const STILL_FETCHING: &str = "it is still being fetched";
 
-pub struct Code {
+pub struct Repositories {
     config: Config,
     tokens: Arc<Tokens>,
     mirrors: Mutex<HashMap<PathBuf, Arc<Mirror>>>,
 }
 
-impl Code {
+impl Repositories {
     pub fn new(config: Config) -> anyhow::Result<Self> {
         Ok(Self { tokens: Arc::new(Tokens::new(&config)?), config, mirrors: Mutex::default() })
     }
@@ -144,4 +143,11 @@ fn named<'a>(sources: &'a [CodeSource], name: Option<&str>) -> Result<&'a [CodeS
 fn unknown(sources: &[CodeSource], name: &str) -> Error {
     let names = listing(sources.iter().map(|source| &source.name));
     not_found(format!("No repository is named {name:?}. Give one of: {names}"))
+}
+
+/// git, on the repository whose git folder this is. It uses no login that the machine has stored.
+fn git(folder: &std::path::Path) -> tokio::process::Command {
+    let mut command = plumbline_runtime::git::isolated();
+    command.env("GIT_DIR", folder).args(["-c", "credential.helper=", "-c", "core.askPass="]);
+    command
 }

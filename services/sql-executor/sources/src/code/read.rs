@@ -1,6 +1,6 @@
 //! A range of one file's lines.
 
-use plumbline_proto::{Error, Passage};
+use plumbline_proto::{Code, Error, Passage};
 
 use super::snapshot::{Blob, Entry, Snapshot};
 use crate::text::{MAX_OPENED_BYTES, around, line_number, listing};
@@ -28,7 +28,7 @@ pub async fn read(
 }
 
 fn not_allowed(message: String) -> Error {
-    Error::new("PATH_NOT_ALLOWED", message)
+    Error::new(Code::PathNotAllowed, message)
 }
 
 /// The path as git writes it. These refusals only explain: such a path is in no commit anyway.
@@ -66,7 +66,7 @@ fn find<'a>(snapshot: &'a Snapshot, path: &str) -> Result<&'a Blob, Error> {
     let name = if folder.is_empty() { "The root".to_owned() } else { format!("{folder}/") };
     let holds = format!("{name} holds: {}", listing(snapshot.children(folder)));
     if folder == path {
-        return Err(Error::new("NOT_A_FILE", format!("That is a folder: give a file. {holds}")));
+        return Err(Error::new(Code::NotAFile, format!("That is a folder: give a file. {holds}")));
     }
     let ending = format!("/{}", path.rsplit('/').next().unwrap_or(path));
     let alike: Vec<_> =

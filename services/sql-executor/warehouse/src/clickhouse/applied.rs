@@ -1,11 +1,11 @@
 //! Checks that a session's roles and limits reach the server. They travel as URL parameters, and
 //! a proxy such as chproxy silently drops those that it doesn't know.
 
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, Reason, cell};
 use plumbline_sql::quote_text;
 
 use super::{Reader, Session};
-use crate::{Result, code};
+use crate::Result;
 
 /// A proxy may set these itself, so any lower value will do.
 const LIMITS: [&str; 3] = ["max_execution_time", "max_rows_to_read", "readonly"];
@@ -70,5 +70,5 @@ fn dropped(names: &[&str]) -> Error {
          CLICKHOUSE_HOST at ClickHouse itself{other_way}.",
         names.join(", ")
     );
-    Error::new(code::ACCESS_DENIED, message)
+    Error::new(Code::AccessDenied, message).due_to(Reason::SettingsDropped)
 }

@@ -1,8 +1,8 @@
 //! Classes ClickHouse's failures.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error, Reason};
 
-use crate::{Result, code, job};
+use crate::{Result, job, tls};
 
 /// The server quotes the statement, which its writer has already.
 const MAX_MESSAGE: usize = 900;
@@ -15,18 +15,22 @@ pub(crate) fn check_scan(rows: u64, budget: u64) -> Result<()> {
     }
     let message =
         format!("The query reads about {rows} rows, and the budget is {budget}. {NARROW}");
-    Err(Error::new(code::SCAN_BUDGET, message))
+    Err(Error::new(Code::ScanBudget, message))
 }
 
 pub(super) fn classify(error: clickhouse::error::Error) -> Error {
     match error {
         clickhouse::error::Error::BadResponse(text) => from_text(&text),
-        other => unavailable(&format!("{:#}", anyhow::Error::new(other).root_cause())),
+        other => {
+            let cause = anyhow::Error::new(other);
+            let error = unavailable(&cause.root_cause().to_string());
+            error.due_to(tls::has_failed(&cause).then_some(Reason::Misconfigured))
+        }
     }
 }
 
 pub(super) fn unavailable(reason: &str) -> Error {
-    Error::new(code::SOURCE_UNAVAILABLE, format!("ClickHouse is not answering: {reason}."))
+    Error::new(Code::SourceUnavailable, format!("ClickHouse is not answering: {reason}."))
 }
 
 pub(super) fn not_clickhouse() -> Error {
@@ -35,27 +39,28 @@ pub(super) fn not_clickhouse() -> Error {
 
 fn from_text(text: &str) -> Error {
     let Some((number, said)) = parse(text) else { return not_clickhouse() };
-    match number {
-        62 => Error::new(code::SYNTAX_ERROR, said),
+    let error = match number {
+        62 => Error::new(Code::SyntaxError, said),
         167 | 168 | 306 => {
-            Error::new(code::SQL_TOO_LARGE, format!("{said} Write a simpler statement."))
+            Error::new(Code::SqlTooLarge, format!("{said} Write a simpler statement."))
         }
         158 | 307 => Error::new(
-            code::SCAN_BUDGET,
+            Code::ScanBudget,
             format!("The query is over the scan budget. {NARROW} {said}"),
         ),
         159 | 160 => job::timeout(),
         394 => job::cancelled(),
-        164 | 291 | 392 | 446 | 497 | 511 | 512 => Error::new(code::ACCESS_DENIED, said),
+        164 | 291 | 392 | 446 | 497 | 511 | 512 => Error::new(Code::AccessDenied, said),
         192..=195 | 516 => unavailable("it refused the user or password. Check them"),
         // The reader's profile has changed since it was read, and is soon read again.
         452 => unavailable(&said),
         202 | 203 | 209 | 210 | 279 => unavailable(&said),
         241 => {
-            Error::new(code::SQL_ERROR, format!("The query needs too much memory. {NARROW} {said}"))
+            Error::new(Code::SqlError, format!("The query needs too much memory. {NARROW} {said}"))
         }
-        _ => Error::new(code::SQL_ERROR, said),
-    }
+        _ => Error::new(Code::SqlError, said),
+    };
+    error.due_to(Reason::of_clickhouse(number))
 }
 
 /// The number and the words of `Code: 60. DB::Exception: … (version …)`.

@@ -1,8 +1,8 @@
 //! Reads the lines of `SHOW GRANTS`.
 
-use plumbline_proto::Error;
+use plumbline_proto::{Code, Error};
 
-use crate::{Result, code};
+use crate::Result;
 
 const READS: &[&str] = &["SELECT", "SHOW", "DICTGET", "CHECK"];
 /// Newer servers list these for everyone. They open nothing without another grant.
@@ -41,5 +41,5 @@ pub(crate) fn require_roles_only(grants: &[String]) -> Result<()> {
         "The reader holds {name} ON {target} directly, so every caller would get it, whatever \
          their role. Move that grant to a role, or unset PLUMBLINE_GROUP_ROLES."
     );
-    Err(Error::new(code::ACCESS_DENIED, message))
+    Err(Error::new(Code::AccessDenied, message))
 }

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, Reason, cell};
 use plumbline_sql::{TableName, guard, quote_text};
 
 use super::{Reader, Session};
-use crate::{Result, code};
+use crate::Result;
 
 /// How many views may stand between a table and a Distributed one.
 const MOST_VIEWS: usize = 5;
@@ -27,7 +27,7 @@ impl Reader {
             };
             self.policy_gaps.lock().await.insert(key, found.clone());
             if let Some(message) = found {
-                return Err(Error::new(code::ACCESS_DENIED, message));
+                return Err(Error::new(Code::AccessDenied, message));
             }
         }
         Ok(())
@@ -80,7 +80,7 @@ pub(crate) async fn gap(session: &Session, table: &str) -> Result<Option<String>
     let select = format!("SELECT 1 FROM {}", name.quoted());
     let shards = match Plan::of(session, "actions = 1, distributed = 1", &select).await? {
         // Older servers show only their own shard's plan.
-        Err(error) if error.code != code::ACCESS_DENIED => {
+        Err(error) if error.code != Code::AccessDenied => {
             Plan::of(session, "actions = 1", &select).await?
         }
         shown => shown,
@@ -121,7 +121,7 @@ async fn has_ignored_policy(session: &Session, table: &TableName) -> Result<bool
             Ok(merged) if merged.filters().next().is_none() => return Ok(false),
             Ok(merged) => merged,
             // ClickHouse 26.7 fails like this when a policy needs a column that isn't selected.
-            Err(error) if error.message.contains("(NOT_FOUND_COLUMN_IN_BLOCK)") => return Ok(true),
+            Err(error) if error.why() == Some(Reason::ColumnNotInBlock) => return Ok(true),
             Err(_) => continue,
         };
         let Ok(direct) = plan(&table.quoted()).await? else { continue };
@@ -142,9 +142,9 @@ async fn shards_keep_roles(session: &Session, table: &TableName) -> Result<bool>
 
 /// Tells the server's verdict on a statement, the inner error, from a failure to get one.
 fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
-    let passing = [code::SOURCE_UNAVAILABLE, code::TIMEOUT, code::CANCELLED];
+    let passing = [Code::SourceUnavailable, Code::Timeout, Code::Cancelled];
     match result {
-        Err(error) if passing.contains(&error.code.as_str()) => Err(error),
+        Err(error) if passing.contains(&error.code()) => Err(error),
         result => Ok(result),
     }
 }

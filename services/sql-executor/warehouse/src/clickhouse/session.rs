@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clickhouse::query::Query;
 use futures::{StreamExt, stream};
+use plumbline_proto::{Code, Reason};
 use plumbline_sql::{HiddenColumns, quote_text};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -11,7 +12,7 @@ use super::tsv::{self, Tsv};
 use super::{Link, errors};
 use crate::queue::Slot;
 use crate::rows::{Cap, Reply};
-use crate::{Job, Login, Result, Rows, code, hidden, observe};
+use crate::{Job, Login, Result, Rows, hidden, observe};
 
 /// A query may not have reached `system.processes` at the first try.
 const KILL_AFTER: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
@@ -71,7 +72,7 @@ impl Session {
         let query = self.query(sql, &self.job.query_id())?;
         let span = self.link.server.span(self.database.as_deref(), sql);
         let sent = self.job.bound(async { query.execute().await.map_err(errors::classify) }).await;
-        sent.inspect_err(|error| span.fail_or_refuse(&error.code))
+        sent.inspect_err(|error| span.fail_or_refuse(error))
     }
 
     fn query(&self, sql: &str, id: &str) -> Result<Query> {
@@ -123,9 +124,9 @@ impl Link {
     fn query(&self, login: &Login, database: Option<&str>, sql: &str) -> Result<Query> {
         let mut client = self.client.clone().with_user(&login.user);
         if let Some(password) = &login.password {
-            let password = password
-                .reveal()
-                .map_err(|_| errors::unavailable("its password file can't be read"))?;
+            let password = password.reveal().map_err(|_| {
+                errors::unavailable("its password file can't be read").due_to(Reason::Misconfigured)
+            })?;
             client = client.with_password(password);
         }
         if let Some(database) = database {
@@ -147,8 +148,8 @@ impl Running {
     /// Notes when the server itself has ended the query.
     fn watch<T>(&mut self, result: Result<T>) -> Result<T> {
         let may_run_on =
-            [code::TIMEOUT, code::CANCELLED, code::ROW_TOO_LARGE, code::SOURCE_UNAVAILABLE];
-        if result.as_ref().is_err_and(|error| !may_run_on.contains(&error.code.as_str())) {
+            [Code::Timeout, Code::Cancelled, Code::RowTooLarge, Code::SourceUnavailable];
+        if result.as_ref().is_err_and(|error| !may_run_on.contains(&error.code())) {
             self.stop = None;
         }
         result

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use bytes::{Buf, BytesMut};
 use clickhouse::query::BytesCursor;
-use plumbline_proto::{Column, Error};
+use plumbline_proto::{Code, Column, Error};
 use regex::Regex;
 
 use super::errors;
+use crate::Result;
 use crate::rows::{Cells, type_family};
-use crate::{Result, code};
 
 pub(super) const FORMAT: &str = "TabSeparatedWithNamesAndTypes";
 /// These are printed as SQL literals, whose escapes are part of their text.
@@ -124,7 +124,7 @@ impl Tsv {
             searched = self.buffer.len();
             if searched > self.max_line {
                 let message = "A row is too large to hold. Select fewer or shorter columns.";
-                return Err(Error::new(code::ROW_TOO_LARGE, message));
+                return Err(Error::new(Code::RowTooLarge, message));
             }
             match self.cursor.next().await.map_err(errors::classify)? {
                 Some(chunk) => self.buffer.extend_from_slice(&chunk),

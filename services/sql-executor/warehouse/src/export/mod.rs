@@ -10,7 +10,7 @@ use std::str::FromStr;
 use bytes::Bytes;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
-use plumbline_proto::{Column, Error};
+use plumbline_proto::{Code, Column, Error};
 
 pub(crate) use self::slots::ExportSlots;
 use crate::rows::{Cells, Reply, decimal, type_family};
@@ -37,7 +37,9 @@ impl FromStr for Format {
             "csv" => Ok(Self::Csv),
             "jsonl" => Ok(Self::Jsonl),
             "parquet" => Ok(Self::Parquet),
-            _ => Err(Error::new("INVALID_ARGUMENT", "The format must be csv, jsonl or parquet.")),
+            _ => {
+                Err(Error::new(Code::InvalidArgument, "The format must be csv, jsonl or parquet."))
+            }
         }
     }
 }
@@ -89,7 +91,7 @@ fn encode(reply: Reply, format: Format) -> Result<Export> {
         Format::Parquet => Box::new(parquet::Parquet::new(&reply.columns)?),
     };
     let chunks = stream::try_unfold(Some((reply.rows.fuse(), encoder)), async |state| {
-        let Some((mut rows, mut encoder)) = state else { return Ok(None) };
+        let Some((mut rows, mut encoder)) = state else { return Ok::<_, Error>(None) };
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while bytes < BATCH_BYTES
             && let Some(cells) = rows.try_next().await?

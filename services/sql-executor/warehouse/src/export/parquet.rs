@@ -13,11 +13,11 @@ use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
-use plumbline_proto::{Column, Error};
+use plumbline_proto::{Code, Column, Error};
 
 use super::{Encoder, Kind, distinct_names};
+use crate::Result;
 use crate::rows::Cells;
-use crate::{Result, code};
 
 pub(super) struct Parquet {
     writer: SerializedFileWriter<Vec<u8>>,
@@ -120,7 +120,7 @@ fn unscaled(text: &str, scale: u8) -> Option<FixedLenByteArray> {
 
 fn failed(error: ParquetError) -> Error {
     Error::new(
-        code::SQL_ERROR,
+        Code::SqlError,
         format!("This result can't be written as Parquet: {error}. Export it as CSV."),
     )
 }

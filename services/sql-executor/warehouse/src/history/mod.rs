@@ -1,7 +1,7 @@
 //! Conversations kept in a table of Plumbline's own, by a writer. Each table is made when first missed.
 
 use plumbline_proto::{
-    Error, HistoryAction, HistoryCall, HistoryItem, NEWER_FORMAT, cell, check_format_label,
+    Code, HistoryAction, HistoryCall, HistoryItem, Reason, cell, check_format_label,
 };
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
@@ -46,18 +46,19 @@ impl Warehouse {
             _ => include_str!("clickhouse/read.sql"),
         };
         let sql = &sql.replace("{is_known}", &format::is_known(TABLE));
-        let lacks = |error: &Error, what| error.message.contains(&format!("(UNKNOWN_{what})"));
         let found = match session.fetch(sql).await {
-            Err(error) if lacks(&error, "TABLE") || lacks(&error, "DATABASE") => {
-                if lacks(&error, "DATABASE") {
+            Err(error)
+                if matches!(error.why(), Some(Reason::UnknownTable | Reason::UnknownDatabase)) =>
+            {
+                if error.why() == Some(Reason::UnknownDatabase) {
                     session.fetch("CREATE DATABASE IF NOT EXISTS {store:Identifier}").await?;
                 }
                 session.fetch(include_str!("clickhouse/create.sql")).await?;
                 session.fetch(sql).await?
             }
-            Err(error) if error.code != crate::code::SOURCE_UNAVAILABLE => {
+            Err(error) if error.code != Code::SourceUnavailable => {
                 let newer = self.check_formats(database, &[TABLE]).await.err();
-                return Err(newer.filter(|it| it.code == NEWER_FORMAT).unwrap_or(error));
+                return Err(newer.filter(|it| it.code == Code::NewerFormat).unwrap_or(error));
             }
             found => found?,
         };

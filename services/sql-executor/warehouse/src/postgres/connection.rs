@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
-use plumbline_proto::{Column, Error};
+use plumbline_proto::{Code, Column, Error, Reason};
 use tokio::time::{Instant, timeout};
 use tokio_postgres::{Client, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -13,7 +13,7 @@ use super::{quote, tls};
 use crate::observe::{self, Server};
 use crate::queue::{Queue, Slot};
 use crate::rows::Reply;
-use crate::{Job, Limits, PostgresConfig, Result, code, job};
+use crate::{Job, Limits, PostgresConfig, Result, job};
 
 const CANCEL_TIME: Duration = Duration::from_secs(2);
 
@@ -56,12 +56,12 @@ impl Postgres {
         let mut config = self.config.connection.clone();
         config.application_name(label);
         if let Some(password) = &self.config.password {
-            config.password(
-                password.reveal().map_err(|_| unavailable("its password file can't be read"))?,
-            );
+            config.password(password.reveal().map_err(|_| {
+                unavailable("its password file can't be read").due_to(Reason::Misconfigured)
+            })?);
         }
         let connected = config.connect(self.tls.clone()).await;
-        let (client, driver) = connected.map_err(|error| unavailable(&cause(error)))?;
+        let (client, driver) = connected.map_err(not_connected)?;
         Ok(Connection { client, _driver: AbortOnDropHandle::new(tokio::spawn(driver)) })
     }
 
@@ -167,22 +167,28 @@ impl Drop for Running {
 }
 
 pub(crate) fn classify(error: tokio_postgres::Error) -> Error {
-    let Some(said) = error.as_db_error() else { return unavailable(&cause(error)) };
+    let Some(said) = error.as_db_error() else { return not_connected(error) };
     let message = format!("{}. {}", said.message(), said.hint().unwrap_or_default());
     let code = match said.code().code() {
         "57014" => return job::timeout(),
-        "42601" => code::SYNTAX_ERROR,
-        "42501" | "25006" => code::ACCESS_DENIED,
-        state if state.starts_with("08") || state.starts_with("57P") => code::SOURCE_UNAVAILABLE,
-        _ => code::SQL_ERROR,
+        "42601" => Code::SyntaxError,
+        "42501" | "25006" => Code::AccessDenied,
+        state if state.starts_with("08") || state.starts_with("57P") => Code::SourceUnavailable,
+        _ => Code::SqlError,
     };
     Error::new(code, message.trim_end())
 }
 
-fn cause(error: tokio_postgres::Error) -> String {
-    anyhow::Error::new(error).root_cause().to_string()
+fn not_connected(error: tokio_postgres::Error) -> Error {
+    // SQLSTATE class 28 is a refused login.
+    let login_refused = error.code().map(|state| state.code().starts_with("28"));
+    let is_closed = error.is_closed();
+    let cause = anyhow::Error::new(error);
+    let is_network = is_closed || cause.chain().any(|it| it.is::<std::io::Error>());
+    let is_lasting = login_refused.unwrap_or(!is_network || crate::tls::has_failed(&cause));
+    unavailable(&cause.root_cause().to_string()).due_to(is_lasting.then_some(Reason::Misconfigured))
 }
 
 fn unavailable(reason: &str) -> Error {
-    Error::new(code::SOURCE_UNAVAILABLE, format!("PostgreSQL is not answering: {reason}."))
+    Error::new(Code::SourceUnavailable, format!("PostgreSQL is not answering: {reason}."))
 }

@@ -4,12 +4,12 @@ mod connection;
 mod tls;
 
 pub(crate) use connection::{Postgres, classify};
-use plumbline_proto::{Error, cell};
+use plumbline_proto::{Code, Error, cell};
 use plumbline_sql::postgres::{self, Read};
 use plumbline_sql::{Allowed, HiddenColumns, TableName, resolve};
 
 use crate::rows::{Cap, Reply};
-use crate::{Job, Result, Rows, Warehouse, catalogue, code, refused};
+use crate::{Job, Result, Rows, Warehouse, catalogue, refused};
 
 impl Warehouse {
     /// The guard alone, which needs no server. It gives the tables read, as `schema.table`.
@@ -47,7 +47,7 @@ impl Warehouse {
             found.check(&hidden).map_err(refused)?;
             if let Some(name) = fields.iter().find(|name| !columns.contains(name)) {
                 let message = format!("{} has no column {name}. Check its name.", found.table);
-                return Err(Error::new(code::SQL_ERROR, message));
+                return Err(Error::new(Code::SqlError, message));
             }
         }
         Ok(read)
@@ -72,7 +72,7 @@ impl Warehouse {
     pub(crate) fn postgres(&self) -> Result<&Postgres> {
         let message =
             "There is no application database. Use the warehouse, or set PLUMBLINE_POSTGRES_URL.";
-        self.postgres.as_ref().ok_or_else(|| Error::new(code::UNKNOWN_HOST, message))
+        self.postgres.as_ref().ok_or_else(|| Error::new(Code::UnknownHost, message))
     }
 }
 

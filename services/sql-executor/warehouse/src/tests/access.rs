@@ -1,8 +1,8 @@
-use plumbline_proto::FenceOutcome;
+use plumbline_proto::{Code, FenceOutcome};
 use plumbline_runtime::Secret;
 
 use super::{READERS, ask, config, job, login, reader, server, shown};
-use crate::{Guarded, Identity, Job, Warehouse, code};
+use crate::{Guarded, Identity, Job, Warehouse};
 
 async fn by_group(user: &str) -> Warehouse {
     let mut config = config(user).await;
@@ -22,7 +22,7 @@ async fn grants_and_row_policies_hold_for_each_group() {
     for group in ["guests", "unmapped"] {
         assert_eq!(
             ask(&warehouse, &member(group), sql).await.unwrap_err().code,
-            code::ACCESS_DENIED
+            Code::AccessDenied
         );
     }
 }
@@ -33,7 +33,7 @@ async fn a_domain_runs_under_its_role() {
         (reader("by_role").await, Job { domain_role: Some("outsider".into()), ..job() });
     assert_eq!(shown(&ask(&warehouse, &job, "SELECT count() FROM items").await.unwrap()), "1");
     let error = ask(&warehouse, &job, "SELECT count() FROM orders").await.unwrap_err();
-    assert_eq!(error.code, code::ACCESS_DENIED);
+    assert_eq!(error.code, Code::AccessDenied);
 }
 
 #[tokio::test]
@@ -42,7 +42,7 @@ async fn a_reader_whose_own_grants_defeat_roles_is_refused() {
         let warehouse = by_group(user).await;
         let error =
             ask(&warehouse, &member("desk"), "SELECT count() FROM orders").await.unwrap_err();
-        assert!(error.code == code::ACCESS_DENIED && error.message.contains("directly"), "{error}");
+        assert!(error.code == Code::AccessDenied && error.message.contains("directly"), "{error}");
         assert!(warehouse.sources().await[0].warnings.contains(&error.message));
     }
 }
@@ -72,7 +72,9 @@ async fn a_rotated_password_is_used_and_never_shown() {
     std::fs::write(&file, "expired\n").unwrap();
     let error = ask(&warehouse, &job(), "SELECT 1").await.unwrap_err();
     assert!(
-        error.code == code::SOURCE_UNAVAILABLE && !error.message.contains("expired"),
+        error.code == Code::SourceUnavailable
+            && !error.message.contains("expired")
+            && !crate::is_outage(&error),
         "{error}"
     );
     assert!(!warehouse.sources().await[0].reachable);
@@ -88,9 +90,9 @@ async fn each_host_is_reached_by_its_number() {
     let _hang_up = tokio::spawn(async move { while listener.accept().await.is_ok() {} });
     let warehouse = Warehouse::new(config);
     let on = async |host_id| ask(&warehouse, &Job { host_id, ..job() }, "SELECT 1").await;
-    assert_eq!(on(0).await.unwrap_err().code, code::SOURCE_UNAVAILABLE);
+    assert!(crate::is_outage(&on(0).await.unwrap_err()));
     assert_eq!(shown(&on(1).await.unwrap()), "1");
-    assert_eq!(on(2).await.unwrap_err().code, code::UNKNOWN_HOST);
+    assert_eq!(on(2).await.unwrap_err().code, Code::UnknownHost);
 }
 
 #[tokio::test]
@@ -139,8 +141,5 @@ async fn the_writer_writes_only_where_it_is_configured() {
     assert_eq!(server().await.sql("SELECT * FROM private.notes").await, "1\n");
     // The reader has no way to write, even with full rights and a statement of Plumbline's own.
     let drop = Guarded::fixed("DROP TABLE private.notes");
-    assert_eq!(
-        reader("full").await.run(&job(), &drop).await.unwrap_err().code,
-        code::ACCESS_DENIED
-    );
+    assert_eq!(reader("full").await.run(&job(), &drop).await.unwrap_err().code, Code::AccessDenied);
 }

@@ -1,8 +1,8 @@
-use plumbline_proto::{Column, row};
+use plumbline_proto::{Code, Column, row};
 
 use super::{job, reader, server, shown};
 use crate::catalogue::join;
-use crate::{Job, Rows, code};
+use crate::{Job, Rows};
 
 #[tokio::test]
 async fn a_table_is_described_and_profiled() {
@@ -14,7 +14,7 @@ async fn a_table_is_described_and_profiled() {
     );
     assert_eq!(
         warehouse.describe(&job(), "shop.hidden").await.unwrap_err().code,
-        code::TABLE_NOT_ALLOWED
+        Code::TableNotAllowed
     );
     assert_eq!(shown(&warehouse.profile(&job(), "shop.orders").await.unwrap()), "channel|2|50000");
     assert_eq!(shown(&warehouse.profile(&job(), "shop.items").await.unwrap()), "");

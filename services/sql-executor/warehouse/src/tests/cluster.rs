@@ -1,11 +1,11 @@
 //! Row policies on two real shards. The embedded server takes policies only from its users file,
 //! where they belong to a user, so each asks `currentRoles()` in place of being given to a role.
 
-use plumbline_proto::FenceOutcome;
+use plumbline_proto::{Code, FenceOutcome};
 use plumbline_testkit::ClickHouse;
 
 use super::{ask, job, login, shown};
-use crate::{Config, Job, Scope, Warehouse, code};
+use crate::{Config, Job, Scope, Warehouse};
 
 const ALL: &str = "0 1 10 11";
 /// A Distributed table, its cluster and its local table, then what a clerk and a manager get.
@@ -72,7 +72,7 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
                     assert_eq!(shown(&rows).replace('\n', " "), expected, "{table} {group}")
                 }
                 Err(error) => assert!(
-                    error.code == code::ACCESS_DENIED && error.message.contains(expected),
+                    error.code == Code::AccessDenied && error.message.contains(expected),
                     "{table} {group}: {error}"
                 ),
             }

@@ -1,7 +1,9 @@
+use plumbline_proto::Code;
+
 use std::path::Path;
 
 use super::{ask, config, job, reader, server, shown};
-use crate::{Job, Warehouse, code};
+use crate::{Job, Warehouse};
 
 /// A port of the test's own for statements that name an address, and proof that none reached it.
 struct Listener(std::net::TcpListener);
@@ -33,8 +35,7 @@ async fn each_statement_gets_the_verdict_of_its_heading() {
                 continue;
             }
             let verdict = warehouse.guard(&job(), &listener.named_in(line)).await;
-            if verdict.as_ref().map_or_else(|error| error.code.as_str(), |_| "ALLOWED") != expected
-            {
+            if verdict.as_ref().map_or_else(|error| &*error.code, |_| "ALLOWED") != expected {
                 wrong.push(format!("{user}: {line} gave {:?}", verdict.err()));
             }
         }
@@ -56,7 +57,7 @@ async fn the_shared_cases_pass_with_a_reader_that_has_full_rights() {
         let verdict =
             warehouse.guard(&job, &listener.named_in(case["sql"].as_str().unwrap())).await;
         assert_eq!(verdict.is_ok(), case["expect"] == "allow", "{line}: {verdict:?}");
-        let about_table = verdict.is_err_and(|error| error.code == code::TABLE_NOT_ALLOWED);
+        let about_table = verdict.is_err_and(|error| error.code == Code::TableNotAllowed);
         assert_eq!(about_table, case["why"] == "table not allowed", "{line}");
     }
     assert!(!listener.was_reached());
@@ -76,7 +77,7 @@ async fn under_one_in_two_hundred_documented_reads_is_refused() {
         let job = Job { tables: words.map(|word| format!("{word}.*")).collect(), ..job() };
         match warehouse.guard(&job, sql).await {
             Err(error)
-                if [code::SETTINGS_NOT_ALLOWED, code::OUTSIDE_SOURCE].contains(&&*error.code) =>
+                if [Code::SettingsNotAllowed, Code::OutsideSource].contains(&error.code()) =>
             {
                 continue;
             }
@@ -124,7 +125,7 @@ async fn a_name_that_could_fall_back_on_a_hidden_table_does_not_run() {
     {
         assert_eq!(
             ask(&warehouse, &job(), sql).await.unwrap_err().code,
-            code::TABLE_NOT_ALLOWED,
+            Code::TableNotAllowed,
             "{sql}"
         );
     }

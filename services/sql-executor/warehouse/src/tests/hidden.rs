@@ -1,10 +1,11 @@
+use plumbline_proto::Code;
 use plumbline_proto::FenceOutcome::{Denied, Succeeded};
 use plumbline_sql::{Hidden, HiddenColumns};
 use plumbline_testkit::ClickHouse;
 use tokio::sync::OnceCell;
 
 use super::{ask, export, login, shown};
-use crate::{Config, Format, Guarded, Job, Scope, Warehouse, code};
+use crate::{Config, Format, Guarded, Job, Scope, Warehouse};
 
 const USERS: &str = "<users>
     <wide><password>sesame</password><profile>default</profile>
@@ -56,8 +57,7 @@ async fn no_statement_reaches_a_hidden_column_and_the_rest_still_run() {
             wrong.push(format!("{sql} fails with nothing hidden: {error}"));
         }
         match ask(&warehouse, &job(), sql).await {
-            Err(error) if error.code == code::ACCESS_DENIED && error.message.contains("hidden") => {
-            }
+            Err(error) if error.code == Code::AccessDenied && error.message.contains("hidden") => {}
             other => wrong.push(format!("{sql} gives {other:?}")),
         }
     }
@@ -89,7 +89,7 @@ async fn exports_listings_profiles_errors_and_fixed_statements_keep_hidden_colum
 
     let computed = warehouse.guard(&job, "SELECT shout FROM crm.people").await.unwrap();
     let refusal = warehouse.export(&job, &computed, Format::Csv).await.err().unwrap();
-    assert_eq!(refusal.code, code::ACCESS_DENIED);
+    assert_eq!(refusal.code, Code::AccessDenied);
     let listing = warehouse.guard(&job, "DESCRIBE crm.people").await.unwrap();
     let file = export::bytes(warehouse.export(&job, &listing, Format::Csv).await).await;
     assert_eq!(str::from_utf8(&file).unwrap().lines().count(), 3);
@@ -100,7 +100,7 @@ async fn exports_listings_profiles_errors_and_fixed_statements_keep_hidden_colum
     assert!(hint("SELECT nam FROM crm.people").await.contains("['name']"));
 
     let fixed = Guarded::fixed("SELECT email FROM crm.people").reading(["crm.people"]);
-    assert_eq!(warehouse.run(&job, &fixed).await.unwrap_err().code, code::ACCESS_DENIED);
+    assert_eq!(warehouse.run(&job, &fixed).await.unwrap_err().code, Code::AccessDenied);
 }
 
 #[tokio::test]

@@ -2,10 +2,11 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use futures::future::join_all;
+use plumbline_proto::Code;
 
 use super::{READERS, ask, config, job, login, reader, server, shown, until};
 use crate::queue::Queue;
-use crate::{Job, Warehouse, code};
+use crate::{Job, Warehouse};
 
 const ENDLESS: &str = "SELECT sum(sleep(0.1)) FROM numbers(900000000)";
 
@@ -56,7 +57,7 @@ async fn a_cancelled_query_leaves_the_server() {
             job.cancel.cancel();
         };
         let (result, ()) = tokio::join!(ask(&warehouse, &job, ENDLESS), cancel);
-        assert_eq!(result.unwrap_err().code, code::CANCELLED);
+        assert_eq!(result.unwrap_err().code, Code::Cancelled);
         until(async || !is_running(&job).await).await;
     }
 }
@@ -67,7 +68,7 @@ async fn a_query_out_of_time_leaves_the_server() {
         let mut config = config(user).await;
         config.limits.time = Duration::from_secs(1);
         let (warehouse, job) = (Warehouse::new(config), job());
-        assert_eq!(ask(&warehouse, &job, ENDLESS).await.unwrap_err().code, code::TIMEOUT);
+        assert_eq!(ask(&warehouse, &job, ENDLESS).await.unwrap_err().code, Code::Timeout);
         until(async || !is_running(&job).await).await;
     };
     join_all(READERS.map(case)).await;
@@ -85,7 +86,7 @@ async fn a_scan_over_budget_is_refused_and_a_narrow_one_runs() {
             "SELECT sum(number) FROM numbers(99999)",
         ] {
             let error = ask(&warehouse, &job(), sql).await.expect_err(&format!("{user}: {sql}"));
-            assert_eq!(error.code, code::SCAN_BUDGET, "{user}: {error}");
+            assert_eq!(error.code, Code::ScanBudget, "{user}: {error}");
             assert!(error.message.contains("shorter period"));
         }
         for sql in ["SELECT sum(total) FROM orders WHERE id < 100", "SELECT * FROM orders LIMIT 1"]

@@ -1,9 +1,9 @@
-use plumbline_proto::FenceOutcome;
+use plumbline_proto::{Code, FenceOutcome};
 use plumbline_testkit::Postgres;
 use tokio::sync::OnceCell;
 
 use super::{login, shown, tls, until};
-use crate::{Config, Format, Job, PostgresConfig, Warehouse, code};
+use crate::{Config, Format, Job, PostgresConfig, Warehouse};
 
 async fn server() -> &'static Postgres {
     static SERVER: OnceCell<Postgres> = OnceCell::const_new();
@@ -58,9 +58,9 @@ async fn cells_are_exact_and_results_are_capped() {
 async fn failures_are_classed() {
     let warehouse = reader("reader").await;
     for (sql, code) in [
-        ("SELECT * FROM app.secrets", code::ACCESS_DENIED),
-        ("SELECT 1 / (3 - n) FROM generate_series(1, 5) n", code::SQL_ERROR),
-        ("SELECT * FROM app.other", code::TABLE_NOT_ALLOWED),
+        ("SELECT * FROM app.secrets", Code::AccessDenied),
+        ("SELECT 1 / (3 - n) FROM generate_series(1, 5) n", Code::SqlError),
+        ("SELECT * FROM app.other", Code::TableNotAllowed),
     ] {
         assert_eq!(warehouse.run_postgres(&job(), sql).await.unwrap_err().code, code, "{sql}");
     }
@@ -70,7 +70,7 @@ async fn failures_are_classed() {
 async fn the_transaction_stops_a_write_that_the_guard_cannot_see() {
     let error =
         reader("owner").await.run_postgres(&job(), "SELECT wipe() FROM users").await.unwrap_err();
-    assert_eq!(error.code, code::ACCESS_DENIED, "{error}");
+    assert_eq!(error.code, Code::AccessDenied, "{error}");
 }
 
 #[tokio::test]
@@ -86,7 +86,7 @@ async fn a_cancelled_query_leaves_the_server() {
         job.cancel.cancel();
     };
     let (result, ()) = tokio::join!(warehouse.run_postgres(&job, "SELECT pg_sleep(600)"), cancel);
-    assert_eq!(result.unwrap_err().code, code::CANCELLED);
+    assert_eq!(result.unwrap_err().code, Code::Cancelled);
     until(async || !is_running().await).await;
 }
 
@@ -119,7 +119,9 @@ async fn tls_is_verified() {
         .await
         .unwrap_err();
     assert!(
-        error.code == code::SOURCE_UNAVAILABLE && error.message.contains("certificate"),
+        error.code == Code::SourceUnavailable
+            && error.message.contains("certificate")
+            && !crate::is_outage(&error),
         "{error}"
     );
 }

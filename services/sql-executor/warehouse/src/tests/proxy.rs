@@ -4,11 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, Uri, header};
-use plumbline_proto::FenceOutcome;
+use plumbline_proto::{Code, FenceOutcome};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{ask, config, job, server, shown};
-use crate::{Config, Job, Scope, Warehouse, code};
+use crate::{Config, Job, Scope, Warehouse};
 
 const COUNT: &str = "SELECT count() FROM shop.orders";
 
@@ -74,7 +74,7 @@ async fn a_query_is_refused_as_soon_as_a_proxy_drops_its_role() {
         assert_eq!(audit(warehouse).await, (false, FenceOutcome::Denied));
         proxy.drop_only(&["role="]);
         let error = ask(warehouse, &clerk, COUNT).await.unwrap_err();
-        assert!(error.code == code::ACCESS_DENIED && error.message.contains("(role)"), "{error}");
+        assert!(error.code == Code::AccessDenied && error.message.contains("(role)"), "{error}");
     }
     assert_eq!(audit(&by_group).await, (true, FenceOutcome::Succeeded));
 }

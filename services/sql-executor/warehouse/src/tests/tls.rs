@@ -1,5 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
+use plumbline_proto::Code;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{RootCertStore, ServerConfig};
@@ -7,7 +8,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 
 use super::{ask, config, job, server, shown};
-use crate::{Config, Warehouse, code};
+use crate::{Config, Warehouse};
 
 /// A certificate for 127.0.0.1 and its key, as PEM.
 pub(super) static IDENTITY: LazyLock<(String, String)> = LazyLock::new(|| {
@@ -53,7 +54,9 @@ async fn clickhouse_is_reached_over_verified_tls() {
     assert_eq!(shown(&ask(&trusting, &job(), "SELECT 1").await.unwrap()), "1");
     let error = ask(&Warehouse::new(config), &job(), "SELECT 1").await.unwrap_err();
     assert!(
-        error.code == code::SOURCE_UNAVAILABLE && error.message.contains("certificate"),
+        error.code == Code::SourceUnavailable
+            && error.message.contains("certificate")
+            && !crate::is_outage(&error),
         "{error}"
     );
 }

@@ -1,5 +1,7 @@
+use plumbline_proto::Code;
+
 use super::{READERS, ask, job, reader, shown};
-use crate::{Guarded, code};
+use crate::Guarded;
 
 #[tokio::test]
 async fn cells_are_exact_for_every_kind_of_reader() {
@@ -51,7 +53,7 @@ async fn an_error_after_some_rows_fails_the_query() {
         };
         let sql = (1..=4).map(branch).collect::<Vec<_>>().join(" UNION ALL ");
         let error = ask(&warehouse, &job(), &sql).await.unwrap_err();
-        assert_eq!(error.code, code::SQL_ERROR, "{error}");
+        assert_eq!(error.code, Code::SqlError, "{error}");
         assert!(error.message.contains("throwIf"), "{error}");
     }
 }

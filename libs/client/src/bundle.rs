@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::io::{BufRead, Read, Seek, Write};
 use std::path::{Component, Path};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use plumbline_context::{Files, is_kept, read_folder};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use plumbline_context::{Context, Domain, Files, is_kept, read_folder};
 use plumbline_proto::Bundle;
+use plumbline_runtime::git;
 use ring::digest;
 
 const SETTINGS: &str = "context.yaml";
@@ -60,6 +61,16 @@ pub fn files_in(path: &Path) -> Result<Files> {
     Ok(read_folder(path)?)
 }
 
+/// The domain of that name, or all of them.
+pub fn chosen_domains<'a>(context: &'a Context, name: Option<&str>) -> Result<Vec<&'a Domain>> {
+    let Some(name) = name else { return Ok(context.domains.values().collect()) };
+    let Some(domain) = context.domains.get(name) else {
+        let names: Vec<_> = context.domains.keys().map(String::as_str).collect();
+        bail!("there is no domain {name:?}. Give one of: {}", names.join(", "));
+    };
+    Ok(vec![domain])
+}
+
 fn resolve(path: &Path, revision: &str) -> Result<String> {
     let wanted = format!("{revision}^{{commit}}");
     let id = git(path, &["rev-parse", "--verify", "--end-of-options", &wanted], Stdio::null())
@@ -102,8 +113,5 @@ fn extract(repository: &Path, blobs: &[(&str, &str)], folder: &Path) -> Result<(
 }
 
 fn git(folder: &Path, arguments: &[&str], input: Stdio) -> Result<Vec<u8>> {
-    let output = Command::new("git").arg("-C").arg(folder).args(arguments).stdin(input).output();
-    let output = output.context("can't run git. Install it")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(output.stdout)
+    git::run_blocking(git::as_user().arg("-C").arg(folder).args(arguments).stdin(input))
 }
