@@ -38,6 +38,10 @@ impl HiddenColumns {
         self.0.iter().map(String::as_str)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether a column of this name is hidden.
     pub fn covers(&self, name: &str) -> bool {
         self.names().any(|hidden| plumbline_sql_lexer::same_column(hidden, name))
@@ -105,7 +109,7 @@ impl ColumnUse {
             hidden.names().any(|name| !except.contains(name) && !PARTITION_COLUMNS.contains(&name))
         };
         let wildcard = self.wildcards.iter().any(leaks).then_some("`*` or a pattern of columns");
-        match self.unnamed.or(wildcard) {
+        match self.unnamed.or(wildcard).filter(|_| !hidden.is_empty()) {
             None => Ok(()),
             Some(what) => Err(Refusal::new(
                 Code::AccessDenied,

@@ -75,8 +75,8 @@ impl Probe {
     }
 
     /// The second half of the guard, given the lines of the server's reply.
-    pub fn judge(self, lines: &[String], allowed: &Allowed) -> Result<Read, Refusal> {
-        reads::judge(&Tree::parse(lines)?, &self, allowed)
+    pub fn judge(&self, lines: &[String], allowed: &Allowed) -> Result<Read, Refusal> {
+        reads::judge(&Tree::parse(lines)?, self, allowed)
     }
 
     /// A server's message about the probe, as one about the statement.

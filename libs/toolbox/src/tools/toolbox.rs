@@ -60,6 +60,11 @@ impl Toolbox {
         self.specs.get(name).map(Arc::as_ref)
     }
 
+    /// Whether the tool of this name is Plumbline's own, and not a context's.
+    pub fn is_built_in(&self, name: &str) -> bool {
+        self.specs.get(name).zip(BUILTIN.get(name)).is_some_and(|(it, own)| Arc::ptr_eq(it, own))
+    }
+
     /// The tools that a domain may use, by name.
     pub fn of_domain<'a>(&'a self, domain: &str) -> impl Iterator<Item = &'a Spec> + use<'a> {
         let (listed, domain) = (self.listed.get(domain), domain.to_owned());

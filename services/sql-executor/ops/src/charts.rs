@@ -32,7 +32,7 @@ pub(crate) async fn get_chart_data(probe: &Probe<'_>, arguments: &Arguments) -> 
     let arguments = (arguments.with("seconds", seconds as u32).with("rounding", step as u32))
         .with("from", "")
         .with("to", "");
-    let points = probe.keep(probe.guarded_query(&Template::new(&sql), &arguments).await?);
+    let points = probe.keep(probe.guarded_query(&Template::new(&sql), &arguments, false).await?);
     let mut report = Report::of(points);
     report.warn("The chart shows a step with no samples as 0.");
     Ok(report)

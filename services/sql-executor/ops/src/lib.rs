@@ -81,10 +81,14 @@ impl Ops {
         let probe = Probe::new(self, warehouse, job, context, toolbox);
         let (probe, arguments) = probe.begin(spec, &call.arguments).await?;
         let mut receipt = match &spec.sql {
-            Some(sql) => probe::receipt(probe.guarded_query(sql, &arguments).await?),
+            Some(sql) => {
+                let is_built_in = toolbox.is_built_in(&spec.name);
+                probe::receipt(probe.guarded_query(sql, &arguments, is_built_in).await?)
+            }
             None => coded::run(&spec.name, &probe, &arguments).await?.receipt(probe.parts()),
         };
         receipt.warnings.extend(spec.caveat(&arguments, receipt.rows.len()));
+        receipt.warnings.extend(probe.masking());
         let host_id = probe.job.host_id;
         let call = ToolCall { name: spec.name.clone(), arguments: arguments.json() };
         let call = SourceCall { host_id: Some(host_id), kind: Some(source_call::Kind::Tool(call)) };

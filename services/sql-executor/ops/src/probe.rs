@@ -1,12 +1,13 @@
 //! How a tool looks at a server. Every statement that it runs is kept as a part of its receipt.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error, Reason, Receipt, ReceiptKind};
 use plumbline_toolbox::tools::{Arguments, OWN_QUERIES, Spec, Statement, Template, Toolbox};
-use plumbline_warehouse::{Guarded, Job, Result, Rows, Warehouse};
+use plumbline_warehouse::{Guarded, Job, MASKED, Result, Rows, Warehouse};
 
 use crate::catalogue::Sight;
 use crate::{Ops, secrets};
@@ -26,6 +27,7 @@ pub(crate) struct Probe<'a> {
     pub context: &'a Context,
     pub toolbox: &'a Toolbox,
     parts: Arc<Mutex<Vec<Receipt>>>,
+    was_masked: Arc<AtomicBool>,
 }
 
 impl<'a> Probe<'a> {
@@ -36,7 +38,8 @@ impl<'a> Probe<'a> {
         context: &'a Context,
         toolbox: &'a Toolbox,
     ) -> Self {
-        Self { ops, warehouse, job: job.clone(), context, toolbox, parts: Arc::default() }
+        let (parts, was_masked) = Default::default();
+        Self { ops, warehouse, job: job.clone(), context, toolbox, parts, was_masked }
     }
 
     /// A probe of another host, whose statements go into the same receipt.
@@ -78,6 +81,11 @@ impl<'a> Probe<'a> {
         self.parts.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The warning for the tool's receipt, if any statement read a masked system table.
+    pub fn masking(&self) -> Option<String> {
+        self.was_masked.load(Ordering::Relaxed).then(|| MASKED.to_owned())
+    }
+
     /// Reads a call's arguments, and gives a probe of the host that they name.
     pub async fn begin(&self, spec: &Spec, json: &str) -> Result<(Self, Arguments)> {
         let arguments = spec.arguments(json)?;
@@ -88,10 +96,15 @@ impl<'a> Probe<'a> {
     }
 
     /// Runs SQL that may not be Plumbline's own, if the guard allows it on the job's tables.
-    pub async fn guarded_query(&self, sql: &Template, arguments: &Arguments) -> Result<Rows> {
+    pub async fn guarded_query(
+        &self,
+        sql: &Template,
+        arguments: &Arguments,
+        is_built_in: bool,
+    ) -> Result<Rows> {
         let Statement { sql, parameters, written, .. } = self.fill(sql, arguments).await?;
         let guarded = self.warehouse.guard_with(&self.job, &sql, parameters).await?;
-        self.read(&guarded, written).await
+        self.read(&if is_built_in { guarded.built_in() } else { guarded }, written).await
     }
 
     /// Runs SQL that was written for one table's columns, if the guard allows it on that table.
@@ -115,6 +128,9 @@ impl<'a> Probe<'a> {
         self.require(guarded.tables()).await?;
         let mut rows = self.warehouse.run(&self.job, guarded).await.map_err(unavailable_if_so)?;
         rows.sql = written;
+        // A check takes any warning to mean that rows may be missing, and masking leaves none out.
+        let is_masked = rows.warnings.extract_if(.., |warning| warning == MASKED).count() > 0;
+        self.was_masked.fetch_or(is_masked, Ordering::Relaxed);
         if rows.tables.iter().any(|table| table.starts_with("system.")) {
             secrets::hide(&mut rows);
         }

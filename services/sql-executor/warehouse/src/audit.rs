@@ -35,6 +35,7 @@ impl Warehouse {
             }
             outcomes.retain(|(outcome, _)| *outcome != FenceOutcome::Denied);
             status.warnings.extend(outcomes.into_iter().map(|(_, detail)| detail));
+            status.warnings.extend(audit.derived().await.unwrap_or_default());
             for (table, hidden) in &scope.hidden {
                 let session = audit.session(audit.all_roles(table));
                 status.warnings.extend(missing(&session, table, hidden).await.unwrap_or_default());
@@ -72,7 +73,7 @@ impl Warehouse {
             };
             add("run without the roles or limits that were sent".into(), audit.applied().await);
             for (table, outcome) in audit.policies().await {
-                add(format!("pass the row policies of {table} on a shard"), outcome);
+                add(format!("read {table} without its row policies"), outcome);
             }
             for (table, hidden) in &scope.hidden {
                 let act = format!("read a hidden column of {table}");
@@ -180,22 +181,41 @@ impl Audit<'_> {
         (FenceOutcome::Denied, "The server applied them.".to_owned())
     }
 
-    /// The outcome for each Distributed table.
+    /// The outcome for each table that serves other tables' rows.
     async fn policies(&self) -> BTreeMap<String, Outcome> {
         let mut outcomes = BTreeMap::<String, Vec<Outcome>>::new();
         for (roles, tables) in self.roles() {
             // What keeps this from running is reported by the check of the roles.
-            let found = policies::distributed(&self.session(roles.clone()), &tables).await;
-            for table in found.unwrap_or_default() {
-                let outcome = match policies::gap(&self.session(roles.clone()), &table).await {
-                    Ok(None) => (FenceOutcome::Denied, "Each shard applies its policies.".into()),
+            let found = policies::relays(&self.session(roles.clone()), &tables).await;
+            for definition in found.unwrap_or_default() {
+                let outcome = match policies::gap(&self.session(roles.clone()), &definition).await {
+                    Ok(None) => (FenceOutcome::Denied, "Its row policies are applied.".into()),
                     Ok(Some(gap)) => (FenceOutcome::Succeeded, gap),
                     Err(error) => unproven(error),
                 };
-                outcomes.entry(table).or_default().push(outcome);
+                outcomes.entry(definition.table()).or_default().push(outcome);
             }
         }
         outcomes.into_iter().map(|(table, all)| (table, worst(all))).collect()
+    }
+
+    /// Warnings of listed tables that are refused for what they are derived from, and of
+    /// materialized views that can't be followed.
+    async fn derived(&self) -> Result<Vec<String>> {
+        if self.scope.hidden.is_empty() {
+            return Ok(Vec::new());
+        }
+        let session = self.session(Vec::new());
+        let derived = self.host.reader(&session).await?.derived(&session, &[]).await?;
+        let listed: BTreeSet<_> = self.scope.tables.values().flatten().collect();
+        let refused = listed.into_iter().filter_map(|table| derived.hidden_in(table).err());
+        let unseen = derived.unseen_views().into_iter().map(|view| {
+            format!(
+                "The materialized view {view} may copy hidden columns to another table, and the \
+                 reader can't see which. Grant it SHOW TABLES on {view}."
+            )
+        });
+        Ok(refused.map(|error| error.message).chain(unseen).collect())
     }
 
     /// Selects no rows of each hidden column, past the guard.

@@ -1,7 +1,7 @@
 //! What ClickHouse knows of its tables. System tables differ between versions, so their columns
 //! are chosen by pattern, and one that is missing is left out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use plumbline_proto::{Code, Column, Error, Reason, cell, row};
 use plumbline_sql::{HiddenColumns, TableName, quote_name, quote_text, resolve};
@@ -52,8 +52,12 @@ impl Warehouse {
         );
         let mut columns = session.fetch(&columns).await?;
         let table_of = |row: &_| [0, 1].map(|at| cell(row, at).unwrap_or_default()).join(".");
-        for table in job.hidden.keys() {
-            if columns.rows.iter().any(|row| table_of(row) == *table) {
+        let affected: BTreeSet<_> = job.hidden.keys().chain(session.derived.affected()).collect();
+        for table in affected {
+            // Of a table that is refused whole, the columns' names are listed, as no value is read.
+            if session.derived.hidden_in(table).is_ok()
+                && columns.rows.iter().any(|row| table_of(row) == *table)
+            {
                 let hidden = hidden::in_table(&session, table).await?;
                 let is_hidden = |row: &_| cell(row, 2).is_some_and(|name| hidden.covers(name));
                 columns.rows.retain(|row| table_of(row) != *table || !is_hidden(row));

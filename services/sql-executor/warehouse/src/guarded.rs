@@ -28,9 +28,15 @@ static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Guarded {
     pub(crate) read: Read,
     pub(crate) params: Vec<(String, String)>,
+    /// Its text is part of the program, so it can be trusted to use a masked system table as given.
+    pub(crate) is_built_in: bool,
 }
 
 impl Guarded {
+    fn own(read: Read) -> Self {
+        Self { read, params: Vec::new(), is_built_in: true }
+    }
+
     /// For SQL that is part of the program. Values go in through [`Self::with_params`].
     pub fn fixed(sql: &'static str) -> Self {
         Self::fixed_lines(&[sql])
@@ -40,7 +46,7 @@ impl Guarded {
     pub fn fixed_lines(lines: &[&'static str]) -> Self {
         let sql = lines.join("\n");
         let read = Read { sql, is_select: true, generates: true, ..Read::default() };
-        Self { read, params: Vec::new() }
+        Self::own(read)
     }
 
     /// Names the tables that a fixed statement reads.
@@ -52,13 +58,18 @@ impl Guarded {
     /// For a confirmed `OPTIMIZE` or `KILL`, in which only the names and strings can vary.
     pub fn control(statement: &str) -> Option<Self> {
         let read = || Read { sql: statement.to_owned(), ..Read::default() };
-        CONTROL.is_match(statement).then(|| Self { read: read(), params: Vec::new() })
+        CONTROL.is_match(statement).then(|| Self { is_built_in: false, ..Self::own(read()) })
     }
 
     /// For a fixed statement about the catalogue, which reads no table's rows.
     pub fn about_catalogue(sql: &'static str) -> Self {
         let read = Read { sql: sql.to_owned(), generates: true, ..Read::default() };
-        Self { read, params: Vec::new() }
+        Self::own(read)
+    }
+
+    /// For the SQL of a built-in tool, which passes the guard like any other tool's.
+    pub fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
     }
 
     /// For compiled SQL, whose outer joins and divisions need no setting and no warning.
@@ -110,7 +121,7 @@ impl Warehouse {
         let params = Vec::from_iter(params);
         let (host, allowed) = (self.host(job)?, self.allowed(job));
         let probe = match guard::begin(sql, &allowed).map_err(refused)? {
-            Step::Done(read) => return Ok(Guarded { read, params }),
+            Step::Done(read) => return Ok(Guarded { read, params, is_built_in: false }),
             Step::Ask(probe) => probe,
         };
         let mut session = host.session(job, Some(self.config.limits.time)).await?;
@@ -127,7 +138,17 @@ impl Warehouse {
             ));
         }
         let lines: Vec<String> = tree.firsts().map(str::to_owned).collect();
-        Ok(Guarded { read: probe.judge(&lines, &allowed).map_err(refused)?, params })
+        let mut read = probe.judge(&lines, &allowed).map_err(refused)?;
+        if !job.hidden.is_empty() {
+            // Any table may turn out to be derived from one with hidden columns, so the use of
+            // each one's columns is recorded, and checked when the statement runs.
+            let mut hidden = job.hidden.clone();
+            for table in &read.tables {
+                hidden.entry(table.clone()).or_default();
+            }
+            read = probe.judge(&lines, &allowed.hiding(&hidden)).map_err(refused)?;
+        }
+        Ok(Guarded { read, params, is_built_in: false })
     }
 
     pub(crate) fn allowed(&self, job: &Job) -> Allowed {

@@ -28,6 +28,7 @@ pub use audit::Scope;
 pub use config::{Config, GroupRoles, Limits, Login, PostgresConfig};
 pub use export::{Export, Format};
 pub use guarded::Guarded;
+pub use hidden::MASKED;
 pub use job::Job;
 use plumbline_proto::{Code, Error, Reason, USAGE};
 pub use rows::Rows;

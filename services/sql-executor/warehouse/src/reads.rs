@@ -106,7 +106,10 @@ impl Warehouse {
         // The catalogue's rows don't count against the scan budget.
         let budget: Vec<_> =
             session.settings.extract_if(.., |(name, _)| name == "max_rows_to_read").collect();
-        session.hidden = hidden::check(&session, read).await?;
+        if !job.hidden.is_empty() && job.domain != USAGE {
+            session.derived = reader.derived(&session, &read.tables).await?;
+        }
+        let masking = hidden::check(&mut session, guarded).await?;
         self.check_presumed(&session, &read.presumed).await?;
         if job.domain != USAGE {
             reader.require_policies(&session, &read.tables).await?;
@@ -120,7 +123,7 @@ impl Warehouse {
                 self.check_estimate(&session, guarded.sql()).await?;
             }
         }
-        Ok((session, plan.warnings))
+        Ok((session, plan.warnings.into_iter().chain(masking).collect()))
     }
 
     /// Roles add up in ClickHouse, so a domain's role would widen a caller's and is left out.
@@ -151,8 +154,7 @@ impl Warehouse {
         let sql = format!("SELECT concat(database, '.', name) FROM system.tables WHERE {pairs}");
         let (found, allowed) = (session.fetch(&sql).await?, self.allowed(&session.job));
         let is_closed = |name: &&str| {
-            resolve(&TableName::parse(name), &allowed).is_err()
-                || session.job.hidden.contains_key(*name)
+            resolve(&TableName::parse(name), &allowed).is_err() || hidden::may_be_in(session, name)
         };
         match found.firsts().find(is_closed) {
             None => Ok(()),
@@ -182,7 +184,8 @@ impl Warehouse {
 }
 
 async fn open(session: &Session, guarded: &Guarded, max_row: usize) -> Result<Reply> {
-    let reply = session.open(guarded.sql(), max_row).await?;
+    let reply =
+        session.open(session.masked_sql.as_deref().unwrap_or(guarded.sql()), max_row).await?;
     Ok(match guarded.read.lists_columns {
         true => hidden::unlist(reply, session.hidden.clone()),
         false => reply,

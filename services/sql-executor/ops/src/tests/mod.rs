@@ -3,6 +3,7 @@
 mod control;
 mod files;
 mod findings;
+mod hidden;
 mod queries;
 mod server;
 mod staged;

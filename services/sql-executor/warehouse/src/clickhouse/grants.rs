@@ -20,6 +20,13 @@ fn privileges(grants: &[String]) -> Vec<(String, &str)> {
     found
 }
 
+/// The roles that are granted to the user.
+pub(crate) fn roles(grants: &[String]) -> Vec<String> {
+    let lists = grants.iter().filter(|line| !line.contains(" ON "));
+    let lists = lists.filter_map(|line| Some(line.strip_prefix("GRANT ")?.rsplit_once(" TO ")?.0));
+    lists.flat_map(|list| list.split(", ")).map(|name| name.trim_matches('`').to_owned()).collect()
+}
+
 /// The privileges that are more than reading.
 pub(crate) fn beyond_reading(grants: &[String]) -> Vec<String> {
     let harmless = |name: &str| READS.iter().chain(IDLE).any(|start| name.starts_with(start));

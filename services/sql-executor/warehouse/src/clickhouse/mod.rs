@@ -1,6 +1,7 @@
 //! One ClickHouse host, and what is known of the reader on it.
 
 mod applied;
+pub(crate) mod definition;
 pub(crate) mod errors;
 pub(crate) mod grants;
 pub(crate) mod pitfalls;
@@ -15,13 +16,15 @@ use std::time::Duration;
 
 use clickhouse::Client;
 use hyper_util::rt::TokioExecutor;
-use plumbline_sql::{TableName, quote_text};
+use plumbline_proto::Code;
+use plumbline_sql::{Hidden, TableName, quote_text};
 pub(crate) use session::Session;
 pub(crate) use settings::Settings;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
+use crate::hidden::Derived;
 use crate::observe::Server;
 use crate::queue::Queue;
 use crate::{Config, Job, Login, Result, tls};
@@ -59,11 +62,28 @@ pub(crate) struct Reader {
     applied: Mutex<HashSet<Vec<String>>>,
     /// For some roles and a table, why its row policies don't hold, if they don't.
     policy_gaps: Mutex<HashMap<RolesAndTable, Option<String>>>,
+    /// For a context's hidden columns, the tables that would show them.
+    derived: Mutex<HashMap<Hidden, Arc<Derived>>>,
 }
 
 type RolesAndTable = (Vec<String>, String);
 
 impl Reader {
+    /// What the server's tables would show of the job's hidden columns. The catalogue is read under
+    /// all of the reader's roles, to see the most, and is read again if one of `tables` is new.
+    pub async fn derived(&self, session: &Session, tables: &[String]) -> Result<Arc<Derived>> {
+        let mut known = session.job.bound(async { Ok(self.derived.lock().await) }).await?;
+        let is_complete = |it: &&Arc<Derived>| {
+            tables.iter().all(|table| table.starts_with("system.") || it.knows(table))
+        };
+        if let Some(derived) = known.get(&session.job.hidden).filter(is_complete) {
+            return Ok(derived.clone());
+        }
+        let derived = Arc::new(Derived::load(&session.under(grants::roles(&self.grants))).await?);
+        known.insert(session.job.hidden.clone(), derived.clone());
+        Ok(derived)
+    }
+
     /// The rows that these tables hold together. A view's, for one, are not known.
     pub async fn rows_of(&self, session: &Session, tables: &[String]) -> Option<u64> {
         let mut total = 0_u64;
@@ -77,6 +97,15 @@ impl Reader {
             total = total.saturating_add(size?);
         }
         Some(total)
+    }
+}
+
+/// Tells the server's verdict on a statement, the inner error, from a failure to get one.
+pub(crate) fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
+    let passing = [Code::SourceUnavailable, Code::Timeout, Code::Cancelled];
+    match result {
+        Err(error) if passing.contains(&error.code()) => Err(error),
+        result => Ok(result),
     }
 }
 
@@ -146,8 +175,8 @@ impl Host {
         }
         let settings = Settings::new(&session.fetch(include_str!("settings.sql")).await?);
         let grants = session.fetch("SHOW GRANTS").await?.firsts().map(str::to_owned).collect();
-        let (sizes, applied, policy_gaps) = Default::default();
-        let reader = Arc::new(Reader { settings, grants, sizes, applied, policy_gaps });
+        let (sizes, applied, policy_gaps, derived) = Default::default();
+        let reader = Arc::new(Reader { settings, grants, sizes, applied, policy_gaps, derived });
         *self.reader.lock().await = Some((Instant::now(), reader.clone()));
         Ok(reader)
     }

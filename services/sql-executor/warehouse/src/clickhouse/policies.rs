@@ -1,18 +1,20 @@
-//! Checks that row policies hold on a Distributed table. ClickHouse ignores a policy on that table
-//! itself, and each shard applies its own policies, under the rights that the query has there.
+//! Checks that row policies hold on a table that serves other tables' rows. ClickHouse ignores a
+//! policy on a Distributed table or on a table in front of one, and each shard applies its own
+//! policies, under the rights that the query has there. It also ignores a table's policy when that
+//! is read through a Buffer, an Alias or a materialized view.
 //!
 //! Everything is read from query plans, so the reader needs no right to see the policies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use plumbline_proto::{Code, Error, Reason, cell};
+use plumbline_proto::{Code, Error, Reason};
 use plumbline_sql::{TableName, guard, quote_text};
 
-use super::{Reader, Session};
+use super::definition::{self, Definition, Relay, Target};
+use super::{Reader, Session, attempt};
 use crate::Result;
 
-/// How many views may stand between a table and a Distributed one.
-const MOST_VIEWS: usize = 5;
+const TABLES_A_QUERY: usize = 200;
 const SEE: &str = "See \"Row policies on a cluster\" in docs/reference/sql-guard.md.";
 
 impl Reader {
@@ -35,47 +37,99 @@ impl Reader {
 }
 
 async fn first_gap(session: &Session, table: &str) -> Result<Option<String>> {
-    for table in distributed(session, &[table.to_owned()]).await? {
-        if let Some(found) = gap(session, &table).await? {
+    for definition in relays(session, &[table.to_owned()]).await? {
+        if let Some(found) = gap(session, &definition).await? {
             return Ok(Some(found));
         }
     }
     Ok(None)
 }
 
-/// The Distributed tables among these, and under those that are views.
-pub(crate) async fn distributed(session: &Session, tables: &[String]) -> Result<BTreeSet<String>> {
-    let mut wanted: Vec<TableName> = tables.iter().map(|table| TableName::parse(table)).collect();
-    let mut found = BTreeSet::new();
-    for _ in 0..=MOST_VIEWS {
-        if wanted.is_empty() {
-            break;
-        }
-        let list = |part: fn(&TableName) -> String| {
-            let parts: BTreeSet<_> = wanted.iter().map(|table| quote_text(&part(table))).collect();
-            Vec::from_iter(parts).join(", ")
-        };
-        let sql = format!(
-            "SELECT concat(database, '.', name) AS whole, engine, as_select FROM system.tables \
-             WHERE database IN ({}) AND name IN ({}) AND whole IN ({}) \
-             AND engine IN ('Distributed', 'View')",
-            list(|table| table.database.clone().unwrap_or_default()),
-            list(|table| table.name.clone()),
-            list(TableName::to_string),
-        );
-        wanted.clear();
-        for row in &session.fetch(&sql).await?.rows {
-            match [0, 1, 2].map(|index| cell(row, index).unwrap_or_default()) {
-                [_, "View", select] => wanted.extend(guard::tables_named(select)),
-                [table, ..] => drop(found.insert(table.to_owned())),
+/// The tables that serve other tables' rows, among these and at any depth behind them.
+pub(crate) async fn relays(session: &Session, tables: &[String]) -> Result<Vec<Definition>> {
+    let mut wanted: Vec<Target> = tables.iter().map(|table| Target::named(table)).collect();
+    let mut found = BTreeMap::new();
+    while !wanted.is_empty() {
+        for definition in fetch(session, &std::mem::take(&mut wanted)).await? {
+            if found.contains_key(&definition.table()) {
+                continue;
             }
+            if definition.engine == "View" {
+                let named = guard::tables_named(&definition.select);
+                wanted.extend(named.iter().map(|table| Target::named(&table.to_string())));
+            }
+            wanted.extend(definition.relays().into_iter().flat_map(|(_, targets)| targets));
+            found.insert(definition.table(), definition);
         }
+    }
+    Ok(found.into_values().filter(|it| it.relays().is_some()).collect())
+}
+
+async fn fetch(session: &Session, targets: &[Target]) -> Result<Vec<Definition>> {
+    let mut found = Vec::new();
+    for some in targets.chunks(TABLES_A_QUERY) {
+        let condition = Vec::from_iter(some.iter().map(Target::condition)).join(" OR ");
+        found.extend(definition::fetch(session, &condition).await?);
     }
     Ok(found)
 }
 
-/// Why the row policies of a Distributed table don't hold for the session, if they don't.
-pub(crate) async fn gap(session: &Session, table: &str) -> Result<Option<String>> {
+/// Why row policies don't hold for the session on one of [`relays`], if they don't.
+pub(crate) async fn gap(session: &Session, definition: &Definition) -> Result<Option<String>> {
+    let table = definition.table();
+    let cause = match definition.relays() {
+        Some((Relay::Distributed, _)) => gap_in_shards(session, &table).await?.map(str::to_owned),
+        Some((relay, targets)) => gap_in_front(session, &table, relay, &targets).await?,
+        None => None,
+    };
+    Ok(cause
+        .map(|cause| format!("{table} could show rows that a row policy hides: {cause}. {SEE}")))
+}
+
+/// For a Merge, Buffer or Alias table, or a materialized view.
+async fn gap_in_front(
+    session: &Session,
+    table: &str,
+    relay: Relay,
+    targets: &[Target],
+) -> Result<Option<String>> {
+    let name = TableName::parse(table);
+    let Some((columns, plan)) = Plan::of_all(session, &name).await? else { return Ok(None) };
+    let (filters, is_remote) = (plan.filters().count(), plan.0.iter().any(|it| is_remote(it)));
+    if is_remote {
+        let select = format!("SELECT {columns} FROM {}", through_merge(&name));
+        let has_own_policy = match Plan::of(session, "actions = 1", &select).await? {
+            Ok(merged) => merged.filters().count() > filters,
+            Err(error) => needs_policy_column(&error) || !session.roles.is_empty(),
+        };
+        if has_own_policy {
+            let cause = "it has a row policy of its own, which ClickHouse ignores in front of a \
+                         Distributed table. Keep the policy only on the local table of every shard";
+            return Ok(Some(cause.to_owned()));
+        }
+    }
+    // A Merge table reads only the tables that the caller may read, under their policies.
+    if relay == Relay::Merge {
+        return Ok(None);
+    }
+    let mut behind = None;
+    for target in fetch(session, targets).await?.iter().map(Definition::table) {
+        behind = Plan::of_all(session, &TableName::parse(&target)).await?.map(|it| (target, it.1));
+    }
+    Ok(match behind {
+        Some((target, plan)) if plan.filters().count() > filters => Some(format!(
+            "ClickHouse doesn't apply the policy of {target} to rows that are read through it. \
+             Give it the same policy, or have queries read {target}"
+        )),
+        None if is_remote && !session.roles.is_empty() => Some(
+            "it reads a Distributed table that can't be checked. Grant the role SELECT on that table"
+                .to_owned(),
+        ),
+        _ => None,
+    })
+}
+
+async fn gap_in_shards(session: &Session, table: &str) -> Result<Option<&'static str>> {
     let name = TableName::parse(table);
     let select = format!("SELECT 1 FROM {}", name.quoted());
     let shards = match Plan::of(session, "actions = 1, distributed = 1", &select).await? {
@@ -103,15 +157,13 @@ pub(crate) async fn gap(session: &Session, table: &str) -> Result<Option<String>
     } else {
         return Ok(None);
     };
-    Ok(Some(format!("{table} could show rows that a row policy hides: {cause}. {SEE}")))
+    Ok(Some(cause))
 }
 
 /// `merge()` does apply a Distributed table's own policy, so its plan then has more filters than
 /// the table's. That is harmless where the local table has the same policy.
 async fn has_ignored_policy(session: &Session, table: &TableName) -> Result<bool> {
-    let database = quote_text(table.database.as_deref().unwrap_or_default());
-    let pattern = quote_text(&format!("^{}$", regex::escape(&table.name)));
-    let merge = format!("merge({database}, {pattern})");
+    let merge = through_merge(table);
     // A reader with column grants may not select `*`.
     for columns in ["*", "1"] {
         let plan = async |from: &str| {
@@ -120,8 +172,7 @@ async fn has_ignored_policy(session: &Session, table: &TableName) -> Result<bool
         let merged = match plan(&merge).await? {
             Ok(merged) if merged.filters().next().is_none() => return Ok(false),
             Ok(merged) => merged,
-            // ClickHouse 26.7 fails like this when a policy needs a column that isn't selected.
-            Err(error) if error.why() == Some(Reason::ColumnNotInBlock) => return Ok(true),
+            Err(error) if needs_policy_column(&error) => return Ok(true),
             Err(_) => continue,
         };
         let Ok(direct) = plan(&table.quoted()).await? else { continue };
@@ -133,20 +184,21 @@ async fn has_ignored_policy(session: &Session, table: &TableName) -> Result<bool
     Ok(!session.roles.is_empty())
 }
 
+fn through_merge(table: &TableName) -> String {
+    let database = quote_text(table.database.as_deref().unwrap_or_default());
+    format!("merge({database}, {})", quote_text(&format!("^{}$", regex::escape(&table.name))))
+}
+
+/// ClickHouse 26.7 fails like this when a policy needs a column that isn't selected.
+fn needs_policy_column(error: &Error) -> bool {
+    error.why() == Some(Reason::ColumnNotInBlock)
+}
+
 async fn shards_keep_roles(session: &Session, table: &TableName) -> Result<bool> {
     let roles: Vec<_> = session.roles.iter().map(|role| quote_text(role)).collect();
     let sql =
         format!(include_str!("shard_roles.sql"), table = table.quoted(), roles = roles.join(", "));
     Ok(attempt(session.fetch(&sql).await)?.is_ok())
-}
-
-/// Tells the server's verdict on a statement, the inner error, from a failure to get one.
-fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
-    let passing = [Code::SourceUnavailable, Code::Timeout, Code::Cancelled];
-    match result {
-        Err(error) if passing.contains(&error.code()) => Err(error),
-        result => Ok(result),
-    }
 }
 
 /// The lines of a plan for a SELECT with no condition, in which any filter is a row policy's.
@@ -157,6 +209,18 @@ impl Plan {
         let rows = attempt(session.fetch(&format!("EXPLAIN {options} {select}")).await)?;
         let step = |line: &str| line.trim_start_matches(|c: char| !c.is_alphabetic()).to_owned();
         Ok(rows.map(|rows| Self(rows.firsts().map(step).collect())))
+    }
+
+    /// The plan for all of a table's rows, with what it selects. `None` if the table can't be read.
+    async fn of_all(session: &Session, table: &TableName) -> Result<Option<(&'static str, Self)>> {
+        // A reader with column grants may not select `*`, and a plain constant fails on these engines.
+        for columns in ["*", "materialize(1)"] {
+            let select = format!("SELECT {columns} FROM {}", table.quoted());
+            if let Ok(plan) = Self::of(session, "actions = 1", &select).await? {
+                return Ok(Some((columns, plan)));
+            }
+        }
+        Ok(None)
     }
 
     /// The places of the steps that read a table with rows in it.

@@ -1,5 +1,6 @@
 //! Sends one job's statements to a host, and stops any that is abandoned.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use clickhouse::query::Query;
@@ -10,6 +11,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::tsv::{self, Tsv};
 use super::{Link, errors};
+use crate::hidden::Derived;
 use crate::queue::Slot;
 use crate::rows::{Cap, Reply};
 use crate::{Job, Login, Result, Rows, hidden, observe};
@@ -31,6 +33,10 @@ pub(crate) struct Session {
     pub scan_budget: Option<u64>,
     /// The hidden columns of the statement's tables, which an error must not name.
     pub hidden: HiddenColumns,
+    /// What the server's tables would show of the job's hidden columns.
+    pub derived: Arc<Derived>,
+    /// What to run in place of the statement, if that reads system tables which must be masked.
+    pub masked_sql: Option<String>,
 }
 
 impl Session {
@@ -46,7 +52,14 @@ impl Session {
             settings: Vec::new(),
             scan_budget: None,
             hidden: HiddenColumns::default(),
+            derived: Arc::default(),
+            masked_sql: None,
         }
+    }
+
+    /// A session for the same job under other roles, which shares this one's turn in the queue.
+    pub(super) fn under(&self, roles: Vec<String>) -> Self {
+        Self { roles, ..Self::new(self.link.clone(), self.job.clone(), None) }
     }
 
     pub fn bind(&mut self, params: &[(String, String)]) {

@@ -1,6 +1,7 @@
 //! The application database. Each statement gets a connection and a read-only transaction.
 
 mod connection;
+mod derived;
 mod tls;
 
 pub(crate) use connection::{Postgres, classify};
@@ -50,6 +51,7 @@ impl Warehouse {
                 return Err(Error::new(Code::SqlError, message));
             }
         }
+        self.check_derived_in_postgres(job, &read.tables).await?;
         Ok(read)
     }
 

@@ -19,11 +19,50 @@ const TABLES: [(&str, &str, &str, [&str; 2]); 7] = [
     ("no_secret", "pair", "filtered", ["caller's roles alone"; 2]),
 ];
 
+/// A table with a `{}` for its name, that serves the rows of the table `{behind}`.
+const FRONTS: [(&str, &str); 4] = [
+    ("merge", "TABLE {} (id UInt8) ENGINE = Merge(shop, '^{behind}$')"),
+    ("buffer", "TABLE {} (id UInt8) ENGINE = Buffer(shop, {behind}, 1, 9, 99, 9, 99, 999, 9999)"),
+    ("alias", "TABLE {} ENGINE = Alias(shop, {behind})"),
+    ("view", "MATERIALIZED VIEW {} TO shop.{behind} AS SELECT id FROM shop.source"),
+];
+/// What each front is put before, whether it has a policy itself, and what a clerk then gets.
+const BEHIND: [(&str, bool, &str); 6] = [
+    ("recipe", false, "0 1"),
+    ("on_top", false, "policy of its own"),
+    ("no_secret", false, "caller's roles alone"),
+    ("no_policy", true, "policy of its own"),
+    ("plain", true, "0"),
+    ("filtered", false, "doesn't apply the policy of shop.filtered"),
+];
+
+/// Each front before each table: its name, its definition, and what a clerk gets.
+fn fronts() -> Vec<(String, String, &'static str)> {
+    let mut all = Vec::new();
+    for (front, create) in FRONTS {
+        for (behind, _, expected) in BEHIND {
+            let name = format!("{front}_{behind}");
+            let create = create.replace("{}", &format!("shop.{name}")).replace("{behind}", behind);
+            all.push((name.clone(), create, if name == "merge_filtered" { "0" } else { expected }));
+        }
+    }
+    for (name, create, expected) in [
+        ("spread", "(id UInt8) ENGINE = Distributed(trusted, shop, buffer_filtered)", BEHIND[5].2),
+        ("stacked", "(id UInt8) ENGINE = Merge(shop, '^buffer_on_top$')", BEHIND[1].2),
+    ] {
+        all.push((name.to_owned(), format!("TABLE shop.{name} {create}"), expected));
+    }
+    all
+}
+
 fn users(filtered: &[&str]) -> String {
-    let policy = |table: &&str| {
+    let policy = |table: &str| {
         format!("<{table}><filter>id &lt; 10 OR has(currentRoles(), 'manager')</filter></{table}>")
     };
-    let policies: String = filtered.iter().map(policy).collect();
+    let mut policies: String = filtered.iter().copied().map(policy).collect();
+    for (behind, ..) in BEHIND.iter().filter(|(_, has_policy, _)| *has_policy) {
+        policies.extend(FRONTS.map(|(front, _)| policy(&format!("{front}_{behind}"))));
+    }
     format!(
         "<profiles><strict><readonly>1</readonly></strict></profiles>
         <roles>
@@ -44,7 +83,7 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
     let shards = ClickHouse::pair_with([&users(&filtered), &users(&filtered[..3])]).await;
     for (number, shard) in shards.iter().enumerate() {
         shard.sql("CREATE DATABASE shop").await;
-        for table in ["filtered", "plain", "uneven"] {
+        for table in ["filtered", "plain", "uneven", "source"] {
             let rows = format!("SELECT arrayJoin([{number}, 1{number}]) AS id");
             shard
                 .sql(&format!("CREATE TABLE shop.{table} ENGINE = MergeTree ORDER BY () AS {rows}"))
@@ -55,6 +94,9 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
             shard.sql(&format!("CREATE TABLE shop.{table} (id UInt8) ENGINE = {engine}")).await;
         }
         shard.sql("CREATE VIEW shop.viewed AS SELECT id FROM shop.on_top").await;
+        for (_, create, _) in fronts() {
+            shard.sql(&format!("CREATE {create}")).await;
+        }
     }
     let warehouse = Warehouse::new(Config {
         hosts: vec![shards[0].url()],
@@ -63,20 +105,25 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
         ..Config::default()
     });
     let cases = TABLES.map(|(table, _, _, expected)| (table, expected));
+    let check = async |table: &str, group: &str, expected: &str| {
+        let job = Job { groups: vec![group.into()], tables: vec!["shop.*".into()], ..job() };
+        match ask(&warehouse, &job, &format!("SELECT id FROM shop.{table} ORDER BY id")).await {
+            Ok(rows) => assert_eq!(shown(&rows).replace('\n', " "), expected, "{table} {group}"),
+            Err(error) => assert!(
+                error.code == Code::AccessDenied
+                    && !expected.starts_with('0')
+                    && error.message.contains(expected),
+                "{table} {group}: {error}"
+            ),
+        }
+    };
     for (table, expected) in cases.into_iter().chain([("viewed", ["policy of its own"; 2])]) {
         for (group, expected) in ["desk", "board"].into_iter().zip(expected) {
-            let job = Job { groups: vec![group.into()], tables: vec!["shop.*".into()], ..job() };
-            let sql = format!("SELECT id FROM shop.{table} ORDER BY id");
-            match ask(&warehouse, &job, &sql).await {
-                Ok(rows) => {
-                    assert_eq!(shown(&rows).replace('\n', " "), expected, "{table} {group}")
-                }
-                Err(error) => assert!(
-                    error.code == Code::AccessDenied && error.message.contains(expected),
-                    "{table} {group}: {error}"
-                ),
-            }
+            check(table, group, expected).await;
         }
+    }
+    for (table, _, expected) in fronts() {
+        check(&table, "desk", expected).await;
     }
 
     let tables = cases.iter().map(|(table, _)| format!("shop.{table}")).collect();

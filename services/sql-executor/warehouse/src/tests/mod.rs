@@ -4,6 +4,7 @@ mod access;
 mod catalogue;
 mod cluster;
 mod config;
+mod derived;
 mod export;
 mod guard;
 mod hidden;

@@ -238,3 +238,35 @@ async fn hidden_columns_hold_in_postgres() {
     server().await.sql(narrow).await;
     assert_eq!(outcomes().await, [FenceOutcome::Denied; 2]);
 }
+
+#[tokio::test]
+async fn a_postgres_view_or_partition_that_would_show_a_hidden_column_is_refused() {
+    let tables = "CREATE SCHEMA hr;
+        CREATE TABLE hr.staff (id int, pay int, bonus int GENERATED ALWAYS AS (pay / 10) STORED) PARTITION BY LIST (id);
+        CREATE TABLE hr.first PARTITION OF hr.staff FOR VALUES IN (1);
+        INSERT INTO hr.staff VALUES (1, 5100);
+        CREATE VIEW hr.renamed AS SELECT id, pay AS amount FROM hr.staff;
+        CREATE VIEW hr.listed AS SELECT id, pay AS amount FROM hr.staff;
+        CREATE VIEW hr.bonuses AS SELECT bonus FROM hr.staff;
+        CREATE VIEW hr.whole AS SELECT id, row_to_json(staff) FROM hr.staff;
+        CREATE MATERIALIZED VIEW hr.stored AS SELECT amount FROM hr.renamed;
+        CREATE VIEW hr.ids AS SELECT id FROM hr.staff;
+        CREATE VIEW hr.listed_ids AS SELECT id FROM hr.listed;
+        GRANT USAGE ON SCHEMA hr TO reader;
+        GRANT SELECT ON ALL TABLES IN SCHEMA hr TO reader";
+    server().await.sql(tables).await;
+    let hidden = [("hr.staff", "pay"), ("hr.listed", "amount")];
+    let hidden = hidden.map(|(table, it)| (table.into(), plumbline_sql::HiddenColumns::new([it])));
+    let open = Job { tables: vec!["hr.*".into()], ..job() };
+    let (warehouse, job) = (reader("reader").await, Job { hidden: hidden.into(), ..open.clone() });
+    for table in ["first", "renamed", "bonuses", "whole", "stored"] {
+        let sql = format!("SELECT * FROM hr.{table}");
+        warehouse.run_postgres(&open, &sql).await.unwrap();
+        let refusal = warehouse.run_postgres(&job, &sql).await.unwrap_err();
+        assert!(refusal.message.contains("is made from hr.staff"), "{table}: {refusal}");
+    }
+    for table in ["ids", "listed", "listed_ids"] {
+        let rows = warehouse.run_postgres(&job, &format!("SELECT id FROM hr.{table}")).await;
+        assert_eq!(shown(&rows.unwrap()), "1", "{table}");
+    }
+}
