@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use async_nats::jetstream::stream::Info;
@@ -57,6 +57,8 @@ pub struct Deployment {
     variables: BTreeMap<String, String>,
     /// A question takes one until it is answered, so that a long run doesn't outrun its machine.
     pub in_flight: Arc<Semaphore>,
+    /// The clients that a long run shares, since making one loads the trusted certificates.
+    pub askers: OnceLock<[Client; 2]>,
     running: Mutex<BTreeMap<Part, Process>>,
 }
 
@@ -146,7 +148,7 @@ impl Deployment {
         .chain(more.iter().copied())
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .collect();
-        let (running, in_flight) = (Mutex::default(), Arc::new(Semaphore::new(200)));
+        let (running, in_flight) = (Mutex::default(), Arc::new(Semaphore::new(100)));
         let it = Self {
             folder,
             listens,
@@ -156,6 +158,7 @@ impl Deployment {
             clickhouse,
             variables,
             in_flight,
+            askers: OnceLock::new(),
             running,
         };
         join_all((0..nodes).map(Part::Node).chain([Part::ClickHouse]).map(|part| it.run(part)))
@@ -187,8 +190,15 @@ impl Deployment {
         let mut command = tokio::process::Command::from(program(&self.folder));
         command.args(["setup", "streams"]).envs(&self.variables);
         command.envs(partitions.map(|it| ("PLUMBLINE_WORK_PARTITIONS", it.to_string())));
-        let output = command.output().await.unwrap();
-        assert!(output.status.success(), "{output:?}");
+        // It fails if NATS has no leader for too long, and an operator then runs it again.
+        for tries_left in [2, 1, 0] {
+            let output = command.output().await.unwrap();
+            if output.status.success() {
+                return;
+            }
+            assert!(tries_left > 0, "{output:?}");
+            println!("`setup streams` is run again: {}", String::from_utf8_lossy(&output.stderr));
+        }
     }
 
     pub fn client(&self) -> Client {

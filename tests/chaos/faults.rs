@@ -1,6 +1,7 @@
 //! The faults, a seeded plan of them, and the questions that are asked around each.
 
-use std::time::Duration;
+use std::future::ready;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use jiff::Timestamp;
@@ -8,7 +9,7 @@ use nix::sys::signal::Signal;
 use plumbline_bus::Identity;
 use plumbline_client::Client;
 use plumbline_proto::{Answer, AskRequest, QueryRequest, event};
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
@@ -20,6 +21,8 @@ use super::questions::{DOMAINS, Question, Way};
 /// There is one round of every fault for each so many questions, up to a number of rounds.
 const QUESTIONS_A_ROUND: u32 = 250;
 const MOST_ROUNDS: u32 = 4;
+/// The most questions that are timed to meet one fault. The rest are asked in a steady flow.
+const MOST_QUESTIONS_A_STRIKE: usize = 12;
 /// Longer than an election, and than a worker may be silent.
 const PARTITION_LASTS: Duration = Duration::from_secs(8);
 /// Well past the deadline, by which any question has an answer.
@@ -71,7 +74,13 @@ pub struct Strike {
     node: usize,
 }
 
-pub fn plan(seed: u64, questions: u32) -> [Vec<Strike>; 2] {
+pub struct Plan {
+    lanes: [Vec<Strike>; 2],
+    /// The questions that are asked as fast as they are answered, while the faults come.
+    flow: Vec<Question>,
+}
+
+pub fn plan(seed: u64, questions: u32) -> Plan {
     let (mut dice, rounds) =
         (Dice::new(seed, "plan"), questions.div_ceil(QUESTIONS_A_ROUND).min(MOST_ROUNDS));
     let mut plan = lanes().map(|lane| {
@@ -92,6 +101,8 @@ pub fn plan(seed: u64, questions: u32) -> [Vec<Strike>; 2] {
     let mut strikes: Vec<&mut Strike> = plan.iter_mut().flatten().collect();
     let count = strikes.len();
     assert!(questions as usize >= count, "QUESTIONS must be at least {count}");
+    let timed = (questions as usize / 2).clamp(count, count * MOST_QUESTIONS_A_STRIKE);
+    let mut flow = Vec::new();
     for n in 0..questions {
         use Way::{Consulted, Governed, Revised, Written};
         let strike = &mut strikes[n as usize % count];
@@ -100,9 +111,55 @@ pub fn plan(seed: u64, questions: u32) -> [Vec<Strike>; 2] {
         let (way, wait) =
             if strike.questions.is_empty() { (Revised, 400..900) } else { (way, 0..1500) };
         let (domain, names_domain) = (DOMAINS[dice.below(2) as usize], dice.below(2) == 0);
-        strike.questions.push((Question { n, domain, way, names_domain }, dice.millis(wait)));
+        let question = Question { n, domain, way, names_domain };
+        match (n as usize) < timed {
+            true => strike.questions.push((question, dice.millis(wait))),
+            false => flow.push(question),
+        }
     }
-    plan
+    Plan { lanes: plan, flow }
+}
+
+impl Plan {
+    /// Returns each fault with its time, and every question. Each lane's faults come at even
+    /// distances in the flow of questions, which waits if a lane falls behind.
+    pub async fn run(self, on: &Deployment) -> (Vec<(Fault, Timestamp)>, Vec<Asking>) {
+        let [(to_first, first), (to_second, second)] = [(); 2].map(|()| mpsc::channel(2));
+        let lane = async |mut due: mpsc::Receiver<Strike>| {
+            let mut done = Vec::new();
+            while let Some(strike) = due.recv().await {
+                done.push(strike.run(on).await);
+            }
+            done
+        };
+        let flow = async move {
+            let (total, started, mut due) = (self.flow.len(), Instant::now(), Vec::new());
+            for (strikes, lane) in self.lanes.into_iter().zip([&to_first, &to_second]) {
+                let count = strikes.len();
+                let place = |(n, strike)| (total * (2 * n + 1) / (2 * count), lane, strike);
+                due.extend(strikes.into_iter().enumerate().map(place));
+            }
+            due.sort_by_key(|(place, ..)| *place);
+            let (mut questions, mut askings) = (self.flow.into_iter(), Vec::new());
+            let ends = due.into_iter().map(|(place, lane, strike)| (place, Some((lane, strike))));
+            for (place, strike) in ends.chain([(total, None)]) {
+                for question in questions.by_ref().take(place - askings.len()) {
+                    let turn = on.in_flight.clone().acquire_owned().await;
+                    askings.push(spawn_asking(on, question, ready(turn), None));
+                    if askings.len().is_multiple_of(1000) {
+                        println!("{} of {total} asked in {:.0?}", askings.len(), started.elapsed());
+                    }
+                }
+                if let Some((lane, strike)) = strike {
+                    assert!(lane.send(strike).await.is_ok());
+                }
+            }
+            askings
+        };
+        let (first, second, flow) = tokio::join!(lane(first), lane(second), flow);
+        let (struck, timed): (Vec<_>, Vec<_>) = first.into_iter().chain(second).unzip();
+        (struck, timed.into_iter().flatten().chain(flow).collect())
+    }
 }
 
 /// What a client has heard of its question.
@@ -155,10 +212,24 @@ pub fn start_asking(
     wait: Duration,
     heard: Option<watch::Sender<Heard>>,
 ) -> Asking {
-    let (clients, in_flight) = (on.clients(), on.in_flight.clone());
-    tokio::spawn(async move {
+    let in_flight = heard.is_none().then(|| on.in_flight.clone());
+    let turn = async move {
         sleep(wait).await;
-        let _turn = if heard.is_none() { in_flight.acquire_owned().await.ok() } else { None };
+        in_flight?.acquire_owned().await.ok()
+    };
+    spawn_asking(on, question, turn, heard)
+}
+
+/// Asks once `turn` is ready, and holds what that gave until the answer.
+fn spawn_asking(
+    on: &Deployment,
+    question: Question,
+    turn: impl Future<Output: Send> + Send + 'static,
+    heard: Option<watch::Sender<Heard>>,
+) -> Asking {
+    let clients = on.askers.get_or_init(|| on.clients()).clone();
+    tokio::spawn(async move {
+        let _turn = turn.await;
         let answer = timeout(CLIENT_PATIENCE, ask(clients, &question, heard)).await.ok();
         (question, answer)
     })
@@ -181,7 +252,7 @@ async fn flood(client: Client, seed: usize) {
 
 impl Strike {
     /// Returns once the fault is over, which its questions need not be.
-    pub async fn run(self, on: &Deployment) -> ((Fault, Timestamp), Vec<Asking>) {
+    async fn run(self, on: &Deployment) -> ((Fault, Timestamp), Vec<Asking>) {
         let leader = match self.fault {
             Fault::KillLeader => on.stream("ANSWERS").await.cluster.unwrap().leader,
             _ => None,
@@ -246,8 +317,6 @@ impl Strike {
         if lanes()[0].contains(&self.fault) {
             on.stream("ANSWERS").await;
         }
-        // The next fault waits until this one's questions are under way.
-        drop(on.in_flight.acquire().await);
         ((self.fault, at), askings)
     }
 }

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use audit::{audit, read_ledger};
 use deployment::{Deployment, Part, all_roles};
-use faults::{Fault, Strike};
+use faults::Fault;
 use futures::future::{join_all, try_join_all};
 use plumbline_bus::Identity;
 use plumbline_runtime::env;
@@ -41,7 +41,7 @@ async fn make_chaos_with_every_fault() {
 }
 
 async fn survive(seed: u64, questions: u32) -> Deployment {
-    let (planned, answered) = (questions - upgrade::ASKED, questions.clamp(300, 2000));
+    let (planned, answered) = (questions - upgrade::ASKED, questions.clamp(300, 1000));
     let plan = faults::plan(seed, planned);
     let keys = "[{key: asker-key, user: asker}, {key: flood-key, user: flood}]";
     let variables = [("PLUMBLINE_LLM_STALL_SECONDS", "3"), ("PLUMBLINE_API_KEYS", keys)];
@@ -60,17 +60,10 @@ async fn survive(seed: u64, questions: u32) -> Deployment {
         started.elapsed()
     );
     assert_eq!(BTreeSet::from_iter(leaders).len(), 3);
-    let lane = async |strikes: Vec<Strike>| {
-        let mut done = Vec::new();
-        for strike in strikes {
-            done.push(strike.run(&on).await);
-        }
-        done
-    };
-    let done = join_all(plan.map(lane)).await;
-    let (struck, askings): (Vec<_>, Vec<_>) = done.into_iter().flatten().unzip();
-    let asked = try_join_all(askings.into_iter().flatten().chain(during_migration)).await.unwrap();
+    let (struck, askings) = plan.run(&on).await;
+    let asked = try_join_all(askings.into_iter().chain(during_migration)).await.unwrap();
     let took = started.elapsed();
+    println!("the clients were done in {took:.0?}");
 
     upgrade::check_answers(&on, &old_answers).await;
     let mut ledger = read_ledger(&on.bus(Identity::Admin).await).await;
