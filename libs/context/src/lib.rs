@@ -7,6 +7,7 @@ mod folder;
 mod grain;
 mod limits;
 mod load;
+mod metric;
 mod nearest;
 mod outline;
 mod problem;
@@ -17,6 +18,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod write;
+mod unit;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +27,7 @@ pub use check::Sql;
 pub use domain::*;
 pub use folder::{is_kept, read_folder};
 pub use grain::TermGrain;
+pub use metric::*;
 pub use nearest::{nearest, suggest};
 pub use plumbline_proto::BUILT_IN_DOMAINS;
 pub use problem::{Problem, Problems};
@@ -32,6 +35,7 @@ pub use schema::schemas;
 pub use settings::*;
 pub use table::*;
 pub use write::to_yaml;
+pub use unit::Unit;
 
 /// A repo's text files, by their `/`-separated path from its root.
 pub type Files = BTreeMap<String, String>;

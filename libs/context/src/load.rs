@@ -169,6 +169,7 @@ fn inherit(own: &mut Dimension, shared: Dimension) {
     };
     own.expr = own.expr.take().or(shared.expr);
     own.label = own.label.take().or(shared.label);
+    own.grain = own.grain.or(shared.grain);
     if own.description.is_empty() {
         own.description = shared.description;
     }

@@ -6,6 +6,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::{Metric, Unit, WhenEmpty};
+
 /// `domains/NAME/tables/ANY.yaml`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,7 +45,19 @@ pub struct Table {
     pub dedupe_latest: Option<String>,
     /// Set when rows are states at a moment, which must never be summed over time.
     pub snapshot: Option<Snapshot>,
-    /// Many-to-one joins. Expressions name a joined column as `JOIN_NAME.column`.
+    /// Set when each row is one version of an entity. A join takes the version that was valid at the
+    /// time of the row that it starts from.
+    pub validity: Option<Validity>,
+    /// Dimensions for each of whose values the table holds a full copy. A query that reaches it
+    /// through other tables reads the copy that matches its own table's dimension of that name.
+    #[serde(default)]
+    pub partitioned_by: Vec<String>,
+    /// Set when the table has one row for each day, or other unit, of a calendar.
+    pub calendar: Option<Calendar>,
+    /// The `when_empty` of each metric that gives none.
+    pub when_empty: Option<WhenEmpty>,
+    /// Many-to-one relationships. SQL in this file names a joined column as `JOIN_NAME.column`, and a
+    /// query follows them for any number of hops.
     #[serde(default)]
     pub joins: Vec<Join>,
     /// Raw integer amounts scaled by their decimals. Expressions use one by its name.
@@ -83,15 +97,13 @@ impl Table {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
-    /// The metric of this name, and every metric that it is computed from.
+    /// The metric of this name, and every metric of this table that its `ratio` or `derived` leads to.
     pub fn metric_with_parts(&self, name: &str) -> Vec<&Metric> {
         let (mut found, mut wanted) = (Vec::<&Metric>::new(), vec![name.to_owned()]);
         while let Some(name) = wanted.pop() {
             let is_new = found.iter().all(|metric| metric.name != name);
             let Some(metric) = self.metric(&name).filter(|_| is_new) else { continue };
-            let ratio = metric.ratio.iter().flat_map(|it| [&it.numerator, &it.denominator]);
-            wanted.extend(ratio.cloned());
-            wanted.extend(metric.derived.iter().flat_map(|sql| plumbline_sql_lexer::columns(sql)));
+            wanted.extend(metric.operands());
             found.push(metric);
         }
         found
@@ -156,11 +168,37 @@ pub enum SnapshotKind {
     Changes,
 }
 
+/// When a version of an entity holds.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Validity {
+    /// The time at which it starts, included.
+    pub from: String,
+    /// The time at which it ends, not included. NULL or 1970-01-01 means that it still holds.
+    pub until: String,
+}
+
+/// A table of dates. Its `time` is the start of each row's unit.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Calendar {
+    /// The unit of time that one row stands for.
+    pub grain: Unit,
+    /// Dimensions of this table that any time can be grouped by, such as `fiscal_week`.
+    #[serde(default)]
+    pub periods: Vec<String>,
+    /// Offsets, windows and metrics with `fill` give this table's dates, and no others.
+    #[serde(default)]
+    pub time_spine: bool,
+}
+
 /// A join that keeps every row exactly once. A row with no match gets NULLs.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Join {
     pub name: String,
+    /// What a query calls it, if not `name`. Joins to several tables about one entity share a role.
+    pub role: Option<String>,
     /// A table of this domain, or one that it `uses`.
     pub table: String,
     /// Expression over this table, mapped to the column of the other that it equals.
@@ -170,6 +208,12 @@ pub struct Join {
     pub ignore_case: Vec<String>,
     /// A condition on the other table's rows.
     pub filter: Option<String>,
+}
+
+impl Join {
+    pub fn role(&self) -> &str {
+        self.role.as_deref().unwrap_or(&self.name)
+    }
 }
 
 /// A raw integer, up to 256 bits, divided exactly by ten to the power of its decimals.
@@ -184,7 +228,7 @@ pub struct Amount {
 }
 
 /// Something to group or filter by.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Dimension {
     pub name: String,
@@ -211,6 +255,8 @@ pub struct Dimension {
     /// Values are identifiers, such as hashes, so plain words are never looked for among them.
     #[serde(default)]
     pub identifier: bool,
+    /// For a time: the finest unit in which it is grouped and compared.
+    pub grain: Option<Unit>,
 }
 
 /// A named subset of a table's rows, such as "large trades".
@@ -223,77 +269,6 @@ pub struct Segment {
     pub description: String,
     #[serde(default)]
     pub synonyms: Vec<String>,
-}
-
-/// A figure with one agreed definition. Give exactly one of `expr`, `ratio` and `derived`.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Metric {
-    pub name: String,
-    /// The name as answers show it.
-    pub label: Option<String>,
-    #[serde(default)]
-    pub description: String,
-    /// A SQL aggregate, such as `sum(total)` or `uniqExact(customer_id)`.
-    pub expr: Option<String>,
-    /// One metric of this table divided by another. NULL where the divisor is zero.
-    pub ratio: Option<Ratio>,
-    /// Arithmetic over other metrics of this table, such as `inflow - outflow`.
-    pub derived: Option<String>,
-    /// The rows that count.
-    pub filter: Option<String>,
-    /// The time column for this metric, if not the table's.
-    pub time: Option<String>,
-    /// Dimensions across which the metric means nothing, as a token amount across tokens. Each is
-    /// grouped by unless the question fixes it to one value.
-    #[serde(default)]
-    pub per: Vec<String>,
-    /// What "best" and "worst" mean.
-    pub better: Option<Better>,
-    pub unit: Option<String>,
-    pub format: Option<Format>,
-    #[serde(default)]
-    pub synonyms: Vec<String>,
-    /// A guess that no owner has confirmed. Its answers are traced, never governed.
-    #[serde(default)]
-    pub draft: bool,
-}
-
-/// The direction in which a metric improves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Better {
-    Higher,
-    Lower,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Ratio {
-    pub numerator: String,
-    pub denominator: String,
-}
-
-/// How an answer's text shows a metric. Receipts always keep the exact value.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Format {
-    #[serde(default)]
-    pub style: Style,
-    /// Digits after the point.
-    pub decimals: Option<u8>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Style {
-    /// `1,204.5`
-    #[default]
-    Number,
-    /// A fraction shown times 100: `12.5%`
-    Percent,
-    /// `1.2M`
-    Compact,
 }
 
 /// A warning printed whenever an answer's period overlaps its dates.

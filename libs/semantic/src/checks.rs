@@ -3,11 +3,11 @@
 use plumbline_context::{Check, Join, Source as Database, Status, Table};
 use plumbline_proto::{Error, Grain, MetricQuery, Order};
 
-use crate::request::{Request, readable};
-use crate::sql::{
-    self, Reading, Select, Source, aliased, join_rows, key_names, name, nested, operand, tidy,
-};
-use crate::{Facts, Setting, invalid};
+use crate::lookups::{Columns, Inputs, Lookups};
+use crate::resolve::Request;
+use crate::sql::{self, Select, aliased, name, nested, operand, tidy};
+use crate::table::{Reading, Resolution, Source, join_rows, key_names};
+use crate::{Facts, Setting, invalid, plan, write};
 
 #[derive(Clone, Debug)]
 pub struct CheckPlan {
@@ -44,38 +44,41 @@ pub fn check_sql(setting: &Setting, table: &str, facts: &Facts) -> Result<Vec<Ch
     if setting.context.table(table).is_some_and(|(_, table)| is_exempt(table)) {
         return Ok(Vec::new());
     }
-    let table = readable(setting, table)?;
+    let table = setting.table(table)?;
     let checker =
         Checker { setting, table, facts, source: Source::new(setting.context, table, facts) };
     let mut statements = Vec::from_iter(checker.grain().map(|it| (About::Grain, it)));
     for (index, join) in table.joins.iter().enumerate() {
-        if readable(setting, &join.table).is_ok() {
+        if setting
+            .table(&join.table)
+            .is_ok_and(|other| other.validity.is_none() && other.partitioned_by.is_empty())
+        {
             statements.push((About::Join(index), checker.join(join)));
         }
     }
     for (index, check) in table.checks.iter().enumerate() {
         statements.push((About::Declared(index), checker.declared(check)));
     }
-    let plan = |about, description, kind| CheckPlan { description, about, kind };
-    let queries = queries(table, &checker.source).into_iter();
-    let queries = queries.map(|(about, text, query)| plan(about, text, CheckKind::Metric(query)));
+    let check = |about, description, kind| CheckPlan { description, about, kind };
+    let queries = queries(setting, table, &checker.source).into_iter();
+    let queries = queries.map(|(about, text, query)| check(about, text, CheckKind::Metric(query)));
     let statements = statements.into_iter();
-    let statements = statements.map(|(about, (text, sql))| plan(about, text, CheckKind::Sql(sql)));
+    let statements = statements.map(|(about, (text, sql))| check(about, text, CheckKind::Sql(sql)));
     Ok(queries.chain(statements).collect())
 }
 
-fn queries(table: &Table, source: &Source) -> Vec<(About, String, MetricQuery)> {
+fn queries(setting: &Setting, table: &Table, source: &Source) -> Vec<(About, String, MetricQuery)> {
     let plain = table.dimensions.iter().filter(|dimension| {
         !dimension.identifier && sql::Unnested::of(&sql::dimension_sql(dimension)).is_none()
     });
     let group_by: Vec<_> = plain.map(|dimension| dimension.name.clone()).collect();
     let mut queries = Vec::new();
     for metric in &table.metrics {
+        let first = queries.len();
         let is_timed = table.time.is_some() || metric.time.is_some();
         let timing =
             metric.time.as_ref().or(table.time.as_ref()).and_then(|it| source.timing(it).ok());
-        let is_weekly =
-            timing.is_some_and(|it| matches!(it.resolution, Some(sql::Resolution::Week(_))));
+        let is_weekly = timing.is_some_and(|it| matches!(it.resolution, Some(Resolution::Week(_))));
         let query = MetricQuery {
             metrics: vec![format!("{}.{}", table.table, metric.name)],
             grain: if is_weekly { Grain::Week } else { Grain::Year }.into(),
@@ -91,6 +94,14 @@ fn queries(table: &Table, source: &Source) -> Vec<(About, String, MetricQuery)> 
             let description = format!("metric {} runs by {}", metric.name, dimensions.join(", "));
             let query = MetricQuery { group_by: dimensions.to_vec(), grain: 0, ..query.clone() };
             queries.push((about.clone(), description, query));
+        }
+        // A metric over several tables or times makes no sense in every query, so those are not tried.
+        if metric.formula.is_some() || metric.operands().iter().any(|it| table.metric(it).is_none())
+        {
+            let mut own = queries.split_off(first);
+            let fits: Vec<_> =
+                own.extract_if(.., |(_, _, query)| plan(setting, query).is_ok()).collect();
+            queries.extend(if fits.is_empty() { own.drain(1..).take(1).collect() } else { fits });
         }
     }
     let one_row = MetricQuery { rows_of: table.table.clone(), limit: 1, ..MetricQuery::default() };
@@ -178,9 +189,11 @@ impl Checker<'_> {
     /// A metric's all-time value as `_value`, in a row for each value of its `per`.
     fn values(&self, metric: &str) -> Result<Select, Error> {
         let query = MetricQuery { metrics: vec![metric.to_owned()], ..MetricQuery::default() };
-        let request = Request::new(self.setting, &query, self.facts, None)?;
+        let lookups = Lookups::offline(self.facts.clone(), Columns::OfFacts);
+        let inputs = Inputs { setting: *self.setting, lookups: &lookups };
+        let request = Request::new(inputs, &query, None)?;
         let column = request.outputs.last().map(|output| name(&output.name)).unwrap_or_default();
-        let from = nested(sql::statement(&request, &request.source.column_types())?.text);
+        let from = nested(write::statement(inputs, &request)?.text);
         Ok(Select { from, ..Select::of([aliased(&format!("toFloat64({column})"), "_value")]) })
     }
 

@@ -1,34 +1,50 @@
-//! Internal: compiles metric queries to SQL, and words their results. It reaches ClickHouse only
-//! through the [`Database`] that it is given.
+//! Internal: plans metric queries as SQL, and words their results. It reaches ClickHouse only through
+//! the [`Database`] that it is given.
 //!
-//! `facts` finds what a table really is, `request` checks a query against those and the context, `sql`
-//! writes it, `run` runs it, and `present` words the result.
+//! A query goes through these stages, each of which knows only those before it:
+//!
+//! 1. `syntax` reads its expressions.
+//! 2. `resolve` looks up their names in the context, and can read the result back in English.
+//! 3. `plan` arranges its aggregates as a tree of operators.
+//! 4. `write` writes that tree as one statement.
+//! 5. `run` runs it, and `present` words the result.
+//!
+//! They all stand on `sql` (pieces of text), `table` (reading each row once), `time` (periods and
+//! buckets), `facts` (what a table really is) and `lookups` (what planning asks of the warehouse).
 
 mod checks;
+mod compile;
 mod coverage;
 mod database;
 mod facts;
+mod lists;
+mod lookups;
 mod plan;
 mod present;
-mod request;
+mod resolve;
 mod run;
 mod sql;
+mod syntax;
+mod table;
 #[cfg(test)]
 mod tests;
+mod time;
 mod watch;
+mod write;
 
 pub use checks::{About, CheckKind, CheckPlan, check_sql};
+pub use compile::{Plan, check_metric, compile, plan};
 pub use coverage::{coverage_note, coverage_sql};
 pub use database::{Database, FactSource, as_refusal};
 pub use facts::{
-    Facts, Finding, Severity, facts_around, findings, gather, is_provisional, look_up,
-    quantity_named, shape, totals,
+    Finding, Severity, facts_around, findings, gather, is_provisional, look_up, quantity_named,
+    shape, totals,
 };
-pub use plan::{Plan, compile, plan};
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error};
 pub use present::{Presented, follow_ups, present};
 pub use sql::Type;
+pub use table::Facts;
 pub use watch::{probes, profile_sql};
 
 /// The code of a refusal to give a figure that could be wrong.

@@ -2,8 +2,9 @@
 
 use plumbline_proto::{Error, ProfileWatch};
 
-use crate::request::{dimension, readable};
-use crate::sql::{Reading, Select, Source, Unnested, aliased, dimension_sql, name};
+use crate::resolve::dimension;
+use crate::sql::{Select, Unnested, aliased, dimension_sql, name};
+use crate::table::{Reading, Source};
 use crate::{About, CheckKind, CheckPlan, Facts, Setting, check_sql};
 
 /// A dimension with more values than this is open-ended.
@@ -33,7 +34,7 @@ pub fn profile_sql(
     watch: &ProfileWatch,
     facts: &Facts,
 ) -> Result<String, Error> {
-    let source = Source::new(setting.context, readable(setting, &watch.table)?, facts);
+    let source = Source::new(setting.context, setting.table(&watch.table)?, facts);
     let table = &source.table;
     let mut cells = vec!["count()".to_owned()];
     cells.extend(watch.columns.iter().map(|column| format!("countIf(isNull({}))", name(column))));

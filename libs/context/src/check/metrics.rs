@@ -4,21 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{exists, unique};
 use crate::report::{Place, Report};
-use crate::{Check, Metric, Table};
-use plumbline_sql_lexer::{columns, tokens};
+use crate::{Check, Context, Domain, Metric, Table};
+use plumbline_sql_lexer::tokens;
 
 const ESTIMATES: [&str; 5] = ["uniq", "uniqIf", "uniqCombined", "uniqCombined64", "uniqHLL12"];
 
-pub fn check(table: &Table, report: &mut Report) {
+pub fn check(context: &Context, domain: &Domain, table: &Table, report: &mut Report) {
     let file = Place::of(&table.file);
     let metrics = file.each("metrics", &table.metrics);
     unique("metric", &metrics, |metric| &metric.name, report);
-    let parts: BTreeMap<_, _> = table.metrics.iter().map(|m| (&m.name, parts(m))).collect();
+    let parts: BTreeMap<_, _> = table.metrics.iter().map(|m| (&m.name, m.operands())).collect();
     for (place, metric) in metrics {
         definition(&place, metric, report);
         let key = if metric.ratio.is_some() { "ratio" } else { "derived" };
-        for part in &parts[&metric.name] {
-            exists(&place.key(key), "metric of this table", part, parts.keys().copied(), report);
+        let is_elsewhere = |part: &String| {
+            context.tables_of(domain).any(|other| {
+                let own = part.strip_prefix(&other.table).and_then(|it| it.strip_prefix('.'));
+                other.metric(own.unwrap_or(part)).is_some()
+            })
+        };
+        for part in parts[&metric.name].iter().filter(|part| !is_elsewhere(part)) {
+            exists(&place.key(key), "metric", part, parts.keys().copied(), report);
         }
         if is_built_from_itself(&metric.name, &parts) {
             let message = format!("`{}` is built from itself.", metric.name);
@@ -48,12 +54,6 @@ pub fn check(table: &Table, report: &mut Report) {
     }
 }
 
-/// The metrics that one is directly built from.
-fn parts(metric: &Metric) -> Vec<String> {
-    let of_ratio = metric.ratio.iter().flat_map(|r| [r.numerator.clone(), r.denominator.clone()]);
-    of_ratio.chain(metric.derived.iter().flat_map(|sql| columns(sql))).collect()
-}
-
 fn is_built_from_itself(name: &String, parts: &BTreeMap<&String, Vec<String>>) -> bool {
     let (mut seen, mut pending) = (BTreeSet::new(), vec![name]);
     while let Some(next) = pending.pop() {
@@ -72,12 +72,21 @@ fn definition(place: &Place, metric: &Metric, report: &mut Report) {
             "Use letters, digits and `_`, and put the rest in `label`.",
         );
     }
-    let ways = [metric.expr.is_some(), metric.ratio.is_some(), metric.derived.is_some()];
+    let ways = [
+        metric.expr.is_some(),
+        metric.ratio.is_some(),
+        metric.derived.is_some(),
+        metric.formula.is_some(),
+    ];
     if ways.iter().filter(|given| **given).count() != 1 {
         let message = format!("`{name}` needs one definition.");
-        report.error(place, message, "Give exactly one of `expr`, `ratio` and `derived`.");
+        report.error(
+            place,
+            message,
+            "Give exactly one of `expr`, `ratio`, `derived` and `formula`.",
+        );
     }
-    if metric.derived.is_some() && parts(metric).is_empty() {
+    if metric.derived.is_some() && metric.operands().is_empty() {
         let message = format!("`{name}` is derived from no metric.");
         report.error(&place.key("derived"), message, "Name other metrics, or use `expr`.");
     }

@@ -25,7 +25,7 @@ pub const ANY_TABLE: &str = "*";
 
 pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) {
     repo::settings(&context.settings, report);
-    for (_, table) in context.tables() {
+    for (domain, table) in context.tables() {
         let lengths = [
             table.metrics.len(),
             table.dimensions.len(),
@@ -42,7 +42,7 @@ pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) 
             );
         }
         table::check(table, report);
-        metrics::check(table, report);
+        metrics::check(context, domain, table, report);
         hidden::check(context, table, report);
     }
     references::check(context, unparsed, report);

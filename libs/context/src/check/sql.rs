@@ -2,13 +2,15 @@
 
 use super::table::fragments;
 use crate::report::{Place, Report};
-use crate::{Context, Domain, Problem, Table};
+use crate::{Context, Domain, Metric, Problem, Table};
 
 /// A piece of SQL in a domain's files.
 #[derive(Clone, Copy, Debug)]
 pub enum Sql<'a> {
     /// An expression in this table's file.
     Expression(&'a Table, &'a str),
+    /// A metric that is built from others, or that has expressions in the query language.
+    Metric(&'a Table, &'a Metric),
     /// A statement in the question bank.
     Statement(&'a str),
 }
@@ -30,7 +32,14 @@ impl Context {
                 let all = expressions(table).into_iter();
                 all.map(move |(place, sql)| (place, Sql::Expression(table, sql)))
             });
-            for (place, sql) in expressions.chain(statements) {
+            let metrics = domain.tables.iter().flat_map(|table| {
+                let all = Place::of(&table.file).each("metrics", &table.metrics).into_iter();
+                all.filter(|(_, it)| {
+                    it.expr.is_none() || it.condition.is_some() || it.semi_additive.is_some()
+                })
+                .map(move |(place, metric)| (place, Sql::Metric(table, metric)))
+            });
+            for (place, sql) in expressions.chain(metrics).chain(statements) {
                 if let Some((message, mend)) = judge(domain, sql) {
                     report.error(&place, message, mend);
                 }

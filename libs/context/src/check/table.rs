@@ -22,6 +22,10 @@ pub fn check(table: &Table, report: &mut Report) {
     joins(&file, table, report);
     amounts(&file, table, report);
     caveats(&file, table, report);
+    let periods = table.calendar.iter().flat_map(|it| file.each("calendar/periods", &it.periods));
+    for (place, name) in periods.chain(file.each("partitioned_by", &table.partitioned_by)) {
+        exists(&place, "dimension", name, table.dimensions.iter().map(|d| &d.name), report);
+    }
     if let Some(key) = table.record.as_ref().and_then(|record| record.key.as_ref()) {
         exists(
             &file.key("record/key"),
@@ -72,6 +76,12 @@ fn combinations(file: &Place, table: &Table, report: &mut Report) {
         "Add `time`.",
     );
     refuse(
+        table.calendar.is_some() && table.time.is_none(),
+        "calendar",
+        "A calendar needs a time.",
+        "Add `time`.",
+    );
+    refuse(
         table.freshness.is_some() && table.time.is_none(),
         "freshness",
         "Freshness needs a time.",
@@ -95,6 +105,8 @@ pub(super) fn fragments<'a>(file: &Place, table: &'a Table) -> Vec<(Place, &'a S
     add(file, "time", table.time.as_ref());
     add(file, "filter", table.filter.as_ref());
     add(file, "dedupe_latest", table.dedupe_latest.as_ref());
+    add(file, "validity/from", table.validity.as_ref().map(|it| &it.from));
+    add(file, "validity/until", table.validity.as_ref().map(|it| &it.until));
     for (place, join) in file.each("joins", &table.joins) {
         add(&place, "filter", join.filter.as_ref());
         join.on

@@ -4,9 +4,10 @@ use plumbline_context::{Context, Metric, SnapshotKind, Table};
 use plumbline_proto::Merging;
 use plumbline_sql_lexer::columns;
 
-use super::{Facts, snapshot, words};
-use crate::request::distinct;
-use crate::sql::{Source, Unnested, dimension_sql, tidy};
+use super::{snapshot, words};
+use crate::lists::distinct;
+use crate::sql::{Unnested, dimension_sql, tidy};
+use crate::table::{Facts, Source};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {

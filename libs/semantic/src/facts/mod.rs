@@ -14,7 +14,6 @@ mod survey;
 mod values;
 mod views;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use columns::words;
@@ -25,25 +24,11 @@ pub use quantities::{names_column, quantity_named, totals};
 pub use values::{look_up, near_miss};
 
 use crate::database::{Database, FactSource, attempt};
-use crate::sql::{Reading, Select, Source, Versions, nested, row_key};
+use crate::sql::{Select, nested};
+use crate::table::{Facts, Reading, Source, Versions, row_key};
 
 /// A check that must hold all of a key's values in memory takes about this many of them.
 const MOST_KEYS: u64 = 2_000_000;
-
-/// The facts of the tables that a query reads. A table that has none is read as its file says.
-#[derive(Clone, Debug, Default)]
-pub struct Facts(BTreeMap<String, Arc<TableFacts>>);
-
-impl Facts {
-    pub fn with(mut self, table: &str, facts: Arc<TableFacts>) -> Self {
-        self.0.insert(table.to_owned(), facts);
-        self
-    }
-
-    pub fn of(&self, table: &str) -> Arc<TableFacts> {
-        self.0.get(table).cloned().unwrap_or_default()
-    }
-}
 
 /// A table's storage and columns.
 pub async fn shape(database: &impl Database, table: &str) -> Result<TableFacts, Error> {
@@ -61,7 +46,7 @@ pub async fn facts_around(
 ) -> Result<Facts, Error> {
     let mut facts = Facts::default().with(&table.table, own);
     for joined in Source::new(context, table, &facts).joined_tables() {
-        if !facts.0.contains_key(&joined)
+        if !facts.has(&joined)
             && let Ok(shape) = attempt(fact_source.shape(&joined).await)?
         {
             facts = facts.with(&joined, shape);

@@ -7,7 +7,8 @@ use plumbline_sql_lexer::columns as columns_in;
 use super::{hash, sample_by};
 use crate::database::Database;
 use crate::no_figure;
-use crate::sql::{Reading, Select, Source, Type, aliased, name, nested, tidy};
+use crate::sql::{Select, Type, aliased, name, nested, tidy};
+use crate::table::{Reading, Source};
 
 /// The rows of one snapshot may be written over some time. These periods are tried, coarsest first.
 const PERIODS: [&str; 3] = ["day", "hour", "minute"];

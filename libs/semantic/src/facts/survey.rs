@@ -4,7 +4,8 @@
 use plumbline_proto::{Code, Error, TableFacts, cell};
 
 use crate::database::{Database, attempt};
-use crate::sql::{Reading, Select, Source, aliased, nested};
+use crate::sql::{Select, aliased, nested};
+use crate::table::{Reading, Source};
 
 const SAMPLE_ROWS: u32 = 100_000;
 

@@ -7,7 +7,8 @@ use plumbline_proto::{
 };
 
 use super::survey::Measurement;
-use crate::sql::{Source, Unnested, dimension_sql};
+use crate::sql::{Unnested, dimension_sql};
+use crate::table::Source;
 
 /// A dimension with more values than this has none listed.
 const MOST_VALUES: usize = 10_000;

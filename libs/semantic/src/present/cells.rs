@@ -2,12 +2,12 @@
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use plumbline_context::Dimension;
-use plumbline_proto::{Grain, Receipt, cell};
+use plumbline_context::{Dimension, Unit};
+use plumbline_proto::{Receipt, cell};
 
 use super::Presented;
 use super::number::Display;
-use crate::request::{Request, Role, label};
+use crate::resolve::{Key, Request, Role, Shape, Shown, label_of};
 
 pub struct Cells<'a> {
     pub receipt: &'a Receipt,
@@ -40,6 +40,12 @@ impl<'a> Cells<'a> {
     }
 
     pub fn heading(&self, page: &mut Presented, column: usize) {
+        // A name that the query gave a column is not code's own wording.
+        if let Some(Shape::Rows(listing)) = self.request.map(|request| &request.shape)
+            && let Some((key, _)) = listing.columns.get(column)
+        {
+            return page.opening(&key.label);
+        }
         let name = &self.receipt.columns[column].name;
         let Some((request, role)) = self.role(column) else { return page.plain(name) };
         let of = |heading: &str, index: usize| match request.measures.len() {
@@ -47,13 +53,14 @@ impl<'a> Cells<'a> {
             _ => format!("{}: {heading}", request.measures[index].label()),
         };
         page.opening(&match role {
-            Role::Time if request.grain == Some(Grain::Week) => "week of".to_owned(),
-            Role::Time => name.clone(),
-            Role::Group(index) => label(&request.groups[index].name, &request.groups[index].label),
+            Role::Key(index) if request.keys[index].grain() == Some(Unit::Week) => {
+                "week of".to_owned()
+            }
+            Role::Key(index) => request.keys[index].label.clone(),
             Role::Value(index) => request.measures[index].label(),
             Role::Share(index) => of("share", index),
             Role::Previous(index) => {
-                of(&request.span_words(request.previous.unwrap_or_default()), index)
+                of(&request.calendar.words(request.previous.unwrap_or_default()), index)
             }
             Role::Change(index) => of("change", index),
             Role::RelativeChange(index) => of("relative change", index),
@@ -81,8 +88,7 @@ impl<'a> Cells<'a> {
         };
         let of_metric = |index: usize| Display::of(&request.measures[index].metric);
         let display = match role {
-            Role::Time => return page.plain(&self.bucket(request, value)),
-            Role::Group(index) => return page.plain(labelled(&request.groups[index], value)),
+            Role::Key(index) => return page.plain(&self.key(request, &request.keys[index], value)),
             Role::Value(index) | Role::Previous(index) => of_metric(index),
             Role::Change(index) => Display { is_change: true, ..of_metric(index) },
             Role::RelativeChange(_) => Display { is_signed: true, ..Display::percent() },
@@ -99,17 +105,26 @@ impl<'a> Cells<'a> {
         }
     }
 
-    fn bucket(&self, request: &Request, value: &str) -> String {
+    fn key(&self, request: &Request, key: &Key, value: &str) -> String {
+        let unit = match &key.shown {
+            Shown::Bucket(unit) => *unit,
+            Shown::Part(part) => return label_of(part.labels, value).unwrap_or(value).to_owned(),
+            _ => return labelled(&key.dimension, value).to_owned(),
+        };
         let is_this = |start: &ZonedDateTime| {
             ["%F", "%F %T", "%F %T %z"]
                 .iter()
                 .any(|format| start.strftime(format).to_string() == value)
         };
-        let name = match (value.parse::<Date>(), request.grain) {
-            (Ok(day), Some(grain)) if grain >= Grain::Day => request.bucket_name(day, grain),
+        let name = match value.parse::<Date>() {
+            Ok(day) if unit >= Unit::Day => request.calendar.bucket_name(day, unit),
             _ => value.to_owned(),
         };
-        if self.clipped.iter().any(is_this) { name + " (partial)" } else { name }
+        if key.grain() == request.grain() && key.is_time && self.clipped.iter().any(is_this) {
+            name + " (partial)"
+        } else {
+            name
+        }
     }
 }
 

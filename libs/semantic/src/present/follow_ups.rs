@@ -3,25 +3,35 @@
 use plumbline_context::Context;
 use plumbline_proto::Receipt;
 
-use crate::request::{Measure, Request, Span};
+use crate::resolve::{Op, Request, Value};
+use crate::time::Span;
 
 /// Up to three: the metric by another dimension, over time, and another metric of its table.
 pub fn follow_ups(context: &Context, receipt: &Receipt) -> Vec<String> {
     let Some(request) = super::request_of(context, receipt) else { return Vec::new() };
-    let Some(measure) = request.measures.first() else { return Vec::new() };
-    let table = request.table();
+    let table = &request.tables[0];
+    let is_declared =
+        |it: &&crate::resolve::Measure| it.given == format!("{}.{}", table.table, it.metric.name);
+    let Some(measure) = request.measures.first().filter(is_declared) else { return Vec::new() };
     let no_data = receipt.compiled.as_ref().is_some_and(|compiled| compiled.no_data);
     let period =
         Some(request.period).filter(|span| span.is_whole_days() && !no_data).unwrap_or_default();
     let when = if period.is_all_time() {
         String::new()
     } else {
-        format!(" {}", request.span_words(period))
+        format!(" {}", request.calendar.words(period))
     };
     let metric = spoken(&measure.metric.name);
 
     let is_used = |name: &String| {
-        request.query.group_by.contains(name) || request.selections.iter().any(|s| s.fixes(name))
+        let fixes =
+            |value: &Value| match (&value.op, value.arguments.first().and_then(Value::field)) {
+                (Op::Among(it), Some(field)) => {
+                    field.dimension.name == *name && !it.exclude && it.values.len() == 1
+                }
+                _ => false,
+            };
+        request.query.group_by.contains(name) || request.rows.asked().any(fixes)
     };
     let dimension = table.dimensions.iter().find(|d| !d.identifier && !is_used(&d.name));
     let other = table.metrics.iter().find(|other| {
@@ -31,7 +41,7 @@ pub fn follow_ups(context: &Context, receipt: &Receipt) -> Vec<String> {
     });
     let topics = [
         dimension.map(|dimension| format!("{metric} by {}", spoken(&dimension.name))),
-        grain(&request, measure, period).map(|grain| format!("{metric} by {grain}")),
+        grain(&request, period).map(|grain| format!("{metric} by {grain}")),
         other.map(|other| spoken(&other.name)),
     ];
     topics.into_iter().flatten().map(|topic| format!("Show {topic}{when}")).collect()
@@ -41,8 +51,8 @@ fn spoken(name: &str) -> String {
     name.replace('_', " ")
 }
 
-fn grain(request: &Request, measure: &Measure, period: Span) -> Option<&'static str> {
-    if request.grain.is_some() || request.table().time.is_none() && measure.metric.time.is_none() {
+fn grain(request: &Request, period: Span) -> Option<&'static str> {
+    if request.grain().is_some() || request.rows.time.is_none() {
         return None;
     }
     match period.start.zip(period.end).map(|(start, end)| end.duration_since(start).as_hours() / 24)

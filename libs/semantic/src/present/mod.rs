@@ -11,7 +11,8 @@ pub use page::Presented;
 use plumbline_context::Context;
 use plumbline_proto::{Receipt, ReceiptKind, cell};
 
-use crate::request::{Request, Role, grain_name};
+use crate::lookups::{Columns, Inputs, Lookups};
+use crate::resolve::{Request, Role};
 use crate::run::TIED;
 use crate::{Facts, Setting};
 
@@ -47,22 +48,20 @@ pub fn present(context: &Context, receipts: &[Receipt]) -> Presented {
     page
 }
 
-/// The request that a receipt records. Its names are full, so the table's owner can resolve them.
+/// The request that a receipt records.
 fn request_of(context: &Context, receipt: &Receipt) -> Option<Request> {
     let compiled = receipt.compiled.as_ref()?;
-    let query = compiled.query.as_ref()?;
-    let of_metric = query.metrics.first().and_then(|name| name.rsplit_once('.'));
-    let (owner, _) = context.table(of_metric.map_or(&query.rows_of, |(table, _)| table))?;
-    let setting = Setting { context, domain: &owner.name, timezone: &compiled.timezone };
-    let request =
-        Request::new(&setting, query, &Facts::default(), compiled.as_of.parse().ok()).ok()?;
-    (request.lists_rows || request.outputs.len() == receipt.columns.len()).then_some(request)
+    let setting = Setting { context, domain: &compiled.domain, timezone: &compiled.timezone };
+    let lookups = Lookups::offline(Facts::default(), Columns::Listed(compiled.columns.clone()));
+    let (inputs, now) = (Inputs { setting, lookups: &lookups }, compiled.as_of.parse().ok());
+    let request = Request::new(inputs, compiled.query.as_ref()?, now).ok()?;
+    (request.lists_rows() || request.outputs.len() == receipt.columns.len()).then_some(request)
 }
 
 fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
     let receipt = cells.receipt;
-    let when = match (request.period.is_all_time(), &request.table().snapshot) {
-        (true, Some(_)) if !request.is_grouped() && !request.lists_rows => {
+    let when = match (request.period.is_all_time(), &request.tables[0].snapshot) {
+        (true, Some(_)) if !request.is_grouped() && !request.lists_rows() => {
             " at the latest snapshot".to_owned()
         }
         (true, _) => String::new(),
@@ -70,8 +69,8 @@ fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
     };
     let topic = format!("{}{when}{}", request.subject(), request.restriction());
     let no_data = receipt.compiled.as_ref().is_some_and(|compiled| compiled.no_data);
-    if request.lists_rows && receipt.rows.is_empty() {
-        page.plain(&format!("{} has no {topic}.", request.table().table));
+    if request.lists_rows() && receipt.rows.is_empty() {
+        page.plain(&format!("{} has no {topic}.", request.rows.table));
     } else if no_data {
         let topic = if request.previous.is_some() { current(request) } else { topic };
         page.plain(&format!(
@@ -79,7 +78,7 @@ fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
         ));
     } else if receipt.rows.is_empty() {
         page.opening(&format!("{topic}: there is data, but nothing in it qualifies."));
-    } else if request.measures.len() == 1 && !request.lists_rows && !request.is_grouped() {
+    } else if request.measures.len() == 1 && !request.lists_rows() && !request.is_grouped() {
         sentence(page, request, cells, &topic);
     } else {
         let ranking = request.ranking().map(|ranking| format!(", {ranking}")).unwrap_or_default();
@@ -94,8 +93,8 @@ fn beside_ranking(page: &mut Presented, request: &Request, part: &Receipt) {
         return;
     }
     page.markup("\n\n");
-    let things = match request.grain.filter(|_| request.groups.is_empty()) {
-        Some(grain) => format!("{}s", grain_name(grain)),
+    let things = match request.grain().filter(|_| request.groups().next().is_none()) {
+        Some(grain) => format!("{}s", grain.name()),
         None => "groups".to_owned(),
     };
     page.plain(&match part.id.ends_with(TIED) {
@@ -108,7 +107,12 @@ fn beside_ranking(page: &mut Presented, request: &Request, part: &Receipt) {
 
 /// The topic without the period that it is compared with.
 fn current(request: &Request) -> String {
-    format!("{} {}{}", request.subject(), request.span_words(request.period), request.restriction())
+    format!(
+        "{} {}{}",
+        request.subject(),
+        request.calendar.words(request.period),
+        request.restriction()
+    )
 }
 
 fn sentence(page: &mut Presented, request: &Request, cells: &Cells, topic: &str) {
@@ -117,7 +121,7 @@ fn sentence(page: &mut Presented, request: &Request, cells: &Cells, topic: &str)
         let has_value = cells.receipt.rows.first().and_then(|row| cell(row, column)).is_some();
         let previous = request
             .previous
-            .map(|span| format!(" {}", request.span_words(span)))
+            .map(|span| format!(" {}", request.calendar.words(span)))
             .unwrap_or_default();
         let (before, after) = match output.role {
             Role::Value(_) => (": **", "**"),

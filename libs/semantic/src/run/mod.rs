@@ -6,9 +6,9 @@ use bigdecimal::{BigDecimal, Signed, Zero};
 use plumbline_proto::{Compiled, Error, Receipt, ReceiptKind, Row, cell};
 pub use values::verified_filters;
 
-use crate::database::Database;
-use crate::request::{Among, Request, Role};
-use crate::{Plan, coverage, sql};
+use crate::database::FactSource;
+use crate::resolve::{Among, Request, Role};
+use crate::{Plan, write};
 
 /// The ids of a ranking's parts, which end up after that of its receipt.
 pub const APART: &str = "apart";
@@ -16,31 +16,38 @@ pub const TIED: &str = "tied";
 const MOST_APART: u32 = 10;
 const MOST_TIED: u32 = 25;
 
-impl Plan {
-    pub async fn run(&self, database: &impl Database) -> Result<Receipt, Error> {
-        let select = async |plan: &Plan| database.select(plan.sql.clone()).await;
-        let (mut plan, mut receipt) = (self.clone(), select(self).await?);
+impl Plan<'_> {
+    pub async fn run(&self, source: &impl FactSource) -> Result<Receipt, Error> {
+        let mut receipt = source.select(self.sql.clone()).await?;
+        let mut plan = self.clone();
         if plan.zeros_would_lead(&receipt.rows) {
-            let mut request = Request { fills: true, ..plan.request };
-            if request.grain.is_some() {
-                request.extent = coverage::extent(&request, database).await?;
-            }
-            plan = Plan::new(request, plan.known)?;
-            receipt = select(&plan).await?;
+            plan = Self::of(
+                plan.setting,
+                Request { fills: true, ..plan.request },
+                plan.lookups,
+                source,
+            )
+            .await?;
+            receipt = source.select(plan.sql.clone()).await?;
         }
         if plan.shows_the_unranked(&receipt.rows) {
-            let apart = select(&plan.among(Among::Apart, MOST_APART)?).await?;
-            plan = plan.among(Among::Ranked, plan.request.query.limit)?;
-            receipt = select(&plan).await?;
+            let apart =
+                source.select(plan.among(Among::Apart, MOST_APART, source).await?.sql).await?;
+            plan = plan.among(Among::Ranked, plan.request.query.limit, source).await?;
+            receipt = source.select(plan.sql.clone()).await?;
             receipt.parts.push(part(APART, apart));
         }
         if plan.may_be_empty(&receipt.rows) {
             // The metrics' own filters are left out: where there are other rows, a zero is a true one.
-            let count = database.select(sql::count(&plan.request, &plan.known)?.text).await?;
-            plan.compiled.no_data = count.rows.first().is_none_or(|row| cell(row, 0) == Some("0"));
+            let request = &plan.request;
+            let sql = plan.lookups.settle(plan.setting, source, |inputs| {
+                inputs.checked(write::has_rows(inputs, request)?)
+            });
+            let found = source.select(sql.await?).await?;
+            plan.compiled.no_data = found.rows.first().is_none_or(|row| cell(row, 0) == Some("0"));
         }
         if plan.is_cut_among_zeros(&receipt.rows) && !plan.compiled.no_data {
-            let tied = select(&plan.among(Among::Tied, MOST_TIED)?).await?;
+            let tied = source.select(plan.among(Among::Tied, MOST_TIED, source).await?.sql).await?;
             if tied.rows.iter().any(|row| !receipt.rows.contains(row)) {
                 receipt.parts.push(part(TIED, tied));
             }
@@ -49,12 +56,17 @@ impl Plan {
         Ok(Receipt { kind: ReceiptKind::Sql.into(), compiled: Some(compiled), ..receipt })
     }
 
-    fn among(&self, among: Among, limit: u32) -> Result<Self, Error> {
+    async fn among(
+        &self,
+        among: Among,
+        limit: u32,
+        source: &impl FactSource,
+    ) -> Result<Self, Error> {
         let mut request = Request { among, ..self.request.clone() };
         request.query.limit = limit;
         // A group with no name and no rows is nothing to report.
         request.fills &= among != Among::Apart;
-        Self::new(request, self.known.clone())
+        Self::of(self.setting, request, self.lookups.clone(), source).await
     }
 
     /// The cells by which a limited ranking is ordered.
@@ -75,10 +87,10 @@ impl Plan {
 
     fn shows_the_unranked(&self, rows: &[Row]) -> bool {
         let (request, figures) = (&self.request, self.ranked(rows));
-        let first = usize::from(request.grain.is_some());
         let has_no_name = |row: &Row| {
-            request.groups.iter().zip(first..).any(|(group, column)| {
-                cell(row, column).is_none_or(|it| it.is_empty() && !group.labels.contains_key(""))
+            request.ranked_groups().any(|(column, group)| {
+                cell(row, column)
+                    .is_none_or(|it| it.is_empty() && !group.dimension.labels.contains_key(""))
             })
         };
         let is_infinite =
@@ -89,7 +101,10 @@ impl Plan {
     fn is_cut_among_zeros(&self, rows: &[Row]) -> bool {
         let is_zero = |cell: &Option<&str>| number(*cell).is_some_and(|it| it.is_zero());
         let is_full = rows.len() == self.request.query.limit as usize;
-        self.request.fills && is_full && self.ranked(rows).last().is_some_and(is_zero)
+        self.request.fills
+            && self.request.within.is_empty()
+            && is_full
+            && self.ranked(rows).last().is_some_and(is_zero)
     }
 
     /// Whether this result could be an aggregate over no rows.
@@ -100,7 +115,12 @@ impl Plan {
             values.flat_map(|(column, _)| rows.iter().map(move |row| cell(row, column)));
         let is_blank =
             |cell: Option<&str>| cell.is_none() || number(cell).is_some_and(|it| it.is_zero());
-        rows.is_empty() || !self.request.lists_rows && cells.all(is_blank)
+        let has_tables = self.request.lists_rows() || self.request.leaves().next().is_some();
+        has_tables
+            && (rows.is_empty()
+                || !self.request.measures.is_empty()
+                    && !self.request.lists_rows()
+                    && cells.all(is_blank))
     }
 }
 

@@ -5,25 +5,40 @@ use plumbline_proto::{Error, Filter, cell};
 
 use crate::database::Database;
 use crate::facts::{self, near_miss};
-use crate::no_figure;
-use crate::request::{Request, Selection, Span, distinct, is_declared, label};
-use crate::sql::{self, Clock, Known, Reading, Select, Unnested, aliased, dimension_sql, literal};
+use crate::lists::distinct;
+use crate::lookups::Inputs;
+use crate::resolve::{Field, Op, Request, Selection, is_declared, label};
+use crate::sql::{Select, Type, Unnested, aliased, dimension_sql, literal};
+use crate::table::{Reading, Source};
+use crate::time::{Clock, Span};
+use crate::{no_figure, write};
 
 /// For each dimension. Spellings that differ only in letter case count apart.
 const MOST_SPELLINGS: usize = 1000;
 
-/// The query's filters, with each typed value as it is stored and with its dimension.
+/// The query's filters, with each typed value as it is stored and with its dimension. The values in
+/// its expressions are checked for slips too.
 pub async fn verified_filters(
     request: &Request,
+    inputs: Inputs<'_>,
     database: &impl Database,
 ) -> Result<Vec<Filter>, Error> {
     let mut filters = Vec::new();
-    for (filter, selection) in request.query.filters.iter().zip(&request.selections) {
-        let search = Search { request, filter };
-        filters.push(match filter.dimension.is_empty() {
-            true => search.anywhere(database).await?,
-            false => search.within(database, &selection.dimension).await?,
-        });
+    // The filters come first among the conditions.
+    let subjects = request.rows.asked().filter(|it| matches!(it.op, Op::Among(_)));
+    for (filter, field) in
+        request.query.filters.iter().zip(subjects.filter_map(|it| it.arguments[0].field()))
+    {
+        filters.push(Search::new(request, inputs, filter, field)?.run(database).await?);
+    }
+    filters.extend_from_slice(&request.query.filters[filters.len()..]);
+    for (field, values) in distinct(&request.used.compared) {
+        let filter = Filter {
+            dimension: field.dimension.name.clone(),
+            values: values.clone(),
+            ..Filter::default()
+        };
+        Search::new(request, inputs, &filter, field)?.run(database).await?;
     }
     Ok(filters)
 }
@@ -31,11 +46,34 @@ pub async fn verified_filters(
 struct Search<'a> {
     request: &'a Request,
     filter: &'a Filter,
+    /// The dimension, with its SQL as a query reads it, and the table that has it.
+    dimension: Dimension,
+    source: Source,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(
+        request: &'a Request,
+        inputs: Inputs,
+        filter: &'a Filter,
+        field: &Field,
+    ) -> Result<Self, Error> {
+        let dimension = Dimension { expr: Some(field.sql.clone()), ..field.dimension.clone() };
+        Ok(Self { request, filter, dimension, source: inputs.source(&field.table)? })
+    }
+
+    async fn run(&self, database: &impl Database) -> Result<Filter, Error> {
+        match self.filter.dimension.is_empty() {
+            true => self.anywhere(database).await,
+            false => Ok(Filter {
+                dimension: self.filter.dimension.clone(),
+                ..self.within(database, &self.dimension).await?
+            }),
+        }
+    }
+
     fn listed(&self, dimension: &Dimension) -> &[String] {
-        self.request.source.facts.values.get(&dimension.name).map_or(&[], |it| &it.values)
+        self.source.facts.values.get(&dimension.name).map_or(&[], |it| &it.values)
     }
 
     fn resolved(&self, dimension: &Dimension, values: Vec<String>) -> Filter {
@@ -55,11 +93,8 @@ impl Search<'_> {
                 || dimension.ignore_case && !spellings(listed, value).is_empty()
         };
         // A program's value is taken as it is, unless it looks like a slip.
-        let is_text = self
-            .request
-            .source
-            .column_type(&dimension_sql(dimension))
-            .is_none_or(|it| it.is_text());
+        let is_text =
+            self.source.column_type(&dimension_sql(dimension)).is_none_or(|it| it.is_text());
         let is_slip = |value: &String| {
             let is_flag = value.to_lowercase().parse::<bool>().is_ok();
             let is_alike =
@@ -90,7 +125,7 @@ impl Search<'_> {
     }
 
     async fn anywhere(&self, database: &impl Database) -> Result<Filter, Error> {
-        let dimensions: Vec<_> = self.request.table().dimensions.iter().collect();
+        let dimensions: Vec<_> = self.source.table.dimensions.iter().collect();
         let values = &self.filter.values;
         let holding = |stored: Vec<Vec<String>>| -> Vec<(&Dimension, Vec<String>)> {
             let each = dimensions.iter().copied().zip(stored).filter_map(|(dimension, stored)| {
@@ -129,22 +164,26 @@ impl Search<'_> {
         };
         let when = match self.searched() {
             span if span.is_all_time() => String::new(),
-            span => format!(" {}", self.request.span_words(span)),
+            span => format!(" {}", self.request.calendar.words(span)),
         };
         no_figure(format!(
             "No row of {} has the {subject} “{value}”{when}.{guess}",
-            self.request.table().table
+            self.source.table.table
         ))
     }
 
     /// A large table is searched only in the period that was asked about.
     fn searched(&self) -> Span {
         let request = self.request;
-        let is_small = facts::is_small(&request.source.facts);
         let has_other_rows = request.previous.is_some()
-            || request.table().snapshot.is_some()
-            || request.leaves().any(|leaf| leaf.rows.time.is_some());
-        if is_small || has_other_rows { Span::default() } else { request.period }
+            || self.source.table.snapshot.is_some()
+            || self.source.table.table != request.rows.table
+            || request.leaves().any(|leaf| leaf.rows.has_own_time || !leaf.moves.is_empty());
+        if facts::is_small(&self.source.facts) || has_other_rows {
+            Span::default()
+        } else {
+            request.period
+        }
     }
 
     async fn read(
@@ -152,17 +191,17 @@ impl Search<'_> {
         database: &impl Database,
         mut select: Select,
     ) -> Result<Vec<Vec<String>>, Error> {
-        let (request, span) = (self.request, self.searched());
-        if let Some(time) = request.table().time.as_ref().filter(|_| !span.is_all_time()) {
-            let mut known = Known::default();
-            let timing = request.source.timing(time)?;
-            if timing.is_date {
-                known.learn(&timing.sql, sql::Type::parse("Date"));
-            }
-            select.conditions.extend(Clock::new(request, time, &known)?.within(span)?);
+        let (source, span) = (&self.source, self.searched());
+        if let Some(time) = source.table.time.as_ref().filter(|_| !span.is_all_time()) {
+            let timing = source.timing(time)?;
+            let found = Type::parse(if timing.is_date { "Date" } else { "" });
+            select.conditions.extend(
+                Clock::new(&self.request.calendar, &source.table.table, timing, found)?
+                    .within(span)?,
+            );
         }
         let columns = select.columns.len();
-        let found = database.select(request.source.read(select, Reading::Loose)?.text).await?;
+        let found = database.select(source.read(select, Reading::Loose)?.text).await?;
         let decoded = |column: usize| {
             let listed = found.rows.first().and_then(|row| cell(row, column)).unwrap_or_default();
             listed
@@ -181,15 +220,15 @@ impl Search<'_> {
         values: &[String],
     ) -> Result<Vec<String>, Error> {
         let sql = dimension_sql(dimension);
-        let found = self.request.source.column_type(&sql);
-        if !found.is_some_and(|it| it.is_text() || it.bits().is_some()) {
+        let Some(found) =
+            self.source.column_type(&sql).filter(|it| it.is_text() || it.bits().is_some())
+        else {
             return Ok(Vec::new());
-        }
-        let known = self.request.source.column_types();
+        };
         let selection =
-            Selection { dimension: dimension.clone(), values: values.to_vec(), exclude: false };
+            Selection { values: values.to_vec(), ..Selection::new(dimension, &[], false) };
         let select = Select {
-            conditions: vec![sql::condition(self.request, &selection, &known)],
+            conditions: vec![write::among(dimension, &selection, &found)],
             ..Select::of([in_hex(&format!("groupUniqArray({MOST_SPELLINGS})(toString({sql}))"))])
         };
         Ok(self.read(database, select).await?.concat())

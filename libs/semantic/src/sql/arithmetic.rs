@@ -6,8 +6,7 @@ use std::cell::RefCell;
 use plumbline_sql_lexer::{Token, TokenKind, is_keyword, tokens};
 
 use super::text::{closing, literal, spell, split};
-use super::{Known, Type};
-use crate::request::Call;
+use super::{Call, Known, Type};
 
 /// The digits after the point that a quotient of decimals keeps.
 const QUOTIENT_SCALE: u32 = 20;

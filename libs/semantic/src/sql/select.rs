@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::text::name;
+use crate::lists::distinct;
 
 #[derive(Clone, Debug, Default)]
 pub struct Select {
@@ -13,8 +14,9 @@ pub struct Select {
     pub group_by: Vec<String>,
     pub having: Vec<String>,
     pub order_by: Vec<String>,
-    /// Keep the first row for each value of these.
+    /// Keep the first row for each value of these, or the first `limit_each` if that is not 0.
     pub first_by: Vec<String>,
+    pub limit_each: u32,
     /// 0 means all.
     pub limit: u32,
 }
@@ -38,7 +40,7 @@ impl fmt::Display for Select {
             _ => format!("\n    {}", self.columns.join(",\n    ")),
         };
         let limit = if self.limit > 0 { self.limit.to_string() } else { String::new() };
-        let clauses = [
+        let clauses: [(&str, String); 9] = [
             ("WITH ", self.with.join(",\n    ")),
             ("SELECT", columns),
             ("FROM ", self.from.clone()),
@@ -46,13 +48,38 @@ impl fmt::Display for Select {
             ("GROUP BY ", self.group_by.join(", ")),
             ("HAVING ", self.having.join(" AND ")),
             ("ORDER BY ", self.order_by.join(", ")),
-            ("LIMIT 1 BY ", self.first_by.join(", ")),
+            (&format!("LIMIT {} BY ", self.limit_each.max(1)), self.first_by.join(", ")),
             ("LIMIT ", limit),
         ];
         let present = clauses.iter().filter(|(_, body)| !body.is_empty());
         let lines: Vec<_> = present.map(|(keyword, body)| format!("{keyword}{body}")).collect();
         f.write_str(&lines.join("\n"))
     }
+}
+
+/// A whole statement, and the tables that it reads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Statement {
+    pub text: String,
+    pub tables: Vec<String>,
+}
+
+impl Statement {
+    /// A SELECT over this statement's rows.
+    pub fn under(&self, select: Select) -> Self {
+        let text = Select { from: nested(&self.text), ..select }.to_string();
+        Self { text, tables: self.tables.clone() }
+    }
+
+    pub fn union(all: Vec<Self>) -> Self {
+        let tables = distinct(all.iter().flat_map(|it| it.tables.clone()));
+        let texts: Vec<_> = all.into_iter().map(|it| it.text).collect();
+        Self { text: texts.join("\nUNION ALL\n"), tables }
+    }
+}
+
+pub fn direction(sql: &str, ascending: bool) -> String {
+    if ascending { sql.to_owned() } else { format!("{sql} DESC") }
 }
 
 /// A statement in brackets.

@@ -1,0 +1,271 @@
+//! Plans offsets and windows: the step of time that they work in, and the rows that they need.
+
+use jiff::ToSpan;
+use jiff::civil::DateTime;
+use plumbline_context::Unit;
+use plumbline_proto::Error;
+
+use super::{Item, Planner, Scan, Shift, Spine, Times};
+use crate::resolve::{Condition, Leaf, Move, Op, Origin, Value, Window};
+use crate::time::{Buckets, Span};
+use crate::{invalid, no_figure};
+
+impl Planner<'_> {
+    pub(super) fn has_time_spine(&self) -> bool {
+        self.inputs.setting.time_spines().next().is_some()
+    }
+
+    /// The times of a series, in steps from which its keys can be told.
+    pub(super) fn spine(
+        &self,
+        step: Unit,
+        span: Span,
+        keys: &[Value],
+        conditions: Vec<Value>,
+        until_now: bool,
+    ) -> Result<Spine, Error> {
+        let finest =
+            common_step(keys.iter().chain(&conditions).flat_map(Value::time_units).chain([step]));
+        if !self.has_time_spine() {
+            let empty = || Buckets {
+                unit: finest,
+                first: self.calendar.local(Default::default()),
+                count: 0,
+            };
+            let buckets = self
+                .extent()?
+                .map_or_else(empty, |it| self.calendar.buckets(span, finest, it, until_now));
+            return Ok(Spine { step, span, times: Times::Generated(buckets), conditions });
+        }
+        let fitting = self.inputs.setting.time_spines().filter(|(_, grain)| grain.fits_in(finest));
+        let (table, _) = fitting.max_by_key(|(_, grain)| *grain).ok_or_else(|| {
+            invalid(format!(
+                "No time spine has a row for each {}. Ask for a longer grain.",
+                finest.name()
+            ))
+        })?;
+        Ok(Spine { step, span, times: Times::OfTable(table.table.clone()), conditions })
+    }
+
+    /// `step` is given for an aggregate that joins another's pass.
+    pub(super) fn shift(&self, mut item: Item, step: Option<Unit>) -> Result<Shift, Error> {
+        let (period, is_state) = (item.span, self.is_state(&item.leaf));
+        let leaf = &mut item.leaf;
+        let on_spine = self.conditions_on_result(leaf)?;
+        let step = step.map_or_else(|| self.step(leaf), Ok)?;
+        let keys = std::mem::take(&mut leaf.rows.keys);
+        let is_whole = |key: &Value| key.time_bucket() == Some(step);
+        if (is_state || leaf.call().is_none())
+            && (leaf.window().is_some() || !keys.iter().any(is_whole))
+        {
+            return Err(no_figure(format!(
+                "`{}` can't be put together from its values at several times. Use an offset of whole buckets.",
+                leaf.name
+            )));
+        }
+        let by_step = Value::of(Op::Time).under(Op::Bucket(step));
+        leaf.rows.keys = [by_step]
+            .into_iter()
+            .chain(keys.iter().filter(|it| !it.is_of_time()).cloned())
+            .collect();
+        let (needed, exact) = self.sources(period, step, &leaf.moves);
+        let moves = vec![leaf.moves.clone()];
+        item.span = if is_state && !leaf.moves.is_empty() {
+            needed
+        } else if is_state {
+            period
+        } else {
+            exact
+        };
+        let scan =
+            Scan { items: vec![item], needed: if is_state { Vec::new() } else { vec![needed] } };
+        Ok(Shift { spine: self.spine(step, period, &keys, on_spine, is_state)?, scan, keys, moves })
+    }
+
+    /// A condition on time that is outside an offset or a window is on the result's time. This takes
+    /// those from the rows.
+    fn conditions_on_result(&self, leaf: &mut Leaf) -> Result<Vec<Value>, Error> {
+        let is_outside = |condition: &Condition| condition.origin != Origin::Moved;
+        let is_on_result = |it: &Condition| is_outside(it) && it.value.is_of_time();
+        let rows = &mut leaf.rows;
+        if leaf.moves.is_empty() {
+            let own = rows.conditions.iter().filter(|it| leaf.fills && is_on_result(it));
+            return Ok(own.map(|it| it.value.clone()).collect());
+        }
+        let is_clear = |value: &Value| value.is_of_time() || !rows.depends_on_time(value);
+        let asks_for_times = rows.conditions.iter().any(is_on_result);
+        if !rows.keys.iter().chain(rows.asked()).all(is_clear)
+            || asks_for_times && !(self.has_time_spine() && rows.has_time_key())
+        {
+            return Err(invalid(format!(
+                "With an offset or a window over `{}`, a grouping or condition that reads the time could \
+                 mean the result's time or the rows'. Use `period` and `grain`, or put it inside, as in \
+                 `running_total(revenue where weekday(time) = 1)`.",
+                leaf.name
+            )));
+        }
+        Ok(rows.conditions.extract_if(.., |it| is_on_result(it)).map(|it| it.value).collect())
+    }
+
+    /// The longest unit in which the leaf's keys and moves are all whole.
+    fn step(&self, leaf: &Leaf) -> Result<Unit, Error> {
+        let time_keys: Vec<_> = leaf.rows.keys.iter().filter(|key| key.is_of_time()).collect();
+        let of_keys = common_step(time_keys.iter().flat_map(|key| key.time_units()));
+        let finest = leaf.rows.grain.unwrap_or(Unit::Day);
+        let mut units = vec![of_keys];
+        for step in &leaf.moves {
+            let (Move::Back(_, unit)
+            | Move::ToStartOf(unit)
+            | Move::Window(Window::Rolling(_, unit) | Window::ToDate(unit))) = *step
+            else {
+                continue;
+            };
+            match step {
+                Move::Back(..) if of_keys == Unit::Week && unit > Unit::Week => {
+                    return Err(invalid(format!(
+                        "A {} earlier is not a whole week. Give the offset in weeks.",
+                        unit.name()
+                    )));
+                }
+                Move::ToStartOf(_) if of_keys > unit || of_keys == Unit::Week => {
+                    units.extend([unit, finest])
+                }
+                // MetricFlow moves each day, where the offset is shorter than a bucket.
+                Move::Back(..) if of_keys > unit && self.has_time_spine() => {
+                    units.extend([unit, finest])
+                }
+                _ => units.push(unit),
+            }
+        }
+        let step = common_step(units);
+        let has_one_end = time_keys.iter().any(|key| key.time_bucket() == Some(step))
+            || matches!(time_keys[..], [key] if key.time_bucket().is_some());
+        if leaf.window().is_some() && !has_one_end {
+            return Err(invalid(
+                "A window needs a series: group it by one grain of time, such as the day.",
+            ));
+        }
+        Ok(step)
+    }
+
+    /// The whole steps whose rows a period's results could need, and the bounds that cut a step short.
+    fn sources(&self, period: Span, step: Unit, moves: &[Move]) -> (Span, Span) {
+        let calendar = self.calendar;
+        let (mut start, mut end) = (period.start, period.end);
+        let mut exact = Span {
+            start: start.filter(|at| moves.is_empty() && calendar.floor(*at, step) != *at),
+            end: end.filter(|at| calendar.floor(*at, step) != *at),
+            ..period
+        };
+        for next in moves {
+            match *next {
+                Move::Back(count, unit) => {
+                    // Several days at the end of a month can all be one day of a shorter month.
+                    let slack = i32::from(unit >= Unit::Month && step < Unit::Month).days();
+                    start = start.map(|at| at.saturating_sub(unit.times(count)));
+                    end = end.map(|at| {
+                        calendar
+                            .ceiling(at, step)
+                            .saturating_sub(unit.times(count))
+                            .saturating_add(slack)
+                    });
+                    exact.end = None;
+                }
+                Move::ToStartOf(unit) => {
+                    (start, exact.end) = (start.map(|at| calendar.floor(at, unit)), None)
+                }
+                Move::Window(Window::ToDate(unit)) => {
+                    start = start.map(|at| calendar.floor(at, unit))
+                }
+                Move::Window(Window::Rolling(count, unit)) => {
+                    start = start.map(|at| at.saturating_sub(unit.times(count)))
+                }
+                Move::Window(Window::Running) => exact.start = start,
+                Move::Window(Window::Ever) => start = None,
+            }
+        }
+        let is_held = |at: &DateTime| (1900..2299).contains(&at.year());
+        let start = start.map(|at| calendar.floor(at, step)).filter(is_held);
+        (Span::between(start, end.map(|at| calendar.ceiling(at, step)).filter(is_held)), exact)
+    }
+
+    /// With no series, an offset moves the whole period, and a window ends with it.
+    pub(super) fn moved_period(&self, item: &Item) -> Result<Span, Error> {
+        let (leaf, calendar, mut span) = (&item.leaf, self.calendar, item.span);
+        if leaf.moves.is_empty() {
+            return Ok(span);
+        }
+        self.conditions_on_result(&mut leaf.clone())?;
+        let now = calendar.now.map(|now| calendar.local(now).datetime());
+        for next in &leaf.moves {
+            span = match *next {
+                Move::Back(..) if calendar.is_running(span) && !self.is_state(leaf) => {
+                    return Err(no_figure(
+                        "The period is not over, so an earlier one is not its like. Use `compare_to`, \
+                         which cuts both to the same part.",
+                    ));
+                }
+                Move::Back(count, unit) if span.start.is_some() && span.end.is_some() => {
+                    let [start, end] = [span.start, span.end]
+                        .map(|at| Some(at?.saturating_sub(unit.times(count))));
+                    self.check_covered(leaf, Span::between(start, end))?
+                }
+                Move::Window(window) if !self.is_state(leaf) => {
+                    let unit = match window {
+                        Window::Rolling(_, unit) | Window::ToDate(unit) => unit.min(Unit::Day),
+                        Window::Running | Window::Ever => Unit::Day,
+                    };
+                    let end = span
+                        .end
+                        .into_iter()
+                        .chain(now.map(|now| calendar.ceiling(now, unit)))
+                        .min();
+                    let start = match window {
+                        Window::Rolling(count, unit) => {
+                            end.map(|at| at.saturating_sub(unit.times(count)))
+                        }
+                        Window::ToDate(unit) => {
+                            end.map(|at| calendar.floor(at.saturating_sub(1.second()), unit))
+                        }
+                        Window::Running => span.start,
+                        Window::Ever => None,
+                    };
+                    Span::between(start, end)
+                }
+                _ => {
+                    return Err(invalid(format!(
+                        "Here `{}` needs a `grain`, or a grouping by `metric_time`.",
+                        leaf.name
+                    )));
+                }
+            };
+        }
+        Span::parse(Some(&span.written()), &calendar.zone.rules)
+    }
+
+    fn check_covered(&self, leaf: &Leaf, span: Span) -> Result<Span, Error> {
+        let time = leaf.rows.time.as_deref().unwrap_or_default();
+        let Some(extent) = self.inputs.extent(&leaf.rows.table, time, &self.calendar.zone.name)?
+        else {
+            return Ok(span);
+        };
+        let first = self.calendar.local(extent.first).date();
+        let is_cut = extent.is_dense
+            && !self.is_state(leaf)
+            && span.start.is_some_and(|start| start.date() < first);
+        if is_cut || !span.overlaps(Some(first), None) {
+            let (table, period) = (&leaf.rows.table, self.calendar.words(span));
+            return Err(no_figure(format!(
+                "The rows of {table} begin on {first}, so there is no whole figure {period}."
+            )));
+        }
+        Ok(span)
+    }
+}
+
+/// The longest unit that fits in each of these.
+pub(super) fn common_step(units: impl IntoIterator<Item = Unit>) -> Unit {
+    let units: Vec<_> = units.into_iter().collect();
+    let finest = units.iter().copied().min().unwrap_or(Unit::Day);
+    if units.iter().all(|unit| finest.fits_in(*unit)) { finest } else { Unit::Day }
+}

@@ -1,0 +1,81 @@
+//! Writes a plan as ClickHouse SQL. No statement has a SETTINGS clause or depends on a setting.
+
+mod aggregate;
+mod combine;
+mod formula;
+mod grid;
+mod grouped;
+mod guards;
+mod listing;
+mod result;
+mod scan;
+mod selection;
+mod sequels;
+mod shift;
+mod snapshot;
+mod standing;
+mod storage;
+mod values;
+
+use std::cell::Cell;
+
+pub use listing::has_rows;
+use plumbline_proto::Error;
+pub use selection::among;
+
+use self::grouped::Grouped;
+use crate::lookups::Inputs;
+use crate::plan::Node;
+use crate::resolve::{Request, Shape};
+use crate::sql::Statement;
+use crate::time::Calendar;
+
+pub fn statement(inputs: Inputs, request: &Request) -> Result<Statement, Error> {
+    let writer = Writer::new(inputs, request);
+    match &request.shape {
+        Shape::Rows(listing) => writer.listing(request, listing),
+        Shape::Metrics | Shape::Values(..) => writer.result(request),
+    }
+}
+
+struct Writer<'a> {
+    inputs: Inputs<'a>,
+    calendar: &'a Calendar,
+    names: Cell<usize>,
+}
+
+/// What the operator above does with an operator's groups.
+#[derive(Clone, Copy, PartialEq)]
+enum Use<'a> {
+    /// Each is shown, so one that has no value misleads nobody.
+    Shown,
+    /// They are added up, within each value of these keys.
+    Totalled(&'a [usize]),
+    Aggregated,
+}
+
+impl<'a> Writer<'a> {
+    fn new(inputs: Inputs<'a>, request: &'a Request) -> Self {
+        Self { inputs, calendar: &request.calendar, names: Cell::new(0) }
+    }
+
+    /// A name for a column that no other in the statement has, since an alias hides its namesakes.
+    fn name(&self, stem: &str) -> String {
+        self.names.set(self.names.get() + 1);
+        format!("_{stem}_{}", self.names.get())
+    }
+
+    fn names(&self, stem: &str, count: usize) -> Vec<String> {
+        (0..count).map(|_| self.name(stem)).collect()
+    }
+
+    fn node(&self, node: &Node, purpose: Use) -> Result<Grouped, Error> {
+        match node {
+            Node::Scan(scan) => self.scan(scan, purpose),
+            Node::Shift(shift) => self.shift(shift),
+            Node::Regroup(regroup) => self.regroup(regroup),
+            Node::Grid(grid) => self.grid(grid),
+            Node::Combine(nodes) => self.combine(nodes, purpose),
+        }
+    }
+}
