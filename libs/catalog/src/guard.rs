@@ -2,10 +2,12 @@
 
 use plumbline_context::{Context, Domain, Problem, Source, Sql, Table};
 use plumbline_proto::{Code, USAGE};
+use plumbline_semantic::{Setting, check_metric};
 use plumbline_sql::{Allowed, Refusal, guard};
 use plumbline_toolbox::tools::{OPS, Toolbox};
 
-/// The SQL in table files, question banks and tool files that the guard would refuse to run.
+/// The SQL in table files, question banks and tool files that the guard would refuse to run, and the
+/// metrics that the planner would refuse.
 pub fn refused_sql(context: &Context) -> Vec<Problem> {
     let everything = allowed(context.tables().map(|(_, table)| table), true);
     let mut problems = context.sql_problems(|domain, sql| {
@@ -14,6 +16,11 @@ pub fn refused_sql(context: &Context) -> Vec<Problem> {
             Sql::Expression(table, sql) => {
                 let joins: Vec<&str> = table.joins.iter().map(|join| join.name.as_str()).collect();
                 guard::check_offline(sql, &joins, &of_domain(context, domain))
+            }
+            Sql::Metric(table, metric) => {
+                let setting = Setting { context, domain: &domain.name, timezone: "" };
+                let error = check_metric(&setting, table, metric).err()?;
+                return Some((format!("`{}` can't be computed.", metric.name), error.message));
             }
             // A bank's SQL is run by an admin, who may read every domain's tables.
             Sql::Statement(sql) => guard::begin(sql, &everything)

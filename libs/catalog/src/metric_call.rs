@@ -21,7 +21,6 @@ impl Catalog {
             .filter(|by| !by.is_empty())
             .or_else(|| metrics.first().filter(|_| ascending).cloned());
         let query = MetricQuery {
-            fill: false,
             metrics,
             group_by: given.list("group_by")?,
             filters: each(&mut given, "filters", filter)?,
@@ -35,6 +34,7 @@ impl Catalog {
             compare_to: period(now, &self.settings, &mut given, "compare_to")?,
             drivers: given.or_default("drivers")?,
             rows_of: given.or_default("rows_of")?,
+            ..MetricQuery::default()
         };
         given.none_left().map(|()| query)
     }

@@ -17,8 +17,8 @@ mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
-mod write;
 mod unit;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -34,8 +34,8 @@ pub use problem::{Problem, Problems};
 pub use schema::schemas;
 pub use settings::*;
 pub use table::*;
-pub use write::to_yaml;
 pub use unit::Unit;
+pub use write::to_yaml;
 
 /// A repo's text files, by their `/`-separated path from its root.
 pub type Files = BTreeMap<String, String>;

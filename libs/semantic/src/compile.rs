@@ -37,6 +37,20 @@ fn plan_with<'a>(
     Ok(Plan::new(*setting, written, lookups))
 }
 
+/// The table that a query starts from, if its names fit the domain. With `takes_columns`, a name
+/// that is nothing else is taken for a column.
+pub fn first_table(
+    setting: &Setting,
+    query: &MetricQuery,
+    takes_columns: bool,
+) -> Result<String, Error> {
+    let lookups = Lookups::offline(
+        Facts::default(),
+        if takes_columns { Columns::Any } else { Columns::OfFacts },
+    );
+    Ok(Request::new(Inputs { setting: *setting, lookups: &lookups }, query, None)?.rows.table)
+}
+
 /// Why a metric's definition can't be planned, either alone or as a series. Any name may be a column.
 pub fn check_metric(setting: &Setting, table: &Table, metric: &Metric) -> Result<(), Error> {
     let try_with = |grain: Grain| {
@@ -80,6 +94,12 @@ fn written(inputs: Inputs, request: Request) -> Result<Written, Error> {
     let mut tables = statement.tables.clone();
     tables.sort_by_key(|table| *table != request.rows.table);
     Ok((request, inputs.checked(statement)?, tables))
+}
+
+impl std::fmt::Debug for Plan<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.sql)
+    }
 }
 
 impl<'a> Plan<'a> {

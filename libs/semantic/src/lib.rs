@@ -33,7 +33,7 @@ mod watch;
 mod write;
 
 pub use checks::{About, CheckKind, CheckPlan, check_sql};
-pub use compile::{Plan, check_metric, compile, plan};
+pub use compile::{Plan, check_metric, compile, first_table, plan};
 pub use coverage::{coverage_note, coverage_sql};
 pub use database::{Database, FactSource, as_refusal};
 pub use facts::{

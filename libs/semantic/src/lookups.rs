@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use futures::future::join_all;
 use jiff::Timestamp;
 use plumbline_context::{Source as Database, Table, Unit, suggest};
-use plumbline_proto::{Column, Error, Receipt, TableFacts, cell};
+use plumbline_proto::{Code, Column, Error, Receipt, TableFacts, cell};
 
 use crate::database::{FactSource, attempt};
 use crate::lists::distinct;
@@ -177,7 +177,7 @@ impl<'a> Setting<'a> {
             let advice = suggest(name, self.tables().map(|table| table.table.as_str()));
             let message =
                 format!("`{name}` is not a table of the {} domain. {advice}", self.domain);
-            return Err(Error::new(plumbline_proto::ErrorCode::TableNotAllowed, message));
+            return Err(Error::new(Code::TableNotAllowed, message));
         };
         if table.source == Database::Postgres {
             return Err(invalid(format!("`{name}` is in PostgreSQL. Query it there, with SQL.")));

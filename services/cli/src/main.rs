@@ -9,6 +9,7 @@ mod drift;
 mod feedback;
 mod health;
 mod mcp;
+mod metric_query;
 mod proposals;
 mod quarantine;
 mod query;
@@ -48,6 +49,8 @@ enum Command {
     Setup(setup::Command),
     /// Ask a question
     Ask(ask::Args),
+    /// Query metrics by name, with no English
+    Query(Box<metric_query::Args>),
     /// Run one guarded query
     Sql(query::SqlArgs),
     /// Run an answer's queries again, and show what changed
@@ -112,6 +115,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Serve(args) => serve::run(args).await.map(|()| ExitCode::SUCCESS),
         Command::Setup(command) => setup::run(command).await.map(|()| ExitCode::SUCCESS),
         Command::Ask(args) => ask::run(&Client::from_env()?, args).await,
+        Command::Query(args) => metric_query::run(&Client::from_env()?, *args).await,
         Command::Sql(args) => query::sql(&Client::from_env()?, args).await,
         Command::Replay(args) => query::replay(&Client::from_env()?, args).await,
         Command::Export(args) => query::export(&Client::from_env()?, args).await,

@@ -1,6 +1,6 @@
 //! Answers that code words from receipts. No other answer can be governed.
 
-use plumbline_proto::{Answer, Code, Error, Filter, Receipt, ReceiptKind, Verdict, cells};
+use plumbline_proto::{Answer, Code, Error, Receipt, ReceiptKind, Verdict, cells};
 
 use crate::footer;
 use crate::judge::{Case, Judged};
@@ -24,7 +24,8 @@ impl Case {
             return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
         let presented = plumbline_semantic::present(&self.context, &receipts);
-        let is_agreed = |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);
+        let is_agreed =
+            |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc);
         let verdict =
             if receipts.iter().all(is_agreed) { Verdict::Governed } else { Verdict::Traced };
         let answer = Answer {
@@ -41,11 +42,17 @@ impl Case {
         let mut judged = Judged::default();
         for receipt in &presentation.receipts {
             let Some(compiled) = &receipt.compiled else { continue };
+            for text in compiled.texts.iter().filter(|it| !self.is_value(receipt, it)) {
+                judged.unsupported.push(format!(
+                    "{} compares with a text of {} words that is not known to be a value. Only a \
+                     result that is grouped by its dimension shows it to be.",
+                    receipt.id,
+                    text.split_whitespace().count()
+                ));
+            }
             for filter in compiled.query.iter().flat_map(|query| &query.filters) {
                 let has_matched = !filter.exclude && filter.values.len() == 1 && !compiled.no_data;
-                if !has_matched
-                    && filter.values.iter().any(|it| !self.is_value(receipt, filter, it))
-                {
+                if !has_matched && filter.values.iter().any(|it| !self.is_value(receipt, it)) {
                     judged.unsupported.push(format!(
                         "{} filters {} on words that are not known to be one of its values. Only \
                          a result that is grouped by it shows them to be.",
@@ -58,10 +65,9 @@ impl Case {
     }
 
     /// One word can't make a claim. More must be the asker's, the context's or the data's.
-    fn is_value(&self, receipt: &Receipt, filter: &Filter, value: &str) -> bool {
+    fn is_value(&self, receipt: &Receipt, value: &str) -> bool {
         let tables = receipt.tables.iter().filter_map(|name| self.context.table(name));
-        let name = filter.dimension.rsplit('.').next().unwrap_or_default();
-        let mut dimensions = tables.filter_map(|(_, table)| table.dimension(name));
+        let mut dimensions = tables.flat_map(|(_, table)| &table.dimensions);
         let mut shown = self.receipts().flat_map(|it| &it.rows).flat_map(cells).flatten();
         let lower = value.to_lowercase();
         !value.trim().contains(char::is_whitespace)

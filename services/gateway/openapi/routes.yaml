@@ -25,6 +25,7 @@ DELETE /api/v1/conversations/{id}: {id: deleteConversation, gives: Nothing, does
 POST /api/v1/feedback: {id: giveFeedback, takes: FeedbackRequest, gives: FeedbackReply, does: Rates or corrects your answer}
 GET /api/v1/feedback: {id: listLessons, gives: LessonList, does: "The lessons drawn from feedback, for owners and admins"}
 POST /api/v1/query: {id: query, takes: QueryRequest, gives: Receipt, does: One guarded query}
+POST /api/v1/metrics/query: {id: queryMetric, takes: MetricQuery, gives: Receipt, does: "One metric query, with no English"}
 GET /api/v1/catalogue: {id: getCatalogue, gives: Catalogue, does: "Your domains, with starter questions, tables and metrics"}
 GET /api/v1/hosts: {id: listHosts, gives: HostList, does: The ClickHouse hosts' numbers}
 GET /api/v1/models: {id: listModels, gives: ModelList, does: The models that a question may name}

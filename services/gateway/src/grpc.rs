@@ -6,8 +6,8 @@ use futures::stream::{BoxStream, StreamExt, TryStreamExt};
 use plumbline_proto::agent_service_server::{AgentService, AgentServiceServer};
 use plumbline_proto::{
     Answer, AnswerRequest, AskRequest, Caller, ConfirmRequest, DeadLetter, DeadLetterList,
-    DeadLetterRequest, DeadLettersRequest, Event, FeedbackReply, FeedbackRequest, QueryRequest,
-    Receipt, ReplayReport,
+    DeadLetterRequest, DeadLettersRequest, Event, FeedbackReply, FeedbackRequest, MetricQuery,
+    QueryRequest, Receipt, ReplayReport,
 };
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
@@ -88,6 +88,11 @@ impl AgentService for Service {
     async fn query(&self, request: Request<QueryRequest>) -> Reply<Receipt> {
         let (caller, request) = self.open(request)?;
         Ok(Response::new(self.0.query(caller, request).await?))
+    }
+
+    async fn query_metric(&self, request: Request<MetricQuery>) -> Reply<Receipt> {
+        let (caller, query) = self.open(request)?;
+        Ok(Response::new(self.0.query_metrics(caller, query).await?))
     }
 
     async fn replay(&self, request: Request<AnswerRequest>) -> Reply<ReplayReport> {

@@ -71,6 +71,7 @@ pub fn api() -> Router<Arc<Gateway>> {
         .route("/api/v1/feedback", post(feedback::give).get(feedback::lessons))
         .route("/api/v1/findings", get(findings))
         .route("/api/v1/query", post(query))
+        .route("/api/v1/metrics/query", post(query_metrics))
         .route("/api/v1/drift", get(drifts).post(scan))
         .route("/api/v1/doctor", get(doctor))
         .route("/api/v1/fences", post(fences))
@@ -149,6 +150,14 @@ async fn query(
     Message(request): Message<QueryRequest>,
 ) -> Reply<Receipt> {
     gateway.query(caller, request).await.map(Json)
+}
+
+async fn query_metrics(
+    State(gateway): Shared,
+    Who(caller): Who,
+    Message(request): Message<plumbline_proto::MetricQuery>,
+) -> Reply<Receipt> {
+    gateway.query_metrics(caller, request).await.map(Json)
 }
 
 async fn confirm(

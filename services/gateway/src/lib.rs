@@ -21,6 +21,7 @@ mod history;
 mod http;
 mod limits;
 mod mcp;
+mod metric_query;
 mod observe;
 mod oidc;
 mod openapi;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use futures::future::try_join_all;
 use jiff::Timestamp;
 use plumbline_bus::{Bus, Recalled};
-use plumbline_proto::{Answer, Event, MetricQuery, Superseded, event};
+use plumbline_proto::{Answer, Compiled, Event, MetricQuery, Superseded, event};
 
 use crate::error::ApiError;
 
@@ -12,8 +12,8 @@ const NOTICE: &str =
     "A definition that this answer used has been corrected since. Ask again for today's figures.";
 
 pub async fn marked(bus: &Bus, asked_at: Timestamp, answer: Answer) -> Result<Answer> {
-    let queries = answer.receipts.iter().filter_map(|it| it.compiled.as_ref()?.query.as_ref());
-    let mut grounds: Vec<_> = queries.flat_map(definitions).collect();
+    let mut grounds: Vec<_> =
+        answer.receipts.iter().flat_map(|it| &it.compiled).flat_map(definitions).collect();
     grounds.push(Recalled::Answer(answer.id.clone()));
     let recalls = try_join_all(grounds.iter().map(|ground| bus.recall_of(ground))).await?;
     let applies = |recall: &Superseded| {
@@ -32,7 +32,16 @@ pub async fn marked_event(bus: Bus, asked_at: Timestamp, event: Event) -> Result
     Ok(Event { id: event.id, kind: Some(event::Kind::Answer(answer)) })
 }
 
-fn definitions(query: &MetricQuery) -> Vec<Recalled> {
+fn definitions(compiled: &Compiled) -> Vec<Recalled> {
+    if compiled.domain.is_empty() {
+        return compiled.query.iter().flat_map(named_in).collect();
+    }
+    let metrics = compiled.metrics.iter().cloned().map(Recalled::Metric);
+    metrics.chain(compiled.subsets.iter().cloned().map(Recalled::Subset)).collect()
+}
+
+/// A receipt of format 1 doesn't list its definitions, and its query is over one table.
+fn named_in(query: &MetricQuery) -> Vec<Recalled> {
     let home = query.metrics.first().and_then(|name| name.rsplit_once('.'));
     let table = home.map_or(query.rows_of.as_str(), |(table, _)| table);
     let full = |name: &String| format!("{table}.{}", name.rsplit('.').next().unwrap_or(name));

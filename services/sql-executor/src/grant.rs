@@ -28,6 +28,8 @@ pub struct Grant {
     pub inspecting: bool,
     /// The acceptance's place in the ledger.
     pub since: u64,
+    /// Those that may hold for the request.
+    pub quarantines: Vec<plumbline_proto::Quarantine>,
     ops_role: Option<String>,
 }
 
@@ -122,6 +124,7 @@ impl Executor {
             job,
             inspecting,
             since: 0,
+            quarantines: Vec::new(),
             ops_role: self.ops_role.clone(),
         };
         grant.job.tables = grant.tables(Source::Clickhouse);

@@ -121,6 +121,7 @@ impl Service for Executor {
         let (request, started): (SourceRequest, _) = (entry.decode()?, Instant::now());
         let (grant, quarantines) =
             tokio::try_join!(self.grant(&entry.key, &request), self.quarantines_for(&request))?;
+        let grant = grant.map(|grant| grant::Grant { quarantines, ..grant });
         let outcome = match grant {
             Ok(grant) => {
                 let cancel = async {
@@ -132,7 +133,7 @@ impl Service for Executor {
                 };
                 let call = request.call.unwrap_or_default();
                 let outcome: Result<_> = tokio::select! {
-                    outcome = self.open(&grant, &entry, call, &quarantines) => outcome,
+                    outcome = self.open(&grant, &entry, call) => outcome,
                     failure = cancel => failure,
                 };
                 // A tool's arguments may name another host than the call's.

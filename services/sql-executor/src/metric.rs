@@ -19,6 +19,7 @@ impl Executor {
     pub async fn metric(&self, grant: &Grant, query: &MetricQuery) -> Result<Receipt, Error> {
         let fill = query.fill || grant.accepted.request.fill;
         let plan = self.compile(grant, &MetricQuery { fill, ..query.clone() }).await?;
+        crate::quarantine::check(grant, &plan.compiled)?;
         if grant.inspecting {
             return Ok(Receipt {
                 kind: ReceiptKind::Sql.into(),
@@ -36,7 +37,11 @@ impl Executor {
         Ok(receipt)
     }
 
-    pub async fn compile(&self, grant: &Grant, query: &MetricQuery) -> Result<Plan, Error> {
+    pub async fn compile<'a>(
+        &self,
+        grant: &'a Grant,
+        query: &MetricQuery,
+    ) -> Result<Plan<'a>, Error> {
         let now = grant.accepted.now.timestamp();
         plumbline_semantic::compile(&grant.setting(), query, now, &self.reader(grant)).await
     }

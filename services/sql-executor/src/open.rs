@@ -8,16 +8,14 @@ use plumbline_bus::{Entry, Identity, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_evidence::Evidence;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{
-    Code, Error, Quarantine, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts,
-};
+use plumbline_proto::{Code, Error, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts};
 use plumbline_semantic::FactSource;
 use plumbline_sources::Opened;
 use plumbline_toolbox::tools::OPS;
 use plumbline_warehouse::Rows;
 
+use crate::Executor;
 use crate::grant::Grant;
-use crate::{Executor, quarantine};
 
 impl Executor {
     /// The inner error is the source's; the outer one is the bus's, and the call is tried again.
@@ -26,7 +24,6 @@ impl Executor {
         grant: &Grant,
         entry: &Entry,
         call: SourceCall,
-        quarantines: &[Quarantine],
     ) -> Result<Result<Receipt, Error>> {
         let Some(kind) = &call.kind else {
             return Ok(Err(Error::new(
@@ -48,11 +45,6 @@ impl Executor {
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
                 return Ok(self.watch(grant, watch).await);
-            }
-            Call::Metric(query)
-                if let Some(refusal) = quarantine::refusal(quarantines, grant, query) =>
-            {
-                Err(refusal)
             }
             // Only a question has an acceptance on the ledger. Other callers hear of an outage at once.
             kind if grant.since > 0 => self.open_patiently(grant, kind).await,

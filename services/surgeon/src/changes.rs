@@ -31,7 +31,12 @@ fn definition(table: &Table, metric: &str) -> String {
             it.derived,
             it.filter,
             it.time.as_ref().or(table.time.as_ref()),
-            it.per
+            it.per,
+            it.formula,
+            it.condition,
+            it.semi_additive,
+            it.when_empty.or(table.when_empty),
+            it.fill
         ])
     });
     let mut text = Value::from_iter(parts).to_string();
@@ -123,10 +128,17 @@ pub fn recalled(proposal: &Proposal, before: &Context, after: &Context) -> Vec<R
     recalled
 }
 
-/// Each dimension and segment, with what decides its rows.
+/// Each dimension, join and segment, with what decides its rows.
 fn subsets(table: &Table) -> Vec<(&String, Value)> {
-    let dimensions =
-        table.dimensions.iter().map(|it| (&it.name, json!([it.expr, it.ignore_case, it.groups])));
+    let dimensions = table
+        .dimensions
+        .iter()
+        .map(|it| (&it.name, json!([it.expr, it.ignore_case, it.groups, it.grain])));
+    let joins = table
+        .joins
+        .iter()
+        .map(|it| (&it.name, json!([it.table, it.on, it.ignore_case, it.filter])));
+    let dimensions = dimensions.chain(joins);
     dimensions.chain(table.segments.iter().map(|it| (&it.name, json!(it.filter)))).collect()
 }
 

@@ -22,7 +22,11 @@ pub enum Among {
 impl Request {
     /// The figure by which the rows are ordered first, and whether the lowest leads.
     pub fn ranked_by(&self) -> Option<(Role, bool)> {
-        if self.lists_rows() || !self.is_grouped() || self.measures.is_empty() {
+        if self.lists_rows()
+            || !self.is_grouped()
+            || self.measures.is_empty()
+            || self.query.plain_order
+        {
             return None;
         }
         let is_partition =

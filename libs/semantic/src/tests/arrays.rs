@@ -60,11 +60,9 @@ fn a_row_counts_once_however_many_of_its_values_match() {
 fn a_metric_over_elements_is_not_mixed_with_one_over_rows() {
     let case = tagged("{name: tags}");
     assert_eq!(case.value("labels"), "2");
-    assert!(
-        case.try_ask(json!({"metrics": ["weight", "labels"]}))
-            .unwrap_err()
-            .message
-            .contains("each alone")
+    assert_eq!(
+        case.rows(json!({"metrics": ["weight", "labels"]})),
+        format!("{},2", case.value("weight"))
     );
 }
 

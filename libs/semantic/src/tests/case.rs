@@ -85,6 +85,30 @@ impl<'a> Case<'a> {
         Reader { server: self.server, context: &self.context, settings: &[] }
     }
 
+    /// The plan's operators.
+    pub fn outline(&self, json: Value) -> String {
+        let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
+        let (query, reader) = (query(json), self.reader());
+        let plan =
+            RUNTIME.block_on(crate::compile(&setting, &query, self.now.parse().unwrap(), &reader));
+        plan.unwrap().outline().unwrap().replace(&format!("{}.", self.database), "")
+    }
+
+    /// The message with which the query is refused.
+    #[track_caller]
+    pub fn refusal(&self, json: Value) -> String {
+        self.try_ask(json)
+            .map(|it| it.sql)
+            .unwrap_err()
+            .message
+            .replace(&format!("{}.", self.database), "")
+    }
+
+    #[track_caller]
+    pub fn reading(&self, json: Value) -> String {
+        self.ask(json).compiled.unwrap().reading.replace(&format!("{}.", self.database), "")
+    }
+
     pub fn try_ask(&self, json: Value) -> Result<Receipt, Error> {
         let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
         let json = json.to_string().replace("db.", &format!("{}.", self.database));

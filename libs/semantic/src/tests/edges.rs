@@ -115,10 +115,10 @@ fn a_time_that_is_too_coarse_or_no_time_at_all_is_refused() {
 }
 
 #[test]
-fn an_unknown_aggregate_runs_alone_and_is_refused_where_its_filter_would_be_lost() {
+fn an_unknown_aggregate_keeps_its_filter_beside_other_metrics() {
     assert_eq!(rows(json!({"metrics": ["bits"]})), "9007199254740995");
-    let error = plan(&shop("UTC"), &query(json!({"metrics": ["bits", "things"]}))).unwrap_err();
-    assert!(error.message.contains("Ask for it alone"));
+    let things = rows(json!({"metrics": ["things"]}));
+    assert_eq!(rows(json!({"metrics": ["bits", "things"]})), format!("9007199254740995,{things}"));
 }
 
 #[test]

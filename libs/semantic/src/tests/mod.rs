@@ -7,11 +7,15 @@ mod case;
 mod demo;
 mod edges;
 mod engines;
+mod events;
+mod graph;
+mod market;
 mod periods;
 mod plain_sql;
 mod property;
 mod rankings;
 mod refusals;
+mod series;
 mod server;
 mod shards;
 mod snapshots;
@@ -106,7 +110,7 @@ fn reader<'a>(setting: &Setting<'a>) -> Reader<'a> {
     Reader { server: &SERVER, context: setting.context, settings: &[] }
 }
 
-fn compiled(setting: &Setting, query: &MetricQuery) -> Result<Plan, Error> {
+fn compiled<'a>(setting: &Setting<'a>, query: &MetricQuery) -> Result<Plan<'a>, Error> {
     RUNTIME.block_on(crate::compile(setting, query, NOW.parse().unwrap(), &reader(setting)))
 }
 

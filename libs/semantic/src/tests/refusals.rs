@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 
-fn planned(json: Value) -> Plan {
+fn planned(json: Value) -> Plan<'static> {
     plan(&shop("Europe/Paris"), &query(json)).unwrap()
 }
 
@@ -18,7 +18,6 @@ fn an_error_says_what_to_write_instead() {
         (json!({"metrics": ["thinsg"]}), "Did you mean `things`?"),
         (json!({"metrics": ["turnover"]}), "Did you mean `revenue`?"),
         (json!({"metrics": ["revenue"]}), "Write `shop.levels.revenue` or"),
-        (json!({"metrics": ["things", "stores"]}), "one query for each table"),
         (
             json!({"metrics": ["shop.plain.sales"], "groupBy": ["medium"]}),
             "Did you mean `channel`?",
