@@ -43,7 +43,8 @@ pub use facts::{
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error};
 pub use present::{Presented, follow_ups, present};
-pub use sql::Type;
+pub use sql::{Type, name as quoted_name};
+pub use syntax::without_references;
 pub use table::Facts;
 pub use watch::{probes, profile_sql};
 

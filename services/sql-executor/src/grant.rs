@@ -8,7 +8,7 @@ use plumbline_bus::{Accepted, Identity, Key, Kind};
 use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Code, Error, SourceRequest};
+use plumbline_proto::{Code, Error, Quarantine, SourceRequest};
 use plumbline_runtime::CancellationToken;
 use plumbline_semantic::Setting;
 use plumbline_sql::{Hidden, hidden_columns};
@@ -29,7 +29,7 @@ pub struct Grant {
     /// The acceptance's place in the ledger.
     pub since: u64,
     /// Those that may hold for the request.
-    pub quarantines: Vec<plumbline_proto::Quarantine>,
+    pub quarantines: Vec<Quarantine>,
     ops_role: Option<String>,
 }
 
@@ -135,6 +135,10 @@ impl Executor {
 }
 
 impl Grant {
+    pub fn under(self, quarantines: Vec<Quarantine>) -> Self {
+        Self { quarantines, ..self }
+    }
+
     /// The router asks only for what a question's words can resolve to. It can't send SQL.
     fn router_may_make(&self, request: &SourceRequest) -> bool {
         let is_resolvable = match request.call.as_ref().and_then(|call| call.kind.as_ref()) {

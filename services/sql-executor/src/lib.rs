@@ -121,7 +121,7 @@ impl Service for Executor {
         let (request, started): (SourceRequest, _) = (entry.decode()?, Instant::now());
         let (grant, quarantines) =
             tokio::try_join!(self.grant(&entry.key, &request), self.quarantines_for(&request))?;
-        let grant = grant.map(|grant| grant::Grant { quarantines, ..grant });
+        let grant = grant.map(|grant| grant.under(quarantines));
         let outcome = match grant {
             Ok(grant) => {
                 let cancel = async {

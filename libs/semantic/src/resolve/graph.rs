@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
-use plumbline_context::{Dimension, Join, Table};
+use plumbline_context::{Dimension, Join, Table, Unit};
 use plumbline_proto::Error;
 
+use super::functions::DATE_PARTS;
 use super::names::instead;
 use crate::lists::{distinct, list};
 use crate::lookups::{Columns, Inputs};
+use crate::syntax::METRIC_TIME;
 use crate::{Setting, invalid};
 
 /// A search for a name that gives no path looks at this many.
@@ -94,6 +96,15 @@ fn is_itself(setting: &Setting, table: &Table, word: &str) -> bool {
     is_named(table, word) || !joins_calling(setting, table, word).is_empty()
 }
 
+/// Whether a name that is no dimension has a meaning of its own, if it is no column either.
+fn is_reserved(table: &Table, name: &str) -> bool {
+    ["time", METRIC_TIME].contains(&name)
+        || name.contains("__")
+        || Unit::named(name).is_some()
+        || DATE_PARTS.iter().any(|part| part.name == name)
+        || table.segments.iter().any(|segment| segment.name == name)
+}
+
 fn key_dimension(name: &str, keys: Vec<&String>) -> Option<Dimension> {
     let [key] = distinct(keys)[..] else { return None };
     Some(Dimension {
@@ -172,7 +183,11 @@ impl<'a> Inputs<'a> {
                 own.filter(|_| !path.roles().contains(&name.as_str()))
             });
         }
-        if found.is_empty() && takes_columns && matches!(self.lookups.columns, Columns::Any) {
+        if found.is_empty()
+            && takes_columns
+            && matches!(self.lookups.columns, Columns::Any)
+            && !is_reserved(start, name)
+        {
             found = with(&paths[..1], false, &|path| (!path.table.hides(name)).then(column));
         }
         match found.len() {

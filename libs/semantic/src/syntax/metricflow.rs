@@ -1,7 +1,39 @@
 //! MetricFlow's references, such as `{{ Dimension('listing__country') }}`.
 
+use plumbline_proto::Error;
+
 use super::parser::{Parser, Read};
-use super::{Call, Expr};
+use super::{Call, Expr, parse};
+use crate::sql::name;
+
+/// The same condition on one line, with a plain name or call in place of each reference.
+pub fn without_references(condition: &str) -> Result<String, Error> {
+    let (whole, mut plain) = (crate::sql::tidy(condition), String::new());
+    let mut rest = whole.as_str();
+    while let Some((start, end)) =
+        rest.find("{{").and_then(|at| Some((at, at + rest[at..].find("}}")? + 2)))
+    {
+        plain += &rest[..start];
+        plain += &written(&parse(&rest[start..end])?);
+        rest = &rest[end..];
+    }
+    Ok(plain + rest)
+}
+
+/// What a reference was read as.
+fn written(expr: &Expr) -> String {
+    let all = |exprs: &[Expr], between| exprs.iter().map(written).collect::<Vec<_>>().join(between);
+    match expr {
+        Expr::Call(call) if call.name == "=" && call.arguments[0] == call.arguments[1] => {
+            written(&call.arguments[0])
+        }
+        Expr::Call(call) if call.name == "=" => all(&call.arguments, " = "),
+        Expr::Call(call) => {
+            format!("{}({} by {})", call.name, all(&call.arguments, ", "), all(&call.by, ", "))
+        }
+        other => name(other.word().unwrap_or_default()),
+    }
+}
 
 /// The arguments of a reference. Each is a list, even if it was given as one text.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 mod metricflow;
 mod parser;
 
+pub use metricflow::without_references;
 pub use parser::{parse, parse_named};
 use plumbline_context::Unit;
 

@@ -164,7 +164,8 @@ impl Explainer<'_> {
             Some(inspector) => inspector.call(&domain, Kind::Metric(query.clone())).await?.sql,
             None => plan.sql,
         };
-        Ok(Query { domain, reading: plan.compiled.reading, query, sql })
+        let reading = plan.compiled.reading;
+        Ok(Query { domain: domain.clone(), reading, query, sql })
     }
 }
 

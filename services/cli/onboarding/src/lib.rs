@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod import;
 mod init;
 mod publish;
 mod schema;
@@ -14,6 +15,9 @@ use std::process::ExitCode;
 pub enum Command {
     /// Draft a context repo from the ClickHouse that Plumbline is running against
     Init(init::Args),
+    /// Make or update a context repo from the definitions of another tool
+    #[command(subcommand)]
+    Import(import::Source),
     /// Name the file, line and mend of each mistake
     Check(check::Args),
     /// Show the words of a question that match, those left over, and the SQL
@@ -27,6 +31,7 @@ pub enum Command {
 pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Init(args) => init::run(args).await,
+        Command::Import(source) => import::run(source),
         Command::Check(args) => check::run(args).await,
         Command::Explain(args) => explain::run(args).await,
         Command::Publish(args) => publish::run(args).await,

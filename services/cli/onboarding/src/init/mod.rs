@@ -76,13 +76,13 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn domain_name(name: &str) -> Result<String, &'static str> {
+pub(crate) fn domain_name(name: &str) -> Result<String, &'static str> {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
     let is_name = name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_plain);
     is_name.then(|| name.to_owned()).ok_or("give a letter from a to z, then those, digits, _ or -")
 }
 
-fn existing(path: &Path) -> Result<Option<Context>> {
+pub(crate) fn existing(path: &Path) -> Result<Option<Context>> {
     if !path.join("context.yaml").exists() {
         return Ok(None);
     }

@@ -1,5 +1,6 @@
 mod bundles;
 mod drafts;
+mod imports;
 
 use crate::check::line_of;
 

@@ -1,0 +1,35 @@
+//! dbt's semantic models and metrics as table files that keep MetricFlow's meaning.
+
+mod manifest;
+mod metrics;
+mod tables;
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use self::manifest::Manifest;
+use super::{Definitions, LeftOut};
+
+pub fn read(file: &Path) -> Result<Definitions> {
+    let bytes = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
+    let manifest = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0);
+    let manifest: Manifest = manifest
+        .with_context(|| format!("{} is no dbt manifest with semantic models", file.display()))?;
+    let mut definitions = Definitions::default();
+    tables::add(&manifest, &mut definitions);
+    metrics::add(&manifest, &mut definitions);
+    for query in manifest.saved_queries.iter() {
+        definitions.leave_out(
+            &query.name,
+            "A saved query is not imported. Run it with `plumbline query`.",
+        );
+    }
+    Ok(definitions)
+}
+
+impl Definitions {
+    fn leave_out(&mut self, name: &str, reason: impl ToString) {
+        self.left_out.push(LeftOut { name: name.to_owned(), reason: reason.to_string() });
+    }
+}
