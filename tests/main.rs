@@ -25,6 +25,7 @@ mod ops;
 mod page;
 mod proposals;
 mod real_data;
+mod real_metricflow;
 mod resolved;
 mod saved;
 mod serving;

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::harness::{Stack, repository};
 
-fn pack(name: &str) -> PathBuf {
+pub fn pack(name: &str) -> PathBuf {
     Path::new(&std::env::var("PLUMBLINE_SHARED").unwrap()).join("data").join(name)
 }
 
-/// Loads a pack into a ClickHouse of its own, and serves this repository's context for it.
-async fn serve(name: &str) -> (Stack, ClickHouse) {
+/// A ClickHouse of its own, with a pack's tables.
+pub async fn load(name: &str) -> ClickHouse {
     let clickhouse = ClickHouse::start("").await;
     clickhouse.script(&std::fs::read_to_string(pack(name).join("schema.sql")).unwrap()).await;
     for path in std::fs::read_dir(pack(name)).unwrap().map(|entry| entry.unwrap().path()) {
@@ -25,6 +25,12 @@ async fn serve(name: &str) -> (Stack, ClickHouse) {
                 .unwrap();
         }
     }
+    clickhouse
+}
+
+/// Serves this repository's context for a pack.
+pub async fn serve(name: &str) -> (Stack, ClickHouse) {
+    let clickhouse = load(name).await;
     let context = repository(&format!("tests/real/{name}/context"));
     (Stack::on(&clickhouse, &["--context", context.to_str().unwrap()]).await, clickhouse)
 }
