@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::decide::readings;
-use crate::lattice::{Item, Lattice, Meaning};
-use crate::reader::Reader;
-use crate::vocabulary::TableWords;
-use crate::{Found, Question, Reading, Vocabulary, decline, reply};
+use crate::api::{Found, Question, Reading};
+use crate::stage1_input::{Input, Item, Meaning, resolve_reply};
+use crate::stage2_meanings::Meanings;
+use crate::stage5_candidates::readings;
+use crate::stage6_decision::{decline, nearest};
+use crate::vocabulary::{TableWords, Vocabulary};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Explanation {
@@ -28,32 +29,32 @@ pub struct Matched {
 
 /// The words of the best readings or, where there is none, of the nearest miss.
 pub fn explain(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Explanation {
-    let question = reply::settle(question);
-    let Some(reader) = Reader::new(vocabulary, &question, found) else {
+    let question = resolve_reply(question);
+    let Some(input) = Input::new(vocabulary, &question, found) else {
         return Explanation::default();
     };
-    let (mut rivals, search) = readings(&reader);
-    if rivals.is_empty() {
-        rivals = readings(&reader.taking_typed()).0;
+    let (mut shortlist, search) = readings(&input);
+    if shortlist.is_empty() {
+        shortlist = readings(&input.taking_typed()).0;
     }
     let mut matched: Vec<(usize, Matched)> = Vec::new();
-    for candidate in rivals.iter().flatten() {
-        let own = reader.over(candidate.tokens.clone());
+    for candidate in shortlist.iter().flatten() {
+        let own = input.over(candidate.tokens.clone());
         for item in &candidate.path {
-            let named = candidate.built.named.iter().find(|(at, _)| at.contains(&item.at.start));
+            let named = candidate.proposal.named.iter().find(|(at, _)| at.contains(&item.at.start));
             let entry =
                 describe(&own, Some(candidate.table), item, named.map(|(_, id)| id.as_str()));
             matched.push((own.tokens[item.at.start].start, entry));
         }
     }
     let mut leftover = Vec::new();
-    if rivals.is_empty() {
-        let nearest = decline::nearest(&reader);
+    if shortlist.is_empty() {
+        let nearest = nearest(&input);
         for item in &nearest.path {
-            let entries = meanings(&reader, nearest.table, item).into_iter();
+            let entries = meanings(&input, nearest.table, item).into_iter();
             matched.extend(entries.map(|entry| (item.at.start, entry)));
         }
-        if let Reading::Unread { leftover: words, .. } = decline::decline(&reader, &search) {
+        if let Reading::Unread { leftover: words, .. } = decline(&input, &search) {
             leftover = words;
         }
     }
@@ -66,27 +67,27 @@ pub fn explain(vocabulary: &Vocabulary, question: &Question, found: &[Found]) ->
 }
 
 /// With no reading to choose between them, all that an item's words could mean.
-fn meanings(reader: &Reader, table: Option<&TableWords>, item: &Item) -> Vec<Matched> {
+fn meanings(input: &Input, table: Option<&TableWords>, item: &Item) -> Vec<Matched> {
     let mut all = Vec::new();
     if let Meaning::Word(word) = &item.meaning {
-        let metrics = reader.tables().into_iter().flat_map(|table| &table.metrics);
+        let metrics = input.tables().into_iter().flat_map(|table| &table.metrics);
         let named =
             metrics.filter(|metric| metric.names.iter().any(|name| name.words == [&**word]));
-        all.extend(named.map(|metric| describe(reader, table, item, Some(&metric.id))));
+        all.extend(named.map(|metric| describe(input, table, item, Some(&metric.id))));
     }
     if all.is_empty() {
-        all.push(describe(reader, table, item, None));
+        all.push(describe(input, table, item, None));
     }
     if let Some(table) = table.filter(|_| item.role().is_none()) {
-        let lattice = Lattice::new(reader, table);
-        let others = lattice.alternatives(item).filter(|other| other.role().is_none());
-        all.extend(others.map(|other| describe(reader, Some(table), other, None)));
+        let meanings = Meanings::new(input, table);
+        let others = meanings.alternatives(item).filter(|other| other.role().is_none());
+        all.extend(others.map(|other| describe(input, Some(table), other, None)));
     }
     all
 }
 
 fn describe(
-    reader: &Reader,
+    input: &Input,
     table: Option<&TableWords>,
     item: &Item,
     metric: Option<&str>,
@@ -107,7 +108,7 @@ fn describe(
         Meaning::Number(number) => ("number", number.value.clone()),
         Meaning::Period(when) => (
             "period",
-            match when.span().map(|span| reader.clock.period(span)) {
+            match when.span().map(|span| input.clock.period(span)) {
                 Some(Some(period)) => format!("[{}, {})", period.start, period.end),
                 Some(None) => "all time".to_owned(),
                 None => "before the other period".to_owned(),
@@ -118,5 +119,5 @@ fn describe(
             ("grammar", name.split([' ', '(']).next().unwrap_or_default().to_owned())
         }
     };
-    Matched { words: reader.typed(item.at.clone()).to_owned(), kind, meaning }
+    Matched { words: input.typed(item.at.clone()).to_owned(), kind, meaning }
 }

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use plumbline_context::{Settings, WeekStart};
 use plumbline_proto::{Grain, Period};
 
-use super::{Length, Span};
+use super::span::{Length, Span};
 
 #[derive(Clone, Copy)]
 pub struct Clock<'a> {

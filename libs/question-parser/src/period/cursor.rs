@@ -1,10 +1,10 @@
 //! A position among tokens, for reading a period with backtracking.
 
+use plumbline_language::number::in_digits;
 use plumbline_proto::Grain;
 
-use super::Clock;
-use crate::text::Token;
-use crate::{number, words};
+use super::clock::Clock;
+use crate::words::{self, List, Token, number};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -25,13 +25,11 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes an entry of a word list, and gives its position there.
-    pub fn take(&mut self, list: &str) -> Option<usize> {
-        let (length, position) = words::leading(list, self.rest)?;
-        self.rest = &self.rest[length..];
-        Some(position)
+    pub fn take(&mut self, list: List) -> Option<usize> {
+        self.parse(|rest| words::leading(list, rest))
     }
 
-    pub fn skip(&mut self, list: &str) -> bool {
+    pub fn skip(&mut self, list: List) -> bool {
         self.take(list).is_some()
     }
 
@@ -41,38 +39,50 @@ impl<'a> Cursor<'a> {
         Some(&first.word)
     }
 
+    /// Takes a word if it has a meaning.
+    pub fn word_as<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        self.attempt(|c| meaning(c.word()?))
+    }
+
+    /// Takes what a parser reads from the start of the tokens.
+    pub fn parse<T>(&mut self, parser: impl FnOnce(&[Token]) -> Option<(usize, T)>) -> Option<T> {
+        let (length, parsed) = parser(self.rest)?;
+        self.rest = &self.rest[length..];
+        Some(parsed)
+    }
+
     pub fn unit(&mut self) -> Option<Grain> {
-        if self.clock.year_start.is_some() && self.skip("fiscal year") {
+        if self.clock.year_start.is_some() && self.skip(List::FiscalYear) {
             self.fiscal = true;
             return Some(Grain::Year);
         }
-        words::GRAINS.get(self.take("time units")?).copied()
+        self.time_unit()
+    }
+
+    pub fn time_unit(&mut self) -> Option<Grain> {
+        self.word_as(words::grain)
     }
 
     /// Takes the words that make a unit a whole one, such as "full" or "calendar".
     pub fn complete(&mut self) -> bool {
-        self.skip("complete") | self.basis()
+        self.skip(List::Complete) | self.basis()
     }
 
     /// "3 days", "a week", "six full months" or "24h".
     pub fn stretch(&mut self) -> Option<(i64, Grain)> {
         let spaced = self.attempt(|c| {
-            let count = match number::leading(c.rest) {
-                Some((length, number)) => {
-                    c.rest = &c.rest[length..];
-                    number.count()?.into()
-                }
-                None => c.take("one").map(|_| 1)?,
+            let count = match c.parse(number::leading) {
+                Some(number) => number.count()?.into(),
+                None => c.take(List::One).map(|_| 1)?,
             };
             c.complete();
             Some((count, c.unit()?))
         });
         spaced.or_else(|| {
-            self.attempt(|c| {
-                let word = c.word()?;
-                let (count, unit) = word.split_at(word.find(char::is_alphabetic)?);
-                let count = count.parse::<u32>().ok().filter(|count| *count > 0)?;
-                Some((count.into(), *words::GRAINS.get(words::position("time units", unit)?)?))
+            self.word_as(|word| {
+                let number = in_digits(word)?;
+                let count = number.value.to_plain_string().parse::<u32>().ok()?;
+                (count > 0).then_some((count.into(), words::grain(&number.suffix)?))
             })
         })
     }

@@ -1,12 +1,13 @@
 //! One named stretch of the calendar: a day, week, month, quarter, half or year.
 
 use jiff::civil::{Date, DateTime};
+use plumbline_language::date;
 use plumbline_proto::Grain;
 
 use super::cursor::Cursor;
 use super::span::{Length, Span};
-use super::year::{Year, year_of};
-use crate::words;
+use super::year::Year;
+use crate::words::List;
 
 /// A stretch that comes round every year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +84,7 @@ impl Cursor<'_> {
     /// round, or if the year could be one of several.
     pub fn points(&mut self) -> Option<Vec<Point>> {
         self.attempt(|c| {
-            c.skip("the");
+            c.skip(List::The);
             c.basis();
             let one = |point: Point| vec![point];
             c.attempt(Self::numeric)
@@ -116,7 +117,7 @@ impl Cursor<'_> {
     }
 
     fn week_of(&mut self) -> Option<Point> {
-        self.take("week of")?;
+        self.take(List::WeekOf)?;
         let [day] = self.attempt(Self::named).or_else(|| self.numeric())?[..] else { return None };
         let start = day.span.start.filter(|_| day.span.length == Length::Days(1))?;
         Span::starting(self.clock.floor(start.date(), Grain::Week)?, Length::Days(7)).map(Point::of)
@@ -124,21 +125,21 @@ impl Cursor<'_> {
 
     /// "The first 10 days of May" or "the last day of last month".
     fn days_of(&mut self) -> Option<Point> {
-        let end = ["first", "last"].into_iter().find(|list| self.skip(list))?;
+        let end = [List::First, List::Last].into_iter().find(|list| self.skip(*list))?;
         let (count, Grain::Day) = self.stretch().or_else(|| Some((1, self.unit()?)))? else {
             return None;
         };
-        self.take("of")?;
+        self.take(List::Of)?;
         let [Point { span: whole, .. }] = self.points()?[..] else { return None };
         let days = Length::Days(count);
-        let start = if end == "first" { whole.start? } else { days.add(whole.end?, -1)? };
-        let fits = count < whole.days()? && (end == "first" || !whole.running);
+        let start = if end == List::First { whole.start? } else { days.add(whole.end?, -1)? };
+        let fits = count < whole.days()? && (end == List::First || !whole.running);
         Span::starting(start, days).filter(|_| fits).map(Point::of)
     }
 
     /// The latest Saturday and Sunday that are over.
     fn weekend(&mut self) -> Option<Point> {
-        self.take("weekend")?;
+        self.take(List::Weekend)?;
         let today = self.clock.today();
         let back = Length::Days(i64::from(today.weekday().to_monday_zero_offset()) + 2);
         Span::starting(back.add(today.into(), -1)?, Length::Days(2)).map(Point::of)
@@ -151,26 +152,10 @@ impl Cursor<'_> {
             let moment: DateTime = word.parse().ok().filter(|t: &DateTime| t.year() > 0)?;
             return Some(vec![Point::of(Span::between(Some(moment), Some(moment)))]);
         }
-        let numbered = |year| year_of(year).map(Year::Numbered);
-        if let Some((year, quarter)) = word.split_once('q') {
-            let nth = quarter.parse::<i8>().ok().filter(|q| (1..=4).contains(q))? - 1;
-            return self.dated(self.part(nth, 3), Some(numbered(year)?));
-        }
-        let day = |month: &str, day: &str, year| {
-            self.dated(Yearly::Day { month: month.parse().ok()?, day: day.parse().ok()? }, year)
-        };
-        let either = |a, b, year| day(a, b, year).into_iter().chain(day(b, a, year)).flatten();
-        let parts: Vec<&str> = word.split(['-', '/', '.']).collect();
-        let mut points: Vec<Point> = match parts[..] {
-            [year, month] if year.len() == 4 && !word.contains('.') => {
-                self.dated(Yearly::Month(month.parse().ok()?), Some(numbered(year)?))?
-            }
-            [year, m, d] if year.len() == 4 => day(m, d, Some(numbered(year)?))?,
-            [a, b] if word.contains('/') => either(a, b, None).collect(),
-            [a, b, year] => either(a, b, Some(numbered(year)?)).collect(),
-            _ => return None,
-        };
-        points.dedup();
+        let meanings = date::in_digits(word).into_iter();
+        let points = meanings
+            .filter_map(|date| self.dated(self.yearly(date)?, date.year.map(Year::Numbered)));
+        let points: Vec<Point> = points.flatten().collect();
         Some(points).filter(|points| !points.is_empty())
     }
 
@@ -180,57 +165,44 @@ impl Cursor<'_> {
             return self.dated(months, Some(year));
         }
         let today = self.clock.today();
-        if let Some(months) = self.attempt(|c| c.take("last").and_then(|_| c.months())) {
+        if let Some(months) = self.attempt(|c| c.take(List::Last).and_then(|_| c.months())) {
             let latest = months.latest(today)?;
             let is_over = latest.end <= Some(today.into());
             let span = if is_over { latest } else { latest.back(Length::Months(12))? };
             return Some(vec![Point::of(span)]);
         }
-        if let Some(months) = self.attempt(|c| c.take("this").and_then(|_| c.months())) {
+        if let Some(months) = self.attempt(|c| c.take(List::This).and_then(|_| c.months())) {
             return self.dated(months, Some(Year::Back(0)));
         }
-        self.skip("month noun");
-        let day_first = self.attempt(|c| {
-            let day = c.day_number()?;
-            c.skip("of");
-            Some(Yearly::Day { month: c.month()?, day })
-        });
-        let yearly = day_first
-            .or_else(|| {
-                self.attempt(|c| Some(Yearly::Day { month: c.month()?, day: c.day_number()? }))
-            })
-            .or_else(|| self.months())?;
+        self.skip(List::MonthNoun);
+        let day = self.parse(date::day_and_month).and_then(|day| self.yearly(day));
+        let yearly = day.or_else(|| self.months())?;
         let year = self.year_after();
         self.dated(yearly, year)
     }
 
-    fn month(&mut self) -> Option<i8> {
-        self.take("months").map(|month| month as i8 + 1)
-    }
-
+    /// A month, or a quarter or half of the calendar or the fiscal year.
     fn months(&mut self) -> Option<Yearly> {
-        self.month().map(Yearly::Month).or_else(|| {
-            self.basis();
-            [("quarters", 3), ("halves", 6)].into_iter().find_map(|(list, months)| {
-                let nth = self.take(list)? as i8;
-                Some(self.part(nth, months))
-            })
-        })
+        let has_basis = self.basis();
+        let part = self.parse(date::part_of_year)?;
+        self.yearly(part).filter(|_| !has_basis || part.month.is_none())
     }
 
-    fn part(&self, nth: i8, months: i8) -> Yearly {
-        Yearly::Part { nth, months, year_start: self.clock.first_month() }
+    fn yearly(&self, date: date::Date) -> Option<Yearly> {
+        let year_start = self.clock.first_month();
+        let part = |nth: i8, months| Yearly::Part { nth: nth - 1, months, year_start };
+        match (date.month, date.day) {
+            (Some(month), Some(day)) => Some(Yearly::Day { month, day }),
+            (Some(month), None) => Some(Yearly::Month(month)),
+            _ => date.quarter.map(|nth| part(nth, 3)).or(date.half.map(|nth| part(nth, 6))),
+        }
     }
 
     /// "3", "3rd" or "the 3rd".
     pub fn day_number(&mut self) -> Option<i8> {
         self.attempt(|c| {
-            c.skip("the");
-            let word = c.word()?;
-            let digits = word.trim_end_matches(char::is_alphabetic);
-            let ending = &word[digits.len()..];
-            let is_day = ending.is_empty() || words::has("ordinal endings", ending);
-            digits.parse().ok().filter(|day| is_day && (1..=31).contains(day))
+            c.skip(List::The);
+            c.word_as(date::day)
         })
     }
 
@@ -250,23 +222,23 @@ impl Cursor<'_> {
             let length = Length::of(1, unit);
             Span::starting(length.add(clock.floor(clock.today(), unit)?, -count)?, length)
         };
-        let span = if let Some(days) = self.take("near days") {
+        let span = if let Some(days) = self.take(List::NearDays) {
             ago(days as i64, Grain::Day)?
-        } else if self.skip("this") {
+        } else if self.skip(List::This) {
             self.complete();
             let unit = self.unit()?;
             self.clock.this(unit)?
-        } else if self.skip("last") {
+        } else if self.skip(List::Last) {
             self.complete();
             let unit = self.unit()?;
             self.clock.last(1, unit)?
         } else if let Some(unit) = self.attempt(|c| {
-            c.unit().filter(|_| c.skip("before") && c.skip("last") && c.unit().is_none())
+            c.unit().filter(|_| c.skip(List::Before) && c.skip(List::Last) && c.unit().is_none())
         }) {
             ago(2, unit)?
         } else {
             let (count, unit) = self.stretch()?;
-            self.take("ago")?;
+            self.take(List::Ago)?;
             // "Two months ago" may be a day or a month.
             ago(count, Some(unit).filter(|unit| *unit == Grain::Day)?)?
         };
@@ -275,11 +247,11 @@ impl Cursor<'_> {
 
     /// "Monday", "last Friday" or "Tuesday last week".
     fn weekday(&mut self) -> Option<Point> {
-        let last = self.skip("last");
-        let weekday = self.take("weekdays")? as i64;
+        let last = self.skip(List::Last);
+        let weekday = i64::from(self.word_as(date::weekday)? - 1);
         let offset = |date: Date| i64::from(date.weekday().to_monday_zero_offset());
         let week = self.attempt(|c| {
-            c.skip("of");
+            c.skip(List::Of);
             c.relative().filter(|week| week.span.length == Length::Days(7))
         });
         let today = self.clock.today();

@@ -2,9 +2,10 @@
 
 use jiff::civil::{DateTime, Time};
 
-use super::{Clock, Length, Span, leading};
-use crate::text::tokenize;
-use crate::words;
+use super::clock::Clock;
+use super::phrase::leading;
+use super::span::{Length, Span};
+use crate::words::{self, List, tokenize};
 
 impl Span {
     /// Such as "in May 2026", or "last month" if those words are in what was asked.
@@ -13,7 +14,7 @@ impl Span {
             let span = leading(&tokenize(phrase), clock).and_then(|(_, when)| when.first()?.span());
             span.is_some_and(|span| (span.start, span.end) == (self.start, self.end))
         };
-        if let Some(usual) = words::usual("usual periods")
+        if let Some(usual) = words::usual(List::UsualPeriods)
             .iter()
             .filter(|phrase| asked.to_lowercase().contains(**phrase))
             .find(means_this)

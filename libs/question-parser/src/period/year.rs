@@ -1,11 +1,11 @@
 //! Years, which may be calendar or fiscal ones. A year's number alone may not say which is meant.
 
 use jiff::civil::Date;
+use plumbline_language::date;
 use plumbline_proto::Grain;
 
 use super::cursor::Cursor;
-use crate::text::Token;
-use crate::words;
+use crate::words::{self, List, Token};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Year {
@@ -17,23 +17,18 @@ pub enum Year {
 /// Whether a word speaks of a fiscal year, as "fiscal" and "FY26" do.
 pub fn is_fiscal(token: &Token) -> bool {
     let after_fy = token.word.strip_prefix("fy");
-    words::has("fiscal", &token.word)
+    words::has(List::Fiscal, &token.word)
         || after_fy.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-}
-
-/// The years that ClickHouse's dates can hold in full.
-pub fn year_of(word: &str) -> Option<i16> {
-    word.parse().ok().filter(|year| word.len() == 4 && (1900..=2298).contains(year))
 }
 
 impl Cursor<'_> {
     /// Takes "calendar" or "fiscal", which holds for the rest of the phrase.
     pub fn basis(&mut self) -> bool {
-        if self.skip("calendar") {
+        if self.skip(List::Calendar) {
             (self.clock.year_start, self.fiscal) = (Some(1), false);
             return true;
         }
-        let fiscal = self.clock.year_start.is_some() && self.skip("fiscal");
+        let fiscal = self.clock.year_start.is_some() && self.skip(List::Fiscal);
         self.fiscal |= fiscal;
         fiscal
     }
@@ -42,7 +37,7 @@ impl Cursor<'_> {
     pub fn numbered_year(&mut self) -> Option<Year> {
         self.attempt(|c| {
             c.basis();
-            c.skip("year noun");
+            c.skip(List::YearNoun);
             let word = c.word()?;
             let digits = match word.split_at_checked(2) {
                 Some(("fy", digits)) => {
@@ -53,11 +48,11 @@ impl Cursor<'_> {
                     c.clock.year_start = Some(1);
                     digits
                 }
-                _ => return year_of(word).map(Year::Numbered),
+                _ => return date::year(word).map(Year::Numbered),
             };
             let digits =
                 if digits.is_empty() { c.word()? } else { digits.trim_start_matches('\'') };
-            year_of(digits).or_else(|| year_of(&format!("20{digits}"))).map(Year::Numbered)
+            date::year(digits).or_else(|| date::year(&format!("20{digits}"))).map(Year::Numbered)
         })
     }
 
@@ -65,8 +60,8 @@ impl Cursor<'_> {
     pub fn year_after(&mut self) -> Option<Year> {
         self.attempt(|c| {
             c.attempt(|c| c.word().filter(|word| *word == ","));
-            c.skip("of");
-            let named = [("this", 0), ("last", 1)].into_iter().find_map(|(list, back)| {
+            c.skip(List::Of);
+            let named = [(List::This, 0), (List::Last, 1)].into_iter().find_map(|(list, back)| {
                 c.attempt(|c| {
                     c.take(list)?;
                     c.basis();

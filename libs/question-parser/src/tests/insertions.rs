@@ -8,7 +8,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::warehouse::{TRADES, Warehouse, notation};
-use crate::{Reading, words};
+use crate::Reading;
+use crate::words::{self, List};
 
 const VALUES: &[&str] = &["US", "IT", "Spain", "Toys", "refunded", "PayPal", "Acme", "urgent"];
 const PRONOUNS: &[&str] = &["its", "their", "of them", "of those", "for it", "they", "among these"];
@@ -74,8 +75,8 @@ proptest! {
 }
 
 #[test]
-fn no_word_of_padding_hides_a_value_spelt_like_it() {
-    let words = words::padding().into_iter().flat_map(|phrase| phrase.split(' '));
+fn no_ignorable_word_hides_a_value_spelt_like_it() {
+    let words = words::ignorable_phrases().into_iter().flat_map(|phrase| phrase.split(' '));
     let mut words: Vec<_> =
         words.filter(|word| word.len() > 1 && !word.contains('\'') && *word != "may").collect();
     words.sort_unstable();
@@ -102,7 +103,7 @@ fn no_word_of_padding_hides_a_value_spelt_like_it() {
         ] {
             if let Reading::Resolved(parts) = warehouse.ask(&text) {
                 // "For all yesterday" is idle English, unless it is in capitals.
-                let is_idle = (words::has("function words", word) || word == "just")
+                let is_idle = (words::has(List::FunctionWords, word) || word == "just")
                     && !text.contains(&value);
                 assert!(is_idle || !parts[0].query.filters.is_empty(), "{text}");
             }

@@ -2,9 +2,24 @@
 
 use plumbline_context::Dimension;
 
-use super::{Sense, is_in, name_words, roots, sql_words};
-use crate::text::{Token, key, root, tokenize};
-use crate::words;
+use super::text::{name_words, roots, sql_words};
+use crate::words::{self, List, Token, key, tokenize};
+
+/// What a whole phrase stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sense {
+    /// A metric's name, or a part of one, that holds several words.
+    Name,
+    Dimension(usize),
+    Value {
+        dimension: usize,
+        value: String,
+        group: bool,
+    },
+    Segment(String),
+    /// What a row with a key is called.
+    Record,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -41,20 +56,20 @@ impl DimensionWords {
     pub fn new(declared: &[&Dimension]) -> Self {
         let name = declared[0].name.clone();
         let tokens = name_words(&name);
-        let has = |list| tokens.iter().any(|token| is_in(list, token));
+        let has = |list| tokens.iter().any(|token| words::is_in(list, token));
         let sql = declared.iter().find_map(|d| d.expr.clone()).unwrap_or_else(|| name.clone());
-        let ends = [("origins", Direction::From), ("destinations", Direction::To)];
+        let ends = [(List::Origins, Direction::From), (List::Destinations, Direction::To)];
         Self {
             identifier: declared.iter().any(|d| d.identifier),
-            direction: ends.into_iter().find(|(list, _)| has(list)).map(|(_, end)| end),
+            direction: ends.into_iter().find(|(list, _)| has(*list)).map(|(_, end)| end),
             flag: tokens
                 .split_first()
-                .filter(|(first, _)| is_in("flags", first))
+                .filter(|(first, _)| words::is_in(List::Flags, first))
                 .map_or(Vec::new(), |(_, rest)| rest.to_vec()),
-            denomination: has("denominations"),
-            state: has("states"),
-            status: has("statuses"),
-            kind_of_row: tokens.last().is_some_and(|last| is_in("kinds", last)),
+            denomination: has(List::Denominations),
+            state: has(List::States),
+            status: has(List::Statuses),
+            kind_of_row: tokens.last().is_some_and(|last| words::is_in(List::Kinds, last)),
             groups: declared.iter().flat_map(|d| d.groups.clone()).collect(),
             roots: roots(&[tokens, sql_words(&sql)].concat()),
             sql,
@@ -64,10 +79,9 @@ impl DimensionWords {
 
     /// Whether a verb points to this dimension, as "paid" does to `payment_method`.
     pub fn is_object_of(&self, verb: &Token) -> bool {
-        let ends = [("origins", Direction::From), ("destinations", Direction::To)];
-        let is_end = |(list, end): &(&str, Direction)| {
-            self.direction == Some(*end)
-                && words::usual(list).iter().any(|word| root(word) == verb.root)
+        let ends = [(List::Origins, Direction::From), (List::Destinations, Direction::To)];
+        let is_end = |(list, end): &(List, Direction)| {
+            self.direction == Some(*end) && words::has_root(*list, &verb.root)
         };
         verb.root.len() > 2 && self.roots.iter().any(|own| own.starts_with(&verb.root))
             || ends.iter().any(is_end)
@@ -105,16 +119,16 @@ pub fn names(declared: &[&Dimension], nouns: &[Vec<Token>]) -> Vec<(String, u32)
     }
     let tokens = name_words(&declared[0].name);
     if let Some((last, rest)) = tokens.split_last().filter(|(_, rest)| !rest.is_empty()) {
-        let ending = words::position("name endings", &last.word);
+        let ending = words::position(List::NameEndings, &last.word);
         let plain = |tokens: &[Token]| !words::is_grammar(tokens) && tokens[0].word != "is";
         names.push((format!("{} of {}", last.stem, key(rest)), 1));
-        for sort in words::usual("sorts").iter().filter(|_| is_in("sorts", last)) {
+        for sort in words::usual(List::Sorts).iter().filter(|_| words::is_in(List::Sorts, last)) {
             names.extend([
                 (format!("{} {sort}", key(rest)), 3),
                 (format!("{sort} of {}", key(rest)), 3),
             ]);
         }
-        if rest.len() == 1 && is_in("ends", &rest[0]) {
+        if rest.len() == 1 && words::is_in(List::Ends, &rest[0]) {
             names.push((key(rest), 4));
         }
         // In a table of orders, "orders" are first of all what is counted.
@@ -128,7 +142,7 @@ pub fn names(declared: &[&Dimension], nouns: &[Vec<Token>]) -> Vec<(String, u32)
             }
             None if plain(&tokens[rest.len()..])
                 && plain(rest)
-                && !words::is_stop(&rest[0].word) =>
+                && !words::changes_meaning(&rest[0].word) =>
             {
                 names.push((last.stem.clone(), 4));
             }
@@ -137,7 +151,7 @@ pub fn names(declared: &[&Dimension], nouns: &[Vec<Token>]) -> Vec<(String, u32)
     }
     // "Customer ID" is a `customer` that holds keys, but not one that holds names.
     let sql = sql_words(declared[0].expr.as_ref().unwrap_or(&declared[0].name));
-    let is_key = |token: &Token| is_in("keys", token);
+    let is_key = |token: &Token| words::is_in(List::Keys, token);
     if declared.iter().any(|d| d.identifier) || sql.last().is_some_and(is_key) {
         let own = declared.iter().flat_map(|d| [&d.name].into_iter().chain(&d.synonyms));
         for mut tokens in own.map(|spelling| name_words(spelling)) {

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use plumbline_context::{Better, Glossary, Metric, Style, Table};
+use plumbline_language::stem;
 
-use super::names::{Name, is_aggregate};
+use super::name::Name;
 use super::shape::{Kind, Shape};
-use super::{
-    first_sentence, is_in, name_words, plain_start, roots, sql_words, time_words, verbs_of,
+use super::text::{
+    first_sentence, is_aggregate, name_words, plain_start, roots, sql_words, time_words, verbs_of,
 };
-use crate::text::{Token, root, spelling, tokenize};
-use crate::words::{self, Aggregate, Role};
+use crate::words::{self, Aggregate, List, Role, Token, tokenize};
 
 #[derive(Debug, Default)]
 pub struct MetricWords {
@@ -63,6 +63,7 @@ pub struct Surroundings<'a> {
 }
 
 impl MetricWords {
+    /// It has no names until `add_names` is called.
     pub fn new(metric: &Metric, around: &Surroundings) -> Self {
         let table = around.table;
         let Shape { kind, column } = Shape::of(metric);
@@ -70,10 +71,10 @@ impl MetricWords {
         let sql = sql_words(metric.expr.as_deref().unwrap_or_default());
         let unit = metric.unit.as_deref().map(unit_key);
         let money = !kind.counts() && is_money(&own, &sql, unit.as_deref());
-        let countable = any_in("quantity words", &sql) || own.iter().any(Token::is_plural);
+        let countable = any_in(List::QuantityWords, &sql) || own.iter().any(Token::is_plural);
         let is_all = |column: &str| column.is_empty() || table.grain == [column];
         let time = metric.time.as_ref().or(table.time.as_ref());
-        let mut words = Self {
+        Self {
             id: format!("{}.{}", table.table, metric.name),
             time_words: time.map(|sql| time_words(sql)).unwrap_or_default(),
             kind,
@@ -96,40 +97,33 @@ impl MetricWords {
             per: metric.per.clone(),
             rate_of: rate_of(metric, around),
             ..Self::default()
-        };
-        words.add_names(metric, column.as_deref(), around);
-        words.add_implied(metric);
-        // A name such as `n` or `count` says nothing to an asker.
-        let is_mute = words.counts_rows && (metric.name.len() <= 3 || own.iter().all(is_aggregate));
-        if let Some(noun) = around.row_nouns.first().filter(|_| is_mute) {
-            words.spellings.insert(0, format!("number of {}", spelling(noun)));
         }
-        words
     }
 
-    fn add_implied(&mut self, metric: &Metric) {
+    /// Call it after `add_names`, since a name may supply the unit.
+    pub(super) fn add_implied(&mut self, metric: &Metric) {
         let sentence = first_sentence(&metric.description);
         let says_more = |token: &&Token| {
-            !words::is_grammar(std::slice::from_ref(*token)) && !words::is_stop(&token.word)
+            !words::is_grammar(std::slice::from_ref(*token)) && !words::changes_meaning(&token.word)
         };
         self.implied.extend(
             plain_start(&sentence).iter().filter(says_more).map(|token| token.root.clone()),
         );
         self.implied.extend(self.time_words.iter().cloned());
-        if self.time_words.iter().any(|word| words::has_root("sendings", word)) {
-            self.implied.extend(words::usual("sendings").iter().map(|word| root(word)));
+        if self.time_words.iter().any(|word| words::has_root(List::Sendings, word)) {
+            self.implied.extend(words::usual(List::Sendings).iter().map(|word| stem::verb(word)));
         }
         let is_duration =
-            self.unit.as_ref().is_some_and(|unit| words::has("units of duration", unit));
-        let lists = [("durations", is_duration), ("paying", self.money)];
+            self.unit.as_ref().is_some_and(|unit| words::has(List::UnitsOfDuration, unit));
+        let lists = [(List::Durations, is_duration), (List::Paying, self.money)];
         for (list, _) in lists.into_iter().filter(|(_, applies)| *applies) {
-            self.implied.extend(words::usual(list).iter().map(|word| root(word)));
+            self.implied.extend(words::usual(list).iter().map(|word| stem::verb(word)));
         }
     }
 
     /// Whether its name says that it counts things as they begin, as `new_members` does.
     pub fn named_new(&self) -> bool {
-        self.own_words.iter().any(|word| words::has_root("joinings", word))
+        self.own_words.iter().any(|word| words::has_root(List::Joinings, word))
     }
 
     /// Whether a word such as "total" is true of this metric.
@@ -160,32 +154,36 @@ fn filters(metric: &Metric, table: &Table) -> String {
 
 /// "Net revenue" is plainly better when higher. "Abandoned orders" and "days to sale" are not.
 fn is_favourable(name: &[Token], kind: Kind, around: &Surroundings) -> bool {
-    let is_neutral =
-        |word: &Token| ["favourable", "neutral", "currencies"].iter().any(|list| is_in(list, word));
+    let is_neutral = |word: &Token| {
+        [List::Favourable, List::Neutral, List::Currencies]
+            .into_iter()
+            .any(|list| words::is_in(list, word))
+    };
     let of_adverse =
-        kind.adds_up() && around.heads.iter().any(|head| words::has_root("adverse", head));
-    any_in("favourable", name) && name.iter().all(is_neutral) && !of_adverse
+        kind.adds_up() && around.heads.iter().any(|head| words::has_root(List::Adverse, head));
+    any_in(List::Favourable, name) && name.iter().all(is_neutral) && !of_adverse
 }
 
 fn states(metric: &Metric) -> Vec<String> {
     let conditions = metric.filter.iter().chain(&metric.expr);
-    let conditions = conditions.filter(|sql| any_in("states", &sql_words(sql)));
+    let conditions = conditions.filter(|sql| any_in(List::States, &sql_words(sql)));
     let literals = conditions.flat_map(|sql| sql.split('\'').skip(1).step_by(2));
     literals.flat_map(|literal| roots(&tokenize(literal))).collect()
 }
 
-fn any_in(list: &str, tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| is_in(list, token))
+fn any_in(list: List, tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| words::is_in(list, token))
 }
 
 /// By its unit or, with none, by the words of its SQL and then of its name.
 fn is_money(name: &[Token], sql: &[Token], unit: Option<&str>) -> bool {
     if let Some(unit) = unit {
-        return words::has("currencies", unit);
+        return words::has(List::Currencies, unit);
     }
-    let priced = |tokens: &[Token]| any_in("money words", tokens) || any_in("currencies", tokens);
+    let priced =
+        |tokens: &[Token]| any_in(List::MoneyWords, tokens) || any_in(List::Currencies, tokens);
     let totals = sql.iter().any(|token| token.word == "total");
-    priced(sql) || !any_in("quantity words", sql) && (totals || priced(name))
+    priced(sql) || !any_in(List::QuantityWords, sql) && (totals || priced(name))
 }
 
 fn unit_key(unit: &str) -> String {
@@ -226,7 +224,7 @@ fn rate_of(metric: &Metric, around: &Surroundings) -> Vec<String> {
         _ => false,
     };
     let mut own = name_words(&metric.name);
-    if !own.pop().is_some_and(|last| is_in("rates", &last)) {
+    if !own.pop().is_some_and(|last| words::is_in(List::Rates, &last)) {
         own.clear();
     }
     let part = metric.ratio.iter().map(|ratio| name_words(&ratio.numerator));

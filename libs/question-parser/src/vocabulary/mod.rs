@@ -2,22 +2,25 @@
 
 mod dimension;
 mod metric;
-mod names;
+mod name;
+mod naming;
+mod ranking;
 mod shape;
 mod table;
+mod text;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use plumbline_context::{Context, Settings, Source, Status};
 
-pub(crate) use self::dimension::{DimensionWords, Direction};
+pub(crate) use self::dimension::{DimensionWords, Direction, Sense};
 pub(crate) use self::metric::MetricWords;
-pub(crate) use self::names::{Name, Naming};
+pub(crate) use self::name::{Name, Naming};
+use self::ranking::Rankings;
 pub(crate) use self::shape::Kind;
-pub(crate) use self::table::{Sense, TableWords};
-use crate::ranking::Rankings;
-use crate::text::{Token, key, root, tokenize};
-use crate::words;
+pub(crate) use self::table::TableWords;
+use self::text::roots;
+use crate::words::{self, Token, key};
 
 /// The longest name or value, in words.
 pub(crate) const LONGEST_PHRASE: usize = 10;
@@ -36,6 +39,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(context: &Context) -> Self {
+        words::load();
         let live = || context.tables().filter(|(_, table)| table.status != Status::Deprecated);
         let entities = live().filter_map(|(_, table)| table::own_name(table).pop());
         let entities: HashSet<String> = entities.map(|noun| noun.root).collect();
@@ -95,76 +99,4 @@ impl Vocabulary {
             .iter()
             .any(|phrase| self.metric_phrases.contains(phrase))
     }
-}
-
-/// The words of a name from the context, which may be in `snake_case` or `camelCase`.
-fn name_words(name: &str) -> Vec<Token> {
-    let mut spaced = String::new();
-    let letters: Vec<char> = name.chars().collect();
-    for (at, letter) in letters.iter().enumerate() {
-        let lower = |at: usize| letters.get(at).is_some_and(|c| c.is_lowercase());
-        if at > 0 && letter.is_uppercase() && lower(at - 1) && lower(at + 1) {
-            spaced.push(' ');
-        }
-        spaced.push(*letter);
-    }
-    tokenize(&spaced)
-}
-
-/// The meaningful words of a table's or a column's name.
-fn column_words(name: &str) -> Vec<Token> {
-    let mut tokens = name_words(name.rsplit('.').next().unwrap_or(name));
-    tokens.retain(|token| !words::has("name noise", &token.word));
-    tokens
-}
-
-/// The names in some SQL, less those of functions and what is quoted.
-fn columns_in(sql: &str) -> impl Iterator<Item = &str> {
-    let code = sql.split('\'').step_by(2);
-    let words = code.flat_map(|code| {
-        code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != '.')
-    });
-    let names = words.filter(|word| word.starts_with(char::is_alphabetic) && !word.ends_with('('));
-    names.map(|name| name.trim_end_matches(|c: char| !c.is_alphanumeric()))
-}
-
-/// The roots in the name of the column that a time is, or is first made from.
-fn time_words(sql: &str) -> Vec<String> {
-    columns_in(sql).next().map(|column| roots(&column_words(column))).unwrap_or_default()
-}
-
-fn first_sentence(description: &str) -> Vec<Token> {
-    tokenize(description.split(". ").next().unwrap_or_default())
-}
-
-/// The start of a description, as far as it says what a thing is rather than what it isn't.
-fn plain_start(sentence: &[Token]) -> &[Token] {
-    // In "card and cash payments", neither kind alone is what the thing is.
-    if sentence.iter().any(|token| words::has("description alternatives", &token.word)) {
-        return &[];
-    }
-    let ends = |token: &Token| token.word == "," || words::has("description ends", &token.word);
-    sentence.split(ends).next().unwrap_or_default()
-}
-
-/// The words and literals of some SQL.
-fn sql_words(sql: &str) -> Vec<Token> {
-    name_words(&sql.replace(|c: char| !c.is_alphanumeric(), " "))
-}
-
-fn roots(tokens: &[Token]) -> Vec<String> {
-    tokens.iter().map(|token| token.root.clone()).collect()
-}
-
-/// The roots of the verbs that a noun may come from: "pay" for "payment".
-fn verbs_of(noun: &str) -> impl Iterator<Item = String> {
-    let verbs = words::usual("noun endings").iter().filter_map(|ending| noun.strip_suffix(ending));
-    verbs.filter(|verb| verb.len() > 2).chain(words::respell("noun verbs", noun)).map(root)
-}
-
-/// Whether a word, singular or plural, is in a list.
-pub(crate) fn is_in(list: &str, token: &Token) -> bool {
-    words::has(list, &token.word)
-        || words::has(list, &token.stem)
-        || token.word.strip_suffix('s').is_some_and(|singular| words::has(list, singular))
 }

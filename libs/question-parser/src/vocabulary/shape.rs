@@ -2,7 +2,7 @@
 
 use plumbline_context::Metric;
 
-use crate::words::{self, Aggregate};
+use crate::words::{self, Aggregate, List};
 
 /// How a metric combines rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,7 +104,7 @@ fn call(sql: &str, open: usize) -> Option<(Kind, &str, &str)> {
     let name = sql[..open].rsplit(|c: char| !c.is_alphanumeric()).next()?;
     let function = name.trim_end_matches("If").trim_end_matches("Merge").to_lowercase();
     let kinds = [Sum, Count, Distinct, Average, Median, Maximum, Minimum, Other];
-    let kind = *kinds.get(words::position("functions", &function)?)?;
+    let kind = *kinds.get(words::position(List::Functions, &function)?)?;
     let (argument, rest) = sql[open + 1..].split_once(')')?;
     if kind == Other && argument.trim() == "0.5" {
         return Some((Median, name, rest.strip_prefix('(')?.split_once(')')?.0));

@@ -3,31 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use plumbline_context::{Context, Domain, Status, Table};
+use plumbline_language::stem;
 
-use super::dimension::{self, DimensionWords, Direction};
+use super::dimension::{self, DimensionWords, Direction, Sense};
 use super::metric::{MetricWords, Surroundings};
-use super::{
-    Kind, column_words, columns_in, first_sentence, is_in, name_words, plain_start, roots,
-    sql_words, time_words, verbs_of,
+use super::shape::Kind;
+use super::text::{
+    column_words, columns_in, first_sentence, name_words, plain_start, roots, sql_words,
+    time_words, verbs_of,
 };
-use crate::text::{Token, key, root, tokenize};
-use crate::words;
-
-/// What a whole phrase stands for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Sense {
-    /// A metric's name, or a part of one, that holds several words.
-    Name,
-    Dimension(usize),
-    Value {
-        dimension: usize,
-        value: String,
-        group: bool,
-    },
-    Segment(String),
-    /// What a row with a key is called.
-    Record,
-}
+use crate::words::{self, List, Token, key, tokenize};
 
 #[derive(Debug, Default)]
 pub struct TableWords {
@@ -56,7 +41,7 @@ pub struct TableWords {
     pub subjects: HashSet<String>,
     /// The roots that may be said in naming a metric.
     pub metric_words: HashSet<String>,
-    /// Roots that tell rows or metrics apart here, so they are never passed over.
+    /// Roots that tell rows or metrics apart here, so they are never ignored.
     pub reserved: HashSet<String>,
     /// The roots in the names of its time columns.
     pub events: HashSet<String>,
@@ -79,6 +64,12 @@ impl TableWords {
         let glossary = &context.glossary;
         let around =
             Surroundings { table, glossary, row_nouns: &row_nouns, heads: &heads, entities };
+        let metric_words = |metric| {
+            let mut words = MetricWords::new(metric, &around);
+            words.add_names(metric, &around);
+            words.add_implied(metric);
+            words
+        };
         let record_key = table.record.as_ref().and_then(|record| record.key.as_ref());
         let mut words = Self {
             name: table.table.clone(),
@@ -87,7 +78,7 @@ impl TableWords {
             snapshot: table.snapshot.is_some(),
             timed: table.time.is_some(),
             time_words: table.time.as_deref().map(time_words).unwrap_or_default(),
-            metrics: table.metrics.iter().map(|metric| MetricWords::new(metric, &around)).collect(),
+            metrics: table.metrics.iter().map(metric_words).collect(),
             segments: table.segments.iter().map(|segment| segment.name.clone()).collect(),
             key: table.dimensions.iter().position(|dimension| Some(&dimension.name) == record_key),
             unique_rows: table.grain.len() == 1,
@@ -121,17 +112,18 @@ impl TableWords {
             let declared: Vec<_> = [own].into_iter().chain(shared).collect();
             let words = DimensionWords::new(&declared);
             for (phrase, cost) in dimension::names(&declared, &self.nouns) {
-                self.subjects.extend(phrase.rsplit(' ').next().filter(|_| cost == 0).map(root));
+                self.subjects
+                    .extend(phrase.rsplit(' ').next().filter(|_| cost == 0).map(stem::verb));
                 self.add(phrase, Sense::Dimension(at), cost);
             }
             for (phrase, sense) in dimension::values(&declared, at) {
-                self.subjects.extend(words.kind_of_row.then(|| root(&phrase)));
+                self.subjects.extend(words.kind_of_row.then(|| stem::verb(&phrase)));
                 self.add(phrase, sense, 0);
             }
             self.dimensions.push(words);
         }
         if self.has_kinds() {
-            self.subjects.extend(words::usual("counting").iter().map(|word| root(word)));
+            self.subjects.extend(words::usual(List::Counting).iter().map(|word| stem::verb(word)));
         }
     }
 
@@ -141,7 +133,7 @@ impl TableWords {
         let per_row: Vec<_> = per_row.collect();
         self.subjects.extend(self.heads.iter().cloned());
         self.metric_words.extend(self.topic.iter().cloned());
-        self.metric_words.extend(words::usual("amounts").iter().map(|word| root(word)));
+        self.metric_words.extend(words::usual(List::Amounts).iter().map(|word| stem::verb(word)));
         for metric in &mut self.metrics {
             if metric.kind == Kind::Average {
                 metric.implied.extend(per_row.iter().cloned());
@@ -193,7 +185,7 @@ impl TableWords {
             .chain(table.record.iter().flat_map(|record| &record.show))
             .chain(table.columns.keys());
         let is_time = |name: &&str| {
-            name_words(name).last().is_some_and(|last| words::has("time endings", &last.word))
+            name_words(name).last().is_some_and(|last| words::has(List::TimeEndings, &last.word))
         };
         let others = sql.flat_map(|sql| columns_in(sql)).filter(is_time);
         let own = table.metrics.iter().flat_map(|metric| &metric.time).map(String::as_str);
@@ -233,7 +225,7 @@ pub fn own_name(table: &Table) -> Vec<Token> {
 /// The roots of what the description says of every row: "sold" in "one row per ticket sold".
 fn verbs(table: &Table) -> Vec<String> {
     let sentence = first_sentence(&table.description);
-    let intro = words::leading("row intros", &sentence).map_or(0, |(length, _)| length);
+    let intro = words::leading(List::RowIntros, &sentence).map_or(0, |(length, _)| length);
     let verbs = plain_start(&sentence[intro..]).iter().filter(|token| token.is_participle());
     verbs.map(|verb| verb.root.clone()).collect()
 }
@@ -241,7 +233,8 @@ fn verbs(table: &Table) -> Vec<String> {
 /// All that a table's rows are called, and those of the nouns that mean exactly one row.
 fn nouns(table: &Table) -> (Vec<Vec<Token>>, Vec<Vec<Token>>) {
     let sentence = first_sentence(&table.description);
-    let described = words::leading("row intros", &sentence).map(|(length, _)| &sentence[length..]);
+    let described =
+        words::leading(List::RowIntros, &sentence).map(|(length, _)| &sentence[length..]);
     let single = table.grain.len() <= 1 && table.snapshot.is_none();
     let described = described.and_then(|rest| {
         let ends = |at: &usize| {
@@ -262,10 +255,10 @@ fn nouns(table: &Table) -> (Vec<Vec<Token>>, Vec<Vec<Token>>) {
         Some(described) => single && !described.iter().any(|t| roots(noun).contains(&t.root)),
         None => {
             single
-                && words::leading("row intros", &sentence).is_none()
-                && !sentence
-                    .iter()
-                    .any(|word| is_in("parts", word) && !roots(noun).contains(&word.root))
+                && words::leading(List::RowIntros, &sentence).is_none()
+                && !sentence.iter().any(|word| {
+                    words::is_in(List::Parts, word) && !roots(noun).contains(&word.root)
+                })
         }
     };
     let records = table.record.iter().flat_map(|record| &record.names).map(|name| tokenize(name));

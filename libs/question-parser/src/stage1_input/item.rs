@@ -1,0 +1,66 @@
+//! An item is one possible meaning of a stretch of tokens, with a cost. The cheapest reading wins.
+
+use std::ops::Range;
+
+use crate::period::When;
+use crate::words::Role;
+use crate::words::number::Number;
+
+/// What any item costs, so that a long phrase beats its words taken apart.
+pub const ITEM: u32 = 2;
+/// The extra cost of a weak meaning, such as an ignored word, so that a meaning from the context wins.
+pub const WEAK: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Role(Role),
+    /// A part of a metric's name: a root, a unit, or the key of a whole phrase.
+    Word(String),
+    Dimension(usize),
+    Value(Value),
+    Segment(String),
+    Period(When),
+    Number(Number),
+    /// A record's noun and its key.
+    Record(String),
+    /// A value as it was typed, of whichever dimension holds it.
+    Typed(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Value {
+    pub dimension: usize,
+    /// Stored values, or the name of a group.
+    pub values: Vec<String>,
+    pub group: bool,
+    /// Said together with its dimension's name.
+    pub labelled: bool,
+    /// Neither declared nor found, so the compiler has to verify it.
+    pub typed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub meaning: Meaning,
+    /// Positions among the tokens.
+    pub at: Range<usize>,
+    pub cost: u32,
+}
+
+impl Item {
+    pub fn new(meaning: Meaning, start: usize, length: usize, cost: u32) -> Self {
+        Self { meaning, at: start..start + length, cost: ITEM + cost }
+    }
+
+    pub fn of_role(role: Role, start: usize, length: usize) -> Self {
+        let is_weak = role.is_ignorable() || matches!(role, Role::TimeUnit(_));
+        Self::new(Meaning::Role(role), start, length, WEAK * u32::from(is_weak))
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        match self.meaning {
+            Meaning::Role(role) => Some(role),
+            _ => None,
+        }
+    }
+}
