@@ -1,5 +1,6 @@
 //! The unit of time that a term such as DAU is counted over.
 
+use plumbline_language::{self as language, stem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,26 +27,24 @@ const WORDS: [(TermGrain, &str, &str, Option<&str>); 6] = [
 ];
 
 /// A phrase with one of these is a figure computed from the counts, such as "average DAU".
-const SUMMARIES: [&str; 8] = ["average", "avg", "mean", "median", "peak", "max", "per", "ratio"];
+const SUMMARIES: [&str; 7] = ["average", "mean", "median", "peak", "maximum", "per", "ratio"];
 
 impl TermGrain {
     /// The grain that a phrase plainly implies, as "DAU" and "weekly active teams" do. "Monthly
     /// recurring revenue" is a level, and implies none.
     pub fn implied_by(phrase: &str) -> Option<Self> {
-        let phrase = phrase.to_lowercase();
-        let words: Vec<_> = phrase.split(|c: char| !c.is_alphanumeric()).collect();
+        let words: Vec<_> = language::words(phrase).map(|word| stem::noun(&word)).collect();
         let counts_distinct = |at: usize| {
-            words[at..]
-                .iter()
-                .any(|word| matches!(word.trim_end_matches('s'), "active" | "unique" | "distinct"))
+            words[at..].iter().any(|word| matches!(&**word, "active" | "unique" | "distinct"))
         };
         let mut grains = WORDS.iter().filter(|(_, _, adverb, short)| {
-            words.iter().enumerate().any(|(at, word)| {
-                Some(word.trim_end_matches('s')) == *short || word == adverb && counts_distinct(at)
-            })
+            words
+                .iter()
+                .enumerate()
+                .any(|(at, word)| Some(&**word) == *short || word == adverb && counts_distinct(at))
         });
         let (grain, ..) = grains.next()?;
-        let is_summary = words.iter().any(|word| SUMMARIES.contains(word));
+        let is_summary = words.iter().any(|word| SUMMARIES.contains(&&**word));
         (grains.next().is_none() && !is_summary).then_some(*grain)
     }
 

@@ -23,12 +23,12 @@ pub struct Words(pub Vec<String>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let text = text.to_lowercase().replace(['\'', '’'], "");
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let singular = |word: &str| {
-            word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word).to_owned()
+        // Not `stem::noun`: the ids of stored lessons are made from these words.
+        let singular = |word: String| match word.strip_suffix('s') {
+            Some(stem) if stem.len() > 2 => stem.to_owned(),
+            _ => word,
         };
-        Self(words.map(singular).collect())
+        Self(plumbline_language::words(&text.replace(['\'', '’'], "")).map(singular).collect())
     }
 
     pub fn contains(&self, phrase: &Self) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use plumbline_context::{Dimension, Metric, Source, Status, Table};
+use plumbline_language::stem;
 
 use crate::leg::Scope;
 
@@ -225,11 +226,11 @@ pub fn matching(scope: Scope, words: &str) -> Vec<String> {
 
 /// The glossary's terms that occur in the text.
 pub fn terms(scope: Scope, text: &str) -> Vec<String> {
-    let words = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
-    let text = format!(" {} ", words(text));
-    let occurs = |term: &String| {
-        ["", "s"].iter().any(|end| text.contains(&format!(" {}{end} ", words(term))))
+    let stems = |text: &str| {
+        Vec::from_iter(plumbline_language::words(text).map(|word| stem::noun(&word))).join(" ")
     };
+    let text = format!(" {} ", stems(text));
+    let occurs = |term: &String| text.contains(&format!(" {} ", stems(term)));
     let terms = scope
         .context
         .glossary

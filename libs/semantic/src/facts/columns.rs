@@ -1,6 +1,7 @@
 //! A table's columns: their types and ranges, and how its dates and times relate.
 
 use plumbline_context::Table;
+pub use plumbline_language::name_words as words;
 use plumbline_proto::{Code, ColumnFacts, Error, TableFacts, cell};
 use plumbline_sql_lexer::columns as columns_in;
 
@@ -62,19 +63,6 @@ pub async fn read(database: &impl Database, table: &str) -> Result<Vec<ColumnFac
         }
     };
     Ok(rows.iter().copied().map(column).collect())
-}
-
-/// The lower-case words of `event_date` or `EventDate`.
-pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push('_');
-        }
-        spaced.push(c);
-    }
-    let words = spaced.split(['_', ' ', '.']).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
 }
 
 fn stem(name: &str, without: &[&str]) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Tells when a count of rows would be taken for a quantity that the rows hold.
 
+use plumbline_language::stem::{self, is_plural};
 use plumbline_proto::{ColumnFacts, TableFacts};
 
 use super::words;
@@ -10,15 +11,11 @@ const QUANTITIES: &str = include_str!("quantities.txt");
 /// The words with which a column's name says that it is a number of something.
 const COUNT_WORDS: [&str; 4] = ["count", "cnt", "num", "n"];
 
-fn is_plural(word: &str) -> bool {
-    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
-}
-
 /// What a name is a number of: `calls`, `call_count` and `total_calls` all give `call`.
 fn nouns(name: &str) -> Vec<String> {
     let all = words(name).into_iter();
     let nouns = all.filter(|word| !COUNT_WORDS.contains(&word.as_str()) && word != "total");
-    nouns.map(|word| word.trim_end_matches('s').to_owned()).collect()
+    nouns.map(|word| stem::noun(&word)).collect()
 }
 
 /// The columns whose values a rollup's engine combines.
@@ -50,7 +47,7 @@ pub fn quantity_named(name: &str, facts: &TableFacts) -> Option<String> {
         Type::parse(&column.r#type).is_number() && is_many && !is_numbering && is_same
     };
     let is_quantity =
-        |word: &str| QUANTITIES.split_whitespace().any(|it| it == word.trim_end_matches('s'));
+        |word: &str| QUANTITIES.split_whitespace().any(|it| stem::noun(it) == stem::noun(word));
     let all = words(name);
     let ends = [all.last(), all.first().filter(|word| word.ends_with("ly"))];
     let column = facts.columns.iter().find(counts_them).or_else(|| totals(facts).next());

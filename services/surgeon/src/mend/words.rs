@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use plumbline_context::{Context, Domain, Status};
-use plumbline_runtime::text::one_line;
 use serde_json::json;
 
 use super::Patch;
@@ -63,5 +62,5 @@ pub fn note(context: &Context, domain: &Domain, question: &str, text: &str) -> P
 }
 
 fn spoken(text: &str) -> String {
-    one_line(&text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "))
+    Vec::from_iter(plumbline_language::words(text)).join(" ")
 }

@@ -1,14 +1,13 @@
 //! Takes a question's host, period, names and row count as a tool's arguments.
 
+use plumbline_language::date::Unit;
+use plumbline_language::stem::is_plural;
 use serde_json::{Map, Value};
 
 use super::words::Word;
 use crate::tools::arguments::HOST_ID;
 use crate::tools::parameter::number;
 use crate::tools::{Kind, Spec};
-
-const UNITS: [(&str, f64); 4] =
-    [("minutes", 60.0), ("hours", 3_600.0), ("days", 86_400.0), ("weeks", 604_800.0)];
 
 /// What one tool makes of a question.
 pub(super) struct Details<'a> {
@@ -72,16 +71,17 @@ impl<'a> Details<'a> {
             Some(count) => (count, more.first()?, 3),
             None => (1.0, next, 2),
         };
-        let (list, seconds) = UNITS.into_iter().find(|(list, _)| unit.is(list))?;
-        let is_single = next.number.is_some() || unit.lower == unit.stem;
-        let is_rolling = the || next.number.is_some() || list == "hours" || list == "minutes";
+        let named = unit.unit()?;
+        let is_single = next.number.is_some() || !is_plural(&unit.lower);
+        let is_rolling = the || next.number.is_some() || named <= Unit::Hour;
         let is_past = last.lower == "past" || (last.lower == "last" && is_rolling);
         if !is_single || !is_past || before.is_some_and(|word| word.lower == "before") {
             return None;
         }
         let spec = self.spec;
         let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
-        self.set(name, number(count * seconds / unit.seconds())).map(|()| start + length)
+        self.set(name, number(count * f64::from(named.seconds()) / unit.seconds()))
+            .map(|()| start + length)
     }
 
     /// "shop.orders", "of table orders", "in the shop database" or "for user ana".
@@ -95,11 +95,12 @@ impl<'a> Details<'a> {
         };
         let placed = before.is_some_and(|word| word.is("naming") || word.lower == "the");
         // A table or database is checked to exist, so any plural that the tool has no use for will do.
-        let is_plural = |word: &Word| {
-            word.lower != word.stem && !spec.phrases.iter().any(|phrase| phrase.knows(&word.stem))
+        let is_other_plural = |word: &Word| {
+            is_plural(&word.lower) && !spec.phrases.iter().any(|phrase| phrase.knows(&word.stem))
         };
         let names = |cue: &Word, word: &Word| {
-            let is_free = !(self.is_known)(&word.stem) || (cue.lower != "user" && is_plural(word));
+            let is_free =
+                !(self.is_known)(&word.stem) || (cue.lower != "user" && is_other_plural(word));
             parameter(cue).filter(|_| word.is_name || (placed && word.is_ordinary() && is_free))
         };
         let cued = words.get(1).and_then(|next| {

@@ -1,9 +1,10 @@
 //! A way of asking for a tool: a set of words in any order.
 
+use plumbline_language::stem;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::words::{Word, stem};
+use super::words::Word;
 use crate::tools::Spec;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -24,7 +25,7 @@ impl From<String> for Phrase {
     fn from(text: String) -> Self {
         let (words, sets) = text.split_once("=>").unwrap_or((&text, ""));
         let (mut slots, mut optional, mut capture) = (Vec::new(), Vec::new(), None);
-        let choices = |part: &str| part.split('|').map(|w| stem(&w.to_lowercase())).collect();
+        let choices = |part: &str| part.split('|').map(|w| stem::noun(&w.to_lowercase())).collect();
         let inside = |part: &str, open, close| {
             Some(part.strip_prefix(open)?.strip_suffix(close)?.to_owned())
         };
@@ -59,10 +60,7 @@ impl Phrase {
     pub(super) fn is_met_by(&self, words: &[&Word]) -> bool {
         let mut left: Vec<_> = words.iter().filter(|word| self.knows(&word.stem)).collect();
         if let [word] = left[..]
-            && !self
-                .text
-                .split(|c: char| !c.is_alphanumeric())
-                .any(|w| w.to_lowercase() == word.lower)
+            && !plumbline_language::words(&self.text).any(|own| own == word.lower)
         {
             return false;
         }

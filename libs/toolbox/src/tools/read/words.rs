@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use plumbline_language::date::Unit;
+use plumbline_language::{number, stem};
+
 static LISTS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, words) in include_str!("words.txt").lines().filter_map(|l| l.split_once(": ")) {
@@ -27,23 +30,26 @@ impl Word {
         let lower = text.to_lowercase();
         let is_decimal = text.starts_with(|c: char| c.is_ascii_digit())
             && text.chars().all(|c| c.is_ascii_digit() || c == '.');
-        let spelled = position("numbers", &lower).or(position("tens", &lower).map(|n| n * 10 + 20));
-        let number = if is_decimal { text.parse().ok() } else { spelled.map(|n| n as f64) };
-        let number = number.filter(|_| !quoted);
+        let number = text.parse().ok().filter(|_| is_decimal && !quoted);
         let is_name = quoted || (number.is_none() && text.contains(['_', '.']));
-        Self { text: text.to_owned(), stem: stem(&lower), lower, number, is_name }
+        Self { text: text.to_owned(), stem: stem::noun(&lower), lower, number, is_name }
     }
 
     /// Whether the word is in that list of words.txt.
     pub fn is(&self, list: &str) -> bool {
-        !self.is_name && position(list, &self.lower).is_some()
+        !self.is_name && LISTS.get(list).is_some_and(|words| words.contains(&&*self.lower))
     }
 
     /// Whether it is a plain word that no list holds.
     pub fn is_ordinary(&self) -> bool {
         self.number.is_none()
+            && self.unit().is_none()
             && self.text.chars().all(char::is_alphanumeric)
             && !LISTS.keys().any(|list| *list != "states" && *list != "pointed" && self.is(list))
+    }
+
+    pub fn unit(&self) -> Option<Unit> {
+        unit(&self.lower).filter(|_| !self.is_name)
     }
 
     pub fn is_superlative(&self) -> bool {
@@ -51,11 +57,14 @@ impl Word {
     }
 }
 
-fn position(list: &str, word: &str) -> Option<usize> {
-    LISTS.get(list)?.iter().position(|listed| *listed == word)
+/// The units of time that have a fixed length. Of a server, "5m" is five minutes.
+fn unit(word: &str) -> Option<Unit> {
+    let unit = if word == "m" { Some(Unit::Minute) } else { Unit::named(word) };
+    unit.filter(|unit| (Unit::Minute..=Unit::Week).contains(unit))
 }
 
-/// Any symbol that isn't plain punctuation stays in its word, which no phrase then knows.
+/// Splits at spaces rather than into tokens, since a table's or user's name must be kept exactly as
+/// typed. Any symbol that isn't plain punctuation stays in its word, which no phrase then knows.
 pub(super) fn split(question: &str) -> Vec<Word> {
     let mut words = Vec::new();
     for piece in question.replace('’', "'").split_whitespace() {
@@ -70,39 +79,28 @@ pub(super) fn split(question: &str) -> Vec<Word> {
         let parts: Vec<_> = if joined { piece.split('-').collect() } else { measure(&piece) };
         words.extend(parts.into_iter().filter(|p| !p.is_empty()).map(|p| Word::new(p, false)));
     }
-    join_numbers(words)
+    join_numbers(&words)
 }
 
 /// Parts `24h` into its number and its unit.
 fn measure(piece: &str) -> Vec<&str> {
-    let unit = piece.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_unit = ["minutes", "hours", "days", "weeks"].iter().any(|l| position(l, unit).is_some());
-    if is_unit { vec![&piece[..piece.len() - unit.len()], unit] } else { vec![piece] }
+    let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+    if unit(rest).is_some() { vec![digits, rest] } else { vec![piece] }
 }
 
-/// Makes one number of "twenty four".
-fn join_numbers(words: Vec<Word>) -> Vec<Word> {
-    let mut joined: Vec<Word> = Vec::new();
-    for word in words {
-        let digit = word.number.filter(|n| word.is("numbers") && (1.0..10.0).contains(n));
-        match (joined.last_mut().filter(|last| last.is("tens")), digit) {
-            (Some(tens), Some(digit)) => {
-                *tens = Word::new(&(tens.number.unwrap_or_default() + digit).to_string(), false);
-            }
-            _ => joined.push(word),
-        }
+/// Reads the numbers in words, and makes one word of "twenty four".
+fn join_numbers(words: &[Word]) -> Vec<Word> {
+    let plain = Vec::from_iter(words.iter().map(|it| if it.is_name { "" } else { &*it.lower }));
+    let (mut joined, mut at) = (Vec::new(), 0);
+    while let Some(word) = words.get(at) {
+        let spelled =
+            number::under_a_hundred(plain[at]).and_then(|_| number::leading(&plain[at..]));
+        let spelled = spelled.filter(|(_, number)| !number.abbreviated);
+        let (length, number) = spelled.map_or((1, word.number), |(length, number)| {
+            (length, number.value.to_plain_string().parse().ok())
+        });
+        joined.push(Word { number, ..word.clone() });
+        at += length;
     }
     joined
-}
-
-/// A lower-case word without its plural ending.
-pub(super) fn stem(word: &str) -> String {
-    let drop = |count: usize| word[..word.len() - count].to_owned();
-    match word {
-        _ if word.len() <= 3 || ["ss", "us", "is"].iter().any(|end| word.ends_with(end)) => drop(0),
-        _ if word.ends_with("ies") => drop(3) + "y",
-        _ if ["sses", "shes", "xes"].iter().any(|end| word.ends_with(end)) => drop(2),
-        _ if word.ends_with('s') => drop(1),
-        _ => drop(0),
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use plumbline_language::{name_words, stem};
 use plumbline_sql_lexer::is_keyword;
 use serde::Deserialize;
 
@@ -34,15 +35,7 @@ pub struct Words(pub Vec<String>);
 
 impl Words {
     pub fn of(name: &str) -> Self {
-        let mut spaced = String::new();
-        for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
-            if before.is_lowercase() && letter.is_uppercase() {
-                spaced.push(' ');
-            }
-            spaced.extend(letter.to_lowercase());
-        }
-        let words = spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        Self(words.map(str::to_owned).collect())
+        Self(name_words(name))
     }
 
     pub fn any_in(&self, list: &[String]) -> bool {
@@ -58,10 +51,7 @@ impl Words {
     }
 
     pub fn has_plural(&self) -> bool {
-        let is_plural = |word: &String| {
-            word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
-        };
-        self.0.iter().any(is_plural)
+        self.0.iter().any(|word| word.len() > 3 && stem::is_plural(word))
     }
 
     /// Without the listed words, unless that leaves none.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use rust_stemmers::{Algorithm, Stemmer};
+use plumbline_language::{stem, words};
 
 use super::sections::Section;
 
@@ -17,13 +17,12 @@ static STOP_WORDS: LazyLock<HashSet<&str>> =
 
 /// The stems of the words that carry meaning. Scripts without spaces count by the character.
 pub fn terms(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let text = text.to_lowercase();
-    let words = text.split(|c: char| !c.is_alphanumeric());
+    let words: Vec<_> = words(text).collect();
     let is_unspaced = |c: char| c >= '\u{2e80}';
-    let words = words.flat_map(|word| word.split(is_unspaced).chain(word.matches(is_unspaced)));
+    let words =
+        words.iter().flat_map(|word| word.split(is_unspaced).chain(word.matches(is_unspaced)));
     let words = words.filter(|word| !word.is_empty() && !STOP_WORDS.contains(word));
-    words.map(|word| stemmer.stem(word).into_owned()).collect()
+    words.map(stem::search).collect()
 }
 
 /// The sections that have some of the terms, best first.

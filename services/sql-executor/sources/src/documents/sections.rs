@@ -119,6 +119,5 @@ pub fn under(sections: &[Section], heading: &str) -> Option<Vec<Section>> {
 }
 
 fn plain(heading: &str) -> String {
-    let words = heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").to_lowercase()
+    Vec::from_iter(plumbline_language::words(heading)).join(" ")
 }
