@@ -24,7 +24,10 @@ fn arguments(case: &Value) -> Vec<String> {
 fn normal(cell: &Value) -> String {
     let Some(text) = cell.as_str() else { return cell.to_string() };
     match (text.parse::<f64>(), text.parse::<jiff::civil::DateTime>()) {
-        (Ok(number), _) => format!("{:.5e}", number + 0.0),
+        // Rounded twice, so that a float's last bit can't decide a half.
+        (Ok(number), _) => {
+            format!("{:.5e}", format!("{:.9e}", number + 0.0).parse::<f64>().unwrap())
+        }
         (_, Ok(time)) => time.to_string(),
         _ => text.to_owned(),
     }

@@ -30,7 +30,10 @@ impl<'a> Resolver<'a> {
         let time = Value::of(Op::Time);
         match self.split(word) {
             _ if word == "time" => Ok(time),
-            _ if word == METRIC_TIME => self.bucket(place, self.default_grain, time),
+            _ if word == METRIC_TIME => {
+                let own = place.grain().unwrap_or(self.default_grain);
+                self.bucket(place, own.max(self.default_grain), time)
+            }
             _ if self.is_time_function(word) => self.of_time(place, word, time),
             Some((parts, None)) => self.named(place, &parts),
             Some((parts, Some(function))) if parts == [METRIC_TIME] => {
@@ -209,7 +212,7 @@ impl<'a> Resolver<'a> {
         let nearest =
             costs.iter().filter(|(cost, _)| Some(*cost) == least).map(|(_, table)| *table);
         let quoted: Vec<_> = all.iter().map(|parts| format!("`{}`", parts.join("."))).collect();
-        let quoted = crate::lists::list(&quoted, "and");
+        let quoted = crate::lists::list(&crate::lists::distinct(quoted), "and");
         match names::best(&setting, nearest.collect()) {
             Ok(Some(table)) => Ok(table),
             Ok(None) => Err(errors.into_iter().next().unwrap_or_else(|| {
@@ -302,9 +305,7 @@ impl<'a> Resolver<'a> {
         }
         let time = self.as_time(place, time);
         if time.op == Op::Time {
-            let sql = place.time.as_deref().map(tidy);
-            let mut own = place.table.dimensions.iter().filter(|it| Some(dimension_sql(it)) == sql);
-            finest = own.find_map(|dimension| dimension.grain);
+            finest = place.grain();
         }
         match finest {
             Some(finest) if !finest.fits_in(unit) => Err(invalid(format!(

@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
             own.conditions.retain(|condition| !condition.value.is_of_time());
         }
         let mut all = Vec::from_iter((!own.keys.is_empty()).then(|| own.clone()));
-        if query.fill {
+        if query.fill && !has_spine {
             let firsts =
                 own.keys.iter().flat_map(Value::all).filter_map(|it| it.field()?.path.first());
             for join in distinct(firsts) {

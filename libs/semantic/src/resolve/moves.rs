@@ -8,6 +8,7 @@ use super::formula::{Formula, Move, Nested, Only, Piece, Window};
 use super::functions::{Phrase, length_words};
 use super::metrics::{PERCENT, Resolved};
 use super::resolver::{Key, Resolver, Scope};
+use super::value::Value;
 use crate::syntax::{Call, Expr};
 use crate::time::Extent;
 use crate::{invalid, sql};
@@ -103,7 +104,8 @@ impl<'a> Resolver<'a> {
     ) -> Result<Resolved, Error> {
         let rows = &windowed.first_leaf()?.rows;
         let finest = rows.grain.unwrap_or(Unit::Day);
-        if !rows.has_time_key() && window == Window::Ever {
+        let asks_for_times = rows.asked().any(Value::is_of_time);
+        if !rows.has_time_key() && window == Window::Ever && !asks_for_times {
             return self.metric(metric, scope);
         }
         if !rows.has_time_key() {

@@ -67,17 +67,7 @@ impl Request {
         let period = Span::parse(query.period.as_ref(), &calendar.zone.rules)?;
         let mut implied =
             Implied { per: Vec::new(), default_grain: Unit::Day, grain: grain_of(query), period };
-        let mut request = Self::resolve(inputs, query, &calendar, &implied);
-        // A metric whose time is known only to the month has no day, which is tried first.
-        for default_grain in [Unit::Week, Unit::Month, Unit::Quarter, Unit::Year] {
-            if request.is_err()
-                && query.group_by.iter().chain([&query.r#where]).any(|it| it.contains(METRIC_TIME))
-            {
-                implied.default_grain = default_grain;
-                request = Self::resolve(inputs, query, &calendar, &implied).or(request);
-            }
-        }
-        let mut request = request?;
+        let mut request = Self::resolve(inputs, query, &calendar, &implied)?;
         // The default grain can change the finest one, and that the period.
         for _ in 0..2 {
             let found = request.implied()?;
@@ -169,22 +159,19 @@ impl Request {
     }
 
     fn implied(&self) -> Result<Implied, Error> {
-        let finest = self
-            .leaves()
-            .map(|leaf| leaf.rows.grain.unwrap_or(Unit::Day))
-            .max()
-            .unwrap_or(Unit::Day);
-        let of_metric = |measure: &Measure| {
-            let own = measure.formula.leaves().into_iter().filter_map(|leaf| leaf.rows.grain).max();
-            measure.metric.grain.unwrap_or(own.unwrap_or(Unit::Day).max(Unit::Day))
-        };
+        let of_metrics = self.measures.iter().map(|it| it.metric.grain.unwrap_or(Unit::Day));
+        let of_metrics = of_metrics.max().unwrap_or(Unit::Day);
+        let of_events = self.leaves().filter_map(|leaf| Some(&leaf.credit.as_ref()?.events));
+        let of_rows = self.leaves().map(|leaf| &leaf.rows).chain(of_events);
+        let default_grain = of_rows.filter_map(|rows| rows.grain).fold(of_metrics, Unit::max);
         let mut period = self.period;
         if let Some(range) = &self.query.time_range {
             let asked = self
                 .keys
                 .iter()
                 .filter(|key| key.given.contains(METRIC_TIME) || key.given == "time");
-            let unit = asked.filter_map(Key::grain).min().unwrap_or(finest).max(Unit::Second);
+            let unit =
+                asked.filter_map(Key::grain).min().unwrap_or(default_grain).max(Unit::Second);
             let [first, last] =
                 [&range.first, &range.last].map(|text| match text.parse::<DateTime>() {
                     _ if text.is_empty() => Ok(None),
@@ -202,7 +189,7 @@ impl Request {
         }
         Ok(Implied {
             per: if self.lists_rows() { Vec::new() } else { distinct(self.used.per.clone()) },
-            default_grain: self.measures.iter().map(of_metric).max().unwrap_or(Unit::Day),
+            default_grain,
             grain: self.grain(),
             period,
         })

@@ -10,7 +10,7 @@ use super::value::{Field, Value};
 use crate::invalid;
 use crate::lists::each;
 use crate::lookups::Inputs;
-use crate::sql::{dimension_sql, tidy};
+use crate::sql::tidy;
 use crate::syntax::Expr;
 use crate::time::{Calendar, Span};
 
@@ -107,6 +107,13 @@ pub struct Place<'a> {
     /// SQL for the time by which the metric is placed.
     pub time: Option<String>,
     pub is_declared: bool,
+}
+
+impl Place<'_> {
+    /// The finest unit of its time, if the file gives one.
+    pub fn grain(&self) -> Option<Unit> {
+        crate::table::declared_grain(self.table, self.time.as_deref()?)
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -211,12 +218,11 @@ impl<'a> Resolver<'a> {
             conditions.extend(values.into_iter().map(|value| Condition { value, origin: *origin }));
         }
         let time = place.time.as_deref().map(tidy);
-        let mut of_time = table.dimensions.iter().filter(|it| Some(dimension_sql(it)) == time);
         Ok(Rows {
             table: table.table.clone(),
             has_own_time: time != table.time.as_deref().map(tidy),
             time: place.time.clone(),
-            grain: of_time.find_map(|dimension| dimension.grain),
+            grain: place.grain(),
             keys,
             conditions,
         })

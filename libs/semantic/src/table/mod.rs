@@ -11,5 +11,5 @@ mod versions;
 pub use joins::{AT, Nearest, instant, join_rows, key_names};
 pub use needs::Needs;
 pub use source::{Facts, Reading, Source};
-pub use timing::{Encoding, Resolution, Timing};
+pub use timing::{Encoding, Resolution, Timing, declared_grain};
 pub use versions::{Versions, row_key};

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use jiff::civil::{Date, Weekday};
+use plumbline_context::{Table, Unit};
 use plumbline_proto::{ColumnFacts, Error};
 use plumbline_sql_lexer::tokens;
 
 use super::Source;
 use crate::no_figure;
-use crate::sql::{Type, closing, literal, name, split, tidy};
+use crate::sql::{Type, closing, dimension_sql, literal, name, split, tidy};
 
 /// How the names start of the conversions with which an owner may have wrapped a column.
 const CONVERSIONS: [&str; 9] = [
@@ -74,8 +75,25 @@ pub struct Timing {
     pub days: Option<(Date, Date)>,
 }
 
+/// The `grain` of the dimension that is this time.
+pub fn declared_grain(table: &Table, time: &str) -> Option<Unit> {
+    let time = tidy(time);
+    table.dimensions.iter().filter(|it| dimension_sql(it) == time).find_map(|it| it.grain)
+}
+
 impl Source {
+    /// An owner who declares a finer grain knows better than a guess from the rows so far.
     pub fn timing(&self, time: &str) -> Result<Timing, Error> {
+        let mut timing = self.observed_timing(time)?;
+        let declared = declared_grain(&self.table, time);
+        let is_guess = !matches!(timing.prune_by, Some((_, Encoding::Month)));
+        timing.resolution.take_if(|resolution| {
+            *resolution != Resolution::Hour && is_guess && declared == Some(Unit::Day)
+        });
+        Ok(timing)
+    }
+
+    fn observed_timing(&self, time: &str) -> Result<Timing, Error> {
         let written = Timing { sql: tidy(time), ..Timing::default() };
         let Conversion { function, subject, zone } = Conversion::of(&written.sql);
         let Some(column) = self.facts.columns.iter().find(|it| name(&it.name) == subject) else {

@@ -154,7 +154,15 @@ impl Writer<'_> {
         )?;
         each(variants.iter().enumerate(), |(variant, moves)| {
             let (mut source, mut select) = (at.clone(), Select::of(names.keys.clone()));
-            for next in moves.iter() {
+            for (index, next) in moves.iter().enumerate() {
+                // MetricFlow takes a window only at the period's own times, and moves it afterwards.
+                if index > 0
+                    && matches!((next, &shift.spine.times), (Move::Window(_), Times::OfTable(_)))
+                {
+                    select
+                        .conditions
+                        .extend(self.clock_of(&source, step)?.within(shift.spine.span)?);
+                }
                 source = match *next {
                     Move::Back(count, unit) => add(unit, &source, -count),
                     Move::ToStartOf(unit) => self.floor(&source, step, unit)?,
@@ -168,10 +176,12 @@ impl Writer<'_> {
                     Move::Window(_) => source,
                 };
             }
-            // A longer bucket has the value that the window has at its end.
+            // A longer bucket has the value that `at_start_of` has at its start, or a window at its end.
             let bucket =
                 keys.iter().filter_map(Value::time_bucket).min().filter(|unit| *unit > step);
-            if let Some(unit) = bucket.filter(|_| matches!(moves.last(), Some(Move::Window(_)))) {
+            if let (Some(unit), Some(Move::ToStartOf(_))) = (bucket, moves.first()) {
+                select.conditions.push(format!("{at} = {}", self.floor(&at, step, unit)?));
+            } else if let (Some(unit), Some(Move::Window(_))) = (bucket, moves.last()) {
                 let ends = format!(
                     "{} != {}",
                     self.floor(&add(step, &at, 1), step, unit)?,
