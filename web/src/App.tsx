@@ -3,9 +3,9 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Evidence } from "./answer/Evidence";
 import { get } from "./api/http";
-import { loadSession, type Session, type Setup } from "./api/setup";
+import { loadSession, type Setup } from "./api/setup";
 import { watchSession } from "./api/signOut";
-import type { Catalogue } from "./api/types";
+import type { Catalogue, Session } from "./api/types";
 import { ask, Chat } from "./chat/Chat";
 import { Chats } from "./chat/chats";
 import { historyOf } from "./chat/history";

@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { key } from "./api/http";
-import { isOwner, mayAsk, type Session, type Setup } from "./api/setup";
+import { isOwner, mayAsk, type Setup } from "./api/setup";
 import { signOut } from "./api/signOut";
+import type { Session } from "./api/types";
 import type { Chats } from "./chat/chats";
 import type { Heading } from "./chat/history";
 import { Problem, useTask } from "./ui/async";

@@ -68,7 +68,7 @@ export function AnswerView({ answer, ask, linked }: Props) {
 }
 
 function chartsOf({ charts, receipts, figures }: Answer): object[] {
-  if (charts.length > 0) return charts.map((chart) => chart.spec);
+  if (charts.length > 0) return charts.flatMap((chart) => chart.spec ?? []);
   const cited = receipts.filter(({ id }) => figures.some((figure) => figure.receiptId === id));
   return cited.flatMap((receipt) => plotMetric(receipt) ?? []);
 }

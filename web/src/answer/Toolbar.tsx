@@ -138,7 +138,7 @@ function Replay({ report }: { report: ReplayReport }) {
   }
   return changed.map(({ before, after, changes }) => (
     <section class="card stack" role="status">
-      <h3>The result {before.id} has changed</h3>
+      <h3>The result {before?.id} has changed</h3>
       {changes.map((change) => (
         <p>{change}</p>
       ))}

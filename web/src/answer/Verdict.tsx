@@ -1,5 +1,7 @@
-import type { Answer, Verdict as Name } from "../api/types";
+import type { Answer, Verdict as AnyName } from "../api/types";
 import { Icon, type IconName } from "../ui/Icon";
+
+type Name = Exclude<AnyName, "VERDICT_UNSPECIFIED">;
 
 const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meaning: string]> = {
   VERDICT_GOVERNED: [
@@ -27,7 +29,8 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
 
 export function Verdict({ answer }: { answer: Answer }) {
   const stopped = answer.error?.code === "CANCELLED";
-  const [label, tone, icon, meaning] = VERDICTS[answer.verdict];
+  const name = answer.verdict === "VERDICT_UNSPECIFIED" ? "VERDICT_FAILED" : answer.verdict;
+  const [label, tone, icon, meaning] = VERDICTS[name];
   return (
     <header class="verdict">
       <span class={`badge ${stopped ? "" : tone}`}>

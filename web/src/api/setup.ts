@@ -1,21 +1,7 @@
 // What the page needs to know before it can show anything.
 
 import { get, key } from "./http";
-import type { Catalogue } from "./types";
-
-export interface Session {
-  user: string;
-  name: string;
-  role: string;
-  signInNeeded: boolean;
-  signInOffered: boolean;
-  serverHistory: boolean;
-}
-
-export interface Models {
-  models: { id: string; label: string }[];
-  defaultModel: string;
-}
+import type { Catalogue, Session } from "./types";
 
 export interface Setup {
   session: Session;
@@ -27,7 +13,8 @@ export async function loadSession(): Promise<Session> {
   const session = await get<Session>("session").catch(async () => {
     const known = await get("catalogue").then(Boolean, () => false);
     const offers = { signInOffered: false, serverHistory: false };
-    return { user: "local", name: "", role: "", signInNeeded: !known, ...offers };
+    const nobody = { user: "local", name: "", groups: [], role: "ROLE_UNSPECIFIED" as const };
+    return { ...nobody, signInNeeded: !known, ...offers };
   });
   if (session.signInNeeded) key.forget();
   return session;

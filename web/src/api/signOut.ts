@@ -2,7 +2,7 @@
 
 import { eraseHistory } from "../chat/history";
 import { get, key, SIGN_OUT, send } from "./http";
-import type { Session } from "./setup";
+import type { Session } from "./types";
 
 export async function signOut(session: Session) {
   if (session.signInOffered) await send("POST", "/auth/logout");

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { get } from "../api/http";
-import type { Models } from "../api/setup";
+import type { ModelList } from "../api/types";
 import { Problem, useLoad, useTask } from "../ui/async";
 import { HostPicker } from "../ui/HostPicker";
 import { Icon } from "../ui/Icon";
@@ -79,7 +79,7 @@ export function Composer({ busy, send, stop }: Props) {
 }
 
 function ModelPicker() {
-  const offered = useLoad("", () => get<Models>("models")).value;
+  const offered = useLoad("", () => get<ModelList>("models")).value;
   const chosen = useStore(model);
   if (!offered) return null;
   const { models, defaultModel } = offered;

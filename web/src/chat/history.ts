@@ -2,8 +2,14 @@
 
 import * as idb from "idb-keyval";
 import { get, Refusal, send } from "../api/http";
-import type { Session } from "../api/setup";
-import type { Answer, AskRequest, Progress } from "../api/types";
+import type {
+  Answer,
+  AskRequest,
+  ConversationTurn,
+  Progress,
+  Session,
+  Conversation as Stored,
+} from "../api/types";
 
 export interface Turn {
   request: AskRequest;
@@ -119,19 +125,7 @@ function inBrowser(user: string): History {
   };
 }
 
-interface Stored extends Heading {
-  turns: StoredTurn[];
-}
-
-interface StoredTurn {
-  answerId: string;
-  question: string;
-  answer?: Answer;
-  expired: boolean;
-  withheld: boolean;
-}
-
-function absence({ expired, withheld }: StoredTurn) {
+function absence({ expired, withheld }: ConversationTurn) {
   if (withheld) return "You no longer have the rights with which this answer was read.";
   return expired ? "This answer is older than the server keeps." : undefined;
 }

@@ -2,29 +2,11 @@
 
 import { get, post } from "../api/http";
 import { isAdmin, mayAsk, type Setup } from "../api/setup";
+import type { Drift as DriftItem, DriftReport } from "../api/types";
 import { Loaded, Problem, useLoad, useTask } from "../ui/async";
 import { Icon } from "../ui/Icon";
 import { count, moment, words } from "../ui/words";
 import { Empty, Page } from "./Page";
-
-interface Item {
-  kind: string;
-  domain: string;
-  owner: string;
-  table: string;
-  detail: string;
-  metrics: string[];
-  file: string;
-  openedAt: string;
-  closedAt: string;
-}
-
-interface Report {
-  drifts: Item[];
-  closed: Item[];
-  notChecked: string[];
-  scannedAt: string;
-}
 
 interface Finding {
   recorded_at: string;
@@ -35,7 +17,7 @@ interface Finding {
 }
 
 export function Drift({ setup }: { setup: Setup }) {
-  const loading = useLoad("", () => get<Report>("drift"));
+  const loading = useLoad("", () => get<DriftReport>("drift"));
   const task = useTask();
   const scanned = loading.value?.scannedAt;
   const scan = isAdmin(setup) && (
@@ -64,7 +46,7 @@ export function Drift({ setup }: { setup: Setup }) {
   );
 }
 
-function ReportView({ drifts, closed, notChecked, scannedAt }: Report) {
+function ReportView({ drifts, closed, notChecked, scannedAt }: DriftReport) {
   const none = scannedAt ? "The last scan found no drift." : "There has been no scan yet.";
   return (
     <>
@@ -82,8 +64,8 @@ function ReportView({ drifts, closed, notChecked, scannedAt }: Report) {
   );
 }
 
-function Items({ items }: { items: Item[] }) {
-  const facts = ({ domain, owner, metrics, file, openedAt }: Item) => [
+function Items({ items }: { items: DriftItem[] }) {
+  const facts = ({ domain, owner, metrics, file, openedAt }: DriftItem) => [
     domain,
     owner && `owner ${owner}`,
     metrics.length > 0 && `touches ${count(metrics.length, "metric")}`,

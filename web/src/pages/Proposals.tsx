@@ -2,36 +2,13 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { get, post } from "../api/http";
+import type { Gate, Proposal } from "../api/types";
 import { Loaded, type Loading, Problem, useLoad, useTask } from "../ui/async";
 import { DataTable } from "../ui/DataTable";
 import { Markdown } from "../ui/Markdown";
 import { Link } from "../ui/route";
 import { moment, words } from "../ui/words";
 import { Empty, Page } from "./Page";
-
-interface Proposal {
-  id: string;
-  domain: string;
-  title: string;
-  status: string;
-  body: string;
-  diff: string;
-  gate?: Gate;
-  metricChanges: { metric: string; before: string; after: string }[];
-  goldChanges: { question: string; before: string; after: string }[];
-  pullRequestUrl: string;
-  needsAdmin: boolean;
-  decidedBy: string;
-  reason: string;
-  problem: string;
-  createdAt: string;
-}
-
-interface Gate {
-  outcome: string;
-  notes: string[];
-  questions: { question: string; before: string; after: string; added: boolean }[];
-}
 
 const REFRESH_MS = 3000;
 const TONES: Record<string, string> = {

@@ -1,5 +1,6 @@
 import { key } from "../api/http";
-import { loadSession, type Session } from "../api/setup";
+import { loadSession } from "../api/setup";
+import type { Session } from "../api/types";
 import { Problem, useTask } from "../ui/async";
 import { Logo } from "../ui/Icon";
 
