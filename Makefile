@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: chaos demo demo-heal dist fixture hooks image lint released-protos test test-llama test-page test-quick test-real
+.PHONY: chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -52,6 +52,10 @@ test-llama:
 # SEED repeats a plan of faults. QUESTIONS is 1000 unless given.
 chaos:
 	SEED=$(SEED) QUESTIONS=$(QUESTIONS) $(CARGO) test --locked --workspace --test end_to_end -- --ignored --nocapture --test-threads 1 make_chaos
+
+# Rewrites the configuration reference's tables and the chart's rules for variables, from the settings structs.
+generate:
+	GENERATE=1 $(CARGO) test --locked --workspace --test end_to_end -- deploy::generated
 
 lint: web/node_modules
 	npm --prefix web run lint

@@ -155,10 +155,11 @@ async fn mcp_refuses_strangers_and_malformed_messages() {
         ("{".to_owned(), "2025-11-25", -32700),
         (json!([query]).to_string(), "2025-11-25", -32600),
         (query.to_string(), "2026-07-28", -32602),
-        (modern.to_string(), "2026-07-28", -32020),
-        (query.to_string(), "1999-01-01", -32022),
+        (modern.to_string().replace("query", "ask"), "2026-07-28", -32020),
+        (modern.to_string().replace("2026-07-28", "2999-01-01"), "2999-01-01", -32022),
     ] {
         let request = stack.client().request(Method::POST, "/mcp").body(body);
+        let request = request.header("mcp-method", "tools/call").header("mcp-name", "query");
         let reply = request.header("mcp-protocol-version", version).send().await.unwrap();
         assert_eq!(reply.status(), 400);
         assert_eq!(reply.json::<Value>().await.unwrap()["error"]["code"], expected);
@@ -194,11 +195,12 @@ async fn over_stdio_a_bad_line_or_a_refused_token_gets_an_error_and_the_next_lin
     let mut command = Command::new(PROGRAM);
     command.arg("mcp").env("PLUMBLINE_URL", &stack().await.url).env("PLUMBLINE_TOKEN", "nobody");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let lines = format!("{{\n\n{}\n{}\n", "x".repeat(3 << 20), tool_call("list_tables", json!({})));
+    let long = tool_call("query", json!({ "sql": "x".repeat(3 << 20) }));
+    let lines = format!("{{\n\n[]\n{long}\n{}", tool_call("list_tables", json!({})));
     child.stdin.take().unwrap().write_all(lines.as_bytes()).await.unwrap();
     let output = child.wait_with_output().await.unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
     let code = |line| serde_json::from_str::<Value>(line).unwrap()["error"]["code"].take();
-    assert_eq!(printed.lines().map(code).collect::<Vec<_>>(), [-32700, -32600, -32603]);
+    assert_eq!(printed.lines().map(code).collect::<Vec<_>>(), [-32600, -32600, -32603]);
     assert!(output.status.success() && printed.contains("Set PLUMBLINE_TOKEN"), "{printed}");
 }

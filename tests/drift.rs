@@ -222,7 +222,7 @@ async fn a_small_budget_gets_round_to_everything_and_an_outage_changes_nothing()
 async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
     let shop = Watched::start(&[]).await;
     let (bus, stop) = (shop.stack.bus(Identity::DriftDetector).await, CancellationToken::new());
-    let config = plumbline_drift_detector::Config::from_env().unwrap();
+    let config = plumbline_drift_detector::Settings::from_env().unwrap();
     let replica = Box::pin(plumbline_drift_detector::serve(config, bus.clone(), stop.clone()));
     let scans = async {
         shop.clickhouse.script("DROP TABLE shop.parcels").await;

@@ -31,9 +31,10 @@ async fn every_question_has_one_answer_through_a_round_of_every_fault() {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes minutes: run it with `make chaos`"]
 async fn make_chaos_with_every_fault() {
-    let seed = env::parsed("SEED", jiff::Timestamp::now().as_second().unsigned_abs()).unwrap();
-    let questions = env::positive("QUESTIONS", 1000).unwrap();
-    assert!(questions <= 100_000, "QUESTIONS may be at most 100000");
+    let now = jiff::Timestamp::now().as_second().unsigned_abs();
+    let seed = env::text("SEED").map_or(now, |it| it.parse().unwrap());
+    let questions = env::text("QUESTIONS").map_or(1000, |it| it.parse().unwrap());
+    assert!((1..=100_000).contains(&questions), "QUESTIONS must be from 1 to 100000");
     let deployment = survive(seed, questions).await;
     join_all(all_roles().into_iter().map(async |it| deployment.kill(&Part::Replica(it)).await))
         .await;

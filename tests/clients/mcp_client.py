@@ -91,6 +91,10 @@ async def read(client):
 
     sql = "SELECT toUInt64(9007199254740993), toDecimal128('0.100000000000000001', 18), NULL"
     assert (await call(client, "query", sql=sql))["rows"] == [["9007199254740993", "0.100000000000000001", None]]
+    long = await call(client, "query", sql="SELECT repeat('x', 100) FROM (SELECT arrayJoin(range(900)))")
+    assert long["truncated"] and len(long["rows"]) + long["rowsLeftOut"] == 900 and len(json.dumps(long)) < 25_000, long
+    one = (await call(client, "list_metrics", domain="sales", table="shop.orders"))["domains"][0]
+    assert [it["name"] for it in one["tables"]] == ["shop.orders"], one
     await refusal(client, "query", sql="DROP TABLE shop.orders")
     schema = await call(client, "get_table_schema", table="shop.orders")
     assert ["order_id"] == schema["rows"][0][:1], schema

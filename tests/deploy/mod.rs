@@ -4,13 +4,14 @@
 mod chart;
 mod commands;
 mod compose;
+mod generated;
 mod identities;
 mod kube;
 mod live;
 mod manifests;
 mod nats;
 mod node;
-#[allow(dead_code, reason = "only its rule for variables is compared")]
+#[allow(dead_code, reason = "only its variables and their rules are used")]
 #[path = "../../services/cli/src/up/environment.rs"]
 mod up;
 

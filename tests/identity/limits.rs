@@ -70,6 +70,7 @@ async fn a_setting_that_cannot_hold_stops_the_start() {
             "auto, clickhouse, postgres, memory or local",
         ),
         ("PLUMBLINE_OIDC_CLIENT_ID", "page", "PLUMBLINE_PUBLIC_URL"),
+        ("PLUMBLINE_CONCURRENCY", "0", r#"PLUMBLINE_CONCURRENCY is "0". Give a whole number"#),
         ("PLUMBLINE_MODEL_PRICES", "small=1", "PLUMBLINE_MODEL_PRICES"),
         ("PLUMBLINE_WRITER_DATABASE", "a.b", "PLUMBLINE_WRITER_DATABASE"),
     ] {

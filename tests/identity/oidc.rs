@@ -21,6 +21,7 @@ async fn a_providers_tokens_and_sign_in_give_a_user_groups_and_a_role() {
         ("PLUMBLINE_OIDC_CLIENT_SECRET", "client-secret"),
         ("PLUMBLINE_OIDC_ALLOWED_TENANTS", "ours"),
         ("PLUMBLINE_OIDC_SCOPES", "openid profile User.Read"),
+        ("PLUMBLINE_OIDC_MCP_SCOPES", "openid ask"),
         ("PLUMBLINE_OIDC_ADMIN_GROUPS", "platform"),
         ("PLUMBLINE_OIDC_OWNER_GROUPS", "sales-data"),
         ("PLUMBLINE_SESSION_SECRET", "session-secret-of-thirty-two-bytes"),
@@ -28,6 +29,7 @@ async fn a_providers_tokens_and_sign_in_give_a_user_groups_and_a_role() {
     ];
     let stack = shop().await.own_stack(&[&variables[..], &NO_MODEL].concat()).await;
     tokens_are_checked(&stack, &provider).await;
+    an_mcp_client_finds_the_provider_and_uses_its_token(&stack, &provider).await;
     a_sign_in_lasts_until_the_sign_out(&stack).await;
 
     *provider.key.lock().unwrap() = new_key();
@@ -44,6 +46,26 @@ async fn a_providers_tokens_and_sign_in_give_a_user_groups_and_a_role() {
         "{log}"
     );
     stack.stop().await;
+}
+
+async fn an_mcp_client_finds_the_provider_and_uses_its_token(stack: &Stack, provider: &Provider) {
+    let list = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" });
+    let refused = send(stack, "POST /mcp", &[], &list).await;
+    assert_eq!(refused.status(), 401);
+    let challenge = refused.headers()["www-authenticate"].to_str().unwrap();
+    let path = challenge.strip_prefix(&format!(r#"Bearer resource_metadata="{PUBLIC_URL}"#));
+    let route = format!("GET {}", path.unwrap().trim_end_matches('"'));
+    let metadata = json_of(send(stack, &route, &[], &Value::Null).await).await;
+    assert_eq!(metadata["resource"], format!("{PUBLIC_URL}/mcp"));
+    assert_eq!(metadata["authorization_servers"], json!([provider.issuer]));
+    assert_eq!(metadata["scopes_supported"], json!(["openid", "ask"]));
+
+    for (audience, status) in
+        [(&metadata["resource"], 200), (&json!("http://localhost:2/mcp"), 401)]
+    {
+        let token = provider.token(json!({ "aud": audience }));
+        assert_eq!(send_as(stack, &token, "POST /mcp", &list).await.status(), status);
+    }
 }
 
 async fn tokens_are_checked(stack: &Stack, provider: &Provider) {

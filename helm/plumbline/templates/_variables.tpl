@@ -3,7 +3,7 @@
 {{/* (list $ workload): sets its `env` and `secrets` to the shared ones that its role may have, under its own. */}}
 {{- define "plumbline.route" -}}
 {{- $ := first . }}{{ $w := last . -}}
-{{- $rules := ($.Files.Get "files/routes.yaml" | fromYaml).variables -}}
+{{- $rules := ($.Files.Get "files/variables.yaml" | fromYaml).variables -}}
 {{- $shared := dict "env" $.Values.env "secrets" (deepCopy ($.Values.secrets | default dict)) -}}
 {{- if $.Values.roles.slack.enabled -}}
   {{- range list "SLACK_APP_TOKEN" "SLACK_BOT_TOKEN" "PLUMBLINE_SLACK_TOKEN" -}}

@@ -48,15 +48,35 @@ pub use in_hand::{free_slot, free_slot_if_slow};
 pub use kept::conversation_id;
 pub use key::{Key, Kind, Step, is_question_id, question_id};
 pub use ledger::Written;
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::{Secret, settings};
 pub use recall::Recalled;
 pub use records::{Shelf, usage_cursor_id};
 pub use removal::FinishedWork;
-pub use setup::Retention;
+pub use setup::{Retention, StreamSettings};
 pub use space::{Fill, Fills, storage_full};
 pub use sweep::Keeper;
 use tokio::sync::broadcast;
 pub use worker::{Outcome, Queue, Service};
+
+settings! {
+    /// What every user of the bus reads.
+    pub struct Settings {
+        /// The NATS servers, comma-separated. A service connects as the user named after its role,
+        /// and a specialist as `specialist-DOMAIN`.
+        url: Option<String> = "PLUMBLINE_NATS_URL",
+        /// That user's password.
+        password: Option<Secret> = "PLUMBLINE_NATS_PASSWORD",
+        /// Requires TLS to NATS, and trusts the certificate authority in this file.
+        ca_file: Option<String> = "PLUMBLINE_NATS_CA_FILE",
+        /// The most entries of one queue that a replica works on at once.
+        concurrency: usize = "PLUMBLINE_CONCURRENCY" or "256",
+        /// How long a service may take to finish its work at shutdown. It then hands the work back.
+        drain: Duration = "PLUMBLINE_DRAIN_SECONDS" or "20",
+        /// The ClickHouse database of [the writer](#the-writer). Set the same name for every
+        /// service.
+        writer_database: String = "PLUMBLINE_WRITER_DATABASE" or "plumbline",
+    }
+}
 
 /// Where NATS is, and who connects.
 #[derive(Clone)]
@@ -73,20 +93,22 @@ pub struct Config {
 
 impl Config {
     pub fn from_env(identity: Identity) -> Result<Self> {
+        let Settings { url, password, ca_file, drain, .. } = Settings::from_env()?;
+        let url = url.context(
+            "PLUMBLINE_NATS_URL is not set. Give the NATS address, or use `plumbline up`",
+        )?;
         Ok(Self {
-            url: env::text("PLUMBLINE_NATS_URL").context(
-                "PLUMBLINE_NATS_URL is not set. Give the NATS address, or use `plumbline up`",
-            )?,
+            url,
             identity,
-            password: Secret::from_env("PLUMBLINE_NATS_PASSWORD")?,
-            ca_file: env::text("PLUMBLINE_NATS_CA_FILE"),
-            drain: env::seconds("PLUMBLINE_DRAIN_SECONDS", 20.0)?,
+            password,
+            ca_file,
+            drain,
             writer_database: Self::writer_database()?,
         })
     }
 
     pub fn writer_database() -> Result<String> {
-        let name = env::parsed("PLUMBLINE_WRITER_DATABASE", "plumbline".to_owned())?;
+        let name = Settings::from_env()?.writer_database;
         let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         anyhow::ensure!(

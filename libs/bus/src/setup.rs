@@ -13,7 +13,7 @@ use futures::TryStreamExt;
 use futures::future::try_join_all;
 use jiff::Timestamp;
 use plumbline_proto::{Partitioning, StorageLayout, check_format_label, format_label};
-use plumbline_runtime::env;
+use plumbline_runtime::settings;
 use prost::Message;
 
 use crate::backup::UNFINISHED;
@@ -30,6 +30,26 @@ const OLDEST_NATS: [i64; 3] = [2, 10, 27];
 const RECORD_VERSIONS: i64 = 4;
 const MOST_PARTITIONS: u32 = 64;
 const LEAST_RESERVE: u64 = 1 << 20;
+
+settings! {
+    /// What the commands that create the streams read.
+    pub struct StreamSettings {
+        /// [How long](stored-data.md#how-long-things-last) an answer is kept.
+        days: u16 = "PLUMBLINE_LEDGER_DAYS" or "30",
+        /// The most space that all answers take.
+        answer_bytes: i64 = "PLUMBLINE_LEDGER_BYTES" or "1073741824",
+        /// The [most space](../design/faults.md#disk) that each of the streams `RECORDS` and
+        /// `CONTEXT` takes.
+        record_bytes: i64 = "PLUMBLINE_RECORDS_BYTES" or "1073741824",
+        /// The most space that the questions in progress take.
+        work_bytes: i64 = "PLUMBLINE_WORK_BYTES" or "536870912",
+        /// The number of [streams](stored-data.md#partitions) over which work is spread, up to 64.
+        /// If it is unset, the number starts as that of the replicas, and then stays.
+        partitions: Option<u32> = "PLUMBLINE_WORK_PARTITIONS",
+        /// The number of copies of each stream.
+        replicas: usize = "PLUMBLINE_NATS_REPLICAS" or "1",
+    }
+}
 
 /// How much is kept, for how long, and in how many copies and partitions.
 pub struct Retention {
@@ -48,20 +68,18 @@ pub struct Retention {
 
 impl Retention {
     pub fn from_env() -> Result<Self> {
-        const PARTITIONS: &str = "PLUMBLINE_WORK_PARTITIONS";
-        let days: u16 = env::positive("PLUMBLINE_LEDGER_DAYS", 30)?;
-        let bytes = |name, default: i64| env::positive(name, default).map(i64::unsigned_abs);
-        let partitions = env::text(PARTITIONS).map(|_| env::positive(PARTITIONS, 1)).transpose()?;
+        let StreamSettings { days, answer_bytes, record_bytes, work_bytes, partitions, replicas } =
+            StreamSettings::from_env()?;
         ensure!(
             partitions.is_none_or(|count| count <= MOST_PARTITIONS),
-            "{PARTITIONS} may be at most {MOST_PARTITIONS}"
+            "PLUMBLINE_WORK_PARTITIONS may be at most {MOST_PARTITIONS}"
         );
         Ok(Self {
             age: Duration::from_secs(u64::from(days) * 24 * 60 * 60),
-            bytes: bytes("PLUMBLINE_LEDGER_BYTES", 1 << 30)?,
-            kept_bytes: bytes("PLUMBLINE_RECORDS_BYTES", 1 << 30)?,
-            work_bytes: bytes("PLUMBLINE_WORK_BYTES", 1 << 29)?,
-            replicas: env::positive("PLUMBLINE_NATS_REPLICAS", 1)?,
+            bytes: answer_bytes.unsigned_abs(),
+            kept_bytes: record_bytes.unsigned_abs(),
+            work_bytes: work_bytes.unsigned_abs(),
+            replicas,
             partitions,
         })
     }

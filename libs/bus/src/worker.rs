@@ -12,7 +12,7 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use plumbline_proto::RetryOutcome;
 use plumbline_runtime::telemetry::{Span, metrics};
-use plumbline_runtime::{CancellationToken, env, retry};
+use plumbline_runtime::{CancellationToken, retry};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{interval_at, sleep, timeout};
 use tokio_util::task::TaskTracker;
@@ -101,7 +101,7 @@ impl Bus {
         service: Arc<impl Service>,
         shutdown: &CancellationToken,
     ) -> Result<()> {
-        let slots = env::positive("PLUMBLINE_CONCURRENCY", 256)?;
+        let slots = crate::Settings::from_env()?.concurrency;
         let work = self.work(service.clone(), slots, shutdown).map(Ok);
         tokio::try_join!(work, self.serve_diagnostics(&*service, shutdown)).map(drop)
     }

@@ -13,14 +13,23 @@ use plumbline_proto::{
     Answer, AskRequest, Bundle, Error, InspectRequest, Pointers, PublishRequest, QueryRequest,
     Receipt,
 };
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::settings::Field;
+use plumbline_runtime::{Secret, settings};
 use reqwest::header::{ACCEPT, HeaderValue};
 pub use reqwest::{Method, RequestBuilder, Response};
 use reqwest::{StatusCode, Url, redirect};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const DEFAULT_URL: &str = "http://127.0.0.1:7480";
+settings! {
+    /// What the commands that call the gateway read.
+    pub struct Settings {
+        /// The gateway's address.
+        url: String = "PLUMBLINE_URL" or "http://127.0.0.1:7480",
+        /// The caller's key or token. If it is unset, `AGENT_API_TOKEN` is used.
+        token: Option<Secret> = "PLUMBLINE_TOKEN",
+    }
+}
 
 /// A gateway's address and a caller's token. Clones share their connections.
 ///
@@ -38,28 +47,26 @@ struct Refusal {
 }
 
 impl Client {
-    /// Reads `PLUMBLINE_URL`, and `PLUMBLINE_TOKEN` or else `AGENT_API_TOKEN`.
     pub fn from_env() -> Result<Self> {
-        Self::at(env::text("PLUMBLINE_URL").as_deref().unwrap_or(DEFAULT_URL))
+        Self::at(&Settings::from_env()?.url)
     }
 
     /// A client of the gateway at `url`, with the environment's token.
     pub fn at(url: &str) -> Result<Self> {
-        let secret = match Secret::from_env("PLUMBLINE_TOKEN")? {
-            None => Secret::from_env("AGENT_API_TOKEN")?,
+        let secret = match Settings::from_env()?.token {
+            None => Field::read("AGENT_API_TOKEN", "", &|name| std::env::var(name).ok())?,
             own => own,
         };
-        let token = secret.as_ref().map(Secret::reveal).transpose()?;
-        Self::new(url, token)
+        Self::new(url, Secret::read(&secret)?)
     }
 
     pub fn new(url: &str, token: Option<String>) -> Result<Self> {
         let is_plain = |url: &Url| {
             matches!(url.scheme(), "http" | "https") && url.password().or(url.query()).is_none()
         };
-        let url = Url::parse(url).ok().filter(is_plain).with_context(|| {
-            format!("PLUMBLINE_URL must be a plain http or https address, such as {DEFAULT_URL}")
-        })?;
+        let url = Url::parse(url).ok().filter(is_plain).context(
+            "PLUMBLINE_URL must be a plain http or https address, such as http://127.0.0.1:7480",
+        )?;
         let token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
         HeaderValue::from_str(token.as_deref().unwrap_or_default())
             .map_err(|_| anyhow!("the token holds a control character. Check PLUMBLINE_TOKEN"))?;

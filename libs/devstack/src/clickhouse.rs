@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use plumbline_runtime::env;
 
 use crate::{Process, Stop, fetch, write_private};
 
@@ -126,7 +125,7 @@ impl Server {
 }
 
 async fn library() -> Result<PathBuf> {
-    if let Some(path) = env::text("PLUMBLINE_LIBCHDB") {
+    if let Some(path) = crate::Settings::from_env()?.libchdb {
         return Ok(std::path::absolute(path)?);
     }
     let (platform, checksum) = match (OS, ARCH) {

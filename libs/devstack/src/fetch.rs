@@ -9,7 +9,6 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use indicatif::{ProgressBar, ProgressStyle};
-use plumbline_runtime::env;
 use ring::digest;
 use tokio::process::Command;
 
@@ -18,8 +17,8 @@ pub async fn cached(
     name: &str,
     fetch: impl AsyncFnOnce(&Path) -> Result<PathBuf>,
 ) -> Result<PathBuf> {
-    let folder = match env::text("PLUMBLINE_CACHE_DIR") {
-        Some(folder) => PathBuf::from(folder),
+    let folder = match crate::Settings::from_env()?.cache {
+        Some(folder) => folder,
         None => {
             dirs::cache_dir().context("no cache folder: set PLUMBLINE_CACHE_DIR")?.join("plumbline")
         }

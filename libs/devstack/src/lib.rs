@@ -25,6 +25,19 @@ fn exit_if_in_quick_tests() {
     }
 }
 
+plumbline_runtime::settings! {
+    /// Where the local servers' programs come from.
+    pub struct Settings {
+        /// Where fetched programs are kept. The default is `plumbline` in the user's cache folder.
+        cache: Option<std::path::PathBuf> = "PLUMBLINE_CACHE_DIR",
+        /// A mirror of NATS's releases on GitHub, from which to [fetch
+        /// NATS](../design/faults.md#nats).
+        nats_releases: Option<String> = "PLUMBLINE_NATS_RELEASES_URL",
+        /// A copy of libchdb to use instead of fetching one.
+        libchdb: Option<std::path::PathBuf> = "PLUMBLINE_LIBCHDB",
+    }
+}
+
 /// A loopback port that nothing is listening on, reserved for as long as this process runs.
 pub fn free_port() -> Result<u16> {
     Ok(ManuallyDrop::new(Port::reserve()?).address.port())

@@ -6,15 +6,34 @@ pub mod listener;
 pub mod resources;
 pub mod retry;
 mod secret;
+pub mod settings;
 pub mod telemetry;
 pub mod text;
 
+use std::net::SocketAddr;
 use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
+use reqwest::Url;
 pub use secret::Secret;
 use tokio::signal::unix::{SignalKind, signal};
 pub use tokio_util::sync::CancellationToken;
+
+settings! {
+    /// What every service reads.
+    pub struct Settings {
+        /// How many cores the service may use. If it keeps one busy, raise this or add replicas.
+        pub threads: usize = "PLUMBLINE_THREADS" or "1",
+        /// The level of the JSON logs, such as `debug`.
+        pub log: String = "PLUMBLINE_LOG" or "info,async_nats=warn",
+        /// The address of [`/metrics`, `/livez` and `/readyz`](slos.md). They need no key, so keep
+        /// the port private.
+        pub metrics_listen: Option<SocketAddr> = "PLUMBLINE_METRICS_LISTEN",
+        /// The OTLP/HTTP address to which [traces](slos.md#traces) are sent, such as
+        /// `http://collector:4318`.
+        pub collector: Option<Url> = "OTEL_EXPORTER_OTLP_ENDPOINT",
+    }
+}
 
 /// The commit that the program was built from. Its `main` sets this.
 pub static BUILD_COMMIT: OnceLock<&str> = OnceLock::new();

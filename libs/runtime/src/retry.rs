@@ -1,20 +1,18 @@
-//! Retry delays. This is the only module that names the `backoff` crate, which is unmaintained.
+//! Retry delays.
 
 use std::time::Duration;
 
-use backoff::ExponentialBackoffBuilder;
-use backoff::backoff::Backoff;
+use backon::{BackoffBuilder, ExponentialBuilder};
 
 /// Endless delays that double from about `first` up to about `longest`, with jitter.
 pub fn delays(first: Duration, longest: Duration) -> impl Iterator<Item = Duration> + Send {
-    let mut backoff = ExponentialBackoffBuilder::new()
-        .with_initial_interval(first)
-        .with_max_interval(longest)
-        .with_multiplier(2.0)
-        .with_randomization_factor(0.25)
-        .with_max_elapsed_time(None)
-        .build();
-    std::iter::from_fn(move || backoff.next_backoff())
+    // The jitter adds up to 100%, so two thirds of a delay gives that delay on average.
+    ExponentialBuilder::new()
+        .with_min_delay(first / 3 * 2)
+        .with_max_delay(longest / 3 * 2)
+        .with_jitter()
+        .without_max_times()
+        .build()
 }
 
 /// Calls `attempt` until it succeeds, or returns its last error once `patience` has run out.

@@ -5,8 +5,6 @@ use std::{fmt, fs};
 
 use anyhow::{Context, Result};
 
-use crate::env;
-
 /// A secret from the variable `NAME`, or from the file that `NAME_FILE` names.
 #[derive(Clone)]
 pub enum Secret {
@@ -16,19 +14,9 @@ pub enum Secret {
 }
 
 impl Secret {
-    /// The value of a secret that is read once, at the start.
-    pub fn read(name: &str) -> Result<Option<String>> {
-        Self::from_env(name)?.as_ref().map(Self::reveal).transpose()
-    }
-
-    /// `None` when neither variable is set. A file that can't be read is an error at once.
-    pub fn from_env(name: &str) -> Result<Option<Self>> {
-        let Some(path) = env::text(&format!("{name}_FILE")) else {
-            return Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).map(Self::Value));
-        };
-        let secret = Self::File(path.into());
-        secret.reveal().with_context(|| format!("{name}_FILE must name a readable file"))?;
-        Ok(Some(secret))
+    /// The value of an optional secret that is read once, at the start.
+    pub fn read(secret: &Option<Self>) -> Result<Option<String>> {
+        secret.as_ref().map(Self::reveal).transpose()
     }
 
     pub fn reveal(&self) -> Result<String> {

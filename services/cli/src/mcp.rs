@@ -1,5 +1,8 @@
-//! `plumbline mcp`: MCP's stdio transport. It passes each line to the gateway's `/mcp` and prints what
-//! comes back, so both transports have the same tools and rights.
+//! `plumbline mcp`: MCP's stdio transport. It passes each request to the gateway's `/mcp` and prints
+//! what comes back, so both transports have the same tools and rights.
+//!
+//! It uses `rmcp`'s transport without its service loop, which gives up on open calls a few seconds
+//! after the input ends. A script may close its end at once, and still wants its answers.
 
 use std::collections::HashMap;
 
@@ -7,87 +10,79 @@ use anyhow::{Context, Result, bail};
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
 use plumbline_client::{Client, Method, RequestBuilder};
+use rmcp::model::{ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{ErrorData, RoleServer};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader, Stdin};
-use tokio::task::{AbortHandle, JoinSet};
-
-use crate::terminal;
+use tokio::io::{AsyncReadExt, stdin, stdout};
+use tokio::sync::mpsc::{Sender, channel};
+use tokio::task::AbortHandle;
 
 /// The gateway takes no more.
-const MOST_LINE_BYTES: u64 = 1024 * 1024;
-const PARSE_ERROR: i32 = -32700;
-const INVALID_REQUEST: i32 = -32600;
-const INTERNAL_ERROR: i32 = -32603;
+const MOST_LINE_BYTES: usize = 1024 * 1024;
+
+type Replies = Sender<ServerJsonRpcMessage>;
 
 pub async fn run(client: Client) -> Result<()> {
-    let mut input = BufReader::new(tokio::io::stdin());
-    let (mut calls, mut open) = (JoinSet::new(), HashMap::<String, AbortHandle>::new());
-    while let Some(line) = next_line(&mut input).await? {
-        while calls.try_join_next().is_some() {}
-        open.retain(|_, call| !call.is_finished());
-        if line.trim_ascii().is_empty() {
-            continue;
-        }
-        match serde_json::from_slice::<Value>(&line) {
-            Err(_) => fail(&Value::Null, PARSE_ERROR, "The line is not JSON.")?,
-            // Hanging up is how the gateway learns of it.
-            Ok(message) if message["method"] == "notifications/cancelled" => {
-                let id = message["params"]["requestId"].to_string();
-                open.remove(&id).inspect(|call| call.abort());
-            }
-            Ok(message) => {
-                open.insert(message["id"].to_string(), calls.spawn(serve(client.clone(), message)));
-            }
+    // The last line may lack its line break.
+    let input = stdin().chain(&b"\n"[..]);
+    let mut stdio = AsyncRwTransport::<RoleServer, _, _>::new(input, stdout())
+        .with_max_line_length(MOST_LINE_BYTES);
+    let (sender, mut replies) = channel(16);
+    let mut open = HashMap::<RequestId, AbortHandle>::new();
+    loop {
+        tokio::select! {
+            Some(reply) = replies.recv() => stdio.send(reply).await?,
+            message = stdio.receive() => match message {
+                Some(JsonRpcMessage::Request(request)) => {
+                    let (id, message) = (request.id.clone(), json!(request));
+                    let call = serve(client.clone(), id.clone(), message, sender.clone());
+                    open.retain(|_, call| !call.is_finished());
+                    open.insert(id, tokio::spawn(call).abort_handle());
+                }
+                Some(JsonRpcMessage::Notification(it)) => {
+                    // Hanging up is how the gateway learns of it.
+                    if let ClientNotification::CancelledNotification(it) = it.notification {
+                        it.params.request_id.and_then(|id| open.remove(&id)).inspect(|it| it.abort());
+                    }
+                }
+                Some(_) => {}
+                None => break,
+            },
         }
     }
-    // A script may close its end at once, and still wants its replies.
-    while calls.join_next().await.is_some() {}
+    drop(sender);
+    while let Some(reply) = replies.recv().await {
+        stdio.send(reply).await?;
+    }
     Ok(())
 }
 
-/// A line that is too long is refused and comes back empty. It is never held whole.
-async fn next_line(input: &mut BufReader<Stdin>) -> Result<Option<Vec<u8>>> {
-    let mut is_too_long = false;
-    loop {
-        let mut line = Vec::new();
-        let length = (&mut *input).take(MOST_LINE_BYTES).read_until(b'\n', &mut line).await?;
-        if length as u64 == MOST_LINE_BYTES && !line.ends_with(b"\n") {
-            is_too_long = true;
-        } else if is_too_long {
-            fail(&Value::Null, INVALID_REQUEST, "A message may be at most 1 MiB.")?;
-            return Ok(Some(Vec::new()));
-        } else {
-            return Ok((length > 0).then_some(line));
-        }
+async fn serve(client: Client, id: RequestId, message: Value, replies: Replies) {
+    if let Err(error) = relay(&client, &message, &replies).await {
+        let error = ErrorData::internal_error(format!("{error:#}"), None);
+        replies.send(JsonRpcMessage::error(error, Some(id))).await.ok();
     }
 }
 
-async fn serve(client: Client, message: Value) -> Result<()> {
-    match (relay(&client, &message).await, message.get("id")) {
-        (Err(error), Some(id)) => fail(id, INTERNAL_ERROR, &format!("{error:#}")),
-        // A notification gets no reply, even if it is lost.
-        (outcome, _) => outcome,
-    }
-}
-
-async fn relay(client: &Client, message: &Value) -> Result<()> {
+async fn relay(client: &Client, message: &Value, replies: &Replies) -> Result<()> {
     let mut response = client.deliver(request(client, message)).await?;
     // With these two statuses the body is MCP's own error.
     if !matches!(response.status().as_u16(), 400 | 404) {
         response = client.checked(response).await?;
     }
-    if response.status() == 202 {
-        return Ok(());
-    }
     if response.headers().get("content-type").is_none_or(|kind| kind != "text/event-stream") {
-        let reply = response.json::<Value>().await.ok().filter(|it| it["jsonrpc"] == "2.0");
-        return send(&reply.context("PLUMBLINE_URL names no gateway that serves MCP.")?);
+        let reply = response.json().await.ok();
+        let reply = reply.context("PLUMBLINE_URL names no gateway that serves MCP.")?;
+        return Ok(replies.send(reply).await?);
     }
     let mut events = response.bytes_stream().eventsource();
     while let Some(event) = events.next().await {
-        let reply: Value = serde_json::from_str(&event?.data)?;
-        send(&reply)?;
-        if reply.get("id").is_some() {
+        let reply: ServerJsonRpcMessage = serde_json::from_str(&event?.data)?;
+        let is_last = !matches!(reply, JsonRpcMessage::Notification(_));
+        replies.send(reply).await?;
+        if is_last {
             return Ok(());
         }
     }
@@ -109,12 +104,4 @@ fn request(client: &Client, message: &Value) -> RequestBuilder {
         }
     }
     request.header("accept", "application/json, text/event-stream")
-}
-
-fn fail(id: &Value, code: i32, message: &str) -> Result<()> {
-    send(&json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } }))
-}
-
-fn send(message: &Value) -> Result<()> {
-    terminal::write_line(&message.to_string())
 }

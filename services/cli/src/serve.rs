@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use plumbline_bus::{Bus, Identity};
 use plumbline_runtime::telemetry::{Process, Telemetry};
-use plumbline_runtime::{CancellationToken, env, retry};
+use plumbline_runtime::{CancellationToken, Settings, retry};
 use tokio::runtime::{Builder, Runtime};
 
 /// NATS may be starting, or reloading its users, at the same moment.
@@ -36,7 +36,7 @@ enum Role {
 /// A service mostly waits. On one thread no message is passed between threads, and its memory doesn't
 /// grow with the host's cores.
 pub fn runtime() -> Result<Runtime> {
-    let runtime = match env::positive("PLUMBLINE_THREADS", 1)? {
+    let runtime = match Settings::from_env()?.threads {
         1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     };
@@ -47,7 +47,8 @@ pub async fn run(args: Args) -> Result<()> {
     let shutdown = plumbline_runtime::shutdown_on_signal()?;
     let role = args.role.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
     let domain = args.domain.clone().filter(|_| matches!(args.role, Role::Specialist));
-    let telemetry = Telemetry::start(Process { role, domain }, &shutdown).await?;
+    let telemetry =
+        Telemetry::start(Process { role, domain }, &Settings::from_env()?, &shutdown).await?;
     tokio::spawn(plumbline_runtime::resources::return_memory_forever());
     let outcome = serve(args, shutdown).await;
     telemetry.stop().await;
@@ -80,7 +81,7 @@ async fn serve(args: Args, shutdown: CancellationToken) -> Result<()> {
                 .await
         }
         Role::DriftDetector => {
-            let config = plumbline_drift_detector::Config::from_env()?;
+            let config = plumbline_drift_detector::Settings::from_env()?;
             let bus = connect(Identity::DriftDetector).await?;
             plumbline_drift_detector::serve(config, bus, shutdown).await
         }

@@ -28,40 +28,34 @@ use anyhow::Result;
 use plumbline_bus::{Bus, Diagnose, Entry, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_proto::ServiceStatus;
-use plumbline_runtime::{CancellationToken, env};
+use plumbline_runtime::{CancellationToken, settings};
 use tokio::sync::Mutex;
 
 use crate::catalogue::Catalogues;
 
-pub struct Config {
-    /// The time between full scans.
-    every: Duration,
-    /// The calls that one scan may make.
-    budget: usize,
-    /// The queries in a week that make a table worth describing.
-    busy: u32,
-}
-
-impl Config {
-    pub fn from_env() -> Result<Self> {
-        Ok(Self {
-            every: env::seconds("PLUMBLINE_DRIFT_SECONDS", 21_600.0)?,
-            budget: env::positive("PLUMBLINE_DRIFT_BUDGET", 500)?,
-            busy: env::positive("PLUMBLINE_DRIFT_BUSY_QUERIES", 20)?,
-        })
+settings! {
+    /// The drift-detector's variables.
+    pub struct Settings {
+        /// The time between full [scans](../how-to/drift.md#scans).
+        every: Duration = "PLUMBLINE_DRIFT_SECONDS" or "21600",
+        /// The most queries that one scan may run.
+        budget: usize = "PLUMBLINE_DRIFT_BUDGET" or "500",
+        /// A table that the context doesn't describe is reported if it gets this many queries in a
+        /// week.
+        busy: u32 = "PLUMBLINE_DRIFT_BUSY_QUERIES" or "20",
     }
 }
 
 struct Detector {
     bus: Bus,
     contexts: Contexts,
-    config: Config,
+    config: Settings,
     /// Held for the whole of a scan, so that a replica makes one at a time.
     catalogues: Mutex<Catalogues>,
 }
 
 /// Serves until `shutdown`.
-pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
+pub async fn serve(config: Settings, bus: Bus, shutdown: CancellationToken) -> Result<()> {
     let (contexts, catalogues) = (Contexts::new(&bus), Mutex::default());
     let detector = Arc::new(Detector { bus: bus.clone(), contexts, config, catalogues });
     let requests = bus.calls("scan").await?;

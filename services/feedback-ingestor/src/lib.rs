@@ -21,11 +21,20 @@ use jiff::Timestamp;
 use plumbline_bus::{Bus, Diagnose, Entry, Kind, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_proto::{Feedback, FeedbackRequest, ServiceStatus, Verdict};
-use plumbline_runtime::{CancellationToken, env};
+use plumbline_runtime::{CancellationToken, settings};
 
 use crate::answered::Answered;
 use crate::complaint::Complaint;
 use crate::prices::Prices;
+
+settings! {
+    /// The feedback-ingestor's variables.
+    pub struct Settings {
+        /// The [price of each model](../how-to/feedback.md), from which the cost of an answer is
+        /// worked out.
+        prices: Option<String> = "PLUMBLINE_MODEL_PRICES",
+    }
+}
 
 pub struct Config {
     prices: Prices,
@@ -33,7 +42,7 @@ pub struct Config {
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let prices = env::text("PLUMBLINE_MODEL_PRICES").unwrap_or_default();
+        let prices = Settings::from_env()?.prices.unwrap_or_default();
         Ok(Self { prices: prices.parse().context("PLUMBLINE_MODEL_PRICES")? })
     }
 }

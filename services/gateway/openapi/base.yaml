@@ -57,6 +57,14 @@ components:
         owner: *text
         starters: &texts {type: array, items: *text}
         tables: {type: array, items: {$ref: "#/components/schemas/CatalogueTable"}}
+    ProtectedResource:
+      type: object
+      properties:
+        resource: *text
+        resource_name: *text
+        authorization_servers: *texts
+        bearer_methods_supported: *texts
+        scopes_supported: *texts
     CatalogueTable:
       type: object
       properties:

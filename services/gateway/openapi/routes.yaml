@@ -54,6 +54,7 @@ GET /auth/login: {id: signIn, open: true, query: [next], empty: {303: To the ide
 GET /auth/callback: {id: finishSignIn, open: true, query: [code, state, error], empty: {303: To the page.}, does: Where the identity provider sends a browser back}
 POST /auth/logout: {id: signOut, open: true, empty: {303: To the page.}, does: Ends a browser's session}
 POST /mcp: {id: mcp, takes: JsonRpcMessage, gives: JsonRpcMessage, media: [text/event-stream], empty: {202: It was a notification.}, does: "The Model Context Protocol, over streamable HTTP"}
+GET /.well-known/oauth-protected-resource/mcp: {id: getMcpMetadata, open: true, gives: ProtectedResource, does: "Where an MCP client gets a token (RFC 9728), or 404 without an OIDC provider and a public URL"}
 GET /api/v1/openapi.json: {id: getOpenApi, open: true, media: [application/json], does: This document}
 GET /healthz: {id: health, open: true, media: [text/plain], does: Whether this replica is up and can store questions}
 GET /api/v1/saved: {id: listSaved, gives: SavedQuestionList, does: The saved questions}

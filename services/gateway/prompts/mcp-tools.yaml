@@ -41,6 +41,7 @@
     type: object
     properties:
       domain: {type: string, description: Leave out for all.}
+      table: {type: string, description: "Only this table, as db.table."}
 
 - name: query_metric
   description: >-

@@ -40,12 +40,12 @@ pub struct Auth {
 }
 
 impl Auth {
-    pub fn from_env() -> Result<Self> {
+    pub fn from_settings(settings: &crate::Settings) -> Result<Self> {
         let mut auth = Self::new(
-            Secret::read("AGENT_API_TOKEN")?.as_deref(),
-            Secret::read("PLUMBLINE_API_KEYS")?.as_deref(),
+            Secret::read(&settings.admin_token)?.as_deref(),
+            Secret::read(&settings.api_keys)?.as_deref(),
         )?;
-        if let Some(token) = Secret::read("PLUMBLINE_SURGEON_TOKEN")? {
+        if let Some(token) = Secret::read(&settings.surgeon_token)? {
             let added = auth.add(&token, admin(Caller::SURGEON));
             added.context("PLUMBLINE_SURGEON_TOKEN can't be used")?;
         }

@@ -1,11 +1,10 @@
-//! The gateway's settings.
+//! What the gateway makes of its settings, before it connects.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use plumbline_runtime::env;
+use anyhow::{Result, bail, ensure};
 use reqwest::Url;
 
 use crate::auth::Auth;
@@ -14,7 +13,7 @@ use crate::history::Store;
 use crate::limits::Limits;
 use crate::oidc::{Oidc, SignIn};
 use crate::space::Space;
-use crate::{saved, slack};
+use crate::{Settings, saved, slack};
 
 pub const DEFAULT_PORT: u16 = 7480;
 
@@ -38,37 +37,36 @@ pub struct Config {
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let listen =
-            env::parsed("PLUMBLINE_LISTEN", SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)))?;
-        let public_url = public_url()?;
-        let (auth, oidc) = (Auth::from_env()?, Oidc::from_env(public_url.as_ref())?);
+        let settings = &Settings::from_env()?;
+        let (listen, deadline, public_url) =
+            (settings.listen, settings.deadline, settings.public_url.clone());
+        ensure!(
+            public_url.as_ref().is_none_or(|url| url.path() == "/"),
+            "PLUMBLINE_PUBLIC_URL must be an address with no path, such as https://ask.example.com"
+        );
+        let (auth, oidc) =
+            (Auth::from_settings(settings)?, Oidc::new(&settings.oidc, public_url.as_ref())?);
         let is_open = auth.is_open() && oidc.is_none();
-        check_access(listen, is_open)?;
+        check_access(settings, is_open)?;
         // With no authentication, everyone would have the same history.
-        let history = Store::from_env()?.filter(|_| !is_open);
-        let deadline = env::seconds("PLUMBLINE_DEADLINE_SECONDS", 180.0)?;
+        let history = Store::from_settings(settings)?.filter(|_| !is_open);
         ensure!(
             deadline.as_secs() <= 86_400,
             "PLUMBLINE_DEADLINE_SECONDS is over a day. Give 86400 or less."
         );
-        let limits = Limits::from_env()?;
-        let backlog = Backlog::new(
-            env::positive("PLUMBLINE_MAX_WAITING_QUESTIONS", 2000)?,
-            env::positive("PLUMBLINE_MAX_WAITING_QUERIES", 1000)?,
-        );
-        let (slack, saved) = (slack::Channels::from_env()?, saved::Settings::from_env()?);
+        let backlog = Backlog::new(settings.max_waiting_questions, settings.max_waiting_queries);
         Ok(Self {
             listen,
-            connections: connection_limits()?,
+            connections: connection_limits(settings)?,
             public_url,
             auth,
             oidc,
-            limits,
+            limits: Limits::from_settings(settings),
             backlog: Arc::new(backlog),
-            space: Arc::new(Space::from_env()?),
+            space: Arc::new(Space::from_settings(settings)),
             history,
-            slack,
-            saved,
+            slack: slack::Channels::from_settings(settings)?,
+            saved: saved::Settings::from_settings(settings)?,
             deadline,
         })
     }
@@ -96,36 +94,26 @@ impl Config {
     }
 }
 
-fn connection_limits() -> Result<plumbline_runtime::listener::Limits> {
+fn connection_limits(settings: &Settings) -> Result<plumbline_runtime::listener::Limits> {
     let usual = plumbline_runtime::listener::Limits::default();
-    let idle = env::seconds("PLUMBLINE_IDLE_SECONDS", usual.idle.as_secs_f64())?;
+    let (idle, connections) = (settings.idle, settings.max_connections);
     ensure!(idle.as_secs() <= 86_400, "PLUMBLINE_IDLE_SECONDS is over a day. Give 86400 or less.");
-    let connections = env::positive("PLUMBLINE_MAX_CONNECTIONS", usual.connections)?;
     Ok(plumbline_runtime::listener::Limits { connections, idle, request: usual.request.min(idle) })
 }
 
-fn public_url() -> Result<Option<Url>> {
-    let Some(text) = env::text("PLUMBLINE_PUBLIC_URL") else { return Ok(None) };
-    let is_site = |url: &Url| matches!(url.scheme(), "http" | "https") && url.path() == "/";
-    let url = Url::parse(&text).ok().filter(is_site).map(Some);
-    url.context(
-        "PLUMBLINE_PUBLIC_URL must be an address with no path, such as https://ask.example.com",
-    )
-}
-
-fn check_access(listen: SocketAddr, is_open: bool) -> Result<()> {
+fn check_access(settings: &Settings, is_open: bool) -> Result<()> {
     const MEND: &str = "Set AGENT_API_TOKEN, PLUMBLINE_API_KEYS or PLUMBLINE_OIDC_ISSUER";
-    match env::text("CHM_FEATURE_AGENT_ACCESS").as_deref() {
-        None | Some("public") => {}
-        Some("authenticated") => ensure!(
+    match settings.access.as_str() {
+        "public" => {}
+        "authenticated" => ensure!(
             !is_open,
             "CHM_FEATURE_AGENT_ACCESS is authenticated, but nobody could authenticate. {MEND}."
         ),
-        Some(other) => {
+        other => {
             bail!("CHM_FEATURE_AGENT_ACCESS is {other:?}. Give public or authenticated.")
         }
     }
-    let allowed = env::parsed("PLUMBLINE_ALLOW_UNAUTHENTICATED", false)?;
+    let (listen, allowed) = (settings.listen, settings.allow_unauthenticated);
     ensure!(
         listen.ip().is_loopback() || !is_open || allowed,
         "PLUMBLINE_LISTEN is {listen}, beyond loopback, and anyone who reaches it would be an admin. \

@@ -59,7 +59,7 @@ pub fn api() -> Router<Arc<Gateway>> {
         .merge(session::routes())
         .merge(conversations::routes())
         .merge(agent::routes())
-        .route("/mcp", post(mcp::post))
+        .merge(mcp::routes())
         .route("/api/v1/openapi.json", get(async || Json(&*openapi::DOCUMENT)))
         .route("/api/v1/answers/{id}", get(answer))
         .route("/api/v1/answers/{id}/events", get(events))

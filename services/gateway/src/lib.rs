@@ -32,6 +32,7 @@ mod quarantine;
 mod recall;
 mod replay;
 mod saved;
+mod settings;
 mod share;
 mod sites;
 mod slack;
@@ -49,6 +50,7 @@ use plumbline_catalog::Contexts;
 pub use plumbline_page::PATH as PAGE_PATH;
 use plumbline_proto::ServiceStatus;
 use plumbline_runtime::CancellationToken;
+pub use settings::Settings;
 use tokio::net::TcpListener;
 
 struct Gateway {

@@ -5,7 +5,6 @@ use futures::future::try_join_all;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Shelf, question_id};
 use plumbline_proto::{Allowance, Answer, Caller, Code};
-use plumbline_runtime::env;
 use tokio::sync::Mutex;
 
 use crate::Gateway;
@@ -30,12 +29,12 @@ pub struct Limits {
 type Look = (String, Option<u64>);
 
 impl Limits {
-    pub fn from_env() -> Result<Self> {
-        Ok(Self {
-            per_minute: env::parsed("PLUMBLINE_RATE_PER_MINUTE", 0)?,
-            daily_tokens: env::parsed("PLUMBLINE_DAILY_TOKENS", 0)?,
+    pub fn from_settings(settings: &crate::Settings) -> Self {
+        Self {
+            per_minute: settings.rate_per_minute.0,
+            daily_tokens: settings.daily_tokens.0,
             turns: Default::default(),
-        })
+        }
     }
 
     /// Counts a request at the Unix time `now`, or refuses it.

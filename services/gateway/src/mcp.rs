@@ -1,100 +1,83 @@
-//! The Model Context Protocol: its methods, for a server that has only tools and keeps no state.
+//! The Model Context Protocol, as a server that has only tools and keeps no state.
 
 mod ask;
-mod request;
+mod shorten;
 mod tools;
 
-use axum::http::StatusCode;
-use futures::stream::BoxStream;
+use std::sync::Arc;
+
 use plumbline_proto::Caller;
-pub use request::Request;
-use request::{HANDSHAKE_VERSIONS, INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND};
-use serde_json::{Value, json};
+use plumbline_runtime::telemetry::Span;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::json;
 
 use crate::Gateway;
 use crate::error::ApiError;
 
-const INSTRUCTIONS: &str = include_str!("../prompts/mcp-instructions.md");
-
-pub enum Reply {
-    One(StatusCode, Value),
-    /// Notifications of progress, and then the response.
-    Stream(BoxStream<'static, Value>),
+/// Serves one HTTP request.
+#[derive(Clone)]
+pub struct Server {
+    pub gateway: Arc<Gateway>,
+    pub caller: Caller,
+    /// The request's span. `rmcp` calls the server from a task of its own, which has none.
+    pub span: Span,
+    /// Whether the client accepts an event stream, which progress needs.
+    pub may_stream: bool,
 }
 
-impl Gateway {
-    pub async fn mcp(&self, caller: Caller, request: Request) -> Reply {
-        let outcome = match (request.method.as_str(), request.is_modern) {
-            ("initialize", false) => Ok(request.result(initialized(&request))),
-            ("ping", false) => Ok(request.result(json!({}))),
-            ("server/discover", true) => Ok(request.listing(json!({
-                "supportedVersions": request::versions(),
-                "capabilities": { "tools": {} },
-                "instructions": INSTRUCTIONS,
-            }))),
-            ("tools/list", _) => {
-                self.mcp_tools(&caller).await.map(|it| request.listing(json!({ "tools": it })))
-            }
-            ("tools/call", _) => return self.call(caller, request).await,
-            (method, is_modern) => {
-                let status = if is_modern { StatusCode::NOT_FOUND } else { StatusCode::OK };
-                let message = format!("There is no method {method:.60}.");
-                return Reply::One(status, request.error(METHOD_NOT_FOUND, &message));
-            }
-        };
-        let failed = |error: ApiError| {
-            error.note();
-            request.error(INTERNAL_ERROR, &error.error.to_string())
-        };
-        Reply::One(StatusCode::OK, outcome.unwrap_or_else(failed))
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("plumbline", env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("../prompts/mcp-instructions.md"))
     }
 
-    async fn call(&self, caller: Caller, request: Request) -> Reply {
-        let one = |message| Reply::One(StatusCode::OK, message);
-        let arguments = match &request.params["arguments"] {
-            Value::Null => Some(Default::default()),
-            given => given.as_object().cloned(),
-        };
-        let (Some(name), Some(arguments)) = (request.params["name"].as_str(), arguments) else {
-            return one(request.error(INVALID_PARAMS, "Give a name, and arguments as an object."));
-        };
-        let outcome = match name {
-            "ask" => match self.mcp_ask(caller, &request, arguments).await {
-                Ok(reply) => return reply,
-                Err(error) => Err(error),
-            },
-            _ => self.mcp_tool(caller, name, arguments).await,
-        };
-        one(match outcome {
-            Ok(Some(value)) => request.result(tool_result([value.to_string()], value, false)),
-            Ok(None) => request.error(INVALID_PARAMS, &format!("You have no tool {name:.64}.")),
-            Err(error) => request.result(refusal(&error)),
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.span.run(self.gateway.mcp_tools(&self.caller)).await;
+        tools.map(ListToolsResult::with_all_items).map_err(|error| {
+            self.span.enter(|| error.note());
+            ErrorData::internal_error(error.error.to_string(), None)
         })
     }
-}
 
-fn server() -> Value {
-    json!({ "name": "plumbline", "version": env!("CARGO_PKG_VERSION") })
-}
-
-fn initialized(request: &Request) -> Value {
-    let wanted = HANDSHAKE_VERSIONS.iter().find(|it| request.params["protocolVersion"] == **it);
-    json!({
-        "protocolVersion": wanted.unwrap_or(&HANDSHAKE_VERSIONS[0]),
-        "capabilities": { "tools": {} },
-        "serverInfo": server(),
-        "instructions": INSTRUCTIONS,
-    })
-}
-
-fn tool_result(texts: impl IntoIterator<Item = String>, value: Value, is_error: bool) -> Value {
-    let content: Value =
-        texts.into_iter().map(|it| json!({ "type": "text", "text": it })).collect();
-    json!({ "content": content, "structuredContent": value, "isError": is_error })
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
+        let call = self.span.run(async {
+            if name == "ask" {
+                return self.ask(arguments, &context).await.map(Some);
+            }
+            let value = self.gateway.mcp_tool(self.caller.clone(), name, arguments).await?;
+            Ok(value.map(shorten::to_fit).map(CallToolResult::structured))
+        });
+        // Dropping the call stops its question or its query.
+        match context.ct.run_until_cancelled(call).await {
+            Some(Ok(Some(result))) => Ok(result.into()),
+            Some(Err(error)) => Ok(self.span.enter(|| refusal(&error)).into()),
+            Some(Ok(None)) => {
+                Err(ErrorData::invalid_params(format!("You have no tool {name:.64}."), None))
+            }
+            None => Err(ErrorData::internal_error("The client has gone.", None)),
+        }
+    }
 }
 
 /// A refusal is a result, not an error of the protocol, so that the client's model reads it.
-fn refusal(error: &ApiError) -> Value {
+fn refusal(error: &ApiError) -> CallToolResult {
     error.note();
-    tool_result([error.error.to_string()], json!({ "error": error.error }), true)
+    let mut result = CallToolResult::structured_error(json!({ "error": error.error }));
+    result.content = vec![ContentBlock::text(error.error.to_string())];
+    result
 }

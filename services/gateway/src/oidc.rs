@@ -10,7 +10,6 @@ mod token;
 
 use anyhow::{Context, Result, ensure};
 use plumbline_proto::Code;
-use plumbline_runtime::env;
 use reqwest::Url;
 
 use self::admission::Admission;
@@ -20,6 +19,7 @@ use self::provider::Provider;
 pub use self::sign_in::{ATTEMPT_TIME, SignIn, SignedIn};
 use self::token::{Algorithms, Expected};
 use crate::error::ApiError;
+use crate::settings::OidcSettings;
 
 pub struct Oidc {
     provider: Provider,
@@ -29,14 +29,22 @@ pub struct Oidc {
     mapping: Mapping,
     admission: Admission,
     pub sign_in: Option<SignIn>,
+    /// `None` without a public URL.
+    pub mcp_resource: Option<McpResource>,
+}
+
+/// The MCP endpoint, as OAuth discovery describes it.
+pub struct McpResource {
+    pub url: Url,
+    pub scopes: Vec<String>,
 }
 
 impl Oidc {
-    pub fn from_env(public_url: Option<&Url>) -> Result<Option<Self>> {
-        let admission = Admission::from_env();
-        let sign_in = SignIn::from_env(public_url, &admission)?;
-        let mut audiences = env::list("PLUMBLINE_OIDC_AUDIENCE");
-        let Some(issuer) = env::text("PLUMBLINE_OIDC_ISSUER") else {
+    pub fn new(settings: &OidcSettings, public_url: Option<&Url>) -> Result<Option<Self>> {
+        let admission = Admission::from_settings(settings);
+        let sign_in = SignIn::new(settings, public_url, &admission)?;
+        let mut audiences = settings.audiences.clone();
+        let Some(issuer) = settings.issuer.clone() else {
             ensure!(
                 sign_in.is_none() && audiences.is_empty() && admission.is_empty(),
                 "PLUMBLINE_OIDC_ISSUER is not set. Give the provider's issuer URL."
@@ -49,10 +57,25 @@ impl Oidc {
                 "PLUMBLINE_OIDC_ISSUER needs PLUMBLINE_OIDC_AUDIENCE or PLUMBLINE_OIDC_CLIENT_ID",
             )?);
         }
+        let scopes = settings.mcp_scopes.iter().flat_map(|it| it.split_whitespace());
+        let scopes = scopes.map(str::to_owned).collect();
+        let url = public_url.map(|url| url.join("/mcp")).transpose()?;
+        let mcp_resource = url.map(|url| McpResource { url, scopes });
+        // An MCP client asks the provider for a token that is made out to this address (RFC 8707).
+        audiences.extend(mcp_resource.as_ref().map(|it| it.url.to_string()));
         let provider = Provider::new(issuer)?;
         admission.check_enough_for(&provider.issuer)?;
-        let (algorithms, mapping) = (Algorithms::from_env()?, Mapping::from_env());
-        Ok(Some(Self { provider, audiences, algorithms, mapping, admission, sign_in }))
+        let (algorithms, mapping) =
+            (Algorithms::from_settings(settings)?, Mapping::from_settings(settings));
+        Ok(Some(Self {
+            provider,
+            audiences,
+            algorithms,
+            mapping,
+            admission,
+            sign_in,
+            mcp_resource,
+        }))
     }
 
     pub fn issuer(&self) -> &str {

@@ -29,10 +29,10 @@ struct Listed {
 }
 
 impl Channels {
-    pub fn from_env() -> Result<Self> {
+    pub fn from_settings(settings: &crate::Settings) -> Result<Self> {
         Self::new(
-            Secret::read("PLUMBLINE_SLACK_TOKEN")?.as_deref(),
-            Secret::read(VARIABLE)?.as_deref(),
+            Secret::read(&settings.slack_token)?.as_deref(),
+            Secret::read(&settings.slack_channels)?.as_deref(),
         )
     }
 

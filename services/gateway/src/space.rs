@@ -8,7 +8,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 use plumbline_bus::{Entry, Fill, Fills, storage_full};
 use plumbline_proto::{Code, SourceStatus, SpaceTally};
-use plumbline_runtime::env;
 
 use crate::backlog::overloaded;
 use crate::error::ApiError;
@@ -58,10 +57,8 @@ impl State {
 }
 
 impl Space {
-    pub fn from_env() -> Result<Self> {
-        const NAME: &str = "PLUMBLINE_CALLER_BYTES";
-        let caller_bytes = env::text(NAME).map(|_| env::positive(NAME, 1)).transpose()?;
-        Ok(Self { caller_bytes, state: Mutex::default() })
+    pub fn from_settings(settings: &crate::Settings) -> Self {
+        Self { caller_bytes: settings.caller_bytes, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -23,10 +23,28 @@ use plumbline_proto::{
     Caller, Code, Error, SavedPost, ServiceStatus, SlackEvent, SlackOutcome, SourceStatus,
 };
 use plumbline_runtime::telemetry::Span;
-use plumbline_runtime::{CancellationToken, Secret, env};
+use plumbline_runtime::{CancellationToken, Secret, settings};
 use tokio::sync::watch;
 use workspace::Refusal;
 pub use workspace::{Workspace, is_wanted};
+
+settings! {
+    /// The Slack service's variables.
+    pub struct Settings {
+        /// The [Slack app's](../how-to/slack.md) token, which begins `xapp-`. If either token is
+        /// set, `plumbline up` starts this service.
+        app_token: Option<Secret> = "SLACK_APP_TOKEN",
+        /// The bot's token, which begins `xoxb-`.
+        bot_token: Option<Secret> = "SLACK_BOT_TOKEN",
+        /// The address of Slack's API.
+        api: reqwest::Url = "SLACK_API_BASE" or "https://slack.com/api",
+        /// The gateway's address.
+        gateway: Option<String> = "PLUMBLINE_URL",
+        /// A random string with which it authenticates to the gateway. `plumbline up` generates
+        /// one.
+        token: Option<Secret> = "PLUMBLINE_SLACK_TOKEN",
+    }
+}
 
 pub struct Config {
     workspace: Workspace,
@@ -36,10 +54,11 @@ pub struct Config {
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let workspace = Workspace::from_env()?;
-        let url = env::text("PLUMBLINE_URL");
-        let url = url.context("PLUMBLINE_URL is not set. Give the gateway's address")?;
-        let token = Secret::from_env("PLUMBLINE_SLACK_TOKEN")?.context(
+        let settings = Settings::from_env()?;
+        let workspace = Workspace::new(&settings)?;
+        let url =
+            settings.gateway.context("PLUMBLINE_URL is not set. Give the gateway's address")?;
+        let token = settings.token.context(
             "PLUMBLINE_SLACK_TOKEN is not set. Give this service and the gateway one random string",
         )?;
         Ok(Self { workspace, gateway: Client::new(&url, None)?, token })

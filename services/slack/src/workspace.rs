@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use plumbline_proto::SlackEvent;
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::Secret;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{StatusCode, Url, redirect};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
+use crate::Settings;
 use crate::blocks::Message;
 
-const TOKENS: [(&str, &str); 2] = [("SLACK_APP_TOKEN", "xapp-"), ("SLACK_BOT_TOKEN", "xoxb-")];
 const PATIENCE: Duration = Duration::from_secs(20);
 const UPLOAD_PATIENCE: Duration = Duration::from_secs(300);
 const MOST_WAITS: usize = 5;
@@ -23,7 +23,7 @@ const PASSING: [&str; 5] =
 
 /// Whether either of Slack's tokens is set.
 pub fn is_wanted() -> bool {
-    TOKENS.iter().any(|(name, _)| env::text(name).or(env::text(&format!("{name}_FILE"))).is_some())
+    Settings::from_env().is_ok_and(|it| it.app_token.or(it.bot_token).is_some())
 }
 
 /// What Slack would refuse again.
@@ -47,9 +47,12 @@ pub fn text(value: &Value) -> &str {
 }
 
 impl Workspace {
-    pub fn from_env() -> Result<Self> {
-        let [app_token, bot_token] = TOKENS.map(|(name, prefix)| {
-            let token = Secret::from_env(name)?;
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let tokens = [
+            ("SLACK_APP_TOKEN", "xapp-", settings.app_token.clone()),
+            ("SLACK_BOT_TOKEN", "xoxb-", settings.bot_token.clone()),
+        ];
+        let [app_token, bot_token] = tokens.map(|(name, prefix, token)| {
             let token =
                 token.with_context(|| format!("{name} is not set. Slack needs both tokens"))?;
             ensure!(
@@ -58,12 +61,7 @@ impl Workspace {
             );
             Ok(token)
         });
-        let base =
-            env::text("SLACK_API_BASE").unwrap_or_else(|| "https://slack.com/api".to_owned());
-        let base = Url::parse(&format!("{}/", base.trim_end_matches('/'))).ok();
-        let base = base.filter(|url| matches!(url.scheme(), "http" | "https"));
-        let base =
-            base.context("SLACK_API_BASE must be an address such as https://slack.com/api")?;
+        let base = Url::parse(&format!("{}/", settings.api.as_str().trim_end_matches('/')))?;
         // A WebSocket is an upgrade of HTTP/1.1.
         let mut http =
             plumbline_runtime::http_client().http1_only().redirect(redirect::Policy::none());

@@ -5,7 +5,20 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use plumbline_llm::{Client, Role};
-use plumbline_runtime::env;
+use plumbline_runtime::settings;
+
+settings! {
+    /// A specialist's variables, apart from those of its model.
+    pub struct Settings {
+        /// The most model calls for one question, revisions included.
+        rounds: u32 = "PLUMBLINE_MAX_ROUNDS" or "12",
+        /// The most tokens over those calls.
+        tokens: u32 = "PLUMBLINE_MAX_TOKENS" or "200000",
+        /// Lets the model propose [actions](ops.md), such as killing a query. Set it for the
+        /// sql-executor too.
+        control: bool = "AGENT_ENABLE_CONTROL_TOOLS" or "false",
+    }
+}
 
 pub struct Config {
     pub(crate) bounds: Bounds,
@@ -25,15 +38,8 @@ pub struct Bounds {
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let bounds = Bounds {
-            rounds: env::positive("PLUMBLINE_MAX_ROUNDS", 12)?,
-            tokens: env::positive("PLUMBLINE_MAX_TOKENS", 200_000)?,
-        };
-        let config = Self {
-            bounds,
-            control: env::parsed("AGENT_ENABLE_CONTROL_TOOLS", false)?,
-            models: Mutex::default(),
-        };
+        let Settings { rounds, tokens, control } = Settings::from_env()?;
+        let config = Self { bounds: Bounds { rounds, tokens }, control, models: Mutex::default() };
         config.model(None, "")?;
         Ok(config)
     }

@@ -19,7 +19,7 @@ mod tools;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-pub use config::Config;
+pub use config::{Config, Settings};
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_llm::Client;

@@ -23,7 +23,7 @@ use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_ops::Ops;
 use plumbline_proto::{Column, Coverage, Fence, Receipt, ServiceStatus, SourceRequest, TableFacts};
-use plumbline_runtime::{CancellationToken, env};
+use plumbline_runtime::{CancellationToken, settings};
 use plumbline_sources::Sources;
 use plumbline_warehouse::{Guarded, Warehouse};
 use tokio::time::Instant;
@@ -37,23 +37,39 @@ const REFRESH_CHECK: Duration = Duration::from_secs(5);
 /// Most queries are over by then, and need no watch for a cancellation.
 const WATCH_AFTER: Duration = Duration::from_millis(100);
 
+settings! {
+    /// The sql-executor's variables.
+    pub struct Settings {
+        warehouse: plumbline_warehouse::Settings,
+        /// How long an export may take.
+        export_time: Duration = "PLUMBLINE_EXPORT_SECONDS" or "600",
+        /// How long it may take to gather one table's [facts](table-facts.md).
+        facts_time: Duration = "PLUMBLINE_FACTS_SECONDS" or "20",
+        /// The ClickHouse role of [the ops domain](ops.md), if the context gives it none.
+        ops_role: Option<String> = "PLUMBLINE_OPS_ROLE",
+        /// Lets it run confirmed actions, such as killing a query. Set it for the ops specialist
+        /// too.
+        control: bool = "AGENT_ENABLE_CONTROL_TOOLS" or "false",
+        sources: plumbline_sources::Settings,
+    }
+}
+
 pub struct Config {
     warehouse: Warehouse,
     sources: Sources,
-    ops: plumbline_ops::Config,
+    ops_role: Option<String>,
+    control: bool,
     export_time: Duration,
     facts_time: Duration,
 }
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        Ok(Self {
-            warehouse: Warehouse::new(plumbline_warehouse::Config::from_env()?),
-            sources: Sources::new(plumbline_sources::Config::from_env()?)?,
-            ops: plumbline_ops::Config::from_env()?,
-            export_time: env::seconds("PLUMBLINE_EXPORT_SECONDS", 600.0)?,
-            facts_time: env::seconds("PLUMBLINE_FACTS_SECONDS", 20.0)?,
-        })
+        let Settings { warehouse, sources, ops_role, control, export_time, facts_time } =
+            Settings::from_env()?;
+        let warehouse = Warehouse::new(plumbline_warehouse::Config::new(warehouse)?);
+        let sources = Sources::new(plumbline_sources::Config::new(sources)?)?;
+        Ok(Self { warehouse, sources, ops_role, control, export_time, facts_time })
     }
 }
 
@@ -76,7 +92,7 @@ struct Executor {
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
-    let Config { warehouse, sources, ops, export_time, facts_time } = config;
+    let Config { warehouse, sources, ops_role, control, export_time, facts_time } = config;
     let executor = Arc::new(Executor {
         bus: bus.clone(),
         contexts: Contexts::new(&bus),
@@ -84,9 +100,9 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         sources,
         ops: Ops::new(plumbline_ops::Config {
             writer_database: bus.writer_database().to_owned(),
-            ..ops
+            control,
         }),
-        ops_role: env::text("PLUMBLINE_OPS_ROLE"),
+        ops_role,
         export_time,
         types: Cache::default(),
         shapes: Cache::default(),

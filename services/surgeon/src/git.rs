@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use plumbline_context::Files;
 use plumbline_proto::{Bundle, Code, Error, Proposal};
-use plumbline_runtime::{Secret, env, git};
+use plumbline_runtime::{Secret, git};
 use reqwest::Url;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -27,8 +27,8 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn from_env() -> Result<Option<Self>> {
-        let Some(url) = env::text("PLUMBLINE_CONTEXT_GIT_URL") else { return Ok(None) };
+    pub fn new(settings: &crate::Settings) -> Result<Option<Self>> {
+        let Some(url) = settings.git_url.clone() else { return Ok(None) };
         let has_login = |it: Url| {
             it.password().is_some()
                 || (it.scheme().starts_with("http") && !it.username().is_empty())
@@ -38,8 +38,8 @@ impl Remote {
             "PLUMBLINE_CONTEXT_GIT_URL must be an address or a path, with no login. Put a token in \
              PLUMBLINE_CONTEXT_GIT_TOKEN."
         );
-        let token = Secret::from_env("PLUMBLINE_CONTEXT_GIT_TOKEN")?;
-        Ok(Some(Self { url, token, branch: env::text("PLUMBLINE_CONTEXT_GIT_BRANCH") }))
+        let token = settings.git_token.clone();
+        Ok(Some(Self { url, token, branch: settings.git_branch.clone() }))
     }
 
     /// The branch that proposals are merged into.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use plumbline_proto::{Code, Error, Proposal};
-use plumbline_runtime::{Secret, env};
-use reqwest::{Method, StatusCode, Url, redirect};
+use plumbline_runtime::Secret;
+use reqwest::{Method, StatusCode, redirect};
 use serde_json::{Value, json};
 
 use crate::git::Remote;
@@ -33,9 +33,9 @@ pub enum Fate {
 
 impl GitHub {
     /// `None` unless there is a token, and the remote is on github.com or a repository is named.
-    pub fn from_env(remote: Option<&Remote>) -> Result<Option<Self>> {
+    pub fn new(settings: &crate::Settings, remote: Option<&Remote>) -> Result<Option<Self>> {
         const REPOSITORY: &str = "PLUMBLINE_CONTEXT_GITHUB_REPOSITORY";
-        let named = env::text(REPOSITORY);
+        let named = settings.github_repository.clone();
         let Some((remote, token)) = remote.and_then(|it| Some((it, it.token.clone()?))) else {
             ensure!(
                 named.is_none(),
@@ -52,12 +52,7 @@ impl GitHub {
         let parts =
             repository.split_once('/').filter(|(owner, name)| is_name(owner) && is_name(name));
         let (owner, _) = parts.with_context(|| format!("{REPOSITORY} must be OWNER/NAME."))?;
-        let api = env::text("PLUMBLINE_CONTEXT_GITHUB_API");
-        let api = api.as_deref().unwrap_or("https://api.github.com").trim_end_matches('/');
-        ensure!(
-            Url::parse(api).is_ok_and(|it| it.scheme().starts_with("http")),
-            "PLUMBLINE_CONTEXT_GITHUB_API must be an address such as https://HOST/api/v3."
-        );
+        let api = settings.github_api.as_str().trim_end_matches('/');
         let http = plumbline_runtime::http_client().redirect(redirect::Policy::none());
         Ok(Some(Self {
             http: http.timeout(PATIENCE).build()?,

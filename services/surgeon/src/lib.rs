@@ -23,7 +23,7 @@ mod yaml;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-pub use config::Config;
+pub use config::{Config, Settings};
 pub use git::Remote;
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Shelf};
 use plumbline_proto::{Case, Code, DecisionOutcome, Error, Proposal, ServiceStatus, SourceStatus};

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use plumbline_runtime::env;
 use tokio::process::Command;
 
 use crate::fetch;
@@ -15,7 +14,6 @@ use crate::fetch;
 const OLDEST: [u32; 3] = [2, 10, 27];
 const RELEASE: &str = "v2.15.1";
 const RELEASES: &str = "https://github.com/nats-io/nats-server/releases/download";
-const RELEASES_VARIABLE: &str = "PLUMBLINE_NATS_RELEASES_URL";
 /// The Debian release whose package is current. Its program runs on Debian 12 too.
 const DEBIAN_RELEASE: &str = "forky";
 
@@ -42,7 +40,7 @@ async fn check(program: &Path) -> Result<()> {
 }
 
 async fn fetch_any(scratch: &Path) -> Result<PathBuf> {
-    let mirror = env::text(RELEASES_VARIABLE);
+    let mirror = crate::Settings::from_env()?.nats_releases;
     let system = fs::read_to_string("/etc/os-release").unwrap_or_default();
     if mirror.is_none() && system.lines().any(|line| line == "ID=debian") {
         match from_debian(scratch).await {

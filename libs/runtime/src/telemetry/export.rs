@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::{CancellationToken, env};
+use crate::CancellationToken;
 use anyhow::{Context, Result};
 use opentelemetry::KeyValue;
 use opentelemetry_otlp::{SpanExporter, WithExportConfig, WithHttpConfig};
@@ -16,7 +16,6 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::telemetry::Process;
 use crate::telemetry::metrics::METRICS;
 
-const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const MOST_WAITING: usize = 4096;
 const MOST_IN_BATCH: usize = 512;
 /// How long a batch that isn't full waits for more.
@@ -42,15 +41,8 @@ pub(crate) struct Exporter {
 }
 
 impl Exporter {
-    pub fn from_env(process: &Process) -> Result<Option<Self>> {
-        let Some(base) = env::text(ENDPOINT) else { return Ok(None) };
-        let url = reqwest::Url::parse(&format!("{}/v1/traces", base.trim_end_matches('/')));
-        let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.with_context(|| {
-            format!(
-                "{ENDPOINT} isn't an http or https address. Give one such as http://collector:4318"
-            )
-        })?;
+    pub fn new(process: &Process, collector: &reqwest::Url) -> Result<Self> {
+        let url = format!("{}/v1/traces", collector.as_str().trim_end_matches('/'));
         let mut exporter = (SpanExporter::builder().with_http())
             .with_http_client(crate::http_client().timeout(SEND_PATIENCE).build()?)
             .with_endpoint(url)
@@ -60,7 +52,7 @@ impl Exporter {
         let ((sender, spans), closing) = (channel(MOST_WAITING), CancellationToken::new());
         QUEUE.get_or_init(|| sender);
         let task = AbortOnDropHandle::new(tokio::spawn(forward(spans, exporter, closing.clone())));
-        Ok(Some(Self { task, closing }))
+        Ok(Self { task, closing })
     }
 
     pub async fn flush(self) {

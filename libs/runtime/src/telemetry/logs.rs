@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::env;
 use tracing::{Event, Subscriber};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::{Format, Json, JsonFields, Writer};
@@ -13,8 +12,9 @@ use crate::telemetry::Process;
 use crate::telemetry::span::current_place;
 
 /// Sends logs to standard error, at the level that `PLUMBLINE_LOG` names.
-pub(crate) fn init(process: &Process) {
-    let filter = env::text("PLUMBLINE_LOG").unwrap_or_else(|| "info,async_nats=warn".to_owned());
+pub(crate) fn init(process: &Process, level: &str) {
+    // `rmcp` logs each request, with what its sender wrote.
+    let filter = format!("{level},rmcp=off");
     let json = tracing_subscriber::fmt::format().json().flatten_event(true);
     tracing_subscriber::fmt()
         // Reporting a failed write to the same full disk would panic.

@@ -10,7 +10,7 @@ pub mod metrics;
 mod probes;
 mod span;
 
-use crate::CancellationToken;
+use crate::{CancellationToken, Settings};
 use anyhow::Result;
 pub use metrics::Meter;
 pub use opentelemetry::trace::SpanKind;
@@ -34,10 +34,19 @@ pub struct Telemetry {
 
 impl Telemetry {
     /// Call it once, first. The process is not ready until [`watch`], nor after `shutdown`.
-    pub async fn start(process: Process, shutdown: &CancellationToken) -> Result<Self> {
-        logs::init(&process);
-        let exporter = export::Exporter::from_env(&process)?;
-        Ok(Self { exporter, _probes: probes::listen(&process, shutdown.clone()).await? })
+    pub async fn start(
+        process: Process,
+        settings: &Settings,
+        shutdown: &CancellationToken,
+    ) -> Result<Self> {
+        logs::init(&process, &settings.log);
+        let exporter = settings.collector.as_ref().map(|url| export::Exporter::new(&process, url));
+        let exporter = exporter.transpose()?;
+        let probes = match settings.metrics_listen {
+            Some(address) => Some(probes::listen(&process, address, shutdown.clone()).await?),
+            None => None,
+        };
+        Ok(Self { exporter, _probes: probes })
     }
 
     /// Sends the spans that are left. Call it last.

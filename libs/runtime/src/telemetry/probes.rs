@@ -3,8 +3,8 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
+use crate::CancellationToken;
 use crate::listener::Limits;
-use crate::{CancellationToken, env};
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::extract::State;
@@ -20,7 +20,6 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::telemetry::Process;
 use crate::telemetry::metrics::{self, METRICS};
 
-const LISTEN: &str = "PLUMBLINE_METRICS_LISTEN";
 const MOST_CONNECTIONS: usize = 256;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -47,15 +46,13 @@ struct Probes {
 
 pub(crate) async fn listen(
     process: &Process,
+    address: SocketAddr,
     shutdown: CancellationToken,
-) -> Result<Option<AbortOnDropHandle<()>>> {
-    if env::text(LISTEN).is_none() {
-        return Ok(None);
-    }
-    let address = env::parsed(LISTEN, SocketAddr::from(([0, 0, 0, 0], 9464)))?;
+) -> Result<AbortOnDropHandle<()>> {
     let listener = TcpListener::bind(address).await;
-    let listener = listener
-        .with_context(|| format!("{LISTEN} is {address}. Give a free port of this host"))?;
+    let listener = listener.with_context(|| {
+        format!("PLUMBLINE_METRICS_LISTEN is {address}. Give a free port of this host")
+    })?;
     let app = Router::new()
         .route("/livez", get(async || "ok\n"))
         .route("/readyz", get(ready))
@@ -64,7 +61,7 @@ pub(crate) async fn listen(
     let limits = Limits { connections: MOST_CONNECTIONS, ..Limits::default() };
     // The probes answer while the service drains, and end with the process.
     let serving = crate::listener::serve(listener, app, limits, CancellationToken::new());
-    Ok(Some(AbortOnDropHandle::new(tokio::spawn(serving))))
+    Ok(AbortOnDropHandle::new(tokio::spawn(serving)))
 }
 
 impl Probes {

@@ -1,5 +1,8 @@
-//! One piece of work. Spans are built here, not from `tracing`'s, for two reasons: a log's fields must
-//! never reach a collector, and a request learns its trace only once it has a question.
+//! One piece of work.
+//!
+//! `tracing-opentelemetry` doesn't fit here. A trace's id is its question's id, which a request learns
+//! only after its span has started, and that crate fixes a span's trace when it starts. It also
+//! exports log events with their fields, and those must never reach a collector.
 
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -81,6 +84,11 @@ impl Span {
             self.0.trace.get_or_init(|| trace);
         }
         self
+    }
+
+    /// The span that the task is running under, or else one that is never exported.
+    pub fn current() -> Self {
+        CURRENT.try_with(Self::clone).unwrap_or_else(|_| Self::root(SpanKind::Internal, "", None))
     }
 
     /// Acts on the span that the task is running under, if there is one.

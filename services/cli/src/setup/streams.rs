@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub async fn run() -> Result<()> {
     let (config, retention) = (Config::from_env(Identity::Admin)?, Retention::from_env()?);
-    let remote = Remote::from_env()?;
+    let remote = Remote::new(&plumbline_surgeon::Settings::from_env()?)?;
     let bus = retry::for_up_to(PATIENCE, || Bus::connect(config.clone())).await?;
     if bus.needs_migration().await.unwrap_or_default() {
         terminal::print(super::MIGRATING)?;

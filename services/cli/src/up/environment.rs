@@ -1,35 +1,61 @@
-//! Which variables each service's process is given. A secret goes only to the role that uses it.
+//! Which variables each service's process is given. A secret goes only to the roles that use it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use plumbline_bus::Identity;
 use plumbline_runtime::env;
+use plumbline_runtime::settings::{Variable, variables};
+use regex::Regex;
 
 pub type Variables = BTreeMap<OsString, OsString>;
 
-const EXECUTOR_ONLY: [&str; 8] = [
-    "CLICKHOUSE_",
-    "PG",
-    "PLUMBLINE_CLICKHOUSE_",
-    "PLUMBLINE_POSTGRES_",
-    "PLUMBLINE_WRITER_",
-    "PLUMBLINE_CONTROL_",
-    "PLUMBLINE_CODE_",
-    "PLUMBLINE_GITHUB_",
+/// Whole families of variables, which also hold those that no settings struct names, such as
+/// `PGPASSWORD` or a model provider's key. With no roles, a family goes to all.
+const FAMILIES: [(&str, &[&str]); 7] = [
+    ("^PLUMBLINE_WRITER_DATABASE$", &[]),
+    (
+        "^(CLICKHOUSE_|PG|PLUMBLINE_(CLICKHOUSE|POSTGRES|WRITER|CONTROL|CODE|GITHUB)_)",
+        &["sql-executor"],
+    ),
+    ("^PLUMBLINE_CONTEXT_GIT", &["surgeon"]),
+    ("^SLACK_", &["slack"]),
+    ("^PLUMBLINE_(OIDC|SESSION)_", &["gateway"]),
+    ("_API_KEY(_FILE)?$", &["router", "specialist", "critic", "surgeon"]),
+    ("^(OTEL_|SSL_CERT_FILE$|GIT_SSL_CAINFO$)", &[]),
 ];
-const GATEWAY_ONLY: [&str; 5] = [
-    "AGENT_API_TOKEN",
-    "PLUMBLINE_API_KEYS",
-    "PLUMBLINE_WEBHOOKS",
-    "PLUMBLINE_OIDC_",
-    "PLUMBLINE_SESSION_",
-];
-const NOBODY: [&str; 2] = ["PLUMBLINE_TOKEN", "PLUMBLINE_NATS_"];
+
+/// The first rule that matches a variable says which roles get it. The chart has the same rules.
+pub static RULES: LazyLock<Vec<(Regex, Vec<&str>)>> = LazyLock::new(|| {
+    let mut readers = BTreeMap::<_, Vec<_>>::new();
+    for (role, variables) in roles() {
+        for secret in variables.iter().filter(|it| it.is_secret) {
+            readers.entry(format!("^{}(_FILE)?$", secret.name)).or_default().push(role);
+        }
+    }
+    let families = FAMILIES.map(|(pattern, roles)| (pattern.to_owned(), roles.to_vec()));
+    let rules = readers.into_iter().chain(families);
+    rules.map(|(pattern, roles)| (Regex::new(&pattern).expect("a pattern"), roles)).collect()
+});
+
+/// The variables of each role's own settings. The router and the critic have none.
+pub fn roles() -> [(&'static str, Vec<Variable>); 7] {
+    [
+        ("gateway", variables::<plumbline_gateway::Settings>()),
+        ("specialist", variables::<plumbline_specialist::Settings>()),
+        ("sql-executor", variables::<plumbline_sql_executor::Settings>()),
+        ("drift-detector", variables::<plumbline_drift_detector::Settings>()),
+        ("feedback-ingestor", variables::<plumbline_feedback_ingestor::Settings>()),
+        ("surgeon", variables::<plumbline_surgeon::Settings>()),
+        ("slack", variables::<plumbline_slack::Settings>()),
+    ]
+}
 
 /// Finds a bad setting before anything is fetched or started.
 pub fn check() -> Result<()> {
+    plumbline_runtime::Settings::from_env()?;
     plumbline_gateway::Config::from_env()?;
     plumbline_surgeon::Config::from_env()?;
     plumbline_router::Config::from_env()?;
@@ -38,9 +64,11 @@ pub fn check() -> Result<()> {
     plumbline_feedback_ingestor::Config::from_env()?;
     plumbline_bus::Retention::from_env()?;
     plumbline_bus::Config::writer_database()?;
-    plumbline_drift_detector::Config::from_env()?;
+    plumbline_drift_detector::Settings::from_env()?;
+    plumbline_sql_executor::Settings::from_env()?;
+    let slack = plumbline_slack::Settings::from_env()?;
     if plumbline_slack::is_wanted() {
-        plumbline_slack::Workspace::from_env()?;
+        plumbline_slack::Workspace::new(&slack)?;
     }
     if env::text("CLICKHOUSE_HOST").is_some() {
         plumbline_sql_executor::Config::from_env()?;
@@ -55,25 +83,9 @@ pub fn of(identity: &Identity, more: &Variables) -> Variables {
 }
 
 fn is_for(identity: &Identity, name: &str) -> bool {
-    let among = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-    if name == "PLUMBLINE_WRITER_DATABASE" {
-        true
-    } else if among(&EXECUTOR_ONLY) {
-        *identity == Identity::Executor
-    } else if name.starts_with("PLUMBLINE_CONTEXT_GIT") {
-        *identity == Identity::Surgeon
-    } else if name.starts_with("PLUMBLINE_SURGEON_TOKEN") {
-        matches!(identity, Identity::Surgeon | Identity::Gateway)
-    } else if name.starts_with("SLACK_") {
-        *identity == Identity::Slack
-    } else if name.starts_with("PLUMBLINE_SLACK_") {
-        matches!(identity, Identity::Slack | Identity::Gateway)
-    } else if among(&GATEWAY_ONLY) {
-        *identity == Identity::Gateway
-    } else if name.trim_end_matches("_FILE").ends_with("_API_KEY") {
-        use Identity::{DriftDetector, Executor, FeedbackIngestor, Gateway, Slack};
-        !matches!(identity, Executor | Gateway | DriftDetector | FeedbackIngestor | Slack)
-    } else {
-        !among(&NOBODY)
-    }
+    // Each service gets a NATS login of its own, and none needs the operator's key.
+    let is_operators = ["PLUMBLINE_TOKEN", "PLUMBLINE_NATS_"].iter().any(|it| name.starts_with(it));
+    let rule = RULES.iter().find(|(pattern, _)| pattern.is_match(name));
+    !is_operators
+        && rule.is_none_or(|(_, roles)| roles.is_empty() || roles.contains(&identity.role()))
 }

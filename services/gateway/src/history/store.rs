@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use plumbline_bus::{Bus, Identity, question_id};
 use plumbline_proto::{HistoryAction, HistoryCall, HistoryItem, HistoryReply};
-use plumbline_runtime::env;
 use tokio::sync::Mutex;
 
 use super::local;
@@ -33,21 +32,19 @@ pub enum Store {
 
 impl Store {
     /// `None` when the browser keeps the history.
-    pub fn from_env() -> Result<Option<Self>> {
-        let name = env::text("AGENT_CONVERSATION_STORE").unwrap_or("auto".into());
+    pub fn from_settings(settings: &crate::Settings) -> Result<Option<Self>> {
+        let name = &settings.history_store;
         let store = match name.as_str() {
             "auto" => Self::JetStream,
             "clickhouse" => Self::Database { postgres: false },
             "postgres" => Self::Database { postgres: true },
             "memory" => Self::Memory(Mutex::default()),
-            "local" => {
-                Self::Local(env::text("PLUMBLINE_HISTORY_DIR").unwrap_or("history".into()).into())
-            }
+            "local" => Self::Local(settings.history_dir.clone()),
             _ => bail!(
                 "AGENT_CONVERSATION_STORE is {name:?}. Give auto, clickhouse, postgres, memory or local."
             ),
         };
-        Ok(env::parsed("AGENT_CONVERSATION_PERSISTENCE", false)?.then_some(store))
+        Ok(settings.keeps_history.then_some(store))
     }
 
     /// Gives the items that were asked for, from the latest back.

@@ -1,53 +1,57 @@
 //! The `ask` tool, which can report its progress.
 
-use axum::http::StatusCode;
-use futures::StreamExt;
+use futures::TryStreamExt;
 use plumbline_bus::Key;
 use plumbline_proto::event::Kind;
-use plumbline_proto::{Answer, AskRequest, Caller, Verdict};
+use plumbline_proto::{Answer, AskRequest, Verdict};
+use rmcp::RoleServer;
+use rmcp::model::{CallToolResult, ContentBlock, ProgressNotificationParam};
+use rmcp::service::RequestContext;
 use serde_json::{Map, Value, json};
 
 use super::tools::{CHANNEL, message};
-use super::{Reply, Request, refusal, tool_result};
-use crate::Gateway;
+use super::{Server, shorten};
 use crate::error::ApiError;
 use crate::sources::CancelOnDrop;
 
-impl Gateway {
-    pub(super) async fn mcp_ask(
+impl Server {
+    pub(super) async fn ask(
         &self,
-        caller: Caller,
-        request: &Request,
         arguments: Map<String, Value>,
-    ) -> Result<Reply, ApiError> {
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResult, ApiError> {
+        let gateway = &self.gateway;
         let asked = AskRequest { channel: CHANNEL.to_owned(), ..message("ask", arguments)? };
         // A client that gave no request id can't come back for its answer.
         let ends_with_client = asked.request_id.is_empty();
-        let question = self.accept(caller, asked).await?;
-        let mut guard =
-            CancelOnDrop(ends_with_client.then(|| (self.bus.clone(), Key::cancel(&question.id))));
-        if request.progress_token.is_none() {
-            let answer = self.await_answer(&question).await;
-            guard.disarm();
-            return Ok(Reply::One(StatusCode::OK, request.result(result(&answer?))));
-        }
-        let (request, events) = (request.clone(), self.events(&question).await?.enumerate());
-        let messages = events.map(move |(index, event)| {
-            let last = match event.map(|event| event.kind) {
-                Ok(Some(Kind::Progress(step))) => return request.progress(index + 1, &step.text),
-                Ok(None) => return request.progress(index + 1, ""),
-                Ok(Some(Kind::Answer(answer))) => result(&answer),
-                Err(error) => refusal(&error),
-            };
-            guard.disarm();
-            request.result(last)
-        });
-        Ok(Reply::Stream(messages.boxed()))
+        let question = gateway.accept(self.caller.clone(), asked).await?;
+        let mut guard = CancelOnDrop(
+            ends_with_client.then(|| (gateway.bus.clone(), Key::cancel(&question.id))),
+        );
+        let answering = async {
+            if let Some(token) = context.meta.get_progress_token().filter(|_| self.may_stream) {
+                let (mut events, mut count) = (gateway.events(&question).await?, 0.0);
+                while let Some(event) = events.try_next().await? {
+                    let text = match event.kind {
+                        Some(Kind::Answer(answer)) => return Ok(result(&answer)),
+                        Some(Kind::Progress(step)) => step.text,
+                        None => String::new(),
+                    };
+                    count += 1.0;
+                    let step = ProgressNotificationParam::new(token.clone(), count);
+                    context.peer.notify_progress(step.with_message(text)).await.ok();
+                }
+            }
+            gateway.await_answer(&question).await.map(|answer| result(&answer))
+        };
+        let outcome = answering.await;
+        guard.disarm();
+        outcome
     }
 }
 
 /// Many clients show their model only the text, so that also holds what a next call needs.
-fn result(answer: &Answer) -> Value {
+fn result(answer: &Answer) -> CallToolResult {
     let statements = answer.receipts.iter().map(|it| &it.sql).filter(|sql| !sql.is_empty());
     let about = json!({
         "id": answer.id,
@@ -57,6 +61,9 @@ fn result(answer: &Answer) -> Value {
         "followUps": answer.follow_ups,
         "sql": statements.collect::<Vec<_>>(),
     });
-    let texts = [answer.text.clone(), about.to_string()];
-    tool_result(texts, json!(answer), answer.verdict() == Verdict::Failed)
+    let texts = vec![ContentBlock::text(&answer.text), ContentBlock::text(about.to_string())];
+    let mut result = CallToolResult::success(texts);
+    result.structured_content = Some(shorten::to_fit(json!(answer)));
+    result.is_error = Some(answer.verdict() == Verdict::Failed);
+    result
 }

@@ -6,13 +6,15 @@ use std::sync::LazyLock;
 
 use plumbline_bus::Accepted;
 use plumbline_catalog::{Arguments, Catalog};
-use plumbline_context::{Domain, Table, suggest};
+use plumbline_context::{Table, suggest};
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{AskRequest, Caller, Code, SourceCall, ToolCall};
 use plumbline_toolbox::tools::{OPS, Spec};
+use rmcp::model::Tool;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::shorten;
 use crate::error::ApiError;
 use crate::sources::succeeded;
 use crate::{Gateway, catalogue};
@@ -25,10 +27,6 @@ static OWN: LazyLock<Vec<Value>> = LazyLock::new(|| {
 
 fn own(name: &str) -> Option<&'static Value> {
     OWN.iter().find(|tool| tool["name"] == name)
-}
-
-fn domains<'a>(context: &'a Catalog, caller: &Caller) -> Vec<&'a Domain> {
-    context.domains.values().filter(|domain| caller.may_ask(&domain.spec.groups)).collect()
 }
 
 /// The ops domain's tools that only read, for a caller who may ask it.
@@ -60,7 +58,7 @@ pub fn message<T: DeserializeOwned>(
 }
 
 impl Gateway {
-    pub(super) async fn mcp_tools(&self, caller: &Caller) -> Result<Vec<Value>, ApiError> {
+    pub(super) async fn mcp_tools(&self, caller: &Caller) -> Result<Vec<Tool>, ApiError> {
         let context = self.contexts.published().await?;
         let ops = ops_tools(&context, caller).map(|spec| {
             json!({
@@ -70,7 +68,8 @@ impl Gateway {
                 "annotations": { "readOnlyHint": true, "openWorldHint": false },
             })
         });
-        Ok(OWN.iter().cloned().chain(ops).collect())
+        let tools: Value = OWN.iter().cloned().chain(ops).collect();
+        Ok(serde_json::from_value(tools).map_err(anyhow::Error::from)?)
     }
 
     /// Runs any tool but `ask`. `None` if the caller has none of that name.
@@ -133,7 +132,7 @@ impl Gateway {
         let table = given.text("table").map_err(ApiError::invalid)?;
         let host_id = given.or_default("hostId").map_err(ApiError::invalid)?;
         // It is read under the role of a domain that has it, and of its own domain if that may be.
-        let mut open = domains(context, &caller);
+        let mut open = context.domains_of(&caller);
         open.sort_by_key(|domain| !domain.tables.iter().any(|it| it.table == table));
         let known = open.iter().find_map(|domain| {
             Some((*domain, context.tables_of(domain).find(|it| it.table == table)?))
@@ -168,7 +167,8 @@ impl Gateway {
     }
 }
 
-/// The caller's domains, or the one that is named, each with an entry for some of its tables.
+/// The caller's domains, or the one that is named, each with an entry for some of its tables. If
+/// that is too long for a client, the entries hold only names.
 fn list(
     context: &Catalog,
     caller: &Caller,
@@ -176,17 +176,42 @@ fn list(
     entry: fn(&Table) -> Option<Value>,
 ) -> Result<Value, ApiError> {
     let wanted: String = given.or_default("domain").map_err(ApiError::invalid)?;
-    let open = domains(context, caller);
+    let mut open = context.domains_of(caller);
     if !wanted.is_empty() && !open.iter().any(|domain| domain.name == wanted) {
         let mend = suggest(&wanted, open.iter().map(|domain| domain.name.as_str()));
         return Err(ApiError::invalid(format!("You have no domain `{wanted:.60}`. {mend}")));
     }
-    let listed = open.iter().filter(|domain| wanted.is_empty() || domain.name == wanted);
-    let listed = listed.map(|domain| {
-        let tables: Value = domain.tables.iter().filter_map(entry).collect();
-        json!({ "name": domain.name, "description": domain.spec.description, "tables": tables })
-    });
-    Ok(json!({ "domains": listed.collect::<Value>() }))
+    let table: String = given.or_default("table").map_err(ApiError::invalid)?;
+    let is_wanted = |it: &&Table| table.is_empty() || it.table == table;
+    open.retain(|domain| wanted.is_empty() || domain.name == wanted);
+    let all = || open.iter().flat_map(|domain| &domain.tables);
+    if !table.is_empty() && !all().any(|it| is_wanted(&it)) {
+        let mend = suggest(&table, all().map(|it| it.table.as_str()));
+        return Err(ApiError::invalid(format!("You have no table `{table:.100}`. {mend}")));
+    }
+    let listing = |shown: fn(Value) -> Value| {
+        let listed = open.iter().map(|domain| {
+            let tables = domain.tables.iter().filter(is_wanted).filter_map(entry);
+            let tables: Value = tables.map(shown).collect();
+            json!({ "name": domain.name, "description": domain.spec.description, "tables": tables })
+        });
+        json!({ "domains": listed.collect::<Value>() })
+    };
+    let whole = listing(|entry| entry);
+    if shorten::fits(&whole) || !table.is_empty() {
+        return Ok(whole);
+    }
+    let mut brief = listing(names_only);
+    brief["note"] = json!("Only names are listed. Give `domain` or `table` to see the rest.");
+    Ok(brief)
+}
+
+fn names_only(entry: Value) -> Value {
+    let mut brief = json!({ "name": entry["name"], "status": entry["status"] });
+    if let Some(metrics) = entry["metrics"].as_array() {
+        brief["metrics"] = metrics.iter().map(|it| json!({ "name": it["name"] })).collect();
+    }
+    brief
 }
 
 fn metrics_entry(table: &Table) -> Option<Value> {

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, ensure};
 use openidconnect::IssuerUrl;
-use plumbline_runtime::env;
 
 use super::claims::Claims;
 use super::provider::{is_google, is_multi_tenant};
+use crate::settings::OidcSettings;
 
 /// The item that makes a rule admit everyone.
 const ANY: &str = "*";
@@ -42,11 +42,11 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub fn from_env() -> Self {
+    pub fn from_settings(settings: &OidcSettings) -> Self {
         Self {
-            domains: env::list("PLUMBLINE_OIDC_ALLOWED_DOMAINS"),
-            tenants: env::list("PLUMBLINE_OIDC_ALLOWED_TENANTS"),
-            groups: env::list("PLUMBLINE_OIDC_ALLOWED_GROUPS"),
+            domains: settings.allowed_domains.clone(),
+            tenants: settings.allowed_tenants.clone(),
+            groups: settings.allowed_groups.clone(),
         }
     }
 

@@ -2,12 +2,12 @@
 
 use openidconnect::AdditionalClaims;
 use plumbline_proto::{Caller, Role};
-use plumbline_runtime::env;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::refused;
 use crate::error::ApiError;
+use crate::settings::OidcSettings;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Person {
@@ -89,12 +89,12 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub fn from_env() -> Self {
+    pub fn from_settings(settings: &OidcSettings) -> Self {
         Self {
-            user_claim: env::text("PLUMBLINE_OIDC_USER_CLAIM").unwrap_or("sub".into()),
-            groups_claim: env::text("PLUMBLINE_OIDC_GROUPS_CLAIM").unwrap_or("groups".into()),
-            owners: env::list("PLUMBLINE_OIDC_OWNER_GROUPS"),
-            admins: env::list("PLUMBLINE_OIDC_ADMIN_GROUPS"),
+            user_claim: settings.user_claim.clone(),
+            groups_claim: settings.groups_claim.clone(),
+            owners: settings.owner_groups.clone(),
+            admins: settings.admin_groups.clone(),
         }
     }
 

@@ -10,7 +10,7 @@ use openidconnect::{
     Scope, TokenResponse,
 };
 use plumbline_proto::Code;
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::Secret;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ use super::seal::Seal;
 use super::token::{self, Expected};
 use super::{Oidc, Person};
 use crate::error::ApiError;
+use crate::settings::OidcSettings;
 
 /// How long a person has at the provider.
 pub const ATTEMPT_TIME: Duration = Duration::from_secs(10 * 60);
@@ -57,28 +58,29 @@ pub struct SignedIn {
 }
 
 impl SignIn {
-    pub(super) fn from_env(
+    pub(super) fn new(
+        settings: &OidcSettings,
         public_url: Option<&Url>,
         admission: &Admission,
     ) -> Result<Option<Self>> {
-        let Some(client_id) = env::text("PLUMBLINE_OIDC_CLIENT_ID") else { return Ok(None) };
+        let Some(client_id) = settings.client_id.clone() else { return Ok(None) };
         let public_url = public_url.context(
             "PLUMBLINE_OIDC_CLIENT_ID needs PLUMBLINE_PUBLIC_URL, the address that browsers use",
         )?;
-        let secret = Secret::read("PLUMBLINE_SESSION_SECRET")?;
+        let secret = Secret::read(&settings.session_secret)?;
         let secret = secret.filter(|secret| secret.len() >= 32).context(
             "PLUMBLINE_OIDC_CLIENT_ID needs PLUMBLINE_SESSION_SECRET. Give 32 random characters \
              or more, the same on every replica",
         )?;
-        let session_time = env::seconds("PLUMBLINE_SESSION_SECONDS", 8.0 * 3600.0)?;
+        let session_time = settings.session_time;
         ensure!(
             session_time.as_secs() <= 30 * 86_400,
             "PLUMBLINE_SESSION_SECONDS is over 30 days. Give 2592000 or less."
         );
         Ok(Some(Self {
             client_id,
-            client_secret: Secret::from_env("PLUMBLINE_OIDC_CLIENT_SECRET")?,
-            scopes: env::text("PLUMBLINE_OIDC_SCOPES").unwrap_or("openid profile email".into()),
+            client_secret: settings.client_secret.clone(),
+            scopes: settings.scopes.clone(),
             callback: public_url.join("/auth/callback")?,
             session_time,
             attempts: Seal::new(&secret, "attempt"),

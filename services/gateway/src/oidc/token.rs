@@ -9,12 +9,12 @@ use openidconnect::core::{CoreIdTokenVerifier, CoreJweContentEncryptionAlgorithm
 use openidconnect::{
     ClaimsVerificationError, ClientId, IdToken, JsonWebTokenType, Nonce, SignatureVerificationError,
 };
-use plumbline_runtime::env;
 
 use super::claims::{Claims, OtherClaims};
 use super::provider::Published;
 use super::{Oidc, refused};
 use crate::error::ApiError;
+use crate::settings::OidcSettings;
 
 /// How far the provider's clock may be from ours.
 const LEEWAY: Duration = Duration::from_secs(30);
@@ -33,8 +33,8 @@ pub type Token = IdToken<
 pub struct Algorithms(Vec<CoreJwsSigningAlgorithm>);
 
 impl Algorithms {
-    pub fn from_env() -> Result<Self> {
-        let names = env::text("PLUMBLINE_OIDC_ALGORITHMS").unwrap_or("RS256,ES256".into());
+    pub fn from_settings(settings: &OidcSettings) -> Result<Self> {
+        let names = &settings.algorithms;
         let algorithm = |name: &str| {
             if !ALGORITHMS.contains(&name) {
                 bail!(

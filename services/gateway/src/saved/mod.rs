@@ -13,7 +13,6 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Shelf, question_id};
 use plumbline_proto::{Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord};
-use plumbline_runtime::env;
 use tokio::sync::Notify;
 
 use self::schedule::Schedule;
@@ -35,10 +34,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn from_env() -> Result<Self> {
+    pub fn from_settings(settings: &crate::Settings) -> Result<Self> {
         Ok(Self {
-            webhooks: Webhooks::from_env()?,
-            least_gap: env::seconds("PLUMBLINE_SAVED_MIN_SECONDS", 60.0)?,
+            webhooks: Webhooks::from_settings(settings)?,
+            least_gap: settings.saved_min_gap,
             changed: Notify::new(),
         })
     }

@@ -34,8 +34,8 @@ struct Webhook {
 }
 
 impl Webhooks {
-    pub fn from_env() -> Result<Self> {
-        let yaml = Secret::read(VARIABLE)?;
+    pub fn from_settings(settings: &crate::Settings) -> Result<Self> {
+        let yaml = Secret::read(&settings.webhooks)?;
         Self::new(yaml.as_deref().unwrap_or("[]"))
             .with_context(|| format!("{VARIABLE} can't be used"))
     }

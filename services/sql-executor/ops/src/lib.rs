@@ -24,7 +24,6 @@ pub use control::Proposal;
 pub use findings::Filter;
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error, Receipt, SourceCall, ToolCall, source_call};
-use plumbline_runtime::env;
 use plumbline_toolbox::tools::Toolbox;
 use plumbline_warehouse::{Job, Result, Warehouse};
 
@@ -42,13 +41,6 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self { writer_database: "plumbline".to_owned(), control: false }
-    }
-}
-
-impl Config {
-    pub fn from_env() -> anyhow::Result<Self> {
-        let default = Self::default();
-        Ok(Self { control: env::parsed("AGENT_ENABLE_CONTROL_TOOLS", default.control)?, ..default })
     }
 }
 

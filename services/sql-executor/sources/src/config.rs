@@ -4,9 +4,34 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::{Secret, settings};
 
-/// The sources' settings.
+settings! {
+    /// A part of the sql-executor's settings.
+    pub struct Settings {
+        /// Where clones of [code repositories](../how-to/documents-and-code.md) are kept. The
+        /// default is `plumbline/code` in the user's cache folder.
+        code_dir: Option<PathBuf> = "PLUMBLINE_CODE_DIR",
+        /// The folder that local repositories must be in. Without it, local paths are refused.
+        code_root: Option<PathBuf> = "PLUMBLINE_CODE_ROOT",
+        /// How old a clone may be before it is fetched again.
+        refresh: Duration = "PLUMBLINE_CODE_REFRESH_SECONDS" or "300",
+        /// A token for private repositories.
+        token: Option<Secret> = "PLUMBLINE_CODE_TOKEN",
+        /// The only host that is sent a token.
+        token_host: String = "PLUMBLINE_CODE_TOKEN_HOST" or "github.com",
+        /// The id of a GitHub App, to use instead of a token.
+        app_id: Option<String> = "PLUMBLINE_GITHUB_APP_ID",
+        /// The id of that app's installation.
+        installation_id: Option<u64> = "PLUMBLINE_GITHUB_INSTALLATION_ID",
+        /// The file that holds that app's private key.
+        key_file: Option<PathBuf> = "PLUMBLINE_GITHUB_KEY_FILE",
+        /// The address of GitHub's API, for that app.
+        github_api: String = "PLUMBLINE_GITHUB_API" or "https://api.github.com",
+    }
+}
+
+/// The settings, once checked.
 #[derive(Clone, Debug)]
 pub struct Config {
     /// Where clones live.
@@ -35,51 +60,26 @@ pub struct GithubApp {
 
 impl Default for Config {
     fn default() -> Self {
-        Self {
-            code_dir: dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("plumbline/code"),
-            code_root: None,
-            refresh: Duration::from_secs(300),
-            token: None,
-            token_host: "github.com".to_owned(),
-            github_app: None,
-            page_cache: Duration::from_secs(300),
-        }
+        Self::new(settings::defaults()).expect("the defaults fit together")
     }
 }
 
 impl Config {
-    /// Reads the `PLUMBLINE_CODE_*` and `PLUMBLINE_GITHUB_*` variables.
-    pub fn from_env() -> Result<Self> {
-        let usual = Self::default();
-        Ok(Self {
-            code_dir: env::text("PLUMBLINE_CODE_DIR").map_or(usual.code_dir, PathBuf::from),
-            code_root: env::text("PLUMBLINE_CODE_ROOT").map(PathBuf::from),
-            refresh: env::seconds("PLUMBLINE_CODE_REFRESH_SECONDS", usual.refresh.as_secs_f64())?,
-            token: Secret::from_env("PLUMBLINE_CODE_TOKEN")?,
-            token_host: env::text("PLUMBLINE_CODE_TOKEN_HOST").unwrap_or(usual.token_host),
-            github_app: GithubApp::from_env()?,
-            page_cache: usual.page_cache,
-        })
-    }
-}
-
-impl GithubApp {
-    fn from_env() -> Result<Option<Self>> {
-        let names = [
-            "PLUMBLINE_GITHUB_APP_ID",
-            "PLUMBLINE_GITHUB_INSTALLATION_ID",
-            "PLUMBLINE_GITHUB_KEY_FILE",
-        ];
-        match names.map(env::text) {
-            [None, None, None] => Ok(None),
-            [Some(app_id), Some(_), Some(key_file)] => Ok(Some(Self {
-                app_id,
-                installation_id: env::positive(names[1], 1)?,
-                key_file: key_file.into(),
-                api: env::text("PLUMBLINE_GITHUB_API")
-                    .unwrap_or_else(|| "https://api.github.com".to_owned()),
-            })),
-            _ => bail!("a GitHub App needs all of {}. Set each, or none.", names.join(", ")),
-        }
+    pub fn new(settings: Settings) -> Result<Self> {
+        let Settings { code_dir, code_root, refresh, token, token_host, github_api: api, .. } =
+            settings;
+        let github_app = match (settings.app_id, settings.installation_id, settings.key_file) {
+            (None, None, None) => None,
+            (Some(app_id), Some(installation_id), Some(key_file)) => {
+                Some(GithubApp { app_id, installation_id, key_file, api })
+            }
+            _ => bail!(
+                "a GitHub App needs all of PLUMBLINE_GITHUB_APP_ID, PLUMBLINE_GITHUB_INSTALLATION_ID, \
+                 PLUMBLINE_GITHUB_KEY_FILE. Set each, or none."
+            ),
+        };
+        let cache = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("plumbline/code");
+        let (code_dir, page_cache) = (code_dir.unwrap_or_else(cache), Duration::from_secs(300));
+        Ok(Self { code_dir, code_root, refresh, token, token_host, github_app, page_cache })
     }
 }

@@ -7,7 +7,7 @@ mod documents;
 mod tests;
 mod text;
 
-pub use config::{Config, GithubApp};
+pub use config::{Config, GithubApp, Settings};
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error, Fence, Passage, SourceStatus};
 

@@ -5,12 +5,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use plumbline_runtime::{Secret, env};
+use plumbline_runtime::{Secret, settings};
 use reqwest::Url;
 use rustls::RootCertStore;
 use tokio_postgres::config::SslMode;
 
-use crate::{Identity, tls};
+use crate::{Identity, Settings, tls};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -62,27 +62,49 @@ pub struct Limits {
 pub struct GroupRoles(Vec<(String, String)>);
 
 impl Config {
-    pub fn from_env() -> Result<Self> {
-        let hosts = env::list("CLICKHOUSE_HOST");
+    pub fn new(settings: Settings) -> Result<Self> {
         ensure!(
-            !hosts.is_empty(),
+            !settings.hosts.is_empty(),
             "CLICKHOUSE_HOST is not set. Give a URL such as http://localhost:8123."
         );
-        let reader = Login {
-            user: env::text("CLICKHOUSE_USER").unwrap_or_else(|| "default".to_owned()),
-            password: Secret::from_env("CLICKHOUSE_PASSWORD")?,
+        let postgres = |prefix: &str, url: &Option<String>, password: &Option<Secret>, ca_file| {
+            let Some(url) = url else { return anyhow::Ok(None) };
+            let roots = tls::roots_if_named(&format!("{prefix}_CA_FILE"), ca_file)?;
+            let config = PostgresConfig::new(url, password.clone(), roots);
+            let mut config = config.with_context(|| format!("{prefix}_URL can't be used"))?;
+            let mode = settings.libpq_mode.as_deref().filter(|_| !url.contains("sslmode"));
+            config.follow_libpq(mode, settings.libpq_ca_file.as_deref())?;
+            Ok(Some(config))
         };
         Ok(Self {
-            hosts: hosts.iter().map(|host| host_url(host)).collect::<Result<_>>()?,
-            reader,
-            writer: Login::from_env("PLUMBLINE_WRITER")?,
-            control: Login::from_env("PLUMBLINE_CONTROL")?,
-            database: env::text("CLICKHOUSE_DATABASE"),
-            roots: tls::roots_from_env("PLUMBLINE_CLICKHOUSE_CA_FILE")?,
-            postgres: PostgresConfig::from_env("PLUMBLINE_POSTGRES")?,
-            postgres_writer: PostgresConfig::from_env("PLUMBLINE_WRITER_POSTGRES")?,
-            limits: Limits::from_env()?,
-            group_roles: env::text("PLUMBLINE_GROUP_ROLES").unwrap_or_default().parse()?,
+            hosts: settings.hosts.iter().map(|host| host_url(host)).collect::<Result<_>>()?,
+            limits: Limits::of(&settings),
+            roots: tls::roots_if_named("PLUMBLINE_CLICKHOUSE_CA_FILE", &settings.ca_file)?,
+            postgres: postgres(
+                "PLUMBLINE_POSTGRES",
+                &settings.postgres_url,
+                &settings.postgres_password,
+                &settings.postgres_ca_file,
+            )?,
+            postgres_writer: postgres(
+                "PLUMBLINE_WRITER_POSTGRES",
+                &settings.history_url,
+                &settings.history_password,
+                &settings.history_ca_file,
+            )?,
+            reader: Login { user: settings.user, password: settings.password },
+            writer: Login::optional(
+                "PLUMBLINE_WRITER",
+                settings.writer_user,
+                settings.writer_password,
+            )?,
+            control: Login::optional(
+                "PLUMBLINE_CONTROL",
+                settings.control_user,
+                settings.control_password,
+            )?,
+            database: settings.database,
+            group_roles: settings.group_roles.unwrap_or_default().parse()?,
         })
     }
 
@@ -109,9 +131,11 @@ pub(crate) fn host_url(text: &str) -> Result<String> {
 }
 
 impl Login {
-    fn from_env(prefix: &str) -> Result<Option<Self>> {
-        let password = Secret::from_env(&format!("{prefix}_PASSWORD"))?;
-        let user = env::text(&format!("{prefix}_USER"));
+    fn optional(
+        prefix: &str,
+        user: Option<String>,
+        password: Option<Secret>,
+    ) -> Result<Option<Self>> {
         ensure!(
             user.is_some() || password.is_none(),
             "{prefix}_PASSWORD is set, but not {prefix}_USER. Set both, or neither."
@@ -144,16 +168,6 @@ impl PostgresConfig {
         Ok(Self { connection, password, roots })
     }
 
-    fn from_env(prefix: &str) -> Result<Option<Self>> {
-        let Some(url) = env::text(&format!("{prefix}_URL")) else { return Ok(None) };
-        let password = Secret::from_env(&format!("{prefix}_PASSWORD"))?;
-        let config = Self::new(&url, password, tls::roots_from_env(&format!("{prefix}_CA_FILE"))?);
-        let mut config = config.with_context(|| format!("{prefix}_URL can't be used"))?;
-        let mode = env::text("PGSSLMODE").filter(|_| !url.contains("sslmode"));
-        config.follow_libpq(mode.as_deref(), env::text("PGSSLROOTCERT").as_deref())?;
-        Ok(Some(config))
-    }
-
     /// libpq's variables may make TLS stricter than the URL does, and never weaker.
     pub(crate) fn follow_libpq(&mut self, mode: Option<&str>, ca_file: Option<&str>) -> Result<()> {
         if matches!(mode, Some("require" | "verify-ca" | "verify-full"))
@@ -171,27 +185,14 @@ impl PostgresConfig {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            rows: 1000,
-            bytes: 512 * 1024,
-            time: Duration::from_secs(30),
-            scan_rows: 1_000_000_000,
-            concurrency: 8,
-        }
+        Self::of(&settings::defaults())
     }
 }
 
 impl Limits {
-    fn from_env() -> Result<Self> {
-        let default = Self::default();
-        let concurrency = env::positive("PLUMBLINE_HOST_CONCURRENCY", default.concurrency as u16)?;
-        Ok(Self {
-            rows: env::positive("PLUMBLINE_MAX_ROWS", default.rows)?,
-            bytes: env::positive("PLUMBLINE_MAX_BYTES", default.bytes)?,
-            time: env::seconds("PLUMBLINE_QUERY_SECONDS", default.time.as_secs_f64())?,
-            scan_rows: env::positive("PLUMBLINE_SCAN_ROWS", default.scan_rows)?,
-            concurrency: concurrency.into(),
-        })
+    fn of(settings: &Settings) -> Self {
+        let Settings { rows, bytes, time, scan_rows, concurrency, .. } = *settings;
+        Self { rows, bytes, time, scan_rows, concurrency: concurrency.into() }
     }
 }
 

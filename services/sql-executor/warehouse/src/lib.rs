@@ -18,6 +18,7 @@ mod postgres;
 mod queue;
 mod reads;
 mod rows;
+mod settings;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ pub use hidden::MASKED;
 pub use job::Job;
 use plumbline_proto::{Code, Error, Reason, USAGE};
 pub use rows::Rows;
+pub use settings::Settings;
 use tokio_util::task::TaskTracker;
 
 use crate::clickhouse::Host;

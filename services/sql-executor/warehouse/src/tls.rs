@@ -1,14 +1,16 @@
 //! TLS to either database, with the certificate and the host name verified.
 
 use anyhow::{Context, Result, ensure};
-use plumbline_runtime::env;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, RootCertStore};
 
 /// The authorities in the PEM file that the variable names.
-pub(crate) fn roots_from_env(name: &str) -> Result<Option<RootCertStore>> {
-    env::text(name).map(|path| roots_from_file(name, &path)).transpose()
+pub(crate) fn roots_if_named(
+    variable: &str,
+    path: &Option<String>,
+) -> Result<Option<RootCertStore>> {
+    path.as_ref().map(|path| roots_from_file(variable, path)).transpose()
 }
 
 pub(crate) fn roots_from_file(variable: &str, path: &str) -> Result<RootCertStore> {
