@@ -26,6 +26,7 @@ fn the_reference_lists_each_setting() {
     let first = [
         ("Commands that call the gateway".to_owned(), variables::<plumbline_client::Settings>()),
         ("Every service".to_owned(), shared.concat()),
+        ("Services that call a model".to_owned(), variables::<plumbline_llm::Settings>()),
     ];
     let last = [
         ("Streams".to_owned(), variables::<plumbline_bus::StreamSettings>()),

@@ -16,4 +16,4 @@ pub use client::Client;
 pub use error::Error;
 pub use message::{Message, Reply, Request, Tool, ToolCall, estimate_tokens};
 pub use models::{Listed, is_listed, offered};
-pub use settings::Role;
+pub use settings::{Role, Settings};

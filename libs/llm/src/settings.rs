@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use plumbline_runtime::Secret;
+use anyhow::Result;
+use plumbline_runtime::settings::{Count, Field};
+use plumbline_runtime::{Secret, settings};
 
 /// Who is calling. Each role may have a model of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,19 @@ pub(crate) enum Choice<'a> {
     Off,
     Named(&'a str),
     Default,
+}
+
+settings! {
+    /// The variables with fixed names. The others are named after a provider, a role or a tier.
+    pub struct Settings {
+        /// How long one attempt at a model call may take.
+        attempt: Duration = "PLUMBLINE_LLM_SECONDS" or "120",
+        /// How long a model may be silent within an attempt.
+        stall: Duration = "PLUMBLINE_LLM_STALL_SECONDS" or "60",
+        /// How often a failed call is tried again, for each model. The default is 2, or 8 for the
+        /// last model that can be asked.
+        retries: Option<Count> = "PLUMBLINE_LLM_RETRIES",
+    }
 }
 
 /// The bounds on one call.
@@ -96,25 +110,9 @@ impl Vars {
     }
 
     pub fn limits(&self) -> Result<Limits> {
-        let retries = self.get("PLUMBLINE_LLM_RETRIES").map(|text| {
-            text.parse().with_context(|| {
-                format!("PLUMBLINE_LLM_RETRIES is {text:?}. Give a whole number, such as 2")
-            })
-        });
-        Ok(Limits {
-            attempt: self.seconds("PLUMBLINE_LLM_SECONDS", "120")?,
-            stall: self.seconds("PLUMBLINE_LLM_STALL_SECONDS", "60")?,
-            retries: retries.transpose()?,
-        })
-    }
-
-    fn seconds(&self, name: &str, default: &str) -> Result<Duration> {
-        let text = self.get(name).unwrap_or(default);
-        let seconds =
-            text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        seconds
-            .filter(|seconds| !seconds.is_zero())
-            .with_context(|| format!("{name} is {text:?}. Give seconds above 0, such as {default}"))
+        let source = |name: &str| self.get(name).map(str::to_owned);
+        let Settings { attempt, stall, retries } = Field::read("", "", &source)?;
+        Ok(Limits { attempt, stall, retries: retries.map(|count| count.0) })
     }
 }
 

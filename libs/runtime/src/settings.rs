@@ -141,7 +141,19 @@ impl Field for Option<Secret> {
     }
 }
 
-/// A limit that 0 turns off. Any other number in a settings struct must be above 0.
+/// A number that may be 0. A plain integer in a settings struct must be above 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Count(pub usize);
+
+impl Value for Count {
+    const EXPECTED: &str = "a whole number, such as 2";
+
+    fn parse(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self)
+    }
+}
+
+/// A limit that 0 turns off.
 #[derive(Clone, Copy, Debug)]
 pub struct LimitOrZero<T>(pub T);
 

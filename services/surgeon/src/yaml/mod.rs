@@ -1,7 +1,7 @@
 //! Edits of a YAML text that leave every other byte of it, comments included, as it was.
 //!
 //! `yamlpatch` (1.33) doesn't fit here. It can't append to a list written as `[a, b]`, which is how
-//! most context files list synonyms and values, nor add a key to a `{…}` map of several lines.
+//! context files usually list synonyms, nor add a key to a `{…}` map of several lines.
 
 mod tree;
 mod write;
