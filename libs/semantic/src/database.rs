@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plumbline_proto::{Code, Column, Error, Receipt, TableFacts};
+use plumbline_proto::{Code, Column, Error, Reason, Receipt, TableFacts};
 
 /// Runs statements.
 pub trait Database: Sync {
@@ -42,9 +42,10 @@ pub fn attempt<T>(outcome: Result<T, Error>) -> Result<Result<T, Error>, Error> 
 /// A compiled statement stops itself with `throwIf` where its figure would be wrong. This makes a
 /// refusal of the server's report of that, and leaves any other error as it is.
 pub fn as_refusal(error: Error) -> Error {
-    let Some((said, _)) = error.message.split_once("(FUNCTION_THROW_IF_VALUE_IS_NON_ZERO)") else {
+    if error.why() != Some(Reason::ThrowIf) {
         return error;
-    };
+    }
+    let said = error.message.split("(FUNCTION_THROW_IF").next().unwrap_or_default();
     let said = said.split(": while executing").next().unwrap_or_default();
     let reason = said.rsplit("DB::Exception: ").next().unwrap_or_default();
     crate::no_figure(format!("{}.", reason.trim_end_matches([' ', '.'])))

@@ -1,6 +1,6 @@
 //! Finds the table that really holds the rows, and what its engine does to them.
 
-use plumbline_proto::{Code, ColumnFacts, DeleteMarker, Error, Merging, Storage, cell};
+use plumbline_proto::{Code, ColumnFacts, DeleteMarker, Error, Merging, Reason, Storage, cell};
 use plumbline_sql_lexer::columns as columns_in;
 
 use super::definition::{Definition, target};
@@ -142,7 +142,7 @@ async fn refuses_final(database: &impl Database, table: &str) -> Result<bool, Er
     // A server that is shutting down hides its tables too, so only a result proves anything.
     match attempt(database.select(sql).await)? {
         Ok(receipt) if !receipt.rows.is_empty() => Ok(false),
-        Err(error) if error.message.contains("(ILLEGAL_FINAL)") => Ok(true),
+        Err(error) if error.why() == Some(Reason::FinalNotSupported) => Ok(true),
         Err(error) => Err(error),
         Ok(_) => Err(Error::new(Code::SourceUnavailable, "ClickHouse ended its reply early.")),
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use plumbline_context::Context;
-use plumbline_proto::{Code, Column, Error, Receipt, TableFacts, cell, row};
+use plumbline_proto::{Code, Column, Error, Reason, Receipt, TableFacts, cell, row};
 use plumbline_testkit::ClickHouse;
 use serde_json::Value;
 
@@ -39,7 +39,10 @@ pub async fn select(
     parameters.extend(settings);
     let reply = server.server.admin(sql.to_owned(), &parameters).await.map_err(|error| {
         let said = error.to_string().replace("ClickHouse said: ", "");
-        crate::as_refusal(Error::new(Code::SqlError, format!("{said}\nin:\n{sql}")))
+        let number =
+            said.split_once("Code: ").and_then(|(_, it)| it.split('.').next()?.parse().ok());
+        let error = Error::new(Code::SqlError, format!("{said}\nin:\n{sql}"));
+        crate::as_refusal(error.due_to(number.and_then(Reason::of_clickhouse)))
     })?;
     let reply: Value = serde_json::from_str(&reply).unwrap();
     let text = |cell: &Value| match cell {
