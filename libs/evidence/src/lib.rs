@@ -6,7 +6,9 @@
 mod answer;
 mod calculate;
 mod checks;
+pub mod citations;
 mod evidence;
+mod lints;
 mod rounding;
 mod terms;
 #[cfg(test)]
@@ -16,10 +18,12 @@ mod withhold;
 
 use std::collections::BTreeSet;
 
-use plumbline_proto::{Figure, FigureOrigin, Receipt};
+use plumbline_proto::{Figure, FigureOrigin, Receipt, ReceiptKind};
 
 pub use calculate::calculate;
-pub use terms::{MetricNames, Subset, Terms, Treatment};
+pub use lints::{Lint, LintKind, lint};
+use terms::{MetricNames, Treatment};
+pub use terms::{Terms, terms};
 pub use withhold::withhold;
 
 /// Bounds the work on one answer.
@@ -36,6 +40,19 @@ pub struct Evidence {
     /// A check found the statement wrong, so no figure may come from it.
     pub is_wrong: bool,
     pub terms: Terms,
+}
+
+impl Evidence {
+    pub fn new(receipt: Receipt) -> Self {
+        // Only a model's own SQL can pass a constant off as data.
+        let by_model = matches!(receipt.kind(), ReceiptKind::Sql | ReceiptKind::Postgres)
+            && receipt.compiled.is_none()
+            && receipt.call.is_none();
+        let constants = || plumbline_sql::constant_columns(&receipt.sql, &receipt.columns);
+        let constant_columns = if by_model { constants() } else { Vec::new() };
+        let literals = plumbline_sql::literals(&receipt.sql);
+        Self { constant_columns, literals, receipt, ..Self::default() }
+    }
 }
 
 /// What the writer of an answer was given, besides the receipts.

@@ -1,13 +1,24 @@
-//! Internal: splits ClickHouse SQL into tokens. Parsing it is left to the server.
+//! Internal: splits ClickHouse SQL into tokens, and quotes names and strings. Parsing is left to the
+//! server.
+//!
+//! The SQL guard is only safe if it sees the strings, comments and words that the server sees. A test
+//! in `plumbline-warehouse` compares these tokens with those of the server's `tokenizeQuery`.
+
+mod quote;
+mod scan;
 
 use std::sync::LazyLock;
 
-/// Words that are no column unless they are quoted.
+pub use quote::{identifier, quote_name, quote_text, unquote};
+pub use scan::in_word;
+
+/// Words that are not columns unless they are quoted.
 static KEYWORDS: LazyLock<Vec<&str>> =
     LazyLock::new(|| include_str!("keywords.txt").lines().collect());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
+    /// A keyword or a bare name.
     Word,
     /// A name in backticks or double quotes.
     Quoted,
@@ -28,31 +39,30 @@ pub struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The name that a word or a quoted name spells.
+    /// The name that a word or a quoted name spells, with any escapes as they were written.
     pub fn name(&self) -> Option<&'a str> {
-        match self.kind {
-            TokenKind::Word => Some(self.text),
-            TokenKind::Quoted => self.text.get(1..self.text.len() - 1),
-            _ => None,
-        }
+        matches!(self.kind, TokenKind::Word | TokenKind::Quoted).then(|| quote::inside(self.text))
     }
 
     /// Whether this is the symbol or keyword `text`, in any letter case.
     pub fn is(&self, text: &str) -> bool {
         self.text.eq_ignore_ascii_case(text)
     }
+
+    /// The byte at which the token starts in `sql`, which must be the text that it came from.
+    pub fn start_in(&self, sql: &str) -> usize {
+        self.text.as_ptr().addr() - sql.as_ptr().addr()
+    }
 }
 
-/// The tokens of a fragment, without its comments.
+/// The tokens of `sql`, without its comments. Each symbol is one character, so `<=` is two tokens.
 pub fn tokens(sql: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let (mut rest, mut spaced) = (sql, false);
-    while let Some(first) = rest.chars().next() {
-        let (kind, length) = next(rest, first);
-        tokens.extend(kind.map(|kind| Token { kind, text: &rest[..length], spaced }));
-        (rest, spaced) = (&rest[length..], kind.is_none());
-    }
-    tokens
+    scan::all(sql, &[])
+}
+
+/// The same, but an operator such as `<=` or `->` is one token, as it is for the server.
+pub fn tokens_with_operators(sql: &str) -> Vec<Token<'_>> {
+    scan::all(sql, &["<=>", "->", "::", "<=", ">=", "!=", "<>", "==", "||", "@@"])
 }
 
 pub fn is_keyword(word: &str) -> bool {
@@ -82,39 +92,4 @@ pub fn columns(sql: &str) -> Vec<String> {
 pub fn same_column(a: &str, b: &str) -> bool {
     let root = |name: &str| name.split('.').next().unwrap_or_default().to_lowercase();
     root(a) == root(b)
-}
-
-/// The kind and length of what `sql` begins with. Space and comments have no kind.
-fn next(sql: &str, first: char) -> (Option<TokenKind>, usize) {
-    let until = |ends: fn(char) -> bool| sql.find(ends).unwrap_or(sql.len());
-    let unclosed = (Some(TokenKind::Unclosed), sql.len());
-    match first {
-        _ if ["--", "//", "# ", "#!"].iter().any(|mark| sql.starts_with(mark)) => {
-            (None, until(|c| c == '\n'))
-        }
-        '/' if sql.starts_with("/*") => sql[2..].find("*/").map_or(unclosed, |at| (None, at + 4)),
-        '\'' => quotation(sql).map_or(unclosed, |end| (Some(TokenKind::Text), end)),
-        '`' | '"' => quotation(sql).map_or(unclosed, |end| (Some(TokenKind::Quoted), end)),
-        '0'..='9' => (Some(TokenKind::Number), until(|c| !in_word(c) && c != '.')),
-        _ if in_word(first) => (Some(TokenKind::Word), until(|c| !in_word(c))),
-        _ if first.is_whitespace() => (None, first.len_utf8()),
-        _ => (Some(TokenKind::Symbol), first.len_utf8()),
-    }
-}
-
-pub fn in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn quotation(sql: &str) -> Option<usize> {
-    let bytes = sql.as_bytes();
-    let mut at = 1;
-    loop {
-        match *bytes.get(at)? {
-            b'\\' => at += 2,
-            byte if byte != bytes[0] => at += 1,
-            _ if bytes.get(at + 1) == Some(&bytes[0]) => at += 2,
-            _ => return Some(at + 1),
-        }
-    }
 }

@@ -2,10 +2,10 @@
 
 use plumbline_proto::Column;
 
-use crate::lex::{self, Kind, Token, before, top_level};
 use crate::lists::{ADDITIVE, OBSERVING};
 use crate::outline::expr::{self, Item, Reference, Tokens, branches, inside, split};
 use crate::outline::{Outline, QueryId, Relation, Select};
+use crate::tokens::{self, Kind, Token, before, top_level};
 
 /// Past this much work on a column, or this depth, it is not shown to be data.
 const MAX_STEPS: usize = 200_000;
@@ -32,12 +32,12 @@ pub fn literals(sql: &str) -> Vec<String> {
         Kind::Text => Some(token.value().into_owned()),
         _ => None,
     };
-    lex::scan(sql).unwrap_or_default().iter().filter_map(literal).collect()
+    tokens::scan(sql).unwrap_or_default().iter().filter_map(literal).collect()
 }
 
 /// The indexes of the result's columns whose values the statement itself supplied.
 pub fn constant_columns(sql: &str, columns: &[Column]) -> Vec<usize> {
-    let tokens = lex::tokens(sql).unwrap_or_default();
+    let tokens = tokens::paired(sql).unwrap_or_default();
     let outline = Outline::new(&tokens);
     let is_constant = |&index: &usize| {
         let mut tracer = Tracer { outline: &outline, open: Vec::new(), steps: 0, depth: 0 };

@@ -1,12 +1,9 @@
-//! Internal: the SQL guard, lineage and lints, without I/O.
+//! Internal: the SQL guard and column lineage. There is no I/O here.
 
 mod constants;
-mod evidence;
 pub mod guard;
 mod hidden;
-mod lex;
-mod lineage;
-mod lint;
+pub mod lineage;
 mod lists;
 mod outline;
 pub mod postgres;
@@ -14,11 +11,11 @@ mod refusal;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 pub use constants::{constant_columns, literals};
-pub use evidence::{evidence, storage};
 pub use hidden::{ColumnUse, Hidden, HiddenColumns, PARTITION_COLUMNS, hidden_columns};
-pub use lex::{quote_name, quote_text};
-pub use lint::{Lint, LintKind, lint};
+pub use lineage::storage;
+pub use plumbline_sql_lexer::{quote_name, quote_text};
 pub use refusal::Refusal;
 pub use tables::{Allowed, TableName, resolve};

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use plumbline_bus::Accepted;
 use plumbline_catalog::Catalog;
-use plumbline_evidence::{Evidence, Setting, Trace};
+use plumbline_evidence::{Evidence, Lint, Setting, Trace, citations};
 use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, Verdict};
-use plumbline_sql::Lint;
 
-use crate::{citations, footer, terms, wording};
+use crate::{footer, wording};
 
 /// A model can act on no more at once, and a long list would use up its tokens.
 const MOST_FIGURES_OBJECTED_TO: usize = 20;
@@ -69,7 +68,8 @@ impl Case {
         text: &str,
     ) -> Self {
         let wording = format!("{}\n{text}", accepted.request.message);
-        let linted = |it: &Receipt| (it.id.clone(), plumbline_sql::lint(&context, it, &wording));
+        let linted =
+            |it: &Receipt| (it.id.clone(), plumbline_evidence::lint(&context, it, &wording));
         let lints: HashMap<_, _> = receipts.iter().map(linted).collect();
         let with_parts = receipts.iter().flat_map(|it| [it].into_iter().chain(it.listed_parts()));
         let weighed = |receipt: &Receipt| {
@@ -83,9 +83,9 @@ impl Case {
                 terms: if text.is_empty() {
                     Default::default()
                 } else {
-                    terms::of(&context, &receipt)
+                    plumbline_evidence::terms(&context, &receipt)
                 },
-                ..plumbline_sql::evidence(receipt)
+                ..Evidence::new(receipt)
             }
         };
         let evidence = with_parts.map(weighed).collect();
@@ -118,7 +118,8 @@ impl Case {
             let lints = self.lints(receipt).iter().filter(|lint| lint.kind.makes_result_wrong());
             lints.map(move |lint| format!("In {}: {}", receipt.id, lint.message))
         });
-        let (lints, mut unsupported) = (lints.collect(), citations::faults(self, text));
+        let (lints, mut unsupported) =
+            (lints.collect(), citations::unknown_receipts(text, &self.evidence));
         unsupported.extend(trace.contradiction.clone());
         Judged { trace, unsupported, lints, ..Judged::default() }
     }
@@ -178,7 +179,10 @@ impl Case {
         warnings.extend(wording::stopped_at(bound));
         let (text, figures) = plumbline_evidence::withhold(text, &judged.trace);
         let mut answer = Answer {
-            not_checked: citations::notes(self, &text).into_iter().chain(not_reviewed).collect(),
+            not_checked: citations::sql_not_run(&text, &self.evidence)
+                .into_iter()
+                .chain(not_reviewed)
+                .collect(),
             text,
             figures,
             warnings,

@@ -3,7 +3,6 @@
 //! becomes an answer here.
 
 mod charts;
-mod citations;
 mod drift;
 mod footer;
 mod guidance;
@@ -15,7 +14,6 @@ mod references;
 mod resolved;
 mod review;
 mod submission;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod wording;

@@ -40,7 +40,7 @@ impl Executor {
                     .history(question, Some(Kind::Receipt), grant.since, entry.sequence)
                     .await?;
                 let evidence: Vec<Evidence> =
-                    evidence_of(&leg, &entries)?.into_iter().map(plumbline_sql::evidence).collect();
+                    evidence_of(&leg, &entries)?.into_iter().map(Evidence::new).collect();
                 plumbline_evidence::calculate(expression, &evidence)
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {

@@ -43,9 +43,9 @@ fn mistake(tokens: &[Token]) -> Option<(String, &'static str)> {
                 let message = format!("The SQL goes on after its expression, at `{}`.", token.text);
                 return say(&message, "Write one expression, with no alias or clause.");
             }
-            symbol if token.kind == TokenKind::Symbol && !symbol.is_ascii() => {
+            text if token.kind != TokenKind::Word && !text.starts_with(|c: char| c.is_ascii()) => {
                 return say(
-                    &format!("`{symbol}` is no SQL."),
+                    &format!("`{text:.1}` is no SQL."),
                     "Use straight quotes and plain dashes.",
                 );
             }

@@ -148,7 +148,8 @@ pub fn dimensions(file: &Place, dimensions: &[Dimension], report: &mut Report) {
 
 /// Expressions refer to joins and amounts by a bare word.
 fn word(place: &Place, name: &str, report: &mut Report) {
-    if !name.chars().all(in_word) || columns(name) != [name] {
+    let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
+    if starts_with_digit || !name.chars().all(in_word) || columns(name) != [name] {
         let mend = "Use letters, digits and `_`, start with a letter, and avoid SQL keywords.";
         report.error(&place.key("name"), format!("SQL can't refer to `{name}`."), mend);
     }

@@ -259,8 +259,6 @@ fn operand_end(tokens: &[Token], mut at: usize) -> Option<usize> {
     let first = tokens.get(at)?;
     at = 1 + match first.kind {
         _ if first.is("CASE") => matching(at, "CASE", "END")?,
-        // The sign of an exponent is a token of its own.
-        TokenKind::Number if first.text.ends_with(['e', 'E']) => (at + 2).min(tokens.len() - 1),
         TokenKind::Word if is_keyword(first.text) => return None,
         TokenKind::Symbol => closing(tokens, at)?,
         _ => at,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use crate::lex::{Token, at, before, top_level};
+use crate::tokens::{Token, at, before, top_level};
 
 const SET_OPERATORS: &[&str] = &["UNION", "EXCEPT", "INTERSECT"];
 /// Renaming one of these in the probe could hide a table, so they never count as a CTE's name.

@@ -16,8 +16,8 @@ mod tree;
 pub use offline::{check_offline, tables_named};
 pub use probe::Probe;
 
-use crate::lex::{self, Token, at};
 use crate::lists::COMMANDS;
+use crate::tokens::{self, Token, at};
 use crate::{Allowed, ColumnUse, Refusal, TableName};
 
 /// A statement that may run, and what running it takes.
@@ -67,13 +67,13 @@ pub enum Step {
 
 /// The first half of the guard.
 pub fn begin(sql: &str, allowed: &Allowed) -> Result<Step, Refusal> {
-    let mut all = lex::scan(sql)?;
+    let mut all = tokens::scan(sql)?;
     let count = screen::one_statement(&all)?;
     let first = all[0];
-    if first.kind == lex::Kind::Word && COMMANDS.has(first.text) {
+    if first.kind == tokens::Kind::Word && COMMANDS.has(first.text) {
         return Err(Refusal::not_a_read(&first.text.to_uppercase()));
     }
-    lex::pair(&mut all)?;
+    tokens::pair(&mut all)?;
     screen::clauses(&all[..count])?;
     let tokens = screen::without_format(&all[..count]);
     let sql = match tokens.last() {
@@ -102,7 +102,8 @@ fn has_outer_join(tokens: &[Token]) -> bool {
     (0..tokens.len()).filter(|&index| at(tokens, index, &["LEFT", "RIGHT", "FULL"])).any(|index| {
         let mut rest = tokens[index + 1..].iter();
         let next = rest.find(|token| !token.is_any(&["OUTER", "ANY", "ALL", "ASOF"]));
-        next.is_some_and(|token| token.is("JOIN")) && !lex::before(tokens, index, &["SEMI", "ANTI"])
+        next.is_some_and(|token| token.is("JOIN"))
+            && !tokens::before(tokens, index, &["SEMI", "ANTI"])
     })
 }
 

@@ -3,8 +3,8 @@
 
 use super::reads::names_a_table;
 use super::{ctes, screen};
-use crate::lex::{self, Kind, Token, at, before};
 use crate::lists::OPEN_TABLES;
+use crate::tokens::{self, Kind, Token, at, before};
 use crate::{Allowed, Refusal, TableName, resolve};
 
 /// After one of these, a comma no longer separates tables.
@@ -30,7 +30,7 @@ const AWAITS_VALUE: &[&str] =
 
 /// Judges a statement or an expression. `joins` are the names that qualify columns from outside it.
 pub fn check_offline(sql: &str, joins: &[&str], allowed: &Allowed) -> Result<(), Refusal> {
-    let tokens = lex::tokens(sql)?;
+    let tokens = tokens::paired(sql)?;
     screen::clauses(&tokens)?;
     for table in tables(&tokens, joins) {
         let is_listed =
@@ -44,7 +44,7 @@ pub fn check_offline(sql: &str, joins: &[&str], allowed: &Allowed) -> Result<(),
 
 /// The tables and dictionaries that a statement plainly names.
 pub fn tables_named(sql: &str) -> Vec<TableName> {
-    lex::tokens(sql).map(|tokens| tables(&tokens, &[])).unwrap_or_default()
+    tokens::paired(sql).map(|tokens| tables(&tokens, &[])).unwrap_or_default()
 }
 
 /// How far a bracketed group has got in a SELECT.

@@ -6,9 +6,10 @@
 
 use std::collections::BTreeSet;
 
+use super::reads::{self, is_word};
 use super::tree::Tree;
-use super::{Read, ctes, reads};
-use crate::lex::{Kind, Token, at, before, is_word};
+use super::{Read, ctes};
+use crate::tokens::{Kind, Token, at, before};
 use crate::{Allowed, Refusal, TableName};
 
 /// A statement that awaits its syntax tree.

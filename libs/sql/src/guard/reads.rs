@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use super::columns::Names;
 use super::tree::{Node, Tree};
 use super::{Planning, Probe, Read};
-use crate::lex::is_word;
 use crate::lists::{GENERATORS, HARMLESS, INDIRECT, OPEN_TABLES, OUTSIDE};
 use crate::tables::{not_allowed, resolve_all};
 use crate::{Allowed, ColumnUse, Refusal, TableName, resolve};
@@ -327,4 +326,9 @@ fn plain(structure: &Node, function: &Node) -> Result<(), Refusal> {
             ),
         )),
     }
+}
+
+/// Whether the syntax tree prints this character of a name so that it can be read back.
+pub(super) fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }

@@ -4,8 +4,8 @@
 use plumbline_proto::Code;
 
 use crate::Refusal;
-use crate::lex::{Kind, Token, at, before};
 use crate::lists::{HARMLESS, OUTSIDE};
+use crate::tokens::{Kind, Token, at, before};
 
 /// The number of tokens in the only statement, which is at least one.
 pub(super) fn one_statement(tokens: &[Token]) -> Result<usize, Refusal> {

@@ -2,8 +2,9 @@
 //! are taken, and a listing is replaced by a SELECT that sees only the allowed tables.
 
 use super::Read;
-use crate::lex::{Kind, Token, quote_text};
+use crate::quote_text;
 use crate::tables::{not_allowed, resolve_all};
+use crate::tokens::{Kind, Token};
 use crate::{Allowed, ColumnUse, Refusal, TableName};
 
 /// The tokens not yet read.

@@ -2,9 +2,9 @@
 
 use super::scope::Scope;
 use super::{Choice, Marker, Rows, Value};
-use crate::lex::{Kind, at};
 use crate::outline::Outline;
 use crate::outline::expr::{self, Tokens, inside, members, split};
+use crate::tokens::{Kind, at};
 
 /// All that is needed to read one SELECT's conditions.
 pub(super) struct Filter<'f, 'a> {
@@ -24,7 +24,7 @@ impl<'a> Filter<'_, 'a> {
                 choices.push(choice);
             } else if split(test, &["OR", "NOT"]).first().is_none_or(|it| it.len() < test.len()) {
                 continue;
-            } else if let Some([left, right]) = sides(&["=", "=="]) {
+            } else if let Some([left, right]) = sides(&["=", "==", "<=>"]) {
                 let mut others = members(right).into_iter().map(|it| self.scope.value(it));
                 for member in members(left) {
                     let other = others.next().unwrap_or_default();

@@ -12,7 +12,7 @@ struct Fixed<'r> {
 }
 
 /// A unit of which several rows can match one row of another.
-pub(crate) struct Repeater {
+pub struct Repeater {
     pub unit: usize,
     /// The columns of its key that nothing fixes.
     pub free: Vec<String>,

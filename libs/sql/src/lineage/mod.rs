@@ -8,17 +8,19 @@ mod keys;
 mod profile;
 mod scope;
 mod select;
+mod storage;
 
 use std::collections::BTreeSet;
 
-pub(crate) use self::keys::Repeater;
-pub(crate) use self::profile::{Marker, Profile};
-pub(crate) use self::select::{Aggregate, Step, walk};
-use crate::outline::Matching;
+pub use self::keys::Repeater;
+pub use self::profile::{Marker, Profile};
+pub use self::select::{Aggregate, Step, reads_no_rows, walk};
+pub use self::storage::storage;
+pub use crate::outline::Matching;
 
 /// A column of one of a [`Rows`]' parts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Origin {
+pub struct Origin {
     pub part: usize,
     pub column: String,
     /// False for an unqualified name that another part may hold instead.
@@ -27,7 +29,7 @@ pub(crate) struct Origin {
 
 /// How much time one value of an expression stands for, shortest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Span {
+pub enum Span {
     #[default]
     Moment,
     /// One day, or a few listed times.
@@ -37,7 +39,7 @@ pub(crate) enum Span {
 
 /// What an expression is computed from.
 #[derive(Clone, Default)]
-pub(crate) struct Value {
+pub struct Value {
     pub origins: BTreeSet<Origin>,
     pub span: Span,
     /// An aggregate chose it, as in `max(at)`.
@@ -48,7 +50,7 @@ pub(crate) struct Value {
 
 /// One row is kept for each value of `by`.
 #[derive(Clone, Default)]
-pub(crate) struct Choice {
+pub struct Choice {
     pub by: Vec<Value>,
     /// The columns of which the greatest is kept.
     pub greatest: BTreeSet<Origin>,
@@ -56,7 +58,7 @@ pub(crate) struct Choice {
 
 /// One reading of a table, or the elements of an array that is joined.
 #[derive(Clone, Default)]
-pub(crate) struct Part<'a> {
+pub struct Part<'a> {
     pub table: Option<&'a Profile<'a>>,
     /// The first of the parts that were grouped together with this one, or else itself.
     pub unit: usize,
@@ -85,7 +87,7 @@ pub(crate) struct Part<'a> {
 
 /// The rows of a query, or of its FROM clause.
 #[derive(Clone, Default)]
-pub(crate) struct Rows<'a> {
+pub struct Rows<'a> {
     pub parts: Vec<Part<'a>>,
     /// Values that are equal in every row. A constant has no origins.
     pub links: Vec<(Value, Value)>,
@@ -93,7 +95,7 @@ pub(crate) struct Rows<'a> {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Columns {
+pub struct Columns {
     /// A union lists a name once for each branch.
     pub named: Vec<(String, Value)>,
     /// The parts all of whose columns are there, under their own names.

@@ -6,11 +6,11 @@ use plumbline_context::{Context, Snapshot, Table};
 use plumbline_proto::{Merging, Storage};
 
 use crate::TableName;
-use crate::lex::{self, Kind};
 use crate::outline::expr;
+use crate::tokens::{self, Kind};
 
 /// A test that every row which exists passes.
-pub(crate) struct Marker {
+pub struct Marker {
     /// The test, as SQL.
     pub live: String,
     pub columns: Vec<String>,
@@ -22,7 +22,7 @@ pub(crate) struct Marker {
     pub by_engine: bool,
 }
 
-pub(crate) struct Profile<'a> {
+pub struct Profile<'a> {
     /// As `db.table`.
     pub name: &'a str,
     pub file: Option<&'a Table>,
@@ -41,7 +41,7 @@ pub(crate) struct Profile<'a> {
 }
 
 fn columns_in(sql: &str) -> Vec<String> {
-    let references = expr::references(&lex::tokens(sql).unwrap_or_default());
+    let references = expr::references(&tokens::paired(sql).unwrap_or_default());
     references.into_iter().filter(|it| it.qualifier.is_none()).map(|it| it.name).collect()
 }
 
@@ -178,7 +178,7 @@ fn markers(file: Option<&Table>, storage: &Storage) -> Vec<Marker> {
         }
     }
     let filter = file.and_then(|it| it.filter.as_deref()).unwrap_or_default();
-    let tokens = lex::tokens(filter).unwrap_or_default();
+    let tokens = tokens::paired(filter).unwrap_or_default();
     let mut tests = expr::conjuncts(&tokens);
     // The AND of a BETWEEN divides no tests.
     if tokens.iter().any(|token| token.is("BETWEEN")) {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Choice, Columns, Origin, Part, Span, Value};
-use crate::lex::{Kind, at, top_level};
 use crate::outline::expr::{self, Call, Item, Reference, Tokens, split};
+use crate::tokens::{Kind, at, top_level};
 
 /// Parts of the names of functions that give the same result for more than a day.
 const LONG_BUCKETS: &[&str] =

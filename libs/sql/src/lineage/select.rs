@@ -14,7 +14,7 @@ const MAX_LINKS: usize = 512;
 const MAX_COLUMNS: usize = 20_000;
 
 /// One call of an aggregate function.
-pub(crate) struct Aggregate<'a> {
+pub struct Aggregate<'a> {
     /// In lower case, and without `If`.
     pub function: String,
     /// The name of the output that it is part of.
@@ -39,7 +39,7 @@ impl Aggregate<'_> {
 }
 
 /// A place where rows become a result, so that any row too many makes it wrong.
-pub(crate) enum Step<'s, 'a> {
+pub enum Step<'s, 'a> {
     /// Aggregates over groups or a window; or DISTINCT, which has none.
     Group {
         rows: &'s Rows<'a>,
@@ -72,12 +72,20 @@ struct Walk<'w, 'a> {
     visit: &'w mut dyn FnMut(Step<'_, 'a>),
 }
 
+/// Whether a statement only describes or explains, and so returns none of a table's rows.
+pub fn reads_no_rows(sql: &str) -> bool {
+    let tokens = crate::tokens::paired(sql).unwrap_or_default();
+    !tokens.is_empty() && Outline::new(&tokens).root().is_empty()
+}
+
 /// Visits each step of a statement. `None` if it reads too much to follow.
-pub(crate) fn walk<'a>(
-    outline: &Outline,
+pub fn walk<'a>(
+    sql: &str,
     tables: &'a [Profile<'a>],
     visit: &mut dyn FnMut(Step<'_, 'a>),
 ) -> Option<()> {
+    let tokens = crate::tokens::paired(sql).unwrap_or_default();
+    let outline = &Outline::new(&tokens);
     let sources = outline.queries.iter().flatten().flat_map(|select| &select.sources);
     let read = |source: &Source| match source.relation {
         Relation::Query(query) => Some(query),

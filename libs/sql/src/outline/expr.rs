@@ -1,7 +1,7 @@
 //! Small questions about an expression's tokens.
 
-use crate::lex::{Kind, Token, at, before, top_level};
 use crate::lists::{ADDITIVE, KEYWORDS, SELECTIVE};
+use crate::tokens::{Kind, Token, at, before, top_level};
 
 /// Tokens in which every bracket has its partner.
 pub(crate) type Tokens<'a> = &'a [Token<'a>];

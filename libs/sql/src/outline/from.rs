@@ -3,7 +3,7 @@
 use super::expr::{Item, Tokens, inside, split, split_where};
 use super::{Outline, QueryId, Select, is_query};
 use crate::TableName;
-use crate::lex::{at, before, top_level};
+use crate::tokens::{at, before, top_level};
 
 /// The words that can come before JOIN.
 const JOIN_WORDS: &[&str] = &[
@@ -24,7 +24,7 @@ pub(crate) struct Source<'a> {
 
 /// How a join pairs a source's rows with those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Matching {
+pub enum Matching {
     #[default]
     All,
     /// LEFT ANY: each earlier row gets one match, which other rows may get too.

@@ -7,8 +7,9 @@ mod from;
 use std::collections::HashMap;
 
 use self::expr::{Item, Tokens, inside, split};
-pub(crate) use self::from::{Matching, Relation, Source};
-use crate::lex::{Token, at, before, top_level};
+pub use self::from::Matching;
+pub(crate) use self::from::{Relation, Source};
+use crate::tokens::{Token, at, before, top_level};
 
 const SET_OPERATORS: &[&str] = &["UNION", "EXCEPT", "INTERSECT"];
 const CLAUSES: &[&str] =

@@ -1,7 +1,6 @@
 //! The ClickHouse guard needs a server's parser, so its cases are in `plumbline-warehouse`.
 
 mod constants;
-mod lints;
 mod offline;
 mod postgres;
 mod robustness;

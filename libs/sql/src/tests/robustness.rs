@@ -2,8 +2,7 @@ use plumbline_proto::{Code, Column};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::lints::{context, lint};
-use crate::{Allowed, constant_columns, guard, lex, postgres, quote_name, quote_text};
+use crate::{Allowed, constant_columns, guard, postgres, quote_name, quote_text, tokens};
 
 const WORDS: &str = "SELECT FROM WITH AS JOIN ON USING WHERE GROUP BY ALL UNION DISTINCT CASE WHEN THEN \
     ELSE END IN AND ARRAY LIMIT APPLY FORMAT OVER HAVING ORDER PARTITION DESC FINAL OR row_number argMax arrayJoin sum if count d.stock d.lines x at 1 0 'é' * , , . = ? : -> ;";
@@ -28,11 +27,10 @@ fn soup() -> impl Strategy<Value = String> {
 
 #[test]
 fn any_jumble_of_sql_gets_an_answer_in_range() {
-    let (context, tables) = (context(), ["d.stock".to_owned(), "d.lines".to_owned()]);
+    let tables = ["d.stock".to_owned(), "d.lines".to_owned()];
     let (allowed, columns) = (Allowed::new(&tables, None), vec![Column::default(); 2]);
     let check = |sql: String| {
         prop_assert!(constant_columns(&sql, &columns).iter().all(|index| *index < 2));
-        prop_assert!(lint(&context, &sql, &tables).iter().all(|lint| !lint.message.is_empty()));
         let refusals = [guard::begin(&sql, &allowed).err(), postgres::check(&sql, &allowed).err()];
         prop_assert!(refusals.iter().flatten().all(|refusal| !refusal.message.is_empty()));
         Ok(())
@@ -44,7 +42,7 @@ fn any_jumble_of_sql_gets_an_answer_in_range() {
 fn quoted_text_stays_one_token() {
     let check = |text: String| {
         for quoted in [quote_text(&text), quote_name(&text)] {
-            let tokens = lex::tokens(&quoted).unwrap();
+            let tokens = tokens::paired(&quoted).unwrap();
             prop_assert_eq!(
                 tokens.iter().map(|token| token.value()).collect::<Vec<_>>(),
                 [text.as_str()]
@@ -72,7 +70,4 @@ fn ctes_that_double_at_each_step_are_traced_in_bounded_work() {
         String::from_iter((0..200).map(step))
     );
     assert_eq!(constant_columns(&sql, &[Column::default()]), [0]);
-    assert_eq!(lint(&context(), &sql, &[]), []);
-    let sql = sql.replace("SELECT 1 AS v", "SELECT amount AS v FROM d.lines");
-    assert_eq!(lint(&context(), &sql, &["d.lines".into()])[0].kind, crate::LintKind::TooComplex);
 }

@@ -1,11 +1,12 @@
 //! SQL with `{name:Type}` parameters, and with lines that are left out on a condition.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use plumbline_proto::{Code, Error};
-use plumbline_sql::quote_text;
-use regex::{Captures, Regex};
+use plumbline_sql_lexer::{Token, TokenKind, quote_text, tokens};
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,15 +15,8 @@ use crate::tools::Arguments;
 /// The parameter that holds a LIKE pattern for the ids of the asking domain's own queries.
 pub const OWN_QUERIES: &str = "ownQueries";
 
-/// A parameter, or else a quotation or comment that might seem to hold one.
-static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    let quoted = r#"'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|--[^\n]*|/\*.*?\*/"#;
-    Regex::new(&format!(r"(?s){quoted}|\{{\s*(\w+)\s*:\s*([^{{}}]+?)\s*\}}")).expect("valid")
-});
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\s*-- if (?:given|(has|lacks) ([\w.]+))\s*$").expect("valid"));
-static TABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\b(?:FROM|JOIN)\s+(\w+\.\w+)").expect("valid"));
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "String")]
@@ -121,13 +115,11 @@ impl Template {
             let missing = || Error::new(Code::BadArguments, format!("Give `{name}` a value."));
             parameters.insert(name.to_owned(), plain(arguments.get(name).ok_or_else(missing)?));
         }
-        let written = PIECE.replace_all(&sql, |piece: &Captures| {
-            match piece.get(1).and_then(|name| parameters.get(name.as_str())) {
-                Some(value) => literal(value, &piece[2]),
-                None => piece[0].to_owned(),
-            }
-        });
-        Ok(Statement { written: written.into_owned(), sql, parameters, kept })
+        let mut written = sql.clone();
+        for (place, name, kind) in find_placeholders(&sql).into_iter().rev() {
+            written.replace_range(place, &literal(&parameters[name], kind));
+        }
+        Ok(Statement { written, sql, parameters, kept })
     }
 }
 
@@ -145,12 +137,31 @@ impl Statement {
 }
 
 fn tables(sql: &str) -> impl Iterator<Item = &str> {
-    TABLE.captures_iter(sql).filter_map(|found| Some(found.get(1)?.as_str()))
+    let table = |tokens: &[Token]| {
+        let [lead, database, dot, name] = tokens else { return None };
+        let is_bare = [database, name].iter().all(|it| it.kind == TokenKind::Word);
+        ((lead.is("FROM") || lead.is("JOIN")) && dot.is(".") && is_bare)
+            .then(|| &sql[database.start_in(sql)..name.start_in(sql) + name.text.len()])
+    };
+    Vec::from_iter(tokens(sql).windows(4).filter_map(table)).into_iter()
 }
 
 /// The name and type of each `{name:Type}`.
 pub(crate) fn placeholders(sql: &str) -> impl Iterator<Item = (&str, &str)> {
-    PIECE.captures_iter(sql).filter_map(|p| Some((p.get(1)?.as_str(), p.get(2)?.as_str())))
+    find_placeholders(sql).into_iter().map(|(_, name, kind)| (name, kind))
+}
+
+/// The bytes, name and type of each. A map such as `{'a': 1}` is not one.
+fn find_placeholders(sql: &str) -> Vec<(Range<usize>, &str, &str)> {
+    let tokens = tokens(sql);
+    let placeholder = |at: usize| {
+        let [open, name, colon, rest @ ..] = &tokens[at..] else { return None };
+        (open.is("{") && name.kind == TokenKind::Word && colon.is(":")).then_some(())?;
+        let close = rest.iter().find(|it| it.is("{") || it.is("}")).filter(|it| it.is("}"))?;
+        let end = close.start_in(sql);
+        Some((open.start_in(sql)..end + 1, name.text, sql[colon.start_in(sql) + 1..end].trim()))
+    };
+    (0..tokens.len()).filter_map(placeholder).collect()
 }
 
 fn plain(value: &Value) -> String {

@@ -1,8 +1,8 @@
 //! A receipt as the model reads it. Cells are JSON, so that text stays text and NULL is no string.
 
 use plumbline_context::Source;
+use plumbline_evidence::Lint;
 use plumbline_proto::{Error, Passage, Receipt, ReceiptKind, Reply, Row, cell, cells};
-use plumbline_sql::Lint;
 use serde_json::json;
 
 use super::View;
@@ -42,7 +42,7 @@ pub fn faults(scope: Scope, receipt: &Receipt) -> String {
         true => format!("\nWRONG: {}", lint.message),
         false => format!("\nNote: {}", lint.message),
     };
-    plumbline_sql::lint(scope.context, receipt, scope.question).iter().map(line).collect()
+    plumbline_evidence::lint(scope.context, receipt, scope.question).iter().map(line).collect()
 }
 
 /// How to get at a table that was refused, if there is a way.

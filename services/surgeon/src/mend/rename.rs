@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use plumbline_context::{Context, Table};
 use plumbline_proto::{Drift, DriftKind};
-use plumbline_sql_lexer::{self, Token, TokenKind};
+use plumbline_sql_lexer::{self, Token, TokenKind, identifier};
 
 use super::{Patch, bank_path};
 use crate::yaml;
@@ -52,13 +52,13 @@ impl Rename {
             Self::Column { from, to, .. } => {
                 let is_call = tokens.get(at + 1).is_some_and(|next| next.is("(") || next.is("."));
                 (tokens[at].name() == Some(from) && !is_call && !names_table(at))
-                    .then(|| quoted(to))
+                    .then(|| identifier(to))
             }
             Self::Table { to, .. } => {
                 let (database, name) = to.split_once('.')?;
                 let part =
                     if names_table(at) { name } else { names_table(at + 2).then_some(database)? };
-                Some(quoted(part))
+                Some(identifier(part))
             }
         })
     }
@@ -143,7 +143,7 @@ fn column(sql: &str, (from, to): (&str, &str), is_own: bool, joins: &[&str]) -> 
             .is_some_and(|it| joins.iter().any(|join| it == format!("{join}.{from}")));
         let is_alone =
             tokens[at].name() == Some(from) && plumbline_sql_lexer::is_column(&tokens, at);
-        (is_joined || (is_own && is_alone)).then(|| quoted(to))
+        (is_joined || (is_own && is_alone)).then(|| identifier(to))
     })
 }
 
@@ -157,24 +157,10 @@ fn qualified(tokens: &[Token], at: usize) -> Option<String> {
 fn replace(sql: &str, tokens: &[Token], new: impl Fn(usize) -> Option<String>) -> String {
     let mut text = sql.to_owned();
     for (at, token) in tokens.iter().enumerate().rev() {
-        let start = token.text.as_ptr().addr() - sql.as_ptr().addr();
+        let start = token.start_in(sql);
         if let Some(new) = new(at) {
             text.replace_range(start..start + token.text.len(), &new);
         }
     }
     text
-}
-
-fn quoted(name: &str) -> String {
-    match plumbline_sql_lexer::tokens(name)[..] {
-        [word]
-            if word.kind == TokenKind::Word
-                && word.text == name
-                && name.is_ascii()
-                && !plumbline_sql_lexer::is_keyword(name) =>
-        {
-            name.to_owned()
-        }
-        _ => format!("`{}`", name.replace('\\', r"\\").replace('`', r"\`")),
-    }
 }

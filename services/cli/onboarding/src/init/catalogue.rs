@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use plumbline_client::inspect::fields;
 use plumbline_proto::{ColumnFacts, Receipt, TableFacts};
 use plumbline_semantic::Type;
+use plumbline_sql_lexer::{tokens, unquote};
 
 #[derive(Clone, Debug, Default)]
 pub struct Found {
@@ -118,9 +119,8 @@ impl Found {
     /// Whether this is a Distributed table over `local`.
     pub fn fronts(&self, local: &Self) -> bool {
         let arguments = self.engine_full.strip_prefix("Distributed(").unwrap_or_default();
-        let mut names =
-            arguments.split([',', ')']).skip(1).map(|name| name.trim_matches([' ', '\'']));
-        names.next() == Some(&local.database) && names.next() == Some(&local.name)
+        let names = tokens(arguments).into_iter().step_by(2).map(|it| unquote(it.text));
+        names.skip(1).take(2).eq([local.database.as_str(), &local.name])
     }
 }
 

@@ -2,10 +2,10 @@
 
 use plumbline_context::{Dimension, Metric, Status, Table};
 use plumbline_semantic::{Type, quantity_named, totals};
-use plumbline_sql_lexer::tokens;
+use plumbline_sql_lexer::{identifier, tokens};
 
 use super::catalogue::{Column, Family, Found};
-use super::names::{HINTS, Words, sql_name, unused};
+use super::names::{HINTS, Words, unused};
 
 /// Text is a dimension with up to this many values, if each is used twice on average.
 const MOST_VALUES: u64 = 250;
@@ -43,7 +43,7 @@ pub fn table(found: &Found, all: &[Found]) -> Table {
         status: if is_secondary { Status::Supporting } else { Status::Authoritative },
         // Any other engine's sorting key needn't be unique.
         grain: if use_final { key_columns(found, &sorting_key) } else { Vec::new() },
-        time: time_column(found, storage).map(|column| sql_name(&exact_time(found, column))),
+        time: time_column(found, storage).map(|column| identifier(&exact_time(found, column))),
         columns: notes.map(|column| (column.name.clone(), column.comment.clone())).collect(),
         use_final,
         dimensions: if is_secondary { Vec::new() } else { dimensions(found) },
@@ -64,7 +64,7 @@ fn key_columns(found: &Found, sorting_key: &str) -> Vec<String> {
     let names = tokens
         .iter()
         .filter(|token| !token.is(","))
-        .map(|token| Some(sql_name(&column(token.name()?)?.name)));
+        .map(|token| Some(identifier(&column(token.name()?)?.name)));
     names.collect::<Option<_>>().unwrap_or_default()
 }
 
@@ -144,7 +144,7 @@ fn merged(column: &Column) -> Option<String> {
         });
     let suffix = if found.family == "AggregateFunction" { "Merge" } else { "" };
     (is_number && !column.r#type.contains("Date") || name.starts_with("uniq"))
-        .then(|| format!("{name}{suffix}{parameters}({})", sql_name(&column.name)))
+        .then(|| format!("{name}{suffix}{parameters}({})", identifier(&column.name)))
 }
 
 /// The dimension that names each row's currency, if the rows have several.
@@ -164,7 +164,7 @@ fn dimensions(found: &Found) -> Vec<Dimension> {
             let name = unused(&Words::of(&column.name).slug(), |name| {
                 dimensions.iter().any(|it| it.name == name)
             });
-            let expr = (name != column.name).then(|| sql_name(&column.name));
+            let expr = (name != column.name).then(|| identifier(&column.name));
             dimensions.push(Dimension {
                 name,
                 expr,
@@ -191,7 +191,7 @@ fn metrics(found: &Found) -> Vec<Metric> {
     let mut metrics = Vec::from_iter(counts_things.then_some(count));
     let (is_rollup, currency) = (totals(&found.facts).next().is_some(), currency(found));
     for column in &found.columns {
-        let (name, sql, words) = (&column.name, sql_name(&column.name), Words::of(&column.name));
+        let (name, sql, words) = (&column.name, identifier(&column.name), Words::of(&column.name));
         let (slug, first) = (words.slug(), metrics.len());
         let is_money =
             !words.any_in(&HINTS.no_money) && (!words.has_plural() || words.any_in(&HINTS.money));

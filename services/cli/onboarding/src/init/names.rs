@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use plumbline_language::{name_words, stem};
-use plumbline_sql_lexer::is_keyword;
 use serde::Deserialize;
 
 pub static HINTS: LazyLock<Hints> = LazyLock::new(|| {
@@ -71,16 +70,4 @@ impl Words {
 pub fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{name}_{number}"));
     [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// A column's name in SQL, quoted if it has to be.
-pub fn sql_name(name: &str) -> String {
-    let is_plain = name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !is_keyword(name);
-    if is_plain {
-        name.to_owned()
-    } else {
-        format!("`{}`", name.replace('\\', "\\\\").replace('`', "\\`"))
-    }
 }

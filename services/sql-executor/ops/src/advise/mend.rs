@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use plumbline_context::nearest;
 use plumbline_proto::{Error, Reason};
-use plumbline_sql::{quote_name, quote_text};
-use plumbline_sql_lexer::{Token, TokenKind, tokens};
+use plumbline_sql_lexer::{Token, TokenKind, identifier, quote_text, tokens};
 
 use super::note::Note;
 use super::syntax::{self, at, before, text};
@@ -141,12 +140,6 @@ fn clause(all: &[Token], keywords: &str) -> Option<usize> {
 
 fn replaced(old: &str, new: &str, problem: &str) -> Note {
     Note::new("replaced", old).with("new", new).with("problem", problem)
-}
-
-fn identifier(name: &str) -> String {
-    let plain =
-        matches!(tokens(name)[..], [Token { kind: TokenKind::Word, .. }]) && name.is_ascii();
-    if plain { name.to_owned() } else { quote_name(name) }
 }
 
 fn splice(all: &[Token], range: std::ops::Range<usize>, new: &str) -> String {

@@ -32,6 +32,7 @@ SELECT 1 AS "o'x"; TRUNCATE TABLE shop.orders -- '
 SELECT 1 PARALLEL WITH DROP TABLE shop.orders
 
 -- SETTINGS_NOT_ALLOWED
+SELECT 1 + .5SETTINGS max_threads = 1
 SELECT * FROM private.hidden SETTINGS max_rows_to_read = DEFAULT
 SELECT (SELECT 1 SETTINGS `max_threads` = 1)
 SELECT 1 FORMAT CSV SETTINGS max_threads = 1

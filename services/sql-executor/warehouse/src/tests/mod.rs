@@ -8,6 +8,7 @@ mod derived;
 mod export;
 mod guard;
 mod hidden;
+mod lexer;
 mod limits;
 mod postgres;
 mod proxy;

@@ -1,10 +1,9 @@
 //! Tables that keep several versions of a row, read as if they kept one.
 
 use plumbline_proto::Merging;
+use plumbline_sql::lineage::{Aggregate, Choice, Matching, Part, Profile, Rows, Step, Value};
 
 use super::{Lint, LintKind};
-use crate::lineage::{Aggregate, Choice, Part, Profile, Rows, Step, Value};
-use crate::outline::Matching;
 
 pub(super) fn check(step: &Step) -> Vec<Lint> {
     let versioned = step.rows().tables().filter(|(_, part, _)| part.has_versions);

@@ -1,11 +1,10 @@
 //! States at different moments, added up.
 
 use plumbline_context::SnapshotKind;
+use plumbline_sql::lineage::{Aggregate, Matching, Part, Profile, Span, Step, Value};
 
 use super::nouns::Counted;
 use super::{Lint, LintKind};
-use crate::lineage::{Aggregate, Part, Profile, Span, Step, Value};
-use crate::outline::Matching;
 
 /// What a count may be of, where it is meant to count every snapshot.
 const ROWS: &[&str] = &["rows", "snapshots", "records", "entries", "changes", "updates", "days"];

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::TableName;
-use crate::lineage::Profile;
+use plumbline_sql::TableName;
+use plumbline_sql::lineage::Profile;
 
 /// How many words after a number may name what it counts, as in "5 paid orders".
 const REACH: usize = 2;

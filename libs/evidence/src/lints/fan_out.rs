@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use plumbline_sql::lineage::{Aggregate, Matching, Origin, Repeater, Rows, Step, Value};
+
 use super::nouns::Counted;
 use super::{Lint, LintKind};
-use crate::lineage::{Aggregate, Origin, Repeater, Rows, Step, Value};
-use crate::outline::Matching;
 
 pub(super) fn check(step: &Step, counted: &Counted) -> Vec<Lint> {
     let Step::Group { by, aggregates, .. } = step else { return Vec::new() };

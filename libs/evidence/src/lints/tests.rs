@@ -2,6 +2,8 @@ use plumbline_context::Context;
 use plumbline_proto::{
     ColumnFacts, DeleteMarker, Merging, Receipt, ReceiptKind, Storage, TableFacts,
 };
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::{Lint, LintKind};
 
@@ -65,7 +67,7 @@ fn storage(table: &str) -> Option<Storage> {
     })
 }
 
-pub(super) fn lint(context: &Context, sql: &str, tables: &[String]) -> Vec<Lint> {
+fn lint(context: &Context, sql: &str, tables: &[String]) -> Vec<Lint> {
     crate::lint(context, &receipt(sql, tables), "")
 }
 
@@ -79,7 +81,7 @@ fn receipt(sql: &str, tables: &[String]) -> Receipt {
     }
 }
 
-pub(super) fn context() -> Context {
+fn context() -> Context {
     let tables =
         TABLES.iter().enumerate().map(|(n, text)| (format!("domains/a/tables/t{n}.yaml"), *text));
     let rest = [
@@ -93,7 +95,7 @@ pub(super) fn context() -> Context {
 #[test]
 fn each_statement_gets_the_lints_of_its_heading() {
     let (context, mut expected, mut wrong) = (context(), "", Vec::new());
-    for line in include_str!("lints.sql").lines().skip(1).filter(|line| !line.is_empty()) {
+    for line in include_str!("cases.sql").lines().skip(1).filter(|line| !line.is_empty()) {
         if let Some(heading) = line.strip_prefix("-- ") {
             expected = heading;
             continue;
@@ -143,7 +145,8 @@ fn the_tables_columns_settle_whose_an_unqualified_one_is() {
                 .collect(),
             ..TableFacts::default()
         });
-        let storage = facts.and_then(|facts| crate::storage(&facts, sql)).into_iter().collect();
+        let storage =
+            facts.and_then(|facts| plumbline_sql::storage(&facts, sql)).into_iter().collect();
         let receipt = Receipt { storage, ..receipt(sql, &["d.orders".into(), "d.lines".into()]) };
         crate::lint(&context(), &receipt, "")
     };
@@ -174,4 +177,35 @@ fn right_answers_that_pass(folder: &str) -> usize {
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
     statements.len()
+}
+
+#[test]
+fn ctes_that_double_at_each_step_are_followed_in_bounded_work() {
+    let step = |n: usize| format!(", c{} AS (SELECT a.v + b.v AS v FROM c{n} a, c{n} b)", n + 1);
+    let steps = String::from_iter((0..200).map(step));
+    let sql = |first: &str| format!("WITH c0 AS ({first}){steps} SELECT sum(v) FROM c200");
+    assert_eq!(lint(&context(), &sql("SELECT 1 AS v"), &[]), []);
+    let lints = lint(&context(), &sql("SELECT amount AS v FROM d.lines"), &["d.lines".into()]);
+    assert_eq!(lints[0].kind, LintKind::TooComplex);
+}
+
+#[test]
+fn any_jumble_of_sql_can_be_linted() {
+    const WORDS: &str = "SELECT FROM WITH AS JOIN ON USING WHERE GROUP BY ALL UNION DISTINCT CASE WHEN THEN \
+        ELSE END IN AND ARRAY LIMIT OVER HAVING ORDER PARTITION DESC FINAL OR row_number argMax arrayJoin \
+        sum if count d.stock d.lines x at 1 0 'é' * , , . = ? : -> ;";
+    let word = proptest::sample::select(Vec::from_iter(WORDS.split(' '))).prop_map(str::to_owned);
+    let group = word.prop_recursive(3, 30, 6, |inner| {
+        proptest::collection::vec(inner, 0..6).prop_map(|words| format!("({})", words.join(" ")))
+    });
+    let (context, tables) = (context(), ["d.stock".to_owned(), "d.lines".to_owned()]);
+    let seeded = Config {
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::with_cases(1500)
+    };
+    proptest!(seeded, |(words in proptest::collection::vec(group, 0..14))| {
+        let lints = lint(&context, &format!("SELECT {}", words.join(" ")), &tables);
+        prop_assert!(lints.iter().all(|lint| !lint.message.is_empty()));
+    });
 }

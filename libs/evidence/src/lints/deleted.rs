@@ -1,8 +1,8 @@
 //! Rows that don't exist, read as if they did: deleted ones, and those that `filter` leaves out.
 
+use plumbline_sql::lineage::{Aggregate, Marker, Matching, Part, Profile, Step, Value};
+
 use super::{Lint, LintKind};
-use crate::lineage::{Aggregate, Marker, Part, Profile, Step, Value};
-use crate::outline::Matching;
 
 pub(super) fn check(step: &Step) -> Vec<Lint> {
     let lint = |(index, part, table): (usize, &Part, &Profile)| {

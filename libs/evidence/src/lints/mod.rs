@@ -5,15 +5,14 @@ mod duplicates;
 mod fan_out;
 mod nouns;
 mod snapshots;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 
 use plumbline_context::{Context, Status, Table};
 use plumbline_proto::{Receipt, ReceiptKind};
-
-use crate::lex;
-use crate::lineage::{self, Profile};
-use crate::outline::Outline;
+use plumbline_sql::lineage::{self, Profile};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lint {
@@ -58,9 +57,7 @@ pub fn lint(context: &Context, receipt: &Receipt, wording: &str) -> Vec<Lint> {
     if !is_query || receipt.compiled.is_some() || receipt.tool().is_some() {
         return Vec::new();
     }
-    let tokens = lex::tokens(&receipt.sql).unwrap_or_default();
-    let outline = Outline::new(&tokens);
-    if !tokens.is_empty() && outline.root().is_empty() {
+    if lineage::reads_no_rows(&receipt.sql) {
         return Vec::new();
     }
     let storage = |name| receipt.storage.iter().find(|it| it.table == name).cloned();
@@ -68,7 +65,7 @@ pub fn lint(context: &Context, receipt: &Receipt, wording: &str) -> Vec<Lint> {
     let tables: Vec<_> = tables.map(|name| Profile::new(context, name, storage(name))).collect();
     let mut lints: Vec<_> = tables.iter().filter_map(|table| status(table.file?)).collect();
     let counted = nouns::Counted::new(wording);
-    let followed = lineage::walk(&outline, &tables, &mut |step| {
+    let followed = lineage::walk(&receipt.sql, &tables, &mut |step| {
         lints.extend(duplicates::check(&step));
         lints.extend(deleted::check(&step));
         lints.extend(snapshots::check(&step, &counted));
