@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::Evidence;
+use crate::evidence::Evidence;
 
 static RECEIPT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:[\[(]|(?i:receipt|query|source)s?:? )`?(r\d+(?:_\d+)*)\b"));

@@ -5,8 +5,8 @@ use plumbline_proto::{Code, Error, Receipt, cell};
 
 use super::constants::refused;
 use super::parse::{Reference, invalid};
-use crate::text::numbers::decimal;
-use crate::{Evidence, excerpt};
+use crate::evidence::Evidence;
+use crate::values::{decimal, excerpt};
 
 /// One column of a receipt.
 pub struct Source<'a> {
@@ -16,7 +16,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn find(reference: &Reference, evidence: &'a [Evidence]) -> Result<Self, Error> {
-        let results = || evidence.iter().filter(|e| e.counts() && !e.receipt.columns.is_empty());
+        let results = || evidence.iter().filter(|e| e.is_usable() && !e.receipt.columns.is_empty());
         let id = excerpt(&reference.receipt);
         let item =
             results().find(|item| item.receipt.id == reference.receipt).ok_or_else(|| {

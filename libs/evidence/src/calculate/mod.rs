@@ -11,7 +11,7 @@ use bigdecimal::{BigDecimal, RoundingMode, Signed, Zero};
 use num_rational::BigRational;
 use plumbline_proto::{Column, Error, Receipt, ReceiptKind, SourceCall, row, source_call};
 
-use crate::Evidence;
+use crate::evidence::Evidence;
 use cells::Source;
 use parse::{Expression, Function, Operator, invalid};
 

@@ -3,8 +3,7 @@
 use bigdecimal::BigDecimal;
 use plumbline_proto::{Code, Error};
 
-use crate::excerpt;
-use crate::text::numbers::decimal;
+use crate::values::{decimal, excerpt};
 
 const MAX_BYTES: usize = 1_000;
 const MAX_DEPTH: usize = 32;

@@ -1,0 +1,32 @@
+//! A receipt, with what the checks need to know about its statement.
+
+use plumbline_proto::{Receipt, ReceiptKind};
+
+use crate::terms::Terms;
+
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub receipt: Receipt,
+    /// The result's columns, from 0, whose values the statement itself supplied.
+    pub constant_columns: Vec<usize>,
+    /// A lint found the statement wrong, so no figure may come from it.
+    pub is_wrong: bool,
+    pub terms: Terms,
+}
+
+impl Evidence {
+    pub fn new(receipt: Receipt) -> Self {
+        // Only a model's own SQL can pass a constant off as data.
+        let by_model = matches!(receipt.kind(), ReceiptKind::Sql | ReceiptKind::Postgres)
+            && receipt.compiled.is_none()
+            && receipt.call.is_none();
+        let constants = || plumbline_sql::constant_columns(&receipt.sql, &receipt.columns);
+        let constant_columns = if by_model { constants() } else { Vec::new() };
+        Self { constant_columns, receipt, ..Self::default() }
+    }
+
+    /// A failed query or a search for values proves nothing.
+    pub(crate) fn is_usable(&self) -> bool {
+        self.receipt.error.is_none() && self.receipt.kind() != ReceiptKind::Lookup
+    }
+}
