@@ -12,12 +12,7 @@ const REACH: usize = 2;
 pub(super) struct Counted(HashSet<String>);
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let singular = |word: &str| match word.strip_suffix("ies") {
-        Some(root) => format!("{root}y"),
-        None => word.trim_end_matches('s').trim_end_matches('e').to_owned(),
-    };
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(move |word| singular(&word.to_lowercase()))
+    plumbline_language::words(text).map(|word| plumbline_language::stem::noun(&word))
 }
 
 impl Counted {

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use plumbline_context::{Context, Table};
 use plumbline_proto::{Drift, DriftKind};
-use plumbline_sql_lexer::{self, Token, TokenKind, identifier};
+use plumbline_sql_lexer::{self, Token, identifier};
 
 use super::{Patch, bank_path};
 use crate::yaml;
