@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-page test-quick test-real
+.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -43,11 +43,15 @@ test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real:
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos --skip writes_a_fixture
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:
 	PLUMBLINE_GGUF=$(abspath $(or $(GGUF),$(error Give GGUF=FILE))) $(CARGO) test --locked --workspace --lib -- --ignored llama_server
+
+# METRICFLOW_PYTHON, if given, is a Python that has MetricFlow, whose SQL is then timed too.
+bench-planner:
+	METRICFLOW_PYTHON=$(METRICFLOW_PYTHON) $(CARGO) test --locked --workspace --lib -- --ignored --nocapture make_bench_planner
 
 # SEED repeats a plan of faults. QUESTIONS is 1000 unless given.
 chaos:

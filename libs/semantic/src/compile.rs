@@ -27,7 +27,7 @@ pub fn plan<'a>(setting: &Setting<'a>, query: &MetricQuery) -> Result<Plan<'a>, 
     plan_with(setting, query, Lookups::default())
 }
 
-fn plan_with<'a>(
+pub(crate) fn plan_with<'a>(
     setting: &Setting<'a>,
     query: &MetricQuery,
     lookups: Lookups,

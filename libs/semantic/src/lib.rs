@@ -65,6 +65,10 @@ fn invalid(message: impl Into<String>) -> Error {
     Error::new(Code::InvalidMetricQuery, message)
 }
 
+fn too_large() -> Error {
+    invalid("Written out in full, the query is too large. Simplify it.")
+}
+
 fn no_figure(message: impl Into<String>) -> Error {
     Error::new(NO_RELIABLE_FIGURE, message)
 }

@@ -125,10 +125,18 @@ pub struct Planner<'a> {
     calendar: &'a Calendar,
     /// Each table and time that the query aggregates. Its series run over the rows of them all.
     times: Vec<(String, String)>,
+    /// Series go on past the last row, to now.
+    until_now: bool,
+    /// The groups are added up, which takes the states of distinct counts.
+    adds_up: bool,
 }
 
 pub fn plan(inputs: Inputs, request: &Request) -> Result<Node, Error> {
-    let planner = Planner::new(inputs, &request.calendar, request.leaves());
+    let planner = Planner {
+        until_now: request.query.fill,
+        adds_up: request.share.is_some(),
+        ..Planner::new(inputs, &request.calendar, request.leaves())
+    };
     let wanted = |formula, side, span| {
         Formula::terms(formula).into_iter().map(move |term| Wanted { term, side, span })
     };
@@ -178,7 +186,7 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let times =
             leaves.filter_map(|leaf| Some((leaf.rows.table.clone(), leaf.rows.time.clone()?)));
-        Self { inputs, calendar, times: distinct(times) }
+        Self { inputs, calendar, times: distinct(times), until_now: false, adds_up: false }
     }
 
     fn extent(&self) -> Result<Option<Extent>, Error> {

@@ -7,7 +7,7 @@ use plumbline_proto::Error;
 
 use super::{Item, Planner, Scan, Shift, Spine, Times};
 use crate::resolve::{Condition, Leaf, Move, Op, Origin, Value, Window};
-use crate::time::{Buckets, Span};
+use crate::time::{Buckets, Extent, Span};
 use crate::{invalid, no_figure};
 
 impl Planner<'_> {
@@ -32,9 +32,12 @@ impl Planner<'_> {
                 first: self.calendar.local(Default::default()),
                 count: 0,
             };
-            let buckets = self
-                .extent()?
-                .map_or_else(empty, |it| self.calendar.buckets(span, finest, it, until_now));
+            let bucket =
+                keys.iter().filter_map(Value::time_bucket).min().filter(|unit| *unit > finest);
+            let extent =
+                self.extent()?.map(|it| bucket.map_or(it, |unit| self.in_whole_buckets(it, unit)));
+            let buckets =
+                extent.map_or_else(empty, |it| self.calendar.buckets(span, finest, it, until_now));
             return Ok(Spine { step, span, times: Times::Generated(buckets), conditions });
         }
         let fitting = self.inputs.setting.time_spines().filter(|(_, grain)| grain.fits_in(finest));
@@ -47,9 +50,25 @@ impl Planner<'_> {
         Ok(Spine { step, span, times: Times::OfTable(table.table.clone()), conditions })
     }
 
+    /// Where rows are rare, a bucket doesn't end with the table's last row: its other days are empty.
+    fn in_whole_buckets(&self, extent: Extent, unit: Unit) -> Extent {
+        if extent.is_dense {
+            return extent;
+        }
+        let [first, last] = [extent.first, extent.last].map(|at| self.calendar.bucket_of(at, unit));
+        let end = last.saturating_add(unit.times(1)).saturating_sub(1.second()).timestamp();
+        let last = self.calendar.now.map_or(end, |now| end.min(now.max(extent.last)));
+        Extent { first: first.timestamp(), last, ..extent }
+    }
+
     /// `step` is given for an aggregate that joins another's pass.
     pub(super) fn shift(&self, mut item: Item, step: Option<Unit>) -> Result<Shift, Error> {
         let (period, is_state) = (item.span, self.is_state(&item.leaf));
+        // With no buckets to leave out, all of the earlier period must have data.
+        let has_no_bucket = item.leaf.rows.bucket().is_none() && item.leaf.window().is_none();
+        if has_no_bucket && !self.has_time_spine() {
+            self.moved_period(&item)?;
+        }
         let leaf = &mut item.leaf;
         let on_spine = self.conditions_on_result(leaf)?;
         let step = step.map_or_else(|| self.step(leaf), Ok)?;
@@ -79,7 +98,13 @@ impl Planner<'_> {
         };
         let scan =
             Scan { items: vec![item], needed: if is_state { Vec::new() } else { vec![needed] } };
-        Ok(Shift { spine: self.spine(step, period, &keys, on_spine, is_state)?, scan, keys, moves })
+        let until_now = is_state || has_no_bucket || self.until_now;
+        Ok(Shift {
+            spine: self.spine(step, period, &keys, on_spine, until_now)?,
+            scan,
+            keys,
+            moves,
+        })
     }
 
     /// A condition on time that is outside an offset or a window is on the result's time. This takes
@@ -138,8 +163,24 @@ impl Planner<'_> {
             }
         }
         let step = common_step(units);
-        let has_one_end = time_keys.iter().any(|key| key.time_bucket() == Some(step))
-            || matches!(time_keys[..], [key] if key.time_bucket().is_some());
+        let moves_months =
+            leaf.moves.iter().any(|it| matches!(it, Move::Back(_, unit) if *unit >= Unit::Month));
+        let moves_days = leaf.moves.iter().any(
+            |it| matches!(it, Move::Back(count, unit) if *unit == Unit::Day && count % 7 != 0),
+        );
+        let has_steps = time_keys.iter().any(|key| key.time_bucket() == Some(step));
+        let has_parts = time_keys.iter().any(|key| key.time_bucket().is_none());
+        // A month before a Monday is no Monday, and a month before 29, 30 or 31 March is one day.
+        let is_misaligned =
+            moves_months && step < Unit::Month || moves_days && has_parts && step == Unit::Day;
+        if is_misaligned && !has_steps && leaf.window().is_none() && !self.has_time_spine() {
+            return Err(no_figure(format!(
+                "The days of these groups don't line up with those that `{}` is moved to. Give the offset in weeks, or use `compare_to`.",
+                leaf.name
+            )));
+        }
+        let has_one_end =
+            has_steps || matches!(time_keys[..], [key] if key.time_bucket().is_some());
         if leaf.window().is_some() && !has_one_end {
             return Err(invalid(
                 "A window needs a series: group it by one grain of time, such as the day.",
@@ -244,6 +285,13 @@ impl Planner<'_> {
     }
 
     fn check_covered(&self, leaf: &Leaf, span: Span) -> Result<Span, Error> {
+        let now = self.calendar.now.map(|now| self.calendar.local(now).datetime());
+        if span.end.zip(now).is_some_and(|(end, now)| end > now) && !self.is_state(leaf) {
+            return Err(no_figure(format!(
+                "There is no whole figure {} yet.",
+                self.calendar.words(span)
+            )));
+        }
         let time = leaf.rows.time.as_deref().unwrap_or_default();
         let Some(extent) = self.inputs.extent(&leaf.rows.table, time, &self.calendar.zone.name)?
         else {

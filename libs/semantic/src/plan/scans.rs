@@ -4,6 +4,7 @@ use plumbline_proto::Error;
 
 use super::{Item, Node, Planner, Scan, Shift, Side};
 use crate::resolve::{Leaf, Origin, Rows};
+use crate::sql::Kind;
 use crate::time::Span;
 
 impl Item {
@@ -76,7 +77,7 @@ impl Planner<'_> {
             && shift.spine.conditions.is_empty()
             && (shift.spine.span, &shift.keys) == (item.span, &leaf.rows.keys)
             && (&rows.table, &rows.time) == (&leaf.rows.table, &leaf.rows.time)
-            && leaf.call().is_some()
+            && leaf.call().is_some_and(|call| !(self.adds_up && call.kind == Kind::Distinct))
             && !self.is_state(leaf)
     }
 

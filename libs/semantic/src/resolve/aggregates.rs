@@ -6,12 +6,12 @@ use plumbline_proto::Error;
 use plumbline_sql_lexer::columns;
 
 use super::formula::{Aggregate, Formula, Leaf, Nested, Piece};
-use super::functions::{Binding, Function, Phrase};
+use super::functions::{Binding, Phrase};
 use super::graph::is_named;
 use super::metrics::{PERCENT, Resolved};
 use super::names::{self, row_name};
 use super::resolver::{Resolver, Scope};
-use super::value::{Op, Value};
+use super::value::{Op, Value, fold_alike};
 use crate::lists::list;
 use crate::sql::{self, Kind};
 use crate::syntax::{Call, Expr};
@@ -159,6 +159,16 @@ impl<'a> Resolver<'a> {
         let place = self.place(table, scope)?;
         let value = self.value(&place, argument)?;
         let mut words = format!("{} {}", chosen.words, value.words().enclosed());
+        let fields: Vec<_> = value.all().into_iter().filter_map(Value::field).collect();
+        if let Some(field) =
+            fields.first().filter(|_| chosen.call.function == "sum" && !scope.is_declared)
+            && fields.iter().all(|it| !it.path.is_empty())
+        {
+            return Err(no_figure(format!(
+                "That would add each {} once for every row of {} that leads to it. Write `sum({}.{})`.",
+                field.label, table.table, field.table, field.dimension.name
+            )));
+        }
         let own =
             value.all().into_iter().filter_map(Value::field).filter(|field| field.path.is_empty());
         let read: Vec<_> = own.flat_map(|field| columns(&field.sql)).collect();
@@ -249,24 +259,49 @@ impl<'a> Resolver<'a> {
             keys: scope.keys.iter().cloned().chain(by.map(|by| scope.key(&by))).collect(),
             ..scope.clone()
         };
-        let value = self.metric(argument, &inner)?;
-        let test = call.having.as_ref().map(|test| self.metric(test, &inner)).transpose()?;
+        let mut value = self.metric(argument, &inner)?;
+        let mut test = call.having.as_ref().map(|test| self.metric(test, &inner)).transpose()?;
+        let all = [&mut value].into_iter().chain(&mut test);
+        fold_alike(inner.keys.len(), all.flat_map(|it| it.formula.keys_mut()).collect());
+        let (function, is_test) = (chosen.call.function.as_str(), value.formula.is_test);
+        // To count a comparison is to count the groups for which it holds.
+        if function == "count" && is_test {
+            test =
+                Some(test.map_or(value.clone(), |test| {
+                    Resolved::call("and", vec![value.clone(), test])
+                }));
+        }
+        let outer = &value.first_leaf()?.rows.keys[..scope.keys.len()];
         let keys = &value.first_leaf()?.rows.keys[scope.keys.len()..inner.keys.len()];
         if !scope.moves.is_empty() && keys.iter().any(Value::reads_time) {
             return Err(invalid(
                 "An offset or a window can't go around an aggregate by time. Put it inside.",
             ));
         }
-        let function = chosen.call.function.as_str();
+        let finest = keys.iter().filter_map(Value::time_bucket).min();
+        let is_total = function == "sum" && test.is_none() && !value.formula.has_test();
+        if let Some((inner, outer)) = finest.zip(outer.iter().filter_map(Value::time_bucket).min())
+            && !inner.fits_in(outer)
+            && !is_total
+        {
+            return Err(no_figure(format!(
+                "A {} can lie in more than one {}, so parts of it would count as whole ones. Use a grain that holds whole {0}s.",
+                inner.name(),
+                outer.name()
+            )));
+        }
         let is_series = keys.iter().all(|key| key.time_bucket().is_some());
         let has_zeros = test.is_some()
             || value.words.binding <= Binding::Comparison
             || value.formula.is_zero_without_rows();
-        let fills =
-            is_series && has_zeros && (chosen.keeps_unit() && function != "sum" || test.is_some());
+        // A day with no snapshot is not a day at zero.
+        let fills = is_series
+            && has_zeros
+            && !self.is_of_states(&value)
+            && (chosen.keeps_unit() && function != "sum" || test.is_some());
         let needs_whole_buckets = fills && function != "max";
         let groups = list(&keys.iter().map(|key| key.words().text).collect::<Vec<_>>(), "and");
-        let is_share = function == "avg" && is_test(argument);
+        let is_share = function == "avg" && is_test;
         let among = if fills { "" } else { " with rows" };
         let mut words = match function {
             "count" if test.is_some() => format!("count of each {groups}{among}"),
@@ -282,7 +317,8 @@ impl<'a> Resolver<'a> {
             .unwrap_or_default();
         if needs_whole_buckets {
             self.note(format!(
-                "Each {groups} with no rows counts as zero, and one that is not whole is left out."
+                "Between the table's first row and its last, each {groups} with no rows counts as zero. \
+                 One that is not whole is left out."
             ));
         }
         let (unit, format) =
@@ -297,9 +333,10 @@ impl<'a> Resolver<'a> {
             keys: inner.keys.len(),
             fills,
             needs_whole_buckets,
+            needs_keys: !is_total,
         };
         let binding =
-            if call.having.is_some() || is_share { Binding::Clause } else { Binding::Whole };
+            if nested.test.is_some() || is_share { Binding::Clause } else { Binding::Whole };
         Ok(Resolved {
             formula: Formula::of(Piece::Nested(Box::new(nested))),
             words: Phrase { text: words, binding },
@@ -307,8 +344,4 @@ impl<'a> Resolver<'a> {
             format,
         })
     }
-}
-
-fn is_test(expr: &Expr) -> bool {
-    matches!(expr, Expr::Call(call) if Function::find(&call.name).is_some_and(Function::is_test))
 }

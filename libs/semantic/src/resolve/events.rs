@@ -2,13 +2,14 @@
 
 use plumbline_context::Unit;
 use plumbline_proto::Error;
+use plumbline_sql_lexer::columns;
 
-use super::formula::{Aggregate, Condition, Credit, Formula, Leaf, Origin, Piece, Rows};
+use super::formula::{Aggregate, Condition, Credit, Formula, Leaf, Only, Origin, Piece, Rows};
 use super::functions::{Phrase, length_words};
 use super::metrics::{PERCENT, Resolved};
 use super::related::sides;
 use super::resolver::{Resolver, Scope};
-use super::value::{Op, Sequel, Value};
+use super::value::{Op, Sequel, Step, Value, fold_alike};
 use crate::lists::{each, list};
 use crate::syntax::{Call, Expr};
 use crate::{invalid, no_figure, sql};
@@ -47,14 +48,16 @@ impl<'a> Resolver<'a> {
         let mut place =
             self.place(self.inputs.setting.table(&start.rows.table)?, &scope.apart([]))?;
         place.time = start.rows.time.clone();
-        let entity = each(own, |expr| self.value(&place, expr))?;
+        let mut entity = each(own, |expr| self.value(&place, expr))?;
         let apart = scope.apart(theirs.into_iter().map(|it| scope.key(it)));
-        let later = each(&steps[1..], |step| self.metric(step, &apart))?;
+        let mut later = each(&steps[1..], |step| self.metric(step, &apart))?;
+        let keys = later.iter_mut().flat_map(|step| step.formula.keys_mut());
+        fold_alike(call.by.len(), keys.chain([&mut entity]).collect());
         let events = Events { first, start, entity, later, length };
         let (part, whole) = match () {
             _ if is_funnel => self.funnel(name, &events)?,
             _ if is_retention => self.retention(name, &events)?,
-            _ => self.conversions(name, &events)?,
+            _ => self.conversions(name, &events, scope)?,
         };
         let is_open = length.is_some_and(|(count, unit)| {
             let now = self.calendar.now.map(|now| self.calendar.local(now).datetime());
@@ -97,7 +100,7 @@ impl<'a> Resolver<'a> {
         conditions: Vec<Value>,
         words: String,
     ) -> Resolved {
-        let mut leaf = Leaf { rows: rows_of(&events.start), ..events.start.clone() };
+        let mut leaf = Leaf { rows: events_of(&events.start), ..events.start.clone() };
         leaf.rows
             .conditions
             .extend(conditions.into_iter().map(|value| Condition { value, origin: Origin::Moved }));
@@ -116,26 +119,15 @@ impl<'a> Resolver<'a> {
             ),
         );
         let whole = self.distinct(events, &events.entity, Vec::new(), words.clone());
-        let mut before = rows_of(&events.start);
+        let mut before = vec![events_of(&events.start)];
         for step in &events.later {
             let rows = later_rows(step, name)?;
-            let own = |rows: &Rows| {
-                let own = rows
-                    .conditions
-                    .iter()
-                    .filter(|it| rows.asked().all(|asked| *asked != it.value));
-                (
-                    rows.table.clone(),
-                    rows.time.clone(),
-                    own.map(|it| it.value.clone()).collect::<Vec<_>>(),
-                )
-            };
-            // Where every row of the step before is one of this step too, a row must not follow itself.
-            let ((table, time, tests), earlier) = (own(&rows), own(&before));
-            let is_repeat = (table, time) == (earlier.0, earlier.1)
-                && tests.iter().all(|it| earlier.2.contains(it));
-            before = rows.clone();
-            steps.push((rows, is_repeat));
+            let overlaps = before
+                .iter()
+                .enumerate()
+                .filter_map(|(at, it)| Some((at, further_tests(&rows, it)?)));
+            steps.push(Step { overlaps: overlaps.collect(), rows: rows.clone() });
+            before.push(rows);
             words += &format!(", then {}", step.words.enclosed());
         }
         let follows =
@@ -166,8 +158,12 @@ impl<'a> Resolver<'a> {
         let now = self.calendar.now.map(|now| self.calendar.local(now).datetime());
         let bucket = Value::of(Op::Time).under(Op::Bucket(unit));
         // One whose later bucket is not over could still return, and would lower the rate.
-        let is_ripe = now.into_iter().chain(data_end).min().map(|end| {
-            let limit = self.calendar.floor(end, unit).saturating_sub(unit.times(count));
+        let limit = now
+            .into_iter()
+            .chain(data_end)
+            .min()
+            .map(|end| self.calendar.floor(end, unit).saturating_sub(unit.times(count)));
+        let is_ripe = limit.map(|limit| {
             Value::call("<", vec![bucket.clone(), Value::of(Op::Text(limit.to_string()))])
         });
         self.note(format!("Only those whose later {} is over are counted.", unit.name()));
@@ -185,15 +181,42 @@ impl<'a> Resolver<'a> {
         );
         let conditions =
             is_ripe.iter().cloned().chain([events.followed(Sequel::Return(rows, count, unit))]);
-        let part = self.distinct(events, &counted, conditions.collect(), returned);
+        let mut part = self.distinct(events, &counted, conditions.collect(), returned);
+        // A cohort that has not had its time has no count, which is not zero.
+        if let Some((key, unit)) =
+            events.start.rows.bucket().filter(|_| events.start.moves.is_empty())
+        {
+            let until =
+                limit.and_then(|at| at.to_zoned_datetime(self.calendar.zone.rules.clone()).ok());
+            let only =
+                Only { formula: part.formula, key, unit, from: None, until, except: Vec::new() };
+            part.formula = Formula::of(Piece::Only(Box::new(only)));
+        }
         Ok((part, self.distinct(events, &counted, is_ripe.into_iter().collect(), words)))
     }
 
-    fn conversions(&mut self, name: &str, events: &Events) -> Result<(Resolved, Resolved), Error> {
+    fn conversions(
+        &mut self,
+        name: &str,
+        events: &Events,
+        scope: &Scope<'a>,
+    ) -> Result<(Resolved, Resolved), Error> {
         let mut converted = events.later[0].clone();
-        later_rows(&converted, name)?;
+        let (later, mut starts) = (later_rows(&converted, name)?, events_of(&events.start));
+        starts.conditions.retain(|it| !matches!(it.origin, Origin::Query | Origin::Per));
+        let is_within = |a, b| further_tests(a, b).is_some_and(|tests| tests.is_empty());
+        if !scope.is_declared && (is_within(&later, &starts) || is_within(&starts, &later)) {
+            return Err(no_figure(format!(
+                "A row of {} would be its own conversion. Use `funnel`, in which a row can't follow itself.",
+                later.table
+            )));
+        }
+        // MetricFlow takes each row of the first metric for a start, whatever its value.
+        let follows_metricflow = self.inputs.setting.time_spines().next().is_some();
+        let starts =
+            if follows_metricflow { rows_of(&events.start) } else { events_of(&events.start) };
         for leaf in converted.formula.leaves_mut() {
-            let own = std::mem::replace(&mut leaf.rows, rows_of(&events.start));
+            let own = std::mem::replace(&mut leaf.rows, starts.clone());
             leaf.credit =
                 Some(Credit { events: own, entity: events.entity.clone(), window: events.length });
             leaf.moves = events.start.moves.clone();
@@ -232,6 +255,30 @@ pub fn rows_of(leaf: &Leaf) -> Rows {
     rows
 }
 
+/// The rows in which what a metric counts has happened. `sum(is_signup)` and `count(shipped_at)` pick
+/// theirs by what they aggregate.
+pub fn events_of(leaf: &Leaf) -> Rows {
+    let mut rows = rows_of(leaf);
+    let Aggregate::Call(call, values) = &leaf.aggregate else { return rows };
+    let own =
+        call.arguments.iter().filter(|sql| !columns(sql).is_empty()).map(|sql| Value::sql(sql));
+    let tests =
+        own.chain(values.iter().cloned()).filter_map(|value| match call.function.as_str() {
+            "sum" => Some(Value::call("!=", vec![value, Value::of(Op::Number("0".to_owned()))])),
+            function if function.ends_with("Merge") => None,
+            _ => Some(Value::call("is not null", vec![value])),
+        });
+    rows.conditions.extend(tests.map(|value| Condition { value, origin: Origin::Metric }));
+    rows
+}
+
+/// What one of `others` must pass to be one of `rows` too. None if they are different events.
+fn further_tests(rows: &Rows, others: &Rows) -> Option<Vec<Value>> {
+    let tests = rows.conditions.iter().map(|it| &it.value);
+    let tests = tests.filter(|test| others.conditions.iter().all(|it| it.value != **test));
+    ((&rows.table, &rows.time) == (&others.table, &others.time)).then(|| tests.cloned().collect())
+}
+
 fn later_rows(step: &Resolved, function: &str) -> Result<Rows, Error> {
     let leaf = step.clone().only_leaf(function)?;
     if !leaf.moves.is_empty() || leaf.rows.time.is_none() {
@@ -240,5 +287,5 @@ fn later_rows(step: &Resolved, function: &str) -> Result<Rows, Error> {
             step.words.text
         )));
     }
-    Ok(rows_of(&leaf))
+    Ok(events_of(&leaf))
 }

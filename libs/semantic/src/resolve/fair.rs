@@ -21,7 +21,9 @@ impl Request {
         let timing =
             self.rows.time.as_ref().and_then(|time| source.timing(time).ok()).unwrap_or_default();
         self.is_of_days = timing.is_date && self.tables.len() == 1;
-        if let Some(state) = source.table.snapshot.as_ref().filter(|_| !self.measures.is_empty()) {
+        let takes_states =
+            !self.measures.is_empty() && self.leaves().any(super::Leaf::takes_latest_states);
+        if let Some(state) = source.table.snapshot.as_ref().filter(|_| takes_states) {
             let within = self
                 .grain()
                 .map_or("the period".to_owned(), |unit| format!("each {}", unit.name()));

@@ -120,6 +120,7 @@ impl<'a> Resolver<'a> {
             let name = &dimension.name;
             return Err(invalid(format!("The filter on `{name}` needs at least one value.")));
         }
+        self.grow(filter.values.len())?;
         let selection = Selection::new(&dimension, &filter.values, filter.exclude);
         Ok(field.under(Op::Among(Selection { keeps_nulls: true, ..selection })))
     }

@@ -16,6 +16,8 @@ pub struct Formula {
     pub is_linear: bool,
     /// It has no value where none of its aggregates has rows.
     pub needs_rows: bool,
+    /// It is true or false.
+    pub is_test: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -140,6 +142,8 @@ pub struct Nested {
     pub fills: bool,
     /// Buckets that are not whole take no part.
     pub needs_whole_buckets: bool,
+    /// Neither do rows with no value for a finer key: all guests together are not one customer.
+    pub needs_keys: bool,
 }
 
 /// A formula that has a value only in some buckets of one key.
@@ -149,6 +153,8 @@ pub struct Only {
     pub key: usize,
     pub unit: Unit,
     pub from: Option<ZonedDateTime>,
+    /// Not included.
+    pub until: Option<ZonedDateTime>,
     pub except: Vec<ZonedDateTime>,
 }
 
@@ -219,6 +225,12 @@ impl Leaf {
             Aggregate::Opaque(sql) => Unnested::of(sql),
         };
         unnested.map(|it| it.array)
+    }
+
+    /// Whether, over a snapshot table, it takes each entity's latest state. The first rows of a period
+    /// are not among those.
+    pub fn takes_latest_states(&self) -> bool {
+        self.credit.is_none() && self.pick.as_ref().is_none_or(|pick| pick.is_last)
     }
 
     pub fn window(&self) -> Option<Window> {
@@ -295,6 +307,39 @@ impl Formula {
             Piece::Only(only) => only.formula.leaves_mut(),
         });
         leaves.collect()
+    }
+
+    /// The keys of each of its aggregates, nested or not.
+    pub fn keys_mut(&mut self) -> Vec<&mut Vec<Value>> {
+        let keys = self.pieces.iter_mut().flat_map(|piece| match piece {
+            Piece::Sql(_) => Vec::new(),
+            Piece::Leaf(leaf) => vec![&mut leaf.rows.keys],
+            Piece::Nested(nested) => {
+                let Nested { value, test, .. } = &mut **nested;
+                [value].into_iter().chain(test).flat_map(Self::keys_mut).collect()
+            }
+            Piece::Part(part) | Piece::Unused(part) | Piece::Rank(_, part) => part.keys_mut(),
+            Piece::Only(only) => only.formula.keys_mut(),
+        });
+        keys.collect()
+    }
+
+    /// A rough measure of what it takes to plan and write.
+    pub fn size(&self) -> usize {
+        let sizes = self.pieces.iter().map(|piece| match piece {
+            Piece::Sql(sql) => 1 + sql.len() / 10,
+            Piece::Leaf(_) => 100,
+            Piece::Nested(nested) => nested.formulas().map(Self::size).sum(),
+            Piece::Part(part) | Piece::Unused(part) => 1 + part.size(),
+            Piece::Rank(_, part) => 2 * part.size(),
+            Piece::Only(only) => 1 + only.formula.size(),
+        });
+        sizes.sum()
+    }
+
+    /// Whether it, or any part of it, compares one thing with another.
+    pub fn has_test(&self) -> bool {
+        self.is_test || self.has(&|piece| matches!(piece, Piece::Part(part) if part.is_test))
     }
 
     /// Whether it only adds and scales terms that pass the test.

@@ -37,7 +37,11 @@ impl Resolved {
     /// The one aggregate whose rows `function` needs.
     pub fn only_leaf(self, function: &str) -> Result<Leaf, Error> {
         match self.formula.terms()[..] {
-            [Term::Leaf(leaf)] if leaf.pick.is_none() && leaf.credit.is_none() => Ok(leaf.clone()),
+            [Term::Leaf(leaf)]
+                if leaf.pick.is_none() && leaf.credit.is_none() && !self.formula.has_test() =>
+            {
+                Ok(leaf.clone())
+            }
             _ => Err(invalid(format!(
                 "`{function}` takes a metric that is one aggregate over rows, which {} is not.",
                 self.words.text
@@ -73,7 +77,12 @@ impl Resolved {
         };
         let scales = ["*", "/"].contains(&function.name);
         Self {
-            formula: Formula { pieces: pieces.collect(), is_linear, ..Formula::default() },
+            formula: Formula {
+                pieces: pieces.collect(),
+                is_linear,
+                is_test: function.is_test(),
+                ..Formula::default()
+            },
             words: function.words(&arguments.iter().map(|it| it.words.clone()).collect::<Vec<_>>()),
             unit: like.and_then(|it| it.unit.clone()),
             format: like.filter(|_| !scales).and_then(|it| it.format.clone()),
@@ -87,7 +96,7 @@ impl Resolved {
 
 impl<'a> Resolver<'a> {
     pub fn metric(&mut self, expr: &Expr, scope: &Scope<'a>) -> Result<Resolved, Error> {
-        self.descend(|resolver| match expr {
+        let resolved = self.descend(|resolver| match expr {
             Expr::Name(parts) => {
                 let (table, metric) =
                     names::metric(&resolver.inputs.setting, scope.home, &parts.join("."))?;
@@ -105,7 +114,9 @@ impl<'a> Resolver<'a> {
                 Err(invalid("A length of time is no metric. Use it in `offset` or `rolling`."))
             }
             Expr::Call(call) => resolver.metric_call(call, scope),
-        })
+        })?;
+        self.grow(resolved.formula.size())?;
+        Ok(resolved)
     }
 
     fn metric_call(&mut self, call: &Call, scope: &Scope<'a>) -> Result<Resolved, Error> {

@@ -34,4 +34,4 @@ pub use outputs::{Role, Share};
 pub use ranking::Among;
 pub use request::{Key, Measure, Request, Shape, Shown, Test};
 pub use selection::{Selection, is_declared};
-pub use value::{Field, Op, Sequel, Value, band_labels, is_time_text, label_of};
+pub use value::{Field, Op, Sequel, Step, Value, band_labels, is_time_text, label_of};

@@ -132,6 +132,7 @@ impl<'a> Resolver<'a> {
             keys: inner.keys.len(),
             fills: false,
             needs_whole_buckets: false,
+            needs_keys: false,
         };
         Ok(Resolved { formula: Formula::of(Piece::Nested(Box::new(nested))), ..windowed })
     }
@@ -143,9 +144,9 @@ impl<'a> Resolver<'a> {
         unit: Unit,
         scope: &Scope<'a>,
     ) -> Result<Resolved, Error> {
-        let resolved = self.metric(metric, &with_move(scope, Move::Back(count, unit))?)?;
-        let resolved =
-            self.once_covered(resolved, |start, _| start.saturating_add(unit.times(count)))?;
+        let scope = with_move(scope, Move::Back(count, unit))?;
+        let resolved = self.metric(metric, &scope)?;
+        let resolved = self.once_covered(resolved, &scope, |start, _| start)?;
         let way = if count < 0 { "later" } else { "earlier" };
         Ok(reworded(resolved, &format!("{{}} {} {way}", length_words(count.abs(), unit))))
     }
@@ -175,7 +176,7 @@ impl<'a> Resolver<'a> {
         let full = |start: DateTime, bucket: Unit| {
             start.saturating_add(unit.times(count)).saturating_sub(bucket.times(1))
         };
-        Ok(Resolved { words: Phrase::clause(words), ..self.once_covered(average, full)? })
+        Ok(Resolved { words: Phrase::clause(words), ..self.once_covered(average, scope, full)? })
     }
 
     fn change(
@@ -213,6 +214,7 @@ impl<'a> Resolver<'a> {
                 key,
                 unit,
                 from: None,
+                until: None,
                 except,
             })));
         }
@@ -220,7 +222,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A state at the end of part of a bucket is as whole as any other.
-    fn is_of_states(&self, metric: &Resolved) -> bool {
+    pub fn is_of_states(&self, metric: &Resolved) -> bool {
         metric.formula.leaves().iter().all(|leaf| {
             leaf.pick.is_some()
                 || self.inputs.setting.table(&leaf.rows.table).is_ok_and(|it| it.snapshot.is_some())
@@ -254,11 +256,13 @@ impl<'a> Resolver<'a> {
         }))
     }
 
-    /// Before a table's first row there is no data, which is not zero. `first` gives the earliest
-    /// time that has a value, from the start of the data and the result's unit.
+    /// Before a table's first row and after its last there is no data, which is not zero. `first` gives
+    /// the earliest time that has a value but for the scope's offsets, from the start of the data and
+    /// the result's unit.
     fn once_covered(
         &mut self,
         mut metric: Resolved,
+        scope: &Scope,
         first: impl Fn(DateTime, Unit) -> DateTime,
     ) -> Result<Resolved, Error> {
         let Some((key, unit)) = metric
@@ -273,10 +277,21 @@ impl<'a> Resolver<'a> {
         let known_to =
             if extent.is_dense && !self.is_of_states(&metric) { unit.min(Unit::Day) } else { unit };
         let start = self.calendar.floor(self.calendar.local(extent.first).datetime(), known_to);
-        let from = self.calendar.ceiling(first(start, unit), unit);
-        if self.period.start.is_none_or(|start| start < from) {
-            let from = from.to_zoned_datetime(self.calendar.zone.rules.clone()).ok();
-            let only = Only { formula: metric.formula, key, unit, from, except: Vec::new() };
+        let end = self.calendar.floor(self.calendar.local(extent.last).datetime(), known_to);
+        let end = end.saturating_add(known_to.times(1));
+        let later = |at: DateTime| {
+            scope.moves.iter().fold(at, |at, step| match step {
+                Move::Back(count, unit) => at.saturating_add(unit.times(*count)),
+                _ => at,
+            })
+        };
+        let from = Some(self.calendar.ceiling(later(first(start, unit)), unit))
+            .filter(|from| self.period.start.is_none_or(|start| start < *from));
+        let until = (later(end) < end).then(|| self.calendar.floor(later(end), unit));
+        if from.is_some() || until.is_some() {
+            let [from, until] = [from, until]
+                .map(|at| at?.to_zoned_datetime(self.calendar.zone.rules.clone()).ok());
+            let only = Only { formula: metric.formula, key, unit, from, until, except: Vec::new() };
             metric.formula = Formula::of(Piece::Only(Box::new(only)));
         }
         Ok(metric)

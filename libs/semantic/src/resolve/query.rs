@@ -11,10 +11,11 @@ use super::formula::{Origin, Rows};
 use super::metrics::Resolved;
 use super::names;
 use super::ranking::Among;
+use super::related::NEW_OR_RETURNING;
 use super::request::{Key, Measure, Request, Shape, Test};
 use super::resolver::{self, Resolver, Scope};
 use super::selection::Selection;
-use super::value::{Op, Value};
+use super::value::{Op, Value, fold_alike};
 use crate::lists::{distinct, each};
 use crate::lookups::Inputs;
 use crate::syntax::{Expr, METRIC_TIME, parse, parse_named};
@@ -109,7 +110,9 @@ impl Request {
             measures.extend(measures.iter().all(|it| it.given != measure.given).then_some(measure));
         }
         query.metrics = measures.iter().map(|measure| measure.given.clone()).collect();
-        let tests = resolver.tests_of(&query, &scope)?;
+        let mut tests = resolver.tests_of(&query, &scope)?;
+        let all = measures.iter_mut().chain(tests.iter_mut().map(|test| &mut test.measure));
+        fold_alike(keys.len(), all.flat_map(|it| it.formula.keys_mut()).collect());
         let (shape, rows) =
             match measures.first().and_then(|it| it.formula.leaves().first().copied()) {
                 _ if !query.rows_of.is_empty() => resolver.listing(&query, &measures, &scope)?,
@@ -207,6 +210,15 @@ impl Request {
                     rows.table
                 )));
             }
+        }
+        let moved = self.leaves().filter(|leaf| !leaf.moves.is_empty()).map(|leaf| &leaf.rows);
+        let values = moved
+            .flat_map(|rows| rows.keys.iter().chain(rows.conditions.iter().map(|it| &it.value)));
+        let has_new = values.flat_map(Value::all).any(|it| it.op == Op::Called(NEW_OR_RETURNING));
+        if has_new && self.grain().is_none() && self.period.start.is_some() {
+            return Err(invalid(
+                "Who is new depends on the period, so an offset or a window needs a `grain`.",
+            ));
         }
         if self.previous.is_some_and(|span| span.is_all_time() || self.period.is_all_time()) {
             return Err(invalid("A comparison needs dates in both `period` and `compare_to`."));

@@ -3,18 +3,21 @@
 use plumbline_context::Dimension;
 use plumbline_proto::Error;
 
+use super::events::events_of;
 use super::formula::{Aggregate, Formula, Piece};
 use super::graph::Path;
 use super::metrics::Resolved;
 use super::names::row_name;
 use super::resolver::{Key, Place, Resolver, Scope};
-use super::value::{Op, Value};
+use super::value::{Op, Value, fold_alike};
 use crate::lists::{each, list};
 use crate::sql::{self, tidy};
 use crate::syntax::{Call, Expr};
 use crate::{invalid, no_figure};
 
 pub const FUNCTIONS: [&str; 4] = ["related", "first_time", "new_or_returning", "each"];
+
+pub const NEW_OR_RETURNING: &str = "new or returning";
 
 /// What `by` gives for the two sides: `a = b`, or one expression for both.
 pub fn sides(by: &[Expr]) -> (Vec<&Expr>, Vec<&Expr>) {
@@ -35,8 +38,12 @@ impl<'a> Resolver<'a> {
             return self.amount_of_row(place, metric, &scope);
         }
         let per = self.used.per.len();
-        let (keys, arguments) = self.matched(place, metric, &call.by, &scope)?;
-        let resolved = self.metric(metric, &scope.apart(keys))?;
+        let (keys, mut arguments) = self.matched(place, metric, &call.by, &scope)?;
+        let mut resolved = self.by_itself(|it| it.metric(metric, &scope.apart(keys)))?;
+        fold_alike(
+            arguments.len(),
+            resolved.formula.keys_mut().into_iter().chain([&mut arguments]).collect(),
+        );
         let entity = match call.by.is_empty() {
             true => row_name(place.table).to_owned(),
             false => list(&arguments.iter().map(|it| it.words().text).collect::<Vec<_>>(), "and"),
@@ -59,6 +66,7 @@ impl<'a> Resolver<'a> {
             });
         }
         let mut leaf = resolved.only_leaf(&call.name)?;
+        leaf.rows = events_of(&leaf);
         leaf.aggregate = Aggregate::Call(sql::Call::of("min", ""), vec![Value::of(Op::Time)]);
         (leaf.is_zero_without_rows, leaf.metric) = (false, None);
         let formula = Box::new(Formula::of(Piece::Leaf(Box::new(leaf))));
@@ -114,14 +122,14 @@ impl<'a> Resolver<'a> {
             Some(unit) => first.under(Op::Bucket(unit)),
             None => first,
         };
-        self.note(format!("“New” means that {words} is in the same {span}."));
+        self.note(format!("“New” means that {words} is in the same {span}, or later."));
         let [new, returning] =
             ["new", "returning"].map(|word| Value::of(Op::Text(word.to_owned())));
         let [is_new, has_returned] =
             [">=", "<"].map(|test| Value::call(test, vec![first.clone(), start.clone()]));
         let otherwise =
             Value::call("if", vec![has_returned, returning, Value::call("null", Vec::new())]);
-        Ok(Value::call("if", vec![is_new, new, otherwise]).under(Op::Called("new or returning")))
+        Ok(Value::call("if", vec![is_new, new, otherwise]).under(Op::Called(NEW_OR_RETURNING)))
     }
 
     /// What a metric such as `sum(total)` takes from each row.

@@ -18,6 +18,8 @@ use crate::time::{Calendar, Span};
 const MOST_STEPS: usize = 20_000;
 /// How deep those may be nested. This also ends a metric that is defined by itself.
 const MOST_DEPTH: usize = 60;
+/// Some functions repeat an argument, so a short query could otherwise double at each level.
+const MOST_SIZE: usize = 200_000;
 
 pub struct Resolver<'a> {
     pub inputs: Inputs<'a>,
@@ -31,6 +33,8 @@ pub struct Resolver<'a> {
     pub used: Used,
     steps: usize,
     depth: usize,
+    size: usize,
+    ids: usize,
 }
 
 /// What a query rests on.
@@ -153,13 +157,30 @@ impl<'a> Resolver<'a> {
             used,
             steps: 0,
             depth: 0,
+            size: 0,
+            ids: 0,
         }
     }
 
     /// A number that no other aggregate of the query has.
     pub fn new_id(&mut self) -> usize {
-        self.steps += 1;
-        self.steps
+        self.ids += 1;
+        self.ids
+    }
+
+    /// Resolves a formula that is planned by itself. Its ids start again, so that it equals every other
+    /// copy of itself and is computed once.
+    pub fn by_itself<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.ids);
+        let outcome = step(self);
+        self.ids = outer;
+        outcome
+    }
+
+    /// Counts what has been built against the limit.
+    pub fn grow(&mut self, size: usize) -> Result<(), Error> {
+        self.size += size;
+        if self.size > MOST_SIZE { Err(crate::too_large()) } else { Ok(()) }
     }
 
     /// Takes one step down an expression, within the limits.
@@ -167,7 +188,8 @@ impl<'a> Resolver<'a> {
         &mut self,
         step: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if self.new_id() > MOST_STEPS || self.depth >= MOST_DEPTH {
+        self.steps += 1;
+        if self.steps > MOST_STEPS || self.depth >= MOST_DEPTH {
             return Err(invalid(
                 "With its metrics' definitions, the query is too large, or a metric is built from \
                  itself. Simplify it.",
@@ -189,6 +211,9 @@ impl<'a> Resolver<'a> {
             Some(Time::Sql(owner, sql)) => place.time = Some(own_sql(owner, table, "time", sql)?),
             Some(Time::Named(name)) => {
                 let value = self.value(&place, name)?;
+                if !matches!(name, Expr::Name(_)) {
+                    return Err(invalid("`dated_by` takes the name of a time, and no expression."));
+                }
                 let own =
                     value.all().into_iter().find_map(Value::field).filter(|it| it.path.is_empty());
                 let refusal =

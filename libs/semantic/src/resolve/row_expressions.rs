@@ -1,6 +1,7 @@
 //! Expressions over one row: conditions, groupings, and what an aggregate takes.
 
 use bigdecimal::BigDecimal;
+use jiff::fmt::temporal::Pieces;
 use plumbline_context::Unit;
 use plumbline_proto::Error;
 
@@ -29,6 +30,9 @@ impl<'a> Resolver<'a> {
         self.descend(|resolver| match expr {
             Expr::Name(parts) => resolver.named(place, parts),
             Expr::Number(digits) => Ok(Value::of(Op::Number(digits.clone()))),
+            Expr::Text(text) if has_offset(text) => Err(invalid(format!(
+                "`{text}` is no local time. Leave out its offset: times are in the asker's zone."
+            ))),
             Expr::Text(text) => {
                 resolver
                     .used
@@ -78,6 +82,18 @@ impl<'a> Resolver<'a> {
                     if unit >= Unit::Day { self.bucket(place, unit, time) } else { Ok(time) }
                 })?;
                 Ok(Value { op: Op::Elapsed(unit), arguments })
+            }
+            // Each end may be another kind of time, and is then compared in its own way.
+            ("between" | "not between", [subject, low, high])
+                if [low, high].iter().any(|end| matches!(end, Expr::Name(_) | Expr::Call(_))) =>
+            {
+                let ends = [(">=", low), ("<=", high)]
+                    .map(|(test, end)| Expr::call(test, vec![subject.clone(), end.clone()]));
+                let both = Expr::call("and", ends.into());
+                self.value(
+                    place,
+                    &if name == "between" { both } else { Expr::call("not", vec![both]) },
+                )
             }
             ("band", [subject, edges @ ..]) => {
                 Ok(self.value(place, subject)?.under(Op::Band(band_edges(edges)?)))
@@ -143,4 +159,8 @@ fn band_edges(edges: &[Expr]) -> Result<Vec<String>, Error> {
         invalid("`band` takes a value and up to 100 rising numbers, as in `band(total, 50, 200)`.")
     };
     Ok(edges.ok_or_else(refusal)?.into_iter().map(|(_, digits)| digits).collect())
+}
+
+fn has_offset(text: &str) -> bool {
+    text.get(4..5) == Some("-") && Pieces::parse(text).is_ok_and(|it| it.offset().is_some())
 }

@@ -65,11 +65,20 @@ pub struct Field {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sequel {
-    /// Each step comes after the one before, and the last within this long of the row. A step's keys
-    /// are the entity's. With the flag, it must be strictly later, since it could be the same row.
-    Steps(Vec<(Rows, bool)>, Option<(i32, Unit)>),
+    /// No step is before the one before it, and the last is within this long of the row.
+    Steps(Vec<Step>, Option<(i32, Unit)>),
     /// There is a row in the bucket that is this many after this row's.
     Return(Rows, i32, Unit),
+}
+
+/// A step of a funnel, after its first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Their keys are the entity's.
+    pub rows: Rows,
+    /// The earlier steps over the same events, counted from the first, each with the tests that make
+    /// its row one of this step too. A row can't follow itself, so this step must then be later.
+    pub overlaps: Vec<(usize, Vec<Value>)>,
 }
 
 impl Value {
@@ -206,11 +215,12 @@ impl Value {
             _ if of_tests => argument.test_words(),
             _ => argument.words(),
         };
-        let mut phrase = function.words(&self.arguments.iter().map(words).collect::<Vec<_>>());
+        let arguments: Vec<_> = self.arguments.iter().map(words).collect();
+        let mut phrase = function.words(&arguments);
         if self.arguments.iter().any(|it| matches!(&it.op, Op::Text(text) if is_time_text(text))) {
             for (of_amounts, of_times) in TIME_COMPARISONS {
                 if function.name == of_amounts {
-                    let [left, right] = [0, 1].map(|at| self.arguments[at].words().enclosed());
+                    let [left, right] = [0, 1].map(|at| arguments[at].enclosed());
                     phrase.text = format!("{left} is {of_times} {right}");
                 }
             }
@@ -241,4 +251,17 @@ pub fn band_labels(edges: &[String]) -> Vec<String> {
         .chain(middle)
         .chain(edges.last().map(|edge| format!("{edge} or more")))
         .collect()
+}
+
+/// Makes the first `count` keys of several tables match each other: if one ignores letter case, all do.
+pub fn fold_alike(count: usize, mut lists: Vec<&mut Vec<Value>>) {
+    for at in 0..count {
+        let fields = lists.iter_mut().filter_map(|keys| match &mut keys.get_mut(at)?.op {
+            Op::Field(field) => Some(field),
+            _ => None,
+        });
+        let fields: Vec<_> = fields.collect();
+        let ignore_case = fields.iter().any(|field| field.dimension.ignore_case);
+        fields.into_iter().for_each(|field| field.dimension.ignore_case = ignore_case);
+    }
 }

@@ -12,7 +12,10 @@ impl Request {
     pub(super) fn reading(&self) -> String {
         let mut clauses = vec![format!("{}{}", self.subject(), self.restriction()), self.when()];
         let reads_times = self.rows.keys.iter().chain(self.rows.asked()).any(|value| {
-            value.reads_time() || value.all().iter().any(|it| matches!(it.op, Op::Bucket(_)))
+            value.all().iter().any(|it| match &it.op {
+                Op::Text(text) => super::is_time_text(text),
+                op => matches!(op, Op::Time | Op::Bucket(_)),
+            })
         });
         if (reads_times || !self.period.is_all_time()) && !self.is_of_days {
             clauses.push(format!("in {} time", self.calendar.zone.name));

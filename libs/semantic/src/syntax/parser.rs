@@ -11,6 +11,8 @@ const MOST_BYTES: usize = 50_000;
 /// Brackets, calls and the operators of one chain each count as a level.
 const MOST_DEPTH: usize = 40;
 const MOST_UNITS: i32 = 10_000;
+/// ClickHouse's dates end in 1900 and 2299.
+const MOST_YEARS: i32 = 100;
 /// The longer spellings come first.
 const COMPARISONS: [(&str, &str); 8] = [
     (">=", ">="),
@@ -257,8 +259,16 @@ impl<'a> Parser<'a> {
             Unit::named(word.strip_suffix('s').unwrap_or(&word))
         });
         let Some(unit) = unit else { return Ok(Expr::Number(digits.to_owned())) };
-        let count = digits.parse().ok().filter(|count| (0..=MOST_UNITS).contains(count));
-        let count = count.ok_or_else(|| format!("a whole number of units, up to {MOST_UNITS}"))?;
+        let most = match unit {
+            Unit::Year => MOST_YEARS,
+            Unit::Quarter => MOST_YEARS * 4,
+            Unit::Month => MOST_YEARS * 12,
+            Unit::Week => MOST_YEARS * 52,
+            _ => MOST_UNITS,
+        };
+        let count = digits.parse().ok().filter(|count| (0..=most).contains(count));
+        let count =
+            count.ok_or_else(|| format!("a whole number of {}s, up to {most}", unit.name()))?;
         Ok(Expr::Length(count, unit))
     }
 

@@ -20,8 +20,13 @@ pub struct From<'a> {
 
 impl<'a> From<'a> {
     pub fn new(source: &'a Source, needs: Needs, reading: Reading) -> Self {
-        let own = source.generated.is_none().then(|| source.table.table.clone());
-        Self { source, needs, reading, tables: own.into_iter().collect() }
+        let own = || vec![source.table.table.clone()];
+        Self {
+            source,
+            needs,
+            reading,
+            tables: source.generated.as_ref().map_or_else(own, |it| it.tables.clone()),
+        }
     }
 
     /// Gives the SELECT its FROM, and the conditions that leave out rows which don't exist.
@@ -36,7 +41,7 @@ impl<'a> From<'a> {
                 let clause = joins::clause(source, join, &Vec::from_iter(wanted), self.reading)?;
                 select.from += &clause.sql;
                 guards.extend(clause.guard);
-                self.tables.extend(clause.tables);
+                self.tables.extend(clause.rows.tables);
             }
         }
         if !guards.is_empty() {
@@ -56,7 +61,10 @@ impl<'a> From<'a> {
     /// The table without its replaced rows, and a condition that fails if they can't be told apart.
     fn rows(&self, conditions: &[String]) -> Result<(String, Option<String>), Error> {
         let source = self.source;
-        let table = source.generated.clone().unwrap_or_else(|| table_name(&source.table.table));
+        let table = source
+            .generated
+            .as_ref()
+            .map_or_else(|| table_name(&source.table.table), |it| nested(&it.text));
         if !self.reading.is_exact() {
             return Ok((table, None));
         }

@@ -14,7 +14,7 @@ use crate::sql::{Select, Statement, aliased, conjunct, literal, name, nested, op
 /// The column of the other side by which the nearest row in time is found. It holds an [`instant`].
 pub const AT: &str = "_at";
 /// Later than any instant.
-const NEVER: &str = "9000000000000000000";
+pub const NEVER: &str = "9000000000000000000";
 const DAY_IN_MICROSECONDS: &str = "86400000000";
 
 /// The other side of a join.
@@ -44,14 +44,14 @@ pub(super) struct Computed {
 pub enum Nearest {
     NotLater,
     NotEarlier,
-    Later,
 }
 
 pub(super) struct Clause {
     pub sql: String,
     /// An expression that fails for a row which matches several that differ.
     pub guard: Option<String>,
-    pub tables: Vec<String>,
+    /// The other side.
+    pub rows: Statement,
 }
 
 /// A time as microseconds since 1970, which is how an `ASOF` join compares two of any types. NULL
@@ -92,7 +92,6 @@ pub(super) fn clause(
     on.extend(nearest.zip(rule).map(|((own, key), rule)| match rule {
         Nearest::NotLater => format!("{own} >= {key}"),
         Nearest::NotEarlier => format!("{own} <= {key}"),
-        Nearest::Later => format!("{own} < {key}"),
     }));
     let message = literal(&format!(
         "The join `{}` finds several different rows of {} for one key, so no figure can be \
@@ -104,12 +103,12 @@ pub(super) fn clause(
         sql: format!(
             "\nGLOBAL {} LEFT JOIN {} AS {} ON {}",
             if rule.is_some() { "ASOF" } else { "ANY" },
-            nested(rows.text),
+            nested(&rows.text),
             name(&format!("_{}", join.name)),
             bind(&source.table, &on.join(" AND "))
         ),
         guard: (is_checked && reading.is_exact()).then_some(guard),
-        tables: rows.tables,
+        rows,
     })
 }
 

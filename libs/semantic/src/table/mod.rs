@@ -4,11 +4,12 @@ mod from;
 mod joins;
 mod needs;
 mod reach;
+mod semi_joins;
 mod source;
 mod timing;
 mod versions;
 
-pub use joins::{AT, Nearest, instant, join_rows, key_names};
+pub use joins::{AT, NEVER, Nearest, instant, join_rows, key_names};
 pub use needs::Needs;
 pub use source::{Facts, Reading, Source};
 pub use timing::{Encoding, Resolution, Timing, declared_grain};

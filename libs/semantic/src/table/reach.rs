@@ -1,5 +1,7 @@
 //! Makes a related table's values, or a statement's, readable from a table's own rows.
 
+use std::collections::BTreeMap;
+
 use plumbline_context::{Context, Join, Table};
 use plumbline_proto::Error;
 use plumbline_sql_lexer::{columns, tokens};
@@ -93,7 +95,15 @@ impl Source {
         on: Vec<(String, String)>,
         nearest: Option<Nearest>,
     ) -> String {
-        let on = on.into_iter().collect();
+        let mut pairs = BTreeMap::new();
+        for (mut own, theirs) in on {
+            // One value may have to equal two of the statement's columns, and a map holds it only once.
+            while pairs.contains_key(&own) {
+                own = format!("({own})");
+            }
+            pairs.insert(own, theirs);
+        }
+        let on = pairs;
         let is_same = |join: &&Join| {
             join.on == on
                 && matches!(self.joined.get(&join.name), Some(Side::Rows { rows: other, nearest: rule })

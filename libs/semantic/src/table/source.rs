@@ -19,6 +19,7 @@ use crate::sql::{
 
 /// A table's `filter` may read a join, whose table's `filter` may do so too, to this depth.
 const MOST_DEPTH: usize = 4;
+const LARGE: u64 = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -33,7 +34,7 @@ pub struct Source {
     /// The time of a row: the table's, unless the metrics that are read have their own.
     pub time: Option<String>,
     /// A subquery that is read in place of a table.
-    pub(super) generated: Option<String>,
+    pub(super) generated: Option<Statement>,
     /// By the join's name.
     pub(super) joined: BTreeMap<String, Side>,
 }
@@ -90,7 +91,33 @@ impl Source {
         let facts = Arc::new(TableFacts { columns: vec![column], ..Default::default() });
         let table = Table { time: Some(time.to_owned()), ..Table::default() };
         let source = Self::new(context, &table, &Facts::default().with("", facts));
-        Self { generated: Some(nested(select)), ..source }
+        Self {
+            generated: Some(Statement { text: select.to_string(), tables: Vec::new() }),
+            ..source
+        }
+    }
+
+    /// Rows that have been read from the table already. They keep its joins.
+    pub fn with_rows(&self, rows: Statement) -> Self {
+        Self {
+            table: Table { filter: None, ..self.table.clone() },
+            facts: Arc::default(),
+            versions: Ok(Versions::Stored),
+            markers: Vec::new(),
+            generated: Some(rows),
+            ..self.clone()
+        }
+    }
+
+    /// Whether it is worth a statement that is faster, but harder to read.
+    pub fn is_large(&self) -> bool {
+        self.facts.rows.is_some_and(|rows| rows >= LARGE)
+    }
+
+    /// The rows of the table behind a join, if they are known and don't depend on the time.
+    pub fn joined_rows(&self, join: &String) -> Option<u64> {
+        let (_, other) = self.others().find(|(name, _)| *name == join)?;
+        other.facts.rows.filter(|_| other.table.validity.is_none())
     }
 
     /// With only the joins that its own `filter` reads.
@@ -196,6 +223,8 @@ impl Source {
         mut parts: Vec<Select>,
         reading: Reading,
     ) -> Result<Statement, Error> {
+        let filtering =
+            if parts.is_empty() { self.semi_joins(&mut select, reading)? } else { Vec::new() };
         let of_parts = parts.iter_mut().flat_map(Select::fragments);
         let fragments = select.fragments().chain(of_parts).map(|sql| sql.clone());
         let mut fragments: Vec<_> = fragments.chain(self.existence()).collect();
@@ -215,7 +244,10 @@ impl Source {
             }
             select.from = nested(texts.join("\nUNION ALL\n"));
         }
-        Ok(Statement { text: self.bound(select), tables: distinct(from.tables) })
+        Ok(Statement {
+            text: self.bound(select),
+            tables: distinct(from.tables.into_iter().chain(filtering)),
+        })
     }
 
     fn bound(&self, mut select: Select) -> String {

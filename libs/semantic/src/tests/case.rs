@@ -7,8 +7,10 @@ use plumbline_proto::{Error, Receipt};
 use plumbline_testkit::ClickHouse;
 use serde_json::Value;
 
+use super::older_engines::{record_answer, record_script};
 use super::server::Reader;
 use super::{RUNTIME, SERVER, brief, cells_of, query};
+use crate::lookups::{Columns, Lookups};
 use crate::{FactSource, Setting, Severity};
 
 static DATABASES: AtomicUsize = AtomicUsize::new(0);
@@ -16,11 +18,12 @@ static DATABASES: AtomicUsize = AtomicUsize::new(0);
 #[derive(Clone)]
 pub struct Case<'a> {
     server: &'a ClickHouse,
-    database: String,
+    pub database: String,
     context: Context,
     settings: String,
     pub zone: &'a str,
     pub now: &'a str,
+    pub server_settings: &'a [(&'a str, &'a str)],
 }
 
 /// In the script and the files, `db.` stands for the case's database.
@@ -38,6 +41,7 @@ pub fn case_on<'a>(servers: &[&'a ClickHouse], script: &str) -> Case<'a> {
         settings: String::new(),
         zone: "UTC",
         now: super::NOW,
+        server_settings: &[],
     };
     for server in servers {
         // Unmerged parts are what a table has for most of its life.
@@ -51,6 +55,7 @@ impl<'a> Case<'a> {
     pub fn run_on(&self, server: &ClickHouse, script: &str) {
         let script = script.replace("db.", &format!("{}.", self.database));
         let script = script.replace("'db'", &format!("'{}'", self.database));
+        record_script(&script);
         RUNTIME
             .block_on(server.server.admin_script(&script, &[("optimize_on_insert", "0")]))
             .unwrap();
@@ -82,7 +87,19 @@ impl<'a> Case<'a> {
     }
 
     fn reader(&self) -> Reader<'_> {
-        Reader { server: self.server, context: &self.context, settings: &[] }
+        Reader { server: self.server, context: &self.context, settings: self.server_settings }
+    }
+
+    /// The SQL, from the context alone. Any name may be a column.
+    pub fn plan(&self, json: Value) -> Result<String, Error> {
+        let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
+        let lookups = Lookups::offline(Default::default(), Columns::Any);
+        crate::compile::plan_with(&setting, &query(json), lookups).map(|plan| plan.sql)
+    }
+
+    /// Has a table planned as a large one is.
+    pub fn enlarge(&self, table: &str) {
+        RUNTIME.block_on(self.reader().enlarge(&format!("{}.{table}", self.database), 900_000));
     }
 
     /// The plan's operators.
@@ -113,12 +130,14 @@ impl<'a> Case<'a> {
         let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
         let json = json.to_string().replace("db.", &format!("{}.", self.database));
         let (query, reader) = (query(json.parse().unwrap()), self.reader());
-        RUNTIME.block_on(async {
-            crate::compile(&setting, &query, self.now.parse().unwrap(), &reader)
-                .await?
-                .run(&reader)
-                .await
-        })
+        RUNTIME
+            .block_on(async {
+                crate::compile(&setting, &query, self.now.parse().unwrap(), &reader)
+                    .await?
+                    .run(&reader)
+                    .await
+            })
+            .inspect(record_answer)
     }
 
     #[track_caller]

@@ -3,22 +3,28 @@
 mod answers;
 mod arithmetic;
 mod arrays;
+mod broker_ewallet;
 mod case;
 mod demo;
 mod edges;
 mod engines;
 mod events;
 mod graph;
+mod hostile;
 mod market;
+mod older_engines;
 mod periods;
+mod pitfalls;
 mod plain_sql;
 mod property;
+mod random;
 mod rankings;
 mod refusals;
 mod series;
 mod server;
 mod shards;
 mod snapshots;
+mod speed;
 mod times;
 mod values;
 
@@ -74,6 +80,7 @@ static SERVER: LazyLock<ClickHouse> = LazyLock::new(|| {
     RUNTIME.block_on(async {
         let server = ClickHouse::start("").await;
         server.script(include_str!("shop.sql")).await;
+        older_engines::record_script(include_str!("shop.sql"));
         server
     })
 });
@@ -120,7 +127,7 @@ fn try_run(
     settings: &[(&str, &str)],
 ) -> Result<Receipt, Error> {
     let (plan, reader) = (compiled(setting, query)?, Reader { settings, ..reader(setting) });
-    RUNTIME.block_on(plan.run(&reader))
+    RUNTIME.block_on(plan.run(&reader)).inspect(older_engines::record_answer)
 }
 
 fn run_with(setting: &Setting, query: &MetricQuery, settings: &[(&str, &str)]) -> Receipt {

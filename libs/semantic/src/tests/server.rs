@@ -78,6 +78,14 @@ impl Database for Reader<'_> {
 }
 
 impl Reader<'_> {
+    /// Makes the planner take a table for one of this many rows.
+    pub async fn enlarge(&self, name: &str, rows: u64) {
+        self.facts(name).await.unwrap();
+        for (_, facts) in FACTS.lock().unwrap().iter_mut().filter(|(key, _)| key.0 == name) {
+            Arc::make_mut(facts).rows = Some(rows);
+        }
+    }
+
     async fn remembered(
         &self,
         key: Key,

@@ -74,6 +74,16 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// In the asker's zone, and in a type that doesn't wrap around at 1970 or 2106.
+    pub fn widened(&self) -> String {
+        let (time, zone) = (&self.sql, literal(&self.calendar.zone.name));
+        match self.found.family.as_str() {
+            "Date" | "Date32" => format!("toDate32({time})"),
+            "DateTime" => format!("toDateTime64({time}, 0, {zone})"),
+            _ => format!("toTimeZone({time}, {zone})"),
+        }
+    }
+
     pub fn may_be_null(&self) -> bool {
         self.found.nullable
     }

@@ -9,7 +9,7 @@ use crate::lists::each;
 use crate::lookups::Inputs;
 use crate::plan::Item;
 use crate::resolve::Aggregate;
-use crate::sql::{Call, Kind, Known, arithmetic, conjunct};
+use crate::sql::{Call, Kind, Known, arithmetic, conjunct, operand};
 use crate::table::{Needs, Source};
 
 /// An aggregate, with its arguments and conditions as SQL.
@@ -138,6 +138,17 @@ impl<'a> Cells<'a> {
         let state = call.sql("State", certain.as_deref(), "");
         cell.total =
             (call.kind == Kind::Distinct).then(|| format!("{merge}{}({state})", call.parameters));
+        // With a condition, the state forgets that it has seen only NULLs, and merges to 0 or NaN.
+        let rows = match condition
+            .filter(|_| nullable && !bound.is_zero && call.kind != Kind::Distinct)
+        {
+            Some(test) => {
+                let known =
+                    call.arguments.iter().map(|sql| format!(" AND {} IS NOT NULL", operand(sql)));
+                format!("countIf({test}{})", known.collect::<String>())
+            }
+            None => rows,
+        };
         cell.partial = Some(Partial { state, rows, merge: (merge, call.parameters) });
         cell
     }

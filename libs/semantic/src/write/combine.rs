@@ -98,6 +98,8 @@ impl Writer<'_> {
             conditions.push(self.name("passes"));
             select.columns.push(aliased(&formulas.value(test, side), &conditions[0]));
         }
+        let finer = keys[nested.kept..].iter().filter(|_| nested.needs_keys);
+        conditions.extend(finer.map(|key| format!("{key} IS NOT NULL")));
         if let Some((key, unit, starts)) = &regroup.skipped {
             conditions.extend(
                 starts
@@ -112,7 +114,10 @@ impl Writer<'_> {
         let is_exact =
             ["count", "uniqExact", "sum", "min", "max"].contains(&call.function.as_str());
         let cell = Cell {
-            value: call.sql(if is_zero { "" } else { "OrNull" }, None, ""),
+            value: match call.function.as_str() {
+                "sum" => format!("if(count() = 0, 0, {})", call.sql("", None, "")),
+                _ => call.sql(if is_zero { "" } else { "OrNull" }, None, ""),
+            },
             has_rows: "count() > 0".to_owned(),
             is_zero,
             is_decimal: true,

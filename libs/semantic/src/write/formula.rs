@@ -41,6 +41,7 @@ impl Formulas<'_> {
     /// The value over all groups of a window. Distinct counts are merged, never added up.
     pub fn total(&self, formula: &Formula, over: &str) -> String {
         self.written(formula, Side::Current, &|cell| match &cell.total {
+            Some(total) if cell.is_zero => format!("ifNull({total} {over}, 0)"),
             Some(total) => format!("{total} {over}"),
             None => format!("sum({}) {over}", cell.value),
         })
@@ -65,11 +66,13 @@ impl Formulas<'_> {
                 Piece::Part(inner) => part(inner),
                 Piece::Unused(_) => continue,
                 Piece::Rank(function, by) => {
-                    let order = format!("ORDER BY {} DESC", part(by).0);
-                    (format!("{function}() {}", over(&self.ranked_within, &order)), false)
+                    let by = operand(&part(by).0);
+                    let window = over(&self.ranked_within, &format!("ORDER BY {by} DESC"));
+                    (format!("if({by} IS NULL, NULL, {function}() {window})"), false)
                 }
                 Piece::Only(only) => {
-                    (self.only(only, part(&only.formula).0), part(&only.formula).1)
+                    let (value, is_decimal) = part(&only.formula);
+                    (self.only(only, value), is_decimal)
                 }
             };
             let converts = formula.divides && is_decimal && !sql.ends_with("toFloat64(");
@@ -94,7 +97,9 @@ impl Formulas<'_> {
         let (key, constant) =
             (&self.keys[only.key], |start| self.calendar.constant(start, only.unit));
         let from = only.from.iter().map(|start| format!("{key} >= {}", constant(start)));
+        let until = only.until.iter().map(|end| format!("{key} < {}", constant(end)));
         let tests: Vec<_> = from
+            .chain(until)
             .chain(only.except.iter().map(|start| format!("{key} != {}", constant(start))))
             .collect();
         if tests.is_empty() { value } else { format!("if({}, {value}, NULL)", tests.join(" AND ")) }

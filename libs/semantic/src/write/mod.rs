@@ -5,6 +5,7 @@ mod combine;
 mod formula;
 mod grid;
 mod grouped;
+mod grouping_first;
 mod guards;
 mod listing;
 mod result;
@@ -38,10 +39,16 @@ pub fn statement(inputs: Inputs, request: &Request) -> Result<Statement, Error> 
     }
 }
 
+/// ClickHouse's default `max_query_size`.
+const MOST_BYTES: usize = 256 * 1024;
+/// For all the expressions that are written on the way to one statement.
+const MOST_BYTES_IN_ALL: usize = 8 * MOST_BYTES;
+
 struct Writer<'a> {
     inputs: Inputs<'a>,
     calendar: &'a Calendar,
     names: Cell<usize>,
+    bytes: Cell<usize>,
 }
 
 /// What the operator above does with an operator's groups.
@@ -56,7 +63,14 @@ enum Use<'a> {
 
 impl<'a> Writer<'a> {
     fn new(inputs: Inputs<'a>, request: &'a Request) -> Self {
-        Self { inputs, calendar: &request.calendar, names: Cell::new(0) }
+        Self { inputs, calendar: &request.calendar, names: Cell::new(0), bytes: Cell::new(0) }
+    }
+
+    /// Some functions repeat an argument, so a short expression could otherwise double at each level.
+    fn check_size(&self, sql: &str) -> Result<(), Error> {
+        self.bytes.set(self.bytes.get() + sql.len());
+        let fits = sql.len() <= MOST_BYTES && self.bytes.get() <= MOST_BYTES_IN_ALL;
+        if fits { Ok(()) } else { Err(crate::too_large()) }
     }
 
     /// A name for a column that no other in the statement has, since an alias hides its namesakes.

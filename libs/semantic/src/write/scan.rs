@@ -37,7 +37,8 @@ impl Writer<'_> {
                 Credited { keys: each(&rows.keys, |key| binder.key(key))?, binder, conditions }
             }
         };
-        let is_snapshot = binder.source.table.snapshot.is_some() && first.leaf.credit.is_none();
+        let is_snapshot =
+            binder.source.table.snapshot.is_some() && first.leaf.takes_latest_states();
         let mut bound = each(&scan.items, |item| Bound::new(&mut binder, item))?;
         let mut slicing = keys.clone();
         for (item, bound) in
@@ -105,20 +106,13 @@ impl Writer<'_> {
         };
         let cells = Cells::new(self.inputs, &binder.source, &bound, !keys.is_empty())?;
         having.extend(bound.iter().flat_map(|it| cells.guards(it, purpose == Use::Shown)));
-        Ok(Grouped {
-            cells: scan
-                .items
-                .iter()
-                .zip(&bound)
-                .map(|(item, it)| (item.slot, cells.cell(it)))
-                .collect(),
-            having: distinct(having),
-            conditions,
-            ..Grouped::from(
-                Input::Table { source: Box::new(binder.source.clone()), parts, reading },
-                keys,
-            )
-        })
+        let cells =
+            scan.items.iter().zip(&bound).map(|(item, it)| (item.slot, cells.cell(it))).collect();
+        let input = Input::Table { source: Box::new(binder.source.clone()), parts, reading };
+        self.grouping_first(
+            scan,
+            Grouped { cells, having: distinct(having), conditions, ..Grouped::from(input, keys) },
+        )
     }
 }
 

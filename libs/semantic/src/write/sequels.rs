@@ -7,15 +7,15 @@ use plumbline_proto::Error;
 use super::formula::Formulas;
 use super::values::Binder;
 use super::{Use, Writer};
-use crate::invalid;
 use crate::lists::each;
 use crate::plan::{Side, plan_formula};
-use crate::resolve::{Credit, Formula, Op, Rows, Sequel, Value};
-use crate::sql::{Select, Statement, aliased, dimension_sql};
-use crate::table::{AT, Nearest, Reading, instant};
+use crate::resolve::{Credit, Formula, Op, Rows, Sequel, Step, Value};
+use crate::sql::{Select, Statement, aliased, dimension_sql, operand};
+use crate::table::{AT, NEVER, Nearest, Reading, instant};
 use crate::time::{Span, add};
+use crate::{invalid, no_figure};
 
-/// Repeats [`AT`] as a column that the join can give.
+/// The first instant at which an event can have happened, as a column that its join gives.
 const TIME: &str = "_time";
 
 impl Binder<'_> {
@@ -61,8 +61,21 @@ impl Binder<'_> {
             &keys,
             Select::of([aliased(&formulas.value(formula, Side::Current), &value)]),
         )?;
-        let sql = format!("{}.{value}", self.join("related", rows, own, keys, None));
-        Ok(if formula.is_zero_without_rows() { format!("ifNull({sql}, 0)") } else { sql })
+        writer.check_size(&rows.text)?;
+        let sql = format!("{}.{value}", self.join("related", rows, own.clone(), keys, None));
+        if !formula.is_zero_without_rows() {
+            return Ok(sql);
+        }
+        // An order with no customer is not that of a customer with no orders.
+        let mut unknown = Vec::new();
+        for key in &own {
+            let may_be_null = writer.inputs.type_of(&self.source, key)?.nullable;
+            unknown.extend(may_be_null.then(|| format!("{} IS NULL", operand(key))));
+        }
+        Ok(match unknown.is_empty() {
+            true => format!("ifNull({sql}, 0)"),
+            false => format!("if({}, NULL, ifNull({sql}, 0))", unknown.join(" OR ")),
+        })
     }
 
     fn period(
@@ -93,6 +106,40 @@ impl Binder<'_> {
         Ok(instant(&self.sql(&time)?, &self.writer.calendar.zone.name))
     }
 
+    /// The last instant at which the row can have happened, maybe moved. A date stands for its whole day.
+    fn last_instant(&mut self, later: Option<(i32, Unit)>) -> Result<String, Error> {
+        if !self.holds_days(later)? {
+            return self.instant(None, later);
+        }
+        let moves = later.into_iter().chain([(1, Unit::Day)]);
+        let time = moves
+            .fold(Value::of(Op::Time), |time, (count, unit)| time.under(Op::Later(count, unit)));
+        Ok(format!("({} - 1)", instant(&self.sql(&time)?, &self.writer.calendar.zone.name)))
+    }
+
+    /// Whether the rows have only a date. Those can't be placed in a window of hours.
+    fn holds_days(&mut self, window: Option<(i32, Unit)>) -> Result<bool, Error> {
+        match self.clock(&Value::of(Op::Time))?.is_date() {
+            true if window.is_some_and(|(_, unit)| unit < Unit::Day) => Err(no_figure(format!(
+                "{} holds dates, not times of day. Give the length in days.",
+                self.source.table.table
+            ))),
+            is_date => Ok(is_date),
+        }
+    }
+
+    /// The first instant after the row if it passes the tests, and otherwise one before any.
+    fn after_itself(&mut self, tests: &[Value]) -> Result<String, Error> {
+        let (tests, after) = (
+            each(tests, |test| self.condition(test))?,
+            format!("{} + 1", self.last_instant(None)?),
+        );
+        Ok(match tests.is_empty() {
+            true => after,
+            false => format!("if({}, {after}, {})", tests.join(" AND "), -i64::MAX),
+        })
+    }
+
     /// The times in which an event that follows one of these rows can lie.
     fn afterwards(&self, length: Option<(i32, Unit)>) -> Span {
         let calendar = self.writer.calendar;
@@ -108,24 +155,52 @@ impl Binder<'_> {
     /// Taking the earliest event for each step finishes soonest, so no other choice need be tried.
     fn steps(
         &mut self,
-        steps: &[(Rows, bool)],
+        steps: &[Step],
         window: Option<(i32, Unit)>,
         entity: &[String],
     ) -> Result<String, Error> {
-        let mut time = self.instant(None, None)?;
-        let mut last = String::new();
-        for (rows, is_repeat) in steps {
-            let (events, keys) = self.writer.events(rows, self.afterwards(window), |binder| {
-                let at = binder.instant(None, None)?;
-                Ok(Select::of([aliased(&at, AT), aliased(&at, TIME)]))
-            })?;
-            let (own, theirs) = ([entity, &[time]].concat(), [keys, vec![AT.to_owned()]].concat());
-            let nearest = if *is_repeat { Nearest::Later } else { Nearest::NotEarlier };
-            last = format!("{}.{TIME}", self.join("step", events, own, theirs, Some(nearest)));
-            time = format!("ifNull({last}, {})", i64::MAX);
+        let (mut time, mut joins) = (self.instant(None, None)?, Vec::<String>::new());
+        for (at, step) in steps.iter().enumerate() {
+            let (events, keys) =
+                self.writer.events(&step.rows, self.afterwards(window), |binder| {
+                    binder.holds_days(window)?;
+                    let times = [
+                        aliased(&binder.last_instant(None)?, AT),
+                        aliased(&binder.instant(None, None)?, TIME),
+                    ];
+                    let mut select = Select::of(times);
+                    for (later, step) in steps.iter().enumerate() {
+                        let Some((_, tests)) = step.overlaps.iter().find(|it| it.0 == at + 1)
+                        else {
+                            continue;
+                        };
+                        // Of several rows at one time, the one that holds the later step back least.
+                        select.columns.push(aliased(
+                            &format!("min({})", binder.after_itself(tests)?),
+                            &format!("_after{later}"),
+                        ));
+                        select.group_by = vec![AT.to_owned(), TIME.to_owned()];
+                    }
+                    Ok(select)
+                })?;
+            for (earlier, tests) in &step.overlaps {
+                let after = match earlier.checked_sub(1) {
+                    Some(earlier) => format!("ifNull({}._after{at}, {NEVER})", joins[earlier]),
+                    None => self.after_itself(tests)?,
+                };
+                time = format!("greatest({time}, toInt64({after}))");
+            }
+            let (own, theirs) = (
+                [entity, std::slice::from_ref(&time)].concat(),
+                [keys, vec![AT.to_owned()]].concat(),
+            );
+            let join = self.join("step", events, own, theirs, Some(Nearest::NotEarlier));
+            time = format!("greatest({time}, toInt64(ifNull({join}.{TIME}, {NEVER})))");
+            joins.push(join);
         }
+        let last = format!("{}.{TIME}", joins.pop().unwrap_or_default());
         Ok(match window {
-            Some(_) => format!("ifNull({last} <= {}, 0)", self.instant(None, window)?),
+            Some(_) => format!("ifNull({last} <= {}, 0)", self.last_instant(window)?),
             None => format!("{last} IS NOT NULL"),
         })
     }
@@ -158,8 +233,8 @@ pub struct Credited<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// The keys of some rows, with their names, and then the columns of `more`. If that is a count,
-    /// there is one row for each group.
+    /// The keys of some rows, with their names, and then the columns of `more`. If that is a count or
+    /// has groups of its own, the keys are grouped by.
     fn events(
         &'a self,
         rows: &Rows,
@@ -170,8 +245,9 @@ impl<'a> Writer<'a> {
         let (names, clock) =
             (self.names("key", rows.keys.len()), binder.clock(&Value::of(Op::Time))?);
         let mut select = more(&mut binder)?;
-        if select.columns.iter().any(|column| column.starts_with("count()")) {
-            select.group_by = names.clone();
+        let counts = select.columns.iter().any(|column| column.starts_with("count()"));
+        if counts || !select.group_by.is_empty() {
+            select.group_by.splice(0..0, names.clone());
         }
         let keys = each(rows.keys.iter().zip(&names), |(key, name)| {
             binder.key(key).map(|sql| aliased(&sql, name))
@@ -191,7 +267,11 @@ impl<'a> Writer<'a> {
         span: Span,
         credit: &Credit,
     ) -> Result<Credited<'a>, Error> {
-        let unit = starts.grain.max(credit.events.grain);
+        let mut unit = starts.grain.max(credit.events.grain);
+        for rows in [starts, &credit.events] {
+            unit =
+                unit.max(self.binder(rows, span)?.holds_days(credit.window)?.then_some(Unit::Day));
+        }
         let with_entity =
             Rows { keys: [&credit.entity[..], &starts.keys].concat(), ..starts.clone() };
         let (rows, names) = self.events(&with_entity, span, |binder| {

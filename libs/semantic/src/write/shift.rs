@@ -152,6 +152,13 @@ impl Writer<'_> {
             &values,
             &[&names.keys[..], std::slice::from_ref(&at)].concat(),
         )?;
+        let is_at_ends = |moves: &[Move]| {
+            keys.iter().filter_map(Value::time_bucket).min().is_some_and(|unit| unit > step)
+                && matches!(
+                    (moves, &shift.spine.times),
+                    ([Move::Back(..), .., Move::Window(_)], Times::Generated(_))
+                )
+        };
         each(variants.iter().enumerate(), |(variant, moves)| {
             let (mut source, mut select) = (at.clone(), Select::of(names.keys.clone()));
             for (index, next) in moves.iter().enumerate() {
@@ -164,6 +171,10 @@ impl Writer<'_> {
                         .extend(self.clock_of(&source, step)?.within(shift.spine.span)?);
                 }
                 source = match *next {
+                    // A month before the end of February is the end of January.
+                    Move::Back(count, unit) if is_at_ends(moves) => {
+                        add(step, &add(unit, &add(step, &source, 1), -count), -1)
+                    }
                     Move::Back(count, unit) => add(unit, &source, -count),
                     Move::ToStartOf(unit) => self.floor(&source, step, unit)?,
                     Move::Window(Window::Rolling(count, unit)) => {

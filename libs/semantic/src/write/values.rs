@@ -40,7 +40,11 @@ impl<'a> Writer<'a> {
     pub(super) fn clock_of(&self, sql: &str, unit: Unit) -> Result<Clock<'a>, Error> {
         let found = Type {
             nullable: true,
-            ..Type::parse(if unit < Unit::Day { "DateTime" } else { "Date32" })
+            ..Type::parse(match unit {
+                Unit::Millisecond => "DateTime64",
+                _ if unit < Unit::Day => "DateTime",
+                _ => "Date32",
+            })
         };
         Clock::new(
             self.calendar,
@@ -84,7 +88,7 @@ impl<'a> Binder<'a> {
     }
 
     fn phrase(&mut self, value: &Value) -> Result<Phrase, Error> {
-        let (arguments, zone) = (&value.arguments, &self.writer.calendar.zone.name);
+        let arguments = &value.arguments;
         let sql = match &value.op {
             Op::Field(field) if field.sql.contains("arrayJoin") && self.grouped.contains(value) => {
                 self.key(value)?
@@ -105,12 +109,8 @@ impl<'a> Binder<'a> {
             Op::Later(count, unit) => {
                 let clock = self.clock(&arguments[0])?;
                 match clock.is_date() {
-                    true if *unit >= Unit::Day => add(*unit, &clock.sql, count),
-                    _ => add(
-                        *unit,
-                        &format!("toTimeZone({}, {})", clock.timestamp(), literal(zone)),
-                        count,
-                    ),
+                    true if *unit < Unit::Day => add(*unit, &clock.timestamp(), count),
+                    _ => add(*unit, &clock.widened(), count),
                 }
             }
             Op::Elapsed(unit) => self.elapsed(*unit, arguments)?,
@@ -127,6 +127,7 @@ impl<'a> Binder<'a> {
             Op::Called(_) => return self.phrase(&arguments[0]),
             Op::Period { .. } | Op::Related { .. } | Op::Followed(_) => self.once(value)?,
         };
+        self.writer.check_size(&sql)?;
         let binding =
             if operand(&sql).len() > sql.len() { Binding::Clause } else { Binding::Whole };
         Ok(Phrase { text: sql, binding })
@@ -187,6 +188,7 @@ impl<'a> Binder<'a> {
             None => each(&value.arguments, |argument| self.phrase(argument))?,
         };
         let phrase = function.sql(&arguments);
+        self.writer.check_size(&phrase.text)?;
         let is_grouped =
             value.all().iter().any(|part| part.unnested().is_some() && self.grouped.contains(part));
         Ok(
@@ -200,43 +202,57 @@ impl<'a> Binder<'a> {
         )
     }
 
-    /// The arguments of a comparison of a time with dates, which are in the asker's zone. A date with
-    /// no time of day stands for its whole day.
+    /// The arguments of a comparison of times, in the asker's zone. A date with no time of day stands
+    /// for its whole day, whether it is a constant or a column.
     fn times_compared(
         &mut self,
         function: &Function,
         arguments: &[Value],
     ) -> Result<Option<Vec<Phrase>>, Error> {
-        let time = |value: &Value| match &value.op {
+        let constant = |value: &Value| match &value.op {
             Op::Text(text) if is_time_text(text) => {
                 Some((text.parse::<DateTime>().ok()?, text.len() == 10))
             }
             _ => None,
         };
-        let orders = ORDERINGS.contains(&function.name);
-        let Some((subject, rest)) = arguments.split_first().filter(|_| orders) else {
-            return Ok(None);
-        };
-        let times = rest.iter().map(time).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
-        let Some(times) = times else { return Ok(None) };
-        if !matches!(subject.op, Op::Time | Op::Bucket(_) | Op::Later(..))
-            && !self.timed(subject)?.2.may_be(&["Date"])
-        {
+        let constants: Vec<_> = arguments.iter().filter_map(constant).collect();
+        let others: Vec<_> = arguments.iter().filter(|it| constant(it).is_none()).collect();
+        let is_literal = |value: &&Value| matches!(value.op, Op::Text(_) | Op::Number(_));
+        if !ORDERINGS.contains(&function.name) || others.iter().any(is_literal) {
             return Ok(None);
         }
-        let clock = self.clock(subject)?;
-        let are_days = match clock.is_date() {
-            true => times.iter().all(|(at, _)| at.time() == Time::midnight()),
-            false => {
-                times.iter().all(|(_, is_day)| *is_day) && !matches!(subject.op, Op::Bucket(_))
+        for value in &others {
+            let is_time = match value.op {
+                Op::Time | Op::Bucket(_) | Op::Later(..) => true,
+                // Only a date beside it shows that a number holds a time.
+                _ if constants.is_empty() => {
+                    let sql = self.sql(value)?;
+                    self.writer.inputs.type_of(&self.source, &sql)?.is_any(&["Date"])
+                }
+                _ => self.timed(value)?.2.may_be(&["Date"]),
+            };
+            if !is_time {
+                return Ok(None);
             }
+        }
+        let clocks = each(&others, |value| self.clock(value))?;
+        let are_days = match others[..] {
+            _ if clocks.iter().any(Clock::is_date) => {
+                constants.iter().all(|(at, _)| at.time() == Time::midnight())
+            }
+            [subject] => {
+                constants.iter().all(|(_, is_day)| *is_day) && !matches!(subject.op, Op::Bucket(_))
+            }
+            _ => false,
         };
-        let subject = if are_days { clock.day() } else { clock.timestamp() };
-        let zone = &self.writer.calendar.zone.name;
-        let constants = times
-            .into_iter()
-            .map(|(at, _)| if are_days { date(at.date()) } else { date_time(at, zone) });
-        Ok(Some([subject].into_iter().chain(constants).map(Phrase::whole).collect()))
+        let (zone, mut clocks) = (&self.writer.calendar.zone.name, clocks.into_iter());
+        let written = arguments.iter().filter_map(|value| match (constant(value), are_days) {
+            (Some((at, _)), true) => Some(date(at.date())),
+            (Some((at, _)), false) => Some(date_time(at, zone)),
+            (None, true) => clocks.next().map(|clock| clock.day()),
+            (None, false) => clocks.next().map(|clock| clock.timestamp()),
+        });
+        Ok(Some(written.map(Phrase::whole).collect()))
     }
 
     fn elapsed(&mut self, unit: Unit, ends: &[Value]) -> Result<String, Error> {
