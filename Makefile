@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-page test-quick test-real
+.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-ollama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -52,6 +52,10 @@ test-llama:
 # METRICFLOW_PYTHON, if given, is a Python that has MetricFlow, whose SQL is then timed too.
 bench-planner:
 	METRICFLOW_PYTHON=$(METRICFLOW_PYTHON) $(CARGO) test --locked --workspace --lib -- --ignored --nocapture make_bench_planner
+
+# MODEL is a GGUF file or a folder of safetensors.
+test-ollama:
+	PLUMBLINE_OLLAMA_MODEL=$(abspath $(or $(MODEL),$(error Give MODEL=PATH))) $(CARGO) test --locked --workspace --lib -- --ignored real_ollama
 
 # SEED repeats a plan of faults. QUESTIONS is 1000 unless given.
 chaos:

@@ -19,6 +19,7 @@ mod identity;
 mod lifecycle;
 mod manual;
 mod model_loop;
+mod model_settings;
 mod observability;
 mod onboarding;
 mod ops;

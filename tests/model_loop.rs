@@ -21,6 +21,7 @@ async fn a_question_travels_through_every_service_and_comes_back_traced() {
     assert_eq!((answer.domain.as_str(), answer.figures[0].receipt_id.as_str()), ("stock", "r1"));
     let usage = answer.usage.unwrap();
     assert_eq!((usage.rounds, usage.prompt_tokens, usage.completion_tokens), (2, 400, 40));
+    assert_eq!(usage.cached_tokens, 120);
 
     shop.clickhouse.sql("SYSTEM FLUSH LOGS").await;
     let logged = format!(
@@ -143,7 +144,10 @@ async fn at_the_bound_on_rounds_it_answers_with_what_it_has_and_says_so() {
     let answer = shop.play(question, turns).await;
     expect(&answer, Verdict::Traced);
     assert!(answer.text.contains("stopped at the limit of 6 rounds"), "{}", answer.text);
-    assert!(shop.model.requests("specialist", question)[5]["tools"].is_null());
+    let requests = shop.model.requests("specialist", question);
+    assert!(requests[0]["tools"].is_array() && requests[0]["tool_choice"].is_null());
+    assert_eq!(requests[5]["tools"], requests[0]["tools"]);
+    assert_eq!(requests[5]["tool_choice"], "none");
 
     let answer = shop.play("Never stop", [query("SELECT count() FROM shop.orders")]).await;
     expect(&answer, Verdict::Unverified);

@@ -59,23 +59,25 @@ async fn only_those_with_the_right_reach_the_server_or_its_findings() {
 }
 
 #[tokio::test]
-async fn tools_load_by_group_and_run_by_name() {
+async fn tools_are_described_by_group_and_run_by_name_with_one_tool_list() {
     let (shop, question) = (shop().await, "Anything amiss in storage?");
     let turns = [
         call("get_table_parts", json!({ "table": "shop.orders" })),
         call("load_tools", json!({ "groups": ["storage"] })),
+        call(
+            "run_tool",
+            json!({ "name": "get_table_parts", "arguments": r#"{"table": "shop.orders"}"# }),
+        ),
         query("SELECT count() AS n FROM system.databases WHERE name = 'shop'"),
         say("Nothing is amiss."),
     ];
     let answer = shop.play_in("ops", question, turns).await;
     expect(&answer, Verdict::Traced);
-    assert_eq!(answer.receipts.len(), 2);
-    let offers = |n: usize| {
-        shop.model.requests("specialist", question)[n]["tools"]
-            .to_string()
-            .contains("\"get_detached_parts\"")
-    };
-    assert_eq!([0, 2].map(offers), [false, true]);
+    assert_eq!(answer.receipts.len(), 3);
+    let describes = |n: usize| shop.model.told(question, n).contains("\"get_detached_parts\"");
+    assert_eq!([1, 2].map(describes), [false, true]);
+    let requests = shop.model.requests("specialist", question);
+    assert!(requests.iter().all(|request| request["tools"] == requests[0]["tools"]));
 }
 
 #[tokio::test]

@@ -148,7 +148,7 @@ async fn reply(State(model): State<Model>, Json(request): Json<Value>) -> Respon
         }
         (Turn::Hang, _) => std::future::pending().await,
     };
-    let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10 });
+    let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10, "prompt_tokens_details": { "cached_tokens": 30 } });
     let chunk = json!({ "choices": [{ "delta": delta, "finish_reason": "stop" }], "usage": usage });
     ([("content-type", "text/event-stream")], format!("data: {chunk}\n\ndata: [DONE]\n\n"))
         .into_response()

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use async_nats::{Request, Subject};
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
-use plumbline_proto::{Fence, FenceReport, ServiceStatus};
+use plumbline_proto::{Fence, FenceReport, ModelCheck, ServiceStatus};
 use plumbline_runtime::CancellationToken;
 
 use crate::{Body, Bus, Identity};
@@ -38,6 +38,11 @@ pub trait Diagnose: Sync {
     /// Attempts at what the service's own credentials must not allow, beyond those on the bus.
     fn fences(&self) -> impl Future<Output = Vec<Fence>> + Send {
         std::future::ready(Vec::new())
+    }
+
+    /// Names the models that the service uses, and calls those that `asked` names.
+    fn check_models(&self, _asked: ModelCheck) -> impl Future<Output = ModelCheck> + Send {
+        std::future::ready(ModelCheck::default())
     }
 }
 
@@ -105,7 +110,11 @@ impl Bus {
             let fences = [self.try_forbidden_acts().await, service.fences().await].concat();
             call.reply(&FenceReport { fences }).await.ok();
         });
-        shutdown.run_until_cancelled(futures::future::join(statuses, fences)).await;
+        let models = self.calls("check_models").await?.for_each_concurrent(8, |call| async move {
+            let checked = service.check_models(call.decode().unwrap_or_default()).await;
+            call.reply(&checked).await.ok();
+        });
+        shutdown.run_until_cancelled(futures::future::join3(statuses, fences, models)).await;
         Ok(())
     }
 }

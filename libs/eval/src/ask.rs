@@ -13,7 +13,7 @@ use plumbline_proto::{
 use crate::Args;
 use crate::banks::{Bank, Suite};
 use crate::compare::Rows;
-use crate::judge::{Outcome, brief, judge, results, rows_of};
+use crate::judge::{Outcome, brief, is_compiled, judge, results, rows_of};
 use crate::report::Scored;
 
 /// Refusals that every other question would meet too.
@@ -101,6 +101,7 @@ impl Run<'_> {
                 .map(|result| result.sql.clone())
                 .filter(|sql| !sql.is_empty())
                 .collect(),
+            compiled: is_compiled(&answer),
             usage: answer.usage.unwrap_or_default(),
             answer_id: answer.id,
             answered_by: answer.domain,

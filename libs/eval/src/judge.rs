@@ -72,6 +72,18 @@ pub fn results(answer: &Answer) -> Vec<&Receipt> {
     if cited.is_empty() { all.rev().take(1).collect() } else { cited }
 }
 
+/// Whether the compiler wrote every query on which the text rests.
+pub fn is_compiled(answer: &Answer) -> bool {
+    let is_query = |it: &&Receipt| matches!(it.kind(), ReceiptKind::Sql | ReceiptKind::Postgres);
+    let cited = results(answer);
+    // A calculation's inputs aren't cited, so any of the answer's queries may be one.
+    let queries: Vec<&Receipt> = match cited.iter().all(is_query) {
+        true => cited,
+        false => answer.results().filter(is_query).collect(),
+    };
+    !queries.is_empty() && queries.iter().all(|query| query.compiled.is_some())
+}
+
 struct Check<'a> {
     expected: Grid,
     ordered: bool,

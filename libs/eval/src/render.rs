@@ -7,7 +7,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use crate::judge::{Outcome, brief};
 use crate::report::{Change, Report, Scored, Tally};
 
-const HEADINGS: [&str; 10] = [
+const HEADINGS: [&str; 13] = [
     "domain",
     "questions",
     "right",
@@ -18,6 +18,9 @@ const HEADINGS: [&str; 10] = [
     "rounds",
     "p50 ms",
     "p95 ms",
+    "cached",
+    "compiled",
+    "governed",
 ];
 
 fn word(outcome: Option<Outcome>) -> &'static str {
@@ -67,10 +70,16 @@ impl Display for Report {
 
 fn row(name: &str, tally: &Tally) -> Vec<String> {
     let counts = [tally.questions, tally.right, tally.wrong, tally.declined, tally.failed];
-    let costs = [tally.tokens, tally.rounds, tally.p50_ms.into(), tally.p95_ms.into()];
+    let costs =
+        [tally.tokens, tally.rounds, tally.p50_ms.into(), tally.p95_ms.into(), tally.cached_tokens];
     let numbers =
         counts.iter().map(ToString::to_string).chain(costs.iter().map(ToString::to_string));
-    [name.to_owned()].into_iter().chain(numbers).collect()
+    // Rounded down, so that 100% means every answer.
+    let share = |count: usize| {
+        (count * 100).checked_div(tally.answered).map_or("-".to_owned(), |it| format!("{it}%"))
+    };
+    let shares = [tally.compiled, tally.governed].map(share);
+    [name.to_owned()].into_iter().chain(numbers).chain(shares).collect()
 }
 
 /// A suite for each domain. Wrong is a failure, failed an error, and declined is skipped.

@@ -41,18 +41,28 @@ pub struct Scored {
     pub answered_by: String,
     pub context_commit: String,
     pub sql: Vec<String>,
+    /// Whether the compiler wrote every query that the answer rests on.
+    #[serde(default)]
+    pub compiled: bool,
     pub usage: Usage,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Tally {
     pub questions: usize,
     pub right: usize,
     pub wrong: usize,
     pub declined: usize,
     pub failed: usize,
+    /// The questions that got a governed, traced or unverified answer.
+    pub answered: usize,
+    /// Of those, the ones that rest only on compiled queries.
+    pub compiled: usize,
+    pub governed: usize,
     pub tokens: u64,
+    /// The part of `tokens` that providers read from their prompt caches.
+    pub cached_tokens: u64,
     pub rounds: u64,
     pub p50_ms: u32,
     pub p95_ms: u32,
@@ -128,7 +138,7 @@ impl Report {
 impl Tally {
     fn of<'a>(scores: impl IntoIterator<Item = &'a Scored>) -> Self {
         let (mut tally, mut latencies) = (Self::default(), Vec::new());
-        for Scored { outcome, usage, answer_id, .. } in scores {
+        for Scored { outcome, verdict, compiled, usage, answer_id, .. } in scores {
             tally.questions += 1;
             *match outcome {
                 Outcome::Right => &mut tally.right,
@@ -137,6 +147,12 @@ impl Tally {
                 Outcome::Failed => &mut tally.failed,
             } += 1;
             tally.tokens += u64::from(usage.prompt_tokens) + u64::from(usage.completion_tokens);
+            if matches!(verdict, Verdict::Governed | Verdict::Traced | Verdict::Unverified) {
+                tally.answered += 1;
+                tally.compiled += usize::from(*compiled);
+                tally.governed += usize::from(*verdict == Verdict::Governed);
+            }
+            tally.cached_tokens += u64::from(usage.cached_tokens);
             tally.rounds += u64::from(usage.rounds);
             if !answer_id.is_empty() {
                 latencies.push(usage.latency_ms);

@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use plumbline_runtime::retry;
+use reqwest::header::HeaderValue;
 use reqwest::{Response, redirect};
-use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use crate::body::{Dialect, body};
-use crate::calls::make_ids_unique;
-use crate::decode::{Decoder, without_thoughts};
+use crate::decode::Decoder;
+use crate::dialect::Dialect;
 use crate::error::retry_after;
-use crate::models::{self, Listed, Target};
-use crate::settings::{Choice, Limits, Vars};
-use crate::{Error, Reply, Request, Role, estimate_tokens, observe};
+use crate::models::{self, Listed};
+use crate::prompt::Prompt;
+use crate::providers::{self, Target};
+use crate::settings::{Choice, Effort, Limits, Vars};
+use crate::{Error, Reply, Request, Role, context_length, observe, reply};
 
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// A server that asks for a longer wait is given up on.
@@ -34,12 +35,22 @@ pub struct Client {
 }
 
 struct Shared {
+    role: Role,
+    effort: Option<Effort>,
     http: reqwest::Client,
     vars: Vars,
     listed: Vec<Listed>,
     fallback: Option<Target>,
     limits: Limits,
     dialects: Mutex<HashMap<String, Dialect>>,
+}
+
+/// How long to keep trying one model.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Patience {
+    NoRetries,
+    BeforeFallback,
+    LastModel,
 }
 
 /// A failed attempt, and the wait that the server asked for.
@@ -69,14 +80,16 @@ impl Client {
     fn new(role: Role, tier: Option<&str>, vars: Vars) -> Result<Option<Self>> {
         let target = match vars.choice(role, tier) {
             Choice::Off => None,
-            Choice::Named(id) => models::target(&vars, id)?,
-            Choice::Default => models::default_target(&vars)?,
+            Choice::Named(id) => providers::target(&vars, id)?,
+            Choice::Default => providers::default_target(&vars)?,
         };
         let Some(target) = target else { return Ok(None) };
         let fallback = vars
             .fallback()
             .map(|id| callable(&vars, id).context("LLM_FALLBACK_MODEL can't be used"));
         let shared = Shared {
+            role,
+            effort: vars.effort(role)?,
             fallback: fallback.transpose()?,
             listed: models::listed(&vars)?,
             limits: vars.limits()?,
@@ -115,6 +128,27 @@ impl Client {
         Ok(Self { target, shared: self.shared.clone() })
     }
 
+    pub(crate) fn role(&self) -> Role {
+        self.shared.role
+    }
+
+    pub(crate) fn effort(&self) -> Option<Effort> {
+        self.shared.effort
+    }
+
+    /// The models that this role may call. An asker chooses only the specialist's.
+    pub(crate) fn targets(&self) -> Vec<Target> {
+        let listed = self.shared.listed.iter().filter(|_| self.role() == Role::Specialist);
+        let listed = listed.filter_map(|model| callable(&self.shared.vars, &model.id).ok());
+        let mut targets = vec![self.target.clone()];
+        for target in self.shared.fallback.iter().cloned().chain(listed) {
+            if targets.iter().all(|earlier| earlier.id != target.id) {
+                targets.push(target);
+            }
+        }
+        targets
+    }
+
     /// Asks for one turn, with retries and then the fallback model. Dropping it ends the request.
     pub async fn complete(&self, request: &Request<'_>) -> Result<Reply, Error> {
         if Instant::now() >= request.deadline {
@@ -122,11 +156,17 @@ impl Client {
         }
         let fallback = self.shared.fallback.as_ref().filter(|other| other.id != self.target.id);
         let call = async {
-            let asking = self.ask(&self.target, request, fallback.is_some());
-            match (observe::call(&self.target, request, asking).await, fallback) {
-                (Err(error), Some(fallback)) => {
-                    tracing::warn!(model = self.target.id, fallback = fallback.id, %error, "using the fallback model");
-                    observe::call(fallback, request, self.ask(fallback, request, false)).await
+            let patience = fallback.map_or(Patience::LastModel, |_| Patience::BeforeFallback);
+            match (self.ask(&self.target, request, patience).await, fallback) {
+                (Err(first), Some(fallback)) => {
+                    tracing::warn!(model = self.target.id, fallback = fallback.id, error = %first, "using the fallback model");
+                    let outcome = self.ask(fallback, request, Patience::LastModel).await;
+                    outcome.map_err(|second| match second == first {
+                        true => first,
+                        false => {
+                            Error::FallbackFailed { first: first.into(), fallback: second.into() }
+                        }
+                    })
                 }
                 (outcome, _) => outcome,
             }
@@ -134,38 +174,41 @@ impl Client {
         timeout_at(request.deadline, call).await.unwrap_or(Err(Error::Deadline))
     }
 
-    async fn ask(
+    /// Asks one model, with retries.
+    pub(crate) async fn ask(
         &self,
         target: &Target,
         request: &Request<'_>,
-        has_fallback: bool,
+        patience: Patience,
     ) -> Result<Reply, Error> {
-        let limits = self.shared.limits;
-        let usual = if has_fallback { RETRIES_BEFORE_FALLBACK } else { LAST_RETRIES };
-        let retries = limits.retries.unwrap_or(usual);
+        observe::call(target, request, self.with_retries(target, request, patience)).await
+    }
+
+    async fn with_retries(
+        &self,
+        target: &Target,
+        request: &Request<'_>,
+        patience: Patience,
+    ) -> Result<Reply, Error> {
+        let retries = match patience {
+            Patience::NoRetries => 0,
+            Patience::BeforeFallback => {
+                self.shared.limits.retries.unwrap_or(RETRIES_BEFORE_FALLBACK)
+            }
+            Patience::LastModel => self.shared.limits.retries.unwrap_or(LAST_RETRIES),
+        };
         let mut delays = retry::delays(FIRST_WAIT, LONGEST_WAIT / 4).take(retries);
-        let mut dialect = self.dialects().get(&target.id).copied().unwrap_or_default();
         loop {
             let key = reveal(target)?;
-            let body = body(request, target, dialect);
-            let attempt =
-                timeout(limits.attempt, self.attempt(target, key.as_deref(), &body)).await;
-            let outcome = attempt.unwrap_or(Err(Error::TimedOut(limits.attempt).into()));
-            let Failure(error, asked) =
-                match outcome.and_then(|reply| Ok(checked(reply, request, &body)?)) {
-                    Ok(reply) => {
-                        self.dialects().insert(target.id.clone(), dialect);
-                        return Ok(Reply { model: target.id.clone(), ..reply });
-                    }
-                    Err(failure) => failure,
-                };
-            if let Some(other) = dialect.after(&error) {
-                dialect = other;
-                continue;
-            }
+            let Failure(error, asked) = match self.negotiate(target, key.as_deref(), request).await
+            {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
             let error = error.made_safe(key.as_deref());
             // Waiting out a slow model again would spend the time that the fallback needs.
-            let worth_it = error.is_transient() && !(has_fallback && error.is_slow());
+            let worth_it =
+                error.is_transient() && !(patience == Patience::BeforeFallback && error.is_slow());
             match delays.next().map(|delay| asked.unwrap_or_default().max(delay)) {
                 Some(wait)
                     if worth_it
@@ -181,27 +224,71 @@ impl Client {
         }
     }
 
-    async fn attempt(
+    /// Sends the request, and sends it again at once whenever a refusal says what to change.
+    async fn negotiate(
         &self,
         target: &Target,
         key: Option<&str>,
-        body: &Value,
+        request: &Request<'_>,
     ) -> Result<Reply, Failure> {
-        let mut post = self.shared.http.post(target.url.clone()).json(body);
-        if let Some(key) = key {
-            post = post.bearer_auth(key);
+        let limit = self.shared.limits.attempt;
+        let mut dialect = self.dialect(target);
+        let mut omitted = context_length::results_to_omit(request, target, dialect.protocol)?;
+        loop {
+            let mut prompt = Prompt::new(request, target, dialect, self.effort(), omitted);
+            let response = timeout(limit, self.send(&prompt, key)).await;
+            let response = response.unwrap_or(Err(Error::TimedOut(limit).into()));
+            if !dialect.is_ollama && response.as_ref().is_ok_and(Decoder::is_from_ollama) {
+                dialect = dialect.for_ollama(target);
+                if dialect.protocol != prompt.dialect.protocol {
+                    continue;
+                }
+                prompt.dialect = dialect;
+            }
+            let outcome = response
+                .and_then(|decoder| Ok(reply::checked(decoder.finish()?, request, &prompt)?));
+            let failure = match outcome {
+                Ok(reply) => {
+                    self.dialects().insert(target.id.clone(), dialect.to_remember());
+                    return Ok(reply);
+                }
+                Err(failure) => failure,
+            };
+            if let Some(other) = dialect.after(&failure.0, &prompt) {
+                tracing::info!(model = target.id, dialect = ?other, "adapting a refused request");
+                dialect = other;
+            } else if let Error::TooLong(_) = failure.0
+                && let Some(more) = context_length::omit_more(request.messages, omitted)
+            {
+                omitted = more;
+            } else {
+                return Err(failure);
+            }
         }
-        let mut response = self.unless_stalled(post.send()).await?;
+    }
+
+    /// One HTTP request, read to its end.
+    async fn send(&self, prompt: &Prompt<'_>, key: Option<&str>) -> Result<Decoder, Failure> {
+        let protocol = prompt.dialect.protocol;
+        let mut post = self.shared.http.post(protocol.url(&prompt.target.base));
+        for (name, value) in protocol.headers(key) {
+            let mut value = HeaderValue::try_from(value).map_err(|_| {
+                Error::Configuration("the model's key has characters that a key can't have".into())
+            })?;
+            value.set_sensitive(true);
+            post = post.header(name, value);
+        }
+        let mut response = self.unless_stalled(post.json(&protocol.body(prompt)).send()).await?;
         if !response.status().is_success() {
             return Err(self.refusal(response).await);
         }
-        let mut decoder = Decoder::default();
+        let mut decoder = Decoder::new(protocol);
         while !decoder.is_done()
             && let Some(bytes) = self.unless_stalled(response.chunk()).await?
         {
             decoder.push(&bytes)?;
         }
-        Ok(decoder.finish()?)
+        Ok(decoder)
     }
 
     async fn refusal(&self, mut response: Response) -> Failure {
@@ -226,41 +313,26 @@ impl Client {
             .map_err(Error::from_transport)
     }
 
+    /// The dialect of the model's last successful call.
+    pub(crate) fn dialect(&self, target: &Target) -> Dialect {
+        let first = Dialect { protocol: target.protocol, ..Dialect::default() };
+        self.dialects().get(&target.id).copied().unwrap_or(first)
+    }
+
     fn dialects(&self) -> MutexGuard<'_, HashMap<String, Dialect>> {
         self.shared.dialects.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 fn callable(vars: &Vars, id: &str) -> Result<Target> {
-    models::target(vars, id)?
+    providers::target(vars, id)?
         .with_context(|| format!("no API key or base is set for the model {id}"))
 }
 
-fn reveal(target: &Target) -> Result<Option<String>, Error> {
+pub(crate) fn reveal(target: &Target) -> Result<Option<String>, Error> {
     let Some(key) = &target.key else { return Ok(None) };
     let key = key
         .reveal()
         .map_err(|_| Error::Configuration("the model's key file can't be read".to_owned()))?;
     Ok(Some(key.trim().to_owned()).filter(|key| !key.is_empty()))
-}
-
-/// Fills in what the server left out, and refuses a reply that says nothing.
-fn checked(mut reply: Reply, request: &Request, body: &Value) -> Result<Reply, Error> {
-    if reply.prompt_tokens == 0 {
-        reply.prompt_tokens = estimate_tokens(&body.to_string());
-    }
-    if reply.completion_tokens == 0 {
-        let calls = reply.calls.iter().flat_map(|call| [call.name.as_str(), &call.arguments]);
-        let thoughts = reply.reasoning.values().filter_map(Value::as_str);
-        reply.completion_tokens =
-            calls.chain(thoughts).chain([reply.text.as_str()]).map(estimate_tokens).sum();
-    }
-    reply.text = without_thoughts(&reply.text);
-    reply.calls.retain(|call| !request.forbid_tools && !call.name.is_empty());
-    make_ids_unique(&mut reply.calls, request.messages);
-    match (reply.text.is_empty() && reply.calls.is_empty(), reply.cut_off) {
-        (true, true) => Err(Error::OutOfTokens),
-        (true, false) => Err(Error::Empty),
-        (false, _) => Ok(reply),
-    }
 }

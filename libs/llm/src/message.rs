@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Protocol;
+
 /// One turn to ask for.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     pub messages: &'a [Message],
+    /// Give the same list on every turn. Prompt caches and Claude's thinking depend on it.
     pub tools: &'a [Tool],
     /// Asks for text only. The reply then has no calls.
     pub forbid_tools: bool,
@@ -43,6 +46,8 @@ pub struct Reply {
     pub cut_off: bool,
     /// Estimated when the server reports none.
     pub prompt_tokens: u32,
+    /// The part of `prompt_tokens` that the provider read from its cache.
+    pub cached_tokens: u32,
     /// Estimated when the server reports none.
     pub completion_tokens: u32,
     /// The id, as configured, of the model that replied.
@@ -50,6 +55,15 @@ pub struct Reply {
     /// The provider's reasoning fields, which go back unchanged to the same model.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub reasoning: Map<String, Value>,
+    /// The Responses API's output items or the Messages API's content blocks, for the same purpose.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Value>,
+    /// The protocol that `reasoning` and `items` belong to.
+    pub protocol: Protocol,
+    /// Identifies the tools and messages that the model was sent.
+    pub prompt_digest: String,
+    /// How many of the oldest results were left out of the prompt, to fit the context length.
+    pub omitted_results: u32,
 }
 
 /// A call that the model asks for.
@@ -64,6 +78,24 @@ pub struct ToolCall {
     /// The provider's own fields, which go back unchanged to the same model.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
+}
+
+impl ToolCall {
+    pub(crate) fn has_whole_arguments(&self) -> bool {
+        self.arguments.trim_end().ends_with('}')
+            && serde_json::from_str::<Map<String, Value>>(&self.arguments).is_ok()
+    }
+
+    /// The arguments to send back. A server that parses them would refuse every later turn over one
+    /// broken call.
+    pub(crate) fn valid_arguments(&self) -> &str {
+        if self.has_whole_arguments() { &self.arguments } else { "{}" }
+    }
+
+    /// The same, for a protocol that takes an object.
+    pub(crate) fn input(&self) -> Map<String, Value> {
+        serde_json::from_str(&self.arguments).unwrap_or_default()
+    }
 }
 
 /// A rough count: four ASCII characters to a token, and a token for each other character.

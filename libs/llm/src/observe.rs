@@ -5,7 +5,7 @@ use std::time::Duration;
 use plumbline_runtime::telemetry::{Meter, Span, SpanKind, metrics};
 use tokio::time::Instant;
 
-use crate::models::{Target, provider_of};
+use crate::providers::{Target, provider_of};
 use crate::{Error, Reply, Request};
 
 /// Makes a model's series, at zero.
@@ -27,8 +27,8 @@ pub(crate) async fn call(
     // With no provider in the id, the protocol is all that is known.
     span.text("gen_ai.provider.name", provider_of(&target.id).unwrap_or("openai"));
     span.text("gen_ai.request.model", &target.name);
-    span.text("server.address", target.url.host_str().unwrap_or_default());
-    span.number("server.port", target.url.port_or_known_default().unwrap_or_default());
+    span.text("server.address", target.base.host_str().unwrap_or_default());
+    span.number("server.port", target.base.port_or_known_default().unwrap_or_default());
     if let Some(most) = request.max_tokens {
         span.number("gen_ai.request.max_tokens", most);
     }
@@ -38,6 +38,9 @@ pub(crate) async fn call(
     match &outcome {
         Ok(reply) => {
             span.number("gen_ai.usage.input_tokens", reply.prompt_tokens);
+            if reply.cached_tokens > 0 {
+                span.number("gen_ai.usage.cache_read.input_tokens", reply.cached_tokens);
+            }
             span.number("gen_ai.usage.output_tokens", reply.completion_tokens);
             metrics::spend(&target.id, reply.prompt_tokens, reply.completion_tokens);
         }
@@ -62,16 +65,18 @@ impl Drop for Unfinished<'_> {
 /// A provider's own words may quote the prompt, so only the kind of failure is told.
 fn code(error: &Error) -> String {
     let code = match error {
-        Error::Api { status, .. } | Error::KeyRefused(status) => return status.to_string(),
+        Error::Api { status, .. } | Error::KeyRefused { status, .. } => return status.to_string(),
+        Error::FallbackFailed { fallback, .. } => return code(fallback),
+        Error::TooLong(_) => "CONTEXT_LENGTH",
         Error::DataPolicy
         | Error::NotListed { .. }
         | Error::Configuration(_)
         | Error::Redirected => "CONFIGURATION",
         Error::Unreachable(_) => "UNREACHABLE",
-        Error::NoQuota => "NO_QUOTA",
-        Error::Broken(_) | Error::Empty | Error::TooLarge(_) => "BAD_REPLY",
+        Error::NoQuota(_) => "NO_QUOTA",
+        Error::Broken(_) | Error::Empty | Error::ForbiddenCall | Error::TooLarge(_) => "BAD_REPLY",
         Error::OutOfTokens => "OUT_OF_TOKENS",
-        Error::Filtered => "FILTERED",
+        Error::Filtered(_) => "FILTERED",
         Error::Stalled(_) | Error::TimedOut(_) | Error::Deadline => "TIMEOUT",
     };
     code.to_owned()

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use plumbline_runtime::settings::{Count, Field};
 use plumbline_runtime::{Secret, settings};
+use serde::{Deserialize, Serialize};
+
+use crate::Protocol;
 
 /// Who is calling. Each role may have a model of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,32 @@ impl Role {
             Self::Surgeon => "LLM_MODEL_SURGEON",
         }
     }
+
+    fn effort_variable(self) -> &'static str {
+        match self {
+            Self::Router => "LLM_EFFORT_ROUTER",
+            Self::Specialist => "LLM_EFFORT_SPECIALIST",
+            Self::Critic => "LLM_EFFORT_CRITIC",
+            Self::Surgeon => "LLM_EFFORT_SURGEON",
+        }
+    }
+
+    pub(crate) fn uses_tools(self) -> bool {
+        matches!(self, Self::Specialist | Self::Surgeon)
+    }
+}
+
+/// How much a model should reason before it replies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Effort {
+    None,
+    Minimal,
+    Low,
+    Medium,
+    High,
+    XHigh,
+    Max,
 }
 
 /// A copy of the environment. It has no `Debug`, since it holds keys.
@@ -94,6 +123,26 @@ impl Vars {
             Some(id) => Choice::Named(id),
             None => Choice::Default,
         }
+    }
+
+    /// `None` leaves it to the model.
+    pub fn effort(&self, role: Role) -> Result<Option<Effort>> {
+        let choices = "none, minimal, low, medium, high, xhigh or max";
+        let of_role = self.one_of(role.effort_variable(), choices)?;
+        Ok(of_role.or(self.one_of("LLM_EFFORT", choices)?))
+    }
+
+    /// The protocol that is set for the base with this prefix.
+    pub fn protocol(&self, prefix: &str) -> Result<Option<Protocol>> {
+        self.one_of(&format!("{prefix}_API_PROTOCOL"), "chat, responses, messages or ollama")
+    }
+
+    fn one_of<T: for<'a> Deserialize<'a>>(&self, name: &str, choices: &str) -> Result<Option<T>> {
+        let parse = |text: &str| {
+            let choice = serde_json::from_value(text.to_lowercase().into()).ok();
+            choice.with_context(|| format!("{name} is {text:?}. Give {choices}"))
+        };
+        self.get(name).map(parse).transpose()
     }
 
     pub fn fallback(&self) -> Option<&str> {

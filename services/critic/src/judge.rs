@@ -21,6 +21,8 @@ pub struct Case {
     /// By receipt.
     lints: HashMap<String, Vec<Lint>>,
     pub had_model: bool,
+    /// Whether results were left out of the prompt from which the model wrote its last turn.
+    pub results_were_omitted: bool,
     /// The skills, workflows and guides that the model read.
     pub guidance: Vec<String>,
     /// The open ones.
@@ -90,7 +92,16 @@ impl Case {
         };
         let evidence = with_parts.map(weighed).collect();
         let (guidance, drifts) = Default::default();
-        Self { context, accepted, evidence, lints, had_model: false, guidance, drifts }
+        Self {
+            context,
+            accepted,
+            evidence,
+            lints,
+            had_model: false,
+            results_were_omitted: false,
+            guidance,
+            drifts,
+        }
     }
 
     pub fn receipts(&self) -> impl Iterator<Item = &Receipt> + Clone {
@@ -177,6 +188,7 @@ impl Case {
         let is_sound = !unsourced && judged.objections().is_empty();
         let (mut warnings, not_reviewed) = self.reservations(judged);
         warnings.extend(wording::stopped_at(bound));
+        warnings.extend(self.results_were_omitted.then(|| wording::RESULTS_OMITTED.to_owned()));
         let (text, figures) = plumbline_evidence::withhold(text, &judged.trace);
         let mut answer = Answer {
             not_checked: citations::sql_not_run(&text, &self.evidence)

@@ -26,7 +26,8 @@ use plumbline_bus::{Accepted, Bus, Diagnose, Entry, Kind, Outcome, Service, Writ
 use plumbline_catalog::Contexts;
 use plumbline_llm::{Client, Role};
 use plumbline_proto::{
-    Answer, Cancellation, Code, Draft, Drift, Error, Fault, Review, ServiceStatus, Task, draft,
+    Answer, Cancellation, Code, Draft, Drift, Error, Fault, ModelCheck, Review, ServiceStatus,
+    Task, draft,
 };
 use plumbline_runtime::CancellationToken;
 
@@ -144,6 +145,7 @@ impl Critic {
             let text = if let draft::Kind::Text(text) = &kind { text } else { "" };
             let mut case = Case::new(context, accepted, receipts, text);
             (case.had_model, case.guidance, case.drifts) = (had_model, guidance, drifts);
+            case.results_were_omitted = turns.last().is_some_and(|it| it.omitted_results > 0);
             let (submission, judged) =
                 Submission::judge(&case, kind, !turns.is_empty(), &stopped_at);
             (case, submission, judged)
@@ -190,6 +192,10 @@ impl Critic {
 }
 
 impl Diagnose for Critic {
+    async fn check_models(&self, asked: ModelCheck) -> ModelCheck {
+        plumbline_llm::check_models(self.model.as_ref(), asked).await
+    }
+
     async fn status(&self, _: bool) -> Result<ServiceStatus> {
         self.contexts.published().await?;
         Ok(ServiceStatus { detail: Client::summary(self.model.as_ref()), ..Default::default() })

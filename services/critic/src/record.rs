@@ -163,15 +163,17 @@ impl Record {
     fn usage(&self) -> Usage {
         let routing = self.entries.iter().filter_map(Entry::routing).map(|(_, usage)| usage);
         let reviews = self.all::<Review>(Kind::Review).chain([self.review.clone()]);
-        let spent = (routing.map(|it| (it.prompt_tokens, it.completion_tokens)))
-            .chain(self.all::<Turn>(Kind::Turn).map(|it| (it.prompt_tokens, it.completion_tokens)))
-            .chain(reviews.map(|it| (it.prompt_tokens, it.completion_tokens)));
-        let (prompt_tokens, completion_tokens) = spent.fold((0_u32, 0_u32), |sum, it| {
-            (sum.0.saturating_add(it.0), sum.1.saturating_add(it.1))
-        });
+        let routing = routing.map(|it| [it.prompt_tokens, it.cached_tokens, it.completion_tokens]);
+        let turns = self.all::<Turn>(Kind::Turn);
+        let spent = routing
+            .chain(turns.map(|it| [it.prompt_tokens, it.cached_tokens, it.completion_tokens]))
+            .chain(reviews.map(|it| [it.prompt_tokens, it.cached_tokens, it.completion_tokens]));
+        let [prompt_tokens, cached_tokens, completion_tokens] =
+            spent.fold([0_u32; 3], |sum, it| std::array::from_fn(|n| sum[n].saturating_add(it[n])));
         let latency = Timestamp::now().duration_since(self.accepted.accepted_at).as_millis();
         Usage {
             prompt_tokens,
+            cached_tokens,
             completion_tokens,
             rounds: self.of_kind(Kind::Turn).count() as u32,
             latency_ms: latency.try_into().unwrap_or_default(),

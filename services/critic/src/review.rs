@@ -40,8 +40,9 @@ pub async fn ask(model: &Client, case: &Case, answer: &str) -> Review {
     match model.complete(&request).await {
         Ok(reply) => Review {
             prompt_tokens: reply.prompt_tokens,
+            cached_tokens: reply.cached_tokens,
             completion_tokens: reply.completion_tokens,
-            model: model.model().to_owned(),
+            model: reply.model.clone(),
             ..read(&reply.text)
         },
         Err(error) => Review { unavailable: error.to_string(), ..Default::default() },

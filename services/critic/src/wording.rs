@@ -44,6 +44,9 @@ impl Case {
     }
 }
 
+pub const RESULTS_OMITTED: &str = "The analysis outgrew the model's context length, so the model \
+    could no longer see its earliest results when it wrote this answer.";
+
 pub fn stopped_at(bound: &str) -> Option<String> {
     (!bound.is_empty())
         .then(|| format!("The analysis stopped at {bound}, so this answer may be incomplete."))

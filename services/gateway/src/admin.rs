@@ -1,5 +1,6 @@
 //! The operator's calls: health, fences, publishing a context and onboarding.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -7,13 +8,15 @@ use plumbline_bus::Identity;
 use plumbline_catalog::compose;
 use plumbline_proto::{
     AskRequest, Bundle, Caller, DoctorReport, Fence, FenceOutcome, FenceReport, InspectRequest,
-    Pointers, PublishRequest, Receipt,
+    ModelCheck, Pointers, PublishRequest, Receipt, SourceStatus,
 };
 
 use crate::Gateway;
 use crate::error::ApiError;
 use crate::sources::succeeded;
 
+const MODEL_NAMES_PATIENCE: Duration = Duration::from_secs(3);
+const MODEL_CALLS_PATIENCE: Duration = Duration::from_secs(30);
 const FENCES_PATIENCE: Duration = Duration::from_secs(120);
 
 /// Proof that the caller is an admin.
@@ -36,9 +39,58 @@ impl Gateway {
 
     pub async fn doctor(&self, _: Admin) -> Result<DoctorReport, ApiError> {
         let services = self.services().await?;
-        Ok(DoctorReport {
-            services: join_all(services.iter().map(|it| self.bus.status_of(it, true))).await,
-        })
+        let statuses = join_all(services.iter().map(|it| self.bus.status_of(it, true)));
+        let (mut statuses, models) = tokio::join!(statuses, self.check_models(&services));
+        for (service, results) in models {
+            if let Some(status) = statuses.iter_mut().find(|it| it.name == service.user()) {
+                status.sources.extend(results);
+            }
+        }
+        Ok(DoctorReport { services: statuses })
+    }
+
+    /// Has each model called once, by the first service that uses it. The specialists come first,
+    /// since they need the most of a model.
+    async fn check_models(&self, services: &[Identity]) -> Vec<(Identity, Vec<SourceStatus>)> {
+        let specialists = services.iter().filter(|it| matches!(it, Identity::Specialist(_)));
+        let others = [Identity::Surgeon, Identity::Critic, Identity::Router];
+        let users: Vec<Identity> = specialists.cloned().chain(others).collect();
+        let names = join_all(users.iter().map(|it| self.ask_of_models(it, Vec::new()))).await;
+        let (mut taken, mut checks) = (HashSet::new(), Vec::new());
+        for (service, names) in users.into_iter().zip(names) {
+            // A service that doesn't answer is reported as down by its status.
+            let mut models = names.unwrap_or_default().models;
+            models.retain(|name| taken.insert(name.clone()));
+            if !models.is_empty() {
+                checks.push(self.call_models(service, models));
+            }
+        }
+        join_all(checks).await
+    }
+
+    async fn call_models(
+        &self,
+        by: Identity,
+        models: Vec<String>,
+    ) -> (Identity, Vec<SourceStatus>) {
+        let results = match self.ask_of_models(&by, models).await {
+            Ok(check) => check.results,
+            Err(error) => {
+                let (name, detail) = ("models".to_owned(), error.to_string());
+                vec![SourceStatus { name, detail, ..Default::default() }]
+            }
+        };
+        (by, results)
+    }
+
+    async fn ask_of_models(
+        &self,
+        service: &Identity,
+        models: Vec<String>,
+    ) -> anyhow::Result<ModelCheck> {
+        let patience = if models.is_empty() { MODEL_NAMES_PATIENCE } else { MODEL_CALLS_PATIENCE };
+        let asked = ModelCheck { models, ..Default::default() };
+        self.bus.ask(service, "check_models", &asked, patience).await
     }
 
     pub async fn fences(&self, _: Admin) -> Result<FenceReport, ApiError> {

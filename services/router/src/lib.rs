@@ -14,7 +14,7 @@ use anyhow::Result;
 use plumbline_bus::{Bus, Diagnose, Entry, Kind, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_llm::{Client, Role};
-use plumbline_proto::ServiceStatus;
+use plumbline_proto::{ModelCheck, ServiceStatus};
 use plumbline_runtime::CancellationToken;
 
 pub struct Config {
@@ -50,6 +50,10 @@ impl Service for Router {
 }
 
 impl Diagnose for Router {
+    async fn check_models(&self, asked: ModelCheck) -> ModelCheck {
+        plumbline_llm::check_models(self.model.as_ref(), asked).await
+    }
+
     async fn status(&self, _: bool) -> Result<ServiceStatus> {
         self.contexts.published().await?;
         Ok(ServiceStatus { detail: Client::summary(self.model.as_ref()), ..Default::default() })

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plumbline_bus::Accepted;
 use plumbline_context::Context;
-use plumbline_llm::{Client, Message, Request};
+use plumbline_llm::{Client, Message, Reply, Request};
 use plumbline_proto::Usage;
 use tokio::time::Instant;
 
@@ -35,8 +35,9 @@ pub async fn choose(
     };
     match client.complete(&request).await {
         Ok(reply) => {
-            let (prompt_tokens, completion_tokens) = (reply.prompt_tokens, reply.completion_tokens);
-            let usage = Usage { prompt_tokens, completion_tokens, ..Default::default() };
+            let Reply { prompt_tokens, cached_tokens, completion_tokens, .. } = reply;
+            let usage =
+                Usage { prompt_tokens, cached_tokens, completion_tokens, ..Default::default() };
             (named(&reply.text, &context.domain_names_of(&accepted.caller)), usage)
         }
         Err(error) => {

@@ -138,8 +138,18 @@
     required: [repository, path]
 
 - name: load_tools
-  description: Adds the descriptions of more tools to your list, by group.
+  description: Describes more tools, by group. Call them through run_tool.
   parameters: {type: object, properties: {groups: {type: array, items: {type: string}}}, required: [groups]}
+
+- name: run_tool
+  description: Runs a tool that load_tools describes.
+  parameters:
+    type: object
+    properties:
+      name: {type: string}
+      # Text, since Gemini refuses an object whose properties aren't listed.
+      arguments: {type: string, description: The tool's arguments as a JSON object.}
+    required: [name]
 
 - name: consult
   description: >-

@@ -24,7 +24,7 @@ use plumbline_bus::{Bus, Diagnose, Entry, Key, Outcome, Service};
 use plumbline_catalog::Contexts;
 use plumbline_llm::Client;
 use plumbline_proto::consult::Ask;
-use plumbline_proto::{Code, Error, ServiceStatus, draft};
+use plumbline_proto::{Code, Error, ModelCheck, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
 use plumbline_runtime::telemetry::Span;
 
@@ -67,6 +67,15 @@ impl Service for Specialist {
 }
 
 impl Specialist {
+    /// The model of this domain's tier in the published context.
+    async fn own_model(&self) -> Result<Option<Client>> {
+        let (known, name) = (self.contexts.published().await?, self.bus.identity().party());
+        let domain = known.domains.get(&name);
+        let domain =
+            domain.with_context(|| format!("the published context has no domain {name}"))?;
+        self.config.model(domain.spec.model.as_deref(), "")
+    }
+
     async fn answer(&self, leg: &mut Leg) -> Result<Ending> {
         let without_model = match direct::answer(leg).await? {
             Direct::Ended(draft) => return Ok(draft.into()),
@@ -87,12 +96,13 @@ impl Specialist {
 }
 
 impl Diagnose for Specialist {
+    async fn check_models(&self, asked: ModelCheck) -> ModelCheck {
+        plumbline_llm::check_models(self.own_model().await.unwrap_or_default().as_ref(), asked)
+            .await
+    }
+
     async fn status(&self, _: bool) -> Result<ServiceStatus> {
-        let (known, name) = (self.contexts.published().await?, self.bus.identity().party());
-        let domain = known.domains.get(&name);
-        let domain =
-            domain.with_context(|| format!("the published context has no domain {name}"))?;
-        let model = self.config.model(domain.spec.model.as_deref(), "")?;
+        let model = self.own_model().await?;
         Ok(ServiceStatus { detail: Client::summary(model.as_ref()), ..Default::default() })
     }
 }

@@ -1,12 +1,11 @@
 //! Drives the conversation: asks the model or finds its saved reply, and runs its tools.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::Result;
 use futures::future::try_join_all;
 use plumbline_bus::{Kind, Step};
-use plumbline_llm::{Client, Reply, Request, ToolCall};
+use plumbline_llm::{Client, Reply, Request, Tool, ToolCall};
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
     ChartRequest, Code, Draft, Error, Governed, Receipt, SourceCall, Turn, draft,
@@ -37,8 +36,8 @@ struct Run<'a> {
     /// Those that carry no error.
     receipts: Vec<Receipt>,
     charts: Vec<ChartRequest>,
-    /// The groups of tools that the model has asked for.
-    loaded: Vec<String>,
+    /// The same on every turn, since prompt caches and Claude's thinking depend on it.
+    tools: Vec<Tool>,
 }
 
 /// A tool call that has its place on the ledger, if it needs one.
@@ -61,8 +60,9 @@ struct Silence(plumbline_llm::Error, String);
 
 pub async fn answer(leg: &mut Leg, model: &Client, bounds: &Bounds) -> Result<Ending> {
     let conversation = Conversation::new(prompt::opening(leg.scope()));
-    let (receipts, charts, loaded) = Default::default();
-    Run { leg, model, bounds, conversation, receipts, charts, loaded }.until_ended().await
+    let tools = tools::offered(leg.scope());
+    let (receipts, charts) = Default::default();
+    Run { leg, model, bounds, conversation, receipts, charts, tools }.until_ended().await
 }
 
 impl Run<'_> {
@@ -138,11 +138,7 @@ impl Run<'_> {
             None => match self.ask().await {
                 Ok((reply, bound)) => {
                     self.leg
-                        .save(
-                            Kind::Turn,
-                            round,
-                            saved(self.leg.scope(), self.model.model(), &reply, bound)?,
-                        )
+                        .save(Kind::Turn, round, saved(self.leg.scope(), &reply, bound)?)
                         .await?
                 }
                 Err(silence) => return Ok(Err(silence)),
@@ -154,12 +150,11 @@ impl Run<'_> {
     async fn ask(&self) -> Result<(Reply, String), Silence> {
         let late = Instant::now() >= self.instant_at(WORK_UNTIL);
         let mut bound = self.conversation.bound(self.bounds, late);
-        let tools = tools::offered(self.leg.scope(), &self.loaded);
         loop {
             let last = bound.is_some();
             let request = Request {
                 messages: &self.conversation.messages(last),
-                tools: &tools,
+                tools: &self.tools,
                 forbid_tools: last,
                 max_tokens: None,
                 deadline: self.instant_at(if last { WRITE_UNTIL } else { WORK_UNTIL }),
@@ -192,12 +187,6 @@ impl Run<'_> {
                     }
                 }
                 Action::Say(text) | Action::Plan(_, text) => Job::Say(text),
-                Action::Load(groups) => {
-                    let new: Vec<String> =
-                        groups.into_iter().filter(|it| !self.loaded.contains(it)).collect();
-                    self.loaded.extend(new.into_iter().collect::<BTreeSet<_>>());
-                    Job::Say("They are in your list of tools now.".to_owned())
-                }
                 Action::Open(call, view) => {
                     let step = self.leg.next_call();
                     self.charts.extend(
@@ -260,17 +249,19 @@ fn actions(scope: Scope, calls: &[ToolCall]) -> Vec<Action> {
     calls.iter().enumerate().map(action).collect()
 }
 
-fn saved(scope: Scope, model: &str, reply: &Reply, bound: String) -> Result<Turn> {
+fn saved(scope: Scope, reply: &Reply, bound: String) -> Result<Turn> {
     let calls = if reply.cut_off { &[] } else { &reply.calls[..] };
     let plan = |action| if let Action::Plan(steps, _) = action { Some(steps) } else { None };
     let names = calls.iter().map(|call| call.name.clone());
     Ok(Turn {
         reply: serde_json::to_string(reply)?,
         prompt_tokens: reply.prompt_tokens,
+        cached_tokens: reply.cached_tokens,
         completion_tokens: reply.completion_tokens,
+        omitted_results: reply.omitted_results,
         local_tools: names.filter(|name| tools::is_local(name)).collect(),
         bound,
-        model: model.to_owned(),
+        model: reply.model.clone(),
         plan: actions(scope, calls).into_iter().rev().find_map(plan).unwrap_or_default(),
     })
 }

@@ -86,7 +86,7 @@ fn with_400_tables_the_prompt_is_small_has_a_stable_prefix_and_shows_the_metric_
         ["why is m377x3 odd for widgets?", "hello"].map(|it| prompt::opening(fixture.scope(it)));
     assert_eq!(one[0], other[0]);
     let [Message::System(system), Message::User(user)] = &one[..] else { panic!("{one:?}") };
-    let tools = serde_json::to_string(&tools::offered(fixture.scope(""), &[])).unwrap();
+    let tools = serde_json::to_string(&tools::offered(fixture.scope(""))).unwrap();
     let tokens = estimate_tokens(&format!("{system}{user}{tools}"));
     assert!(tokens < 5_000, "{tokens}");
     assert!(user.contains("metric m377x3 = sum(c3)"), "{user}");
@@ -150,7 +150,7 @@ fn a_metric_call_is_read_leniently_but_no_argument_is_dropped() {
 fn a_tool_runs_if_the_domain_may_use_it_whether_or_not_it_was_offered() {
     let fixture = Fixture::new(1, "tools: [query_postgres]");
     let offered: Vec<String> =
-        tools::offered(fixture.scope(""), &[]).into_iter().map(|tool| tool.name).collect();
+        tools::offered(fixture.scope("")).into_iter().map(|tool| tool.name).collect();
     assert_eq!(offered, ["decline"]);
     assert!(matches!(fixture.call("query_postgres", r#"{"sql": "SELECT 1"}"#), Action::Open(..)));
     assert!(fixture.said("query", r#"{"sql": "SELECT 1"}"#).contains("no such tool"));
@@ -160,7 +160,7 @@ fn a_tool_runs_if_the_domain_may_use_it_whether_or_not_it_was_offered() {
 fn the_ops_prompt_is_small_and_control_tools_exist_only_when_enabled() {
     let fixture = Fixture::new(1, "");
     let ops = Scope { domain: &fixture.0.domains["ops"], ..fixture.scope("why is it slow?") };
-    let tools = serde_json::to_string(&tools::offered(ops, &[])).unwrap();
+    let tools = serde_json::to_string(&tools::offered(ops)).unwrap();
     let tokens = estimate_tokens(&format!("{:?}{tools}", prompt::opening(ops)));
     assert!(tokens < 5_000, "{tokens}");
 
@@ -169,13 +169,42 @@ fn the_ops_prompt_is_small_and_control_tools_exist_only_when_enabled() {
         arguments: r#"{"queryId": "q"}"#.into(),
         ..Default::default()
     };
+    let call = |name: &str, arguments: &str| ToolCall {
+        name: name.into(),
+        arguments: arguments.into(),
+        ..Default::default()
+    };
+    let load = call("load_tools", r#"{"groups": ["control"]}"#);
+    let run = call("run_tool", r#"{"name": "kill_query", "arguments": {"queryId": "q"}}"#);
     for may_control in [false, true] {
         let scope = Scope { may_control, ..ops };
-        assert_eq!(
-            tools::offered(scope, &["control".into()]).iter().any(|it| it.name == kill.name),
-            may_control
-        );
+        assert_eq!(format!("{:?}", tools::parse(scope, &load)).contains("kill_query"), may_control);
         assert_eq!(matches!(tools::parse(scope, &kill), Action::Open(..)), may_control);
+        assert_eq!(matches!(tools::parse(scope, &run), Action::Open(..)), may_control);
+    }
+}
+
+#[test]
+fn run_tool_runs_a_described_tool_and_drops_no_argument() {
+    let fixture = Fixture::new(1, "");
+    let ops = Scope { domain: &fixture.0.domains["ops"], ..fixture.scope("") };
+    let parse = |name: &str, arguments: &str| {
+        let (name, arguments) = (name.into(), arguments.into());
+        tools::parse(ops, &ToolCall { name, arguments, ..Default::default() })
+    };
+    let direct = parse("get_table_parts", r#"{"table": "a.b"}"#);
+    assert!(matches!(direct, Action::Open(..)));
+    for arguments in [r#"{"table": "a.b"}"#, r#""{\"table\": \"a.b\"}""#] {
+        let wrapped = format!(r#"{{"name": "get_table_parts", "arguments": {arguments}}}"#);
+        assert_eq!(parse("run_tool", &wrapped), direct);
+    }
+    for (arguments, mention) in [
+        (r#"{"name": "get_table_parts", "table": "a.b"}"#, "inside `arguments`"),
+        (r#"{"name": "run_tool"}"#, "only the tools"),
+        ("[", "give `name`"),
+    ] {
+        let said = format!("{:?}", parse("run_tool", arguments));
+        assert!(said.contains(mention), "{said}");
     }
 }
 

@@ -26,7 +26,9 @@ use anyhow::{Context as _, Result};
 pub use config::{Config, Settings};
 pub use git::Remote;
 use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Shelf};
-use plumbline_proto::{Case, Code, DecisionOutcome, Error, Proposal, ServiceStatus, SourceStatus};
+use plumbline_proto::{
+    Case, Code, DecisionOutcome, Error, ModelCheck, Proposal, ServiceStatus, SourceStatus,
+};
 use plumbline_runtime::CancellationToken;
 use tokio::sync::Mutex;
 
@@ -102,6 +104,10 @@ impl Surgeon {
 }
 
 impl Diagnose for Surgeon {
+    async fn check_models(&self, asked: ModelCheck) -> ModelCheck {
+        plumbline_llm::check_models(self.config.model.as_ref(), asked).await
+    }
+
     async fn status(&self, with_sources: bool) -> Result<ServiceStatus> {
         let mut detail = plumbline_llm::Client::summary(self.config.model.as_ref());
         let mut sources = Vec::new();

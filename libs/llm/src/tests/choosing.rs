@@ -2,7 +2,7 @@
 
 use crate::models::{listed, offered_by};
 use crate::settings::Vars;
-use crate::{Client, Error, Role};
+use crate::{Client, Error, Protocol, Role};
 
 fn pairs(vars: &str) -> Vec<(&str, &str)> {
     vars.split_whitespace().filter_map(|pair| pair.split_once('=')).collect()
@@ -16,7 +16,7 @@ fn chosen(tier: Option<&str>, vars: &str) -> String {
             format!(
                 "{} {} {key}",
                 target.name,
-                target.url.as_str().replace("/chat/completions", "")
+                Protocol::Chat.url(&target.base).as_str().replace("/chat/completions", "")
             )
         }
         Err(error) => format!("{error:#}"),
@@ -56,6 +56,41 @@ fn a_key_goes_only_to_its_own_base() {
 }
 
 #[test]
+fn the_protocol_follows_the_provider_unless_one_is_set() {
+    for (vars, expected) in [
+        ("LLM_MODEL=openai:m OPENAI_API_KEY=k", "https://api.openai.com/v1/responses"),
+        ("LLM_MODEL=anthropic:m ANTHROPIC_API_KEY=k", "https://api.anthropic.com/v1/messages"),
+        ("LLM_MODEL=anthropic:m ANTHROPIC_API_BASE=http://a/claude", "http://a/claude/v1/messages"),
+        ("LLM_MODEL=azure:m AZURE_API_BASE=https://a/", "https://a/openai/v1/responses"),
+        ("LLM_MODEL=azure:m AZURE_API_BASE=https://a/openai/v1/", "https://a/openai/v1/responses"),
+        (
+            "LLM_MODEL=azure:m AZURE_API_BASE=https://a/openai/responses?v=1",
+            "https://a/openai/responses?v=1",
+        ),
+        ("LLM_MODEL=ollama:m", "http://127.0.0.1:11434/api/chat"),
+        ("LLM_API_BASE=http://a:11434/v1", "http://a:11434/api/chat"),
+        ("LLM_API_BASE=https://api.openai.com/v1", "https://api.openai.com/v1/responses"),
+        (
+            "LLM_API_BASE=https://a.openai.azure.com",
+            "https://a.openai.azure.com/openai/v1/responses",
+        ),
+        ("LLM_API_BASE=http://a/v1 LLM_MODEL=openai:m", "http://a/v1/chat/completions"),
+        ("LLM_API_BASE=http://a/v1 LLM_API_PROTOCOL=Messages", "http://a/v1/messages"),
+        (
+            "LLM_MODEL=openai:m OPENAI_API_BASE=http://a/v1/chat/completions",
+            "http://a/v1/chat/completions",
+        ),
+        (
+            "LLM_MODEL=openai:m OPENAI_API_BASE=http://a OPENAI_API_PROTOCOL=chat",
+            "http://a/chat/completions",
+        ),
+    ] {
+        let target = Client::from_vars(Role::Critic, None, &pairs(vars)).unwrap().unwrap().target;
+        assert_eq!(target.protocol.url(&target.base).as_str(), expected, "{vars}");
+    }
+}
+
+#[test]
 fn the_tier_comes_before_the_role_and_the_role_before_the_rest() {
     for (tier, vars, expected) in [
         (Some("very-deep"), "LLM_MODEL_VERY_DEEP=t LLM_MODEL_SPECIALIST=r LLM_MODEL=m", "t"),
@@ -79,6 +114,10 @@ fn a_bad_setting_is_named() {
         ("LLM_API_KEY_FILE=no-such-file", "LLM_API_KEY_FILE"),
         ("LLM_EXTRA_MODELS=openai:m|big|Label", "LLM_EXTRA_MODELS"),
         ("OPENROUTER_DATA_COLLECTION=yes", "OPENROUTER_DATA_COLLECTION"),
+        ("LLM_EFFORT=hard", "LLM_EFFORT is"),
+        ("LLM_EFFORT_SPECIALIST=11", "LLM_EFFORT_SPECIALIST"),
+        ("LLM_API_PROTOCOL=grpc", "LLM_API_PROTOCOL"),
+        ("LLM_MODEL=azure:m AZURE_API_KEY=a", "AZURE_API_BASE"),
         ("PLUMBLINE_LLM_SECONDS=0", "PLUMBLINE_LLM_SECONDS"),
         ("PLUMBLINE_LLM_STALL_SECONDS=inf", "PLUMBLINE_LLM_STALL_SECONDS"),
         ("PLUMBLINE_LLM_RETRIES=-1", "PLUMBLINE_LLM_RETRIES"),

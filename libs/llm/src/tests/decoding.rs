@@ -1,15 +1,16 @@
-//! From bytes to a reply.
+//! From the bytes of Chat Completions to a reply.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::server::{delta, events, finish};
-use crate::decode::{Decoder, without_thoughts};
-use crate::{Error, Reply};
+use crate::decode::Decoder;
+use crate::reply::without_thoughts;
+use crate::{Error, Protocol, Reply};
 
 fn decode(bytes: impl AsRef<[u8]>, step: usize) -> Result<Reply, Error> {
-    let mut decoder = Decoder::default();
+    let mut decoder = Decoder::new(Protocol::Chat);
     bytes.as_ref().chunks(step).try_for_each(|piece| decoder.push(piece))?;
     decoder.finish()
 }
@@ -93,7 +94,7 @@ fn a_damaged_reply_is_a_failure() {
 #[test]
 fn replies_past_a_limit_are_refused() {
     assert_eq!(
-        Decoder::default().push(&vec![b'x'; 17 << 20]),
+        Decoder::new(Protocol::Chat).push(&vec![b'x'; 17 << 20]),
         Err(Error::TooLarge("16 MiB on the wire"))
     );
     let calls: Vec<_> = (0..129).map(|index| piece(index, "", "f", "{}")).collect();

@@ -1,5 +1,14 @@
+mod adapting;
+mod checking;
 mod choosing;
+mod conversations;
 mod decoding;
 mod llama;
+mod ollama;
+mod question;
+mod sdk_types;
 mod server;
+mod stand_ins;
+mod streams;
+mod trimming;
 mod wire;

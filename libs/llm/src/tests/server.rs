@@ -13,12 +13,20 @@ pub enum Step {
     Send(String),
     /// Sends this, then keeps the connection open.
     Hang(String),
+    /// Computes the response from the request.
+    Serve(Arc<dyn Fn(&Seen) -> String + Send + Sync>),
 }
 
 #[derive(Clone)]
 pub struct Seen {
     pub head: String,
     pub body: Value,
+}
+
+impl Seen {
+    pub fn path(&self) -> &str {
+        self.head.split(' ').nth(1).unwrap()
+    }
 }
 
 #[derive(Default)]
@@ -56,8 +64,12 @@ impl Server {
         let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
         let mut body = vec![0; length.parse().unwrap()];
         socket.read_exact(&mut body).await.unwrap();
-        self.seen.lock().unwrap().push(Seen { head, body: serde_json::from_slice(&body).unwrap() });
-        let (Step::Send(bytes) | Step::Hang(bytes)) = &step;
+        let seen = Seen { head, body: serde_json::from_slice(&body).unwrap() };
+        let bytes = match &step {
+            Step::Send(bytes) | Step::Hang(bytes) => bytes.clone(),
+            Step::Serve(respond) => respond(&seen),
+        };
+        self.seen.lock().unwrap().push(seen);
         let sent = socket.write_all(bytes.as_bytes()).await;
         if sent.is_ok() && matches!(step, Step::Hang(_)) {
             self.hanging.notify_one();

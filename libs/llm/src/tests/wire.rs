@@ -129,7 +129,7 @@ async fn cut_off_calls_are_marked_and_go_back_as_valid_json() {
 }
 
 #[tokio::test]
-async fn forbidden_tools_are_neither_offered_nor_returned() {
+async fn forbidden_tools_stay_listed_and_are_not_returned() {
     let chunks = [delta(json!({"content": "So far"})), call("a", "{}"), finish("stop")];
     let server = Server::start(vec![stream(&chunks)]).await;
     let tools =
@@ -142,7 +142,8 @@ async fn forbidden_tools_are_neither_offered_nor_returned() {
     }
     let function = json!({"name": "query", "description": "Runs SQL", "parameters": {}});
     assert_eq!(server.seen()[0].body["tools"], json!([{"type": "function", "function": function}]));
-    assert!(!server.seen()[1].body.to_string().contains("tool"));
+    assert_eq!(server.seen()[1].body["tools"], server.seen()[0].body["tools"]);
+    assert_eq!(server.seen()[1].body["tool_choice"], "none");
 }
 
 #[tokio::test]
@@ -173,9 +174,28 @@ async fn with_no_fallback_a_run_of_faults_is_waited_out() {
 async fn lasting_faults_are_reported_after_one_request_and_without_the_key() {
     let api = |status, message: &str| Error::Api { status, message: message.into() };
     let cases = [
-        (fail(401, json!({"message": "bad key sk-ma***up"})), Error::KeyRefused(401)),
-        (fail(402, json!({})), Error::NoQuota),
-        (fail(429, json!({"code": "insufficient_quota"})), Error::NoQuota),
+        (
+            fail(401, json!({"message": "bad key sk-ma***up, or ****e-up"})),
+            Error::KeyRefused { status: 401, message: "bad key [key] or [key]".into() },
+        ),
+        (fail(402, json!({})), Error::NoQuota("it gave no reason".into())),
+        (
+            fail(429, json!({"code": "insufficient_quota", "message": "Pay first"})),
+            Error::NoQuota("Pay first".into()),
+        ),
+        (
+            fail(403, json!({"message": "Flagged", "metadata": {"reasons": "violence"}})),
+            api(403, "Flagged: violence"),
+        ),
+        (
+            fail(
+                400,
+                json!({"message": "Provider returned error", "metadata":
+                {"provider_name": "Acme", "raw": r#"{"error": {"message": "no tools"}}"#}}),
+            ),
+            api(400, "Provider returned error: Acme: no tools"),
+        ),
+        (Step::Send(http(403, "", "Blocked by policy\n")), api(403, "Blocked by policy")),
         (fail(400, json!({"message": format!("not\nfor {KEY}")})), api(400, "not for [key]")),
         (stream(&[json!({"error": {"code": 400, "message": "too long"}})]), api(400, "too long")),
         (Step::Send(http(404, "", "<html>")), api(404, "it gave no reason")),
@@ -184,7 +204,10 @@ async fn lasting_faults_are_reported_after_one_request_and_without_the_key() {
             api(429, "later"),
         ),
         (stream(&[delta(json!({"reasoning": "hm"})), finish("length")]), Error::OutOfTokens),
-        (stream(&[delta(json!({"content": "Half"})), finish("content_filter")]), Error::Filtered),
+        (
+            stream(&[delta(json!({"content": "Half"})), finish("content_filter")]),
+            Error::Filtered(String::new()),
+        ),
         (say(&"x".repeat(600 << 10)), Error::TooLarge("512 KiB")),
     ];
     for (step, expected) in cases {
@@ -201,8 +224,16 @@ async fn the_fallback_follows_the_retries_and_gets_only_its_own_key() {
     let vars = [("LLM_FALLBACK_MODEL", "ollama:small:1b"), ("OLLAMA_API_BASE", &second.base)];
     let reply = ask(&client(&first, &vars)).await.unwrap();
     assert_eq!((&*reply.text, &*reply.model), ("Here", "ollama:small:1b"));
-    assert_eq!((first.seen().len(), models(&second)), (3, vec![json!("small:1b")]));
+    assert_eq!((first.seen().len(), models(&second)), (3, vec![json!("small:1b"); 2]));
     assert!(!second.seen()[0].head.contains("authorization"));
+}
+
+#[tokio::test]
+async fn when_the_fallback_fails_too_both_reasons_are_given() {
+    let server = Server::start(vec![fail(400, json!("one")), fail(400, json!("two"))]).await;
+    let error = ask(&client(&server, &[("LLM_FALLBACK_MODEL", "second")])).await.unwrap_err();
+    let said = error.to_string();
+    assert!(said.contains("one. The fallback model failed too") && said.ends_with("two"), "{said}");
 }
 
 #[tokio::test]

@@ -29,8 +29,6 @@ pub enum Action {
     Say(String),
     /// The checklist from now on, and the result.
     Plan(Vec<PlanStep>, String),
-    /// Groups of tools to describe from now on.
-    Load(Vec<String>),
     Open(SourceCall, View),
     Consult {
         domain: String,
@@ -66,9 +64,10 @@ pub fn is_local(name: &str) -> bool {
     .contains(&name)
 }
 
-/// The tools whose descriptions the model is sent: those that it may use and has a use for, and of
-/// the tools that files define, the core and the `loaded` groups.
-pub fn offered(scope: Scope, loaded: &[String]) -> Vec<Tool> {
+/// The model's list of tools, for a whole question: those that it may use and has a use for. Of the
+/// tools that files define, only the core ones are listed. `load_tools` describes the others, and
+/// `run_tool` runs them.
+pub fn offered(scope: Scope) -> Vec<Tool> {
     let mut tables = scope.context.tables_of(scope.domain).peekable();
     let (has_tables, settings) = (tables.peek().is_some(), &scope.context.settings);
     let tables: Vec<_> = tables.collect();
@@ -82,28 +81,24 @@ pub fn offered(scope: Scope, loaded: &[String]) -> Vec<Tool> {
         "search_code" | "read_code" => has_tables && !settings.code.is_empty(),
         "consult" | "hand_off" => scope.context.domains_of(&scope.accepted.caller).len() > 1,
         "read_guide" => prompt::clips_guide(scope.domain),
-        "load_tools" => !groups(scope).is_empty(),
+        "load_tools" | "run_tool" => !groups(scope).is_empty(),
         _ => true,
     };
-    let describe = |spec: &Spec| Tool {
+    let core = from_files(scope).filter(|spec| spec.core).map(describe);
+    allowed(scope).filter(|tool| useful(&tool.name)).cloned().chain(core).collect()
+}
+
+fn describe(spec: &Spec) -> Tool {
+    Tool {
         name: spec.name.clone(),
         description: spec.description.clone(),
         parameters: spec.schema(),
-    };
-    let core = from_files(scope).filter(|spec| spec.core);
-    // In the order of loading, so that each request begins as the one before did.
-    let more = loaded
-        .iter()
-        .flat_map(|group| from_files(scope).filter(move |spec| !spec.core && spec.group == *group));
-    allowed(scope)
-        .filter(|tool| useful(&tool.name))
-        .cloned()
-        .chain(core.chain(more).map(describe))
-        .collect()
+    }
 }
 
 /// A call's span. A name that is no tool's is the model's own text, and stays out of the trace.
 pub fn span(scope: Scope, call: &ToolCall) -> Span {
+    let call = parse::wrapped(scope, call).unwrap_or_else(|_| call.clone());
     let is_known = TOOLS.iter().any(|tool| tool.name == call.name)
         || from_files(scope).any(|spec| spec.name == call.name);
     let name = if is_known { &call.name } else { "unknown" };
@@ -113,7 +108,7 @@ pub fn span(scope: Scope, call: &ToolCall) -> Span {
     span
 }
 
-/// The groups that `load_tools` can add, each with its description.
+/// The groups that `load_tools` can describe, each with its description.
 pub fn groups(scope: Scope) -> Vec<(String, String)> {
     let mut groups = scope.context.toolbox().groups(&scope.domain.name);
     groups.retain(|(group, _)| from_files(scope).any(|spec| !spec.core && spec.group == *group));
@@ -145,7 +140,7 @@ fn allowed(scope: Scope) -> impl Iterator<Item = &'static Tool> {
             false
         }
         // A domain that could not decline would have to guess.
-        "decline" | "load_tools" => true,
+        "decline" | "load_tools" | "run_tool" => true,
         "present" => is_listed("present") || is_listed("query_metric"),
         name => is_listed(name),
     })

@@ -9,6 +9,7 @@ use plumbline_proto::{
     ChartRequest, CodeRead, CodeSearch, Decline, DocumentRead, QuestionBack, SourceCall, SqlCall,
     draft,
 };
+use serde_json::{Map, Value};
 
 use super::{Action, View, allowed, from_files, offered, skills};
 use crate::catalogue;
@@ -27,14 +28,36 @@ pub fn parse(scope: Scope, call: &ToolCall) -> Action {
             )
         })
     } else if !allowed(scope).any(|tool| tool.name == call.name) {
-        let names: Vec<String> = offered(scope, &[]).into_iter().map(|tool| tool.name).collect();
+        let names: Vec<String> = offered(scope).into_iter().map(|tool| tool.name).collect();
         Err(format!("you have no such tool. Yours are: {}.", names.join(", ")))
+    } else if call.name == "run_tool" {
+        wrapped(scope, call).map(|inner| parse(scope, &inner))
     } else if call.name == "update_plan" {
         skills::update_plan(&call.arguments)
     } else {
         Arguments::new(&call.arguments).and_then(|given| action(scope, &call.name, given))
     };
     action.unwrap_or_else(|why| Action::Say(format!("Error: {why}")))
+}
+
+/// The call within a call of `run_tool`. Its arguments may be an object, or one written as text.
+pub(super) fn wrapped(scope: Scope, call: &ToolCall) -> Result<ToolCall, String> {
+    let usage = "give `name` and `arguments`, and put the tool's own arguments inside `arguments`.";
+    let given = serde_json::from_str::<Map<String, Value>>(&call.arguments);
+    let mut given = given.ok().filter(|_| call.name == "run_tool").ok_or(usage)?;
+    let arguments = match given.remove("arguments") {
+        Some(Value::String(text)) if !text.trim().is_empty() => text,
+        None | Some(Value::Null | Value::String(_)) => "{}".to_owned(),
+        Some(other) => other.to_string(),
+    };
+    // An argument beside `arguments` would be dropped without a word.
+    let (Some(Value::String(name)), true) = (given.remove("name"), given.is_empty()) else {
+        return Err(usage.to_owned());
+    };
+    match from_files(scope).any(|spec| spec.name == name) {
+        true => Ok(ToolCall { name, arguments, ..Default::default() }),
+        false => Err("run_tool runs only the tools that load_tools describes.".to_owned()),
+    }
 }
 
 fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, String> {

@@ -1,8 +1,9 @@
 //! The tools that shape the work and open no source: skills, workflows, plans and groups of tools.
 
 use plumbline_toolbox::plan;
+use serde_json::json;
 
-use super::{Action, groups};
+use super::{Action, describe, from_files, groups};
 use crate::catalogue::brief;
 use crate::leg::Scope;
 
@@ -35,8 +36,10 @@ pub fn load_skill(scope: Scope, name: &str) -> Result<Action, String> {
 
 pub fn load_tools(scope: Scope, wanted: Vec<String>) -> Result<Action, String> {
     let known: Vec<String> = groups(scope).into_iter().map(|(name, _)| name).collect();
-    match !wanted.is_empty() && wanted.iter().all(|group| known.contains(group)) {
-        true => Ok(Action::Load(wanted)),
-        false => Err(format!("give `groups`, from: {}.", known.join(", "))),
+    if wanted.is_empty() || !wanted.iter().all(|group| known.contains(group)) {
+        return Err(format!("give `groups`, from: {}.", known.join(", ")));
     }
+    let tools = from_files(scope).filter(|spec| !spec.core && wanted.contains(&spec.group));
+    let lines: String = tools.map(|spec| format!("\n{}", json!(describe(spec)))).collect();
+    Ok(Action::Say(format!("Call these through run_tool:{lines}")))
 }

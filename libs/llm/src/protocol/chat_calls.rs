@@ -1,16 +1,13 @@
-//! Tool calls, put together from streamed pieces whose ids and indexes can't be trusted.
+//! Chat Completions' tool calls, put together from streamed pieces whose ids and indexes can't be trusted.
 
-use std::collections::HashSet;
+use serde_json::Value;
 
-use serde_json::{Map, Value};
-
-use crate::{Error, Message, ToolCall};
-
-const MAX_CALLS: usize = 128;
+use super::{limit_calls, text_of};
+use crate::{Error, ToolCall};
 
 /// The calls so far, each with the index that it was sent under.
 #[derive(Default)]
-pub(crate) struct Calls(Vec<(Option<u64>, ToolCall)>);
+pub(super) struct Calls(Vec<(Option<u64>, ToolCall)>);
 
 impl Calls {
     /// Adds a piece to the call that it continues, or starts another with it.
@@ -36,7 +33,7 @@ impl Calls {
             _ => {}
         }
         self.0.push((index, piece));
-        if self.0.len() > MAX_CALLS { Err(Error::TooLarge("128 tool calls")) } else { Ok(()) }
+        limit_calls(self.0.len())
     }
 
     /// The latest call that the piece's index and id don't rule out.
@@ -51,28 +48,19 @@ impl Calls {
     pub fn finish(self) -> Vec<ToolCall> {
         let mut calls: Vec<_> = self.0.into_iter().map(|(_, call)| call).collect();
         calls.retain(|call| !call.name.is_empty() || !call.arguments.is_empty());
-        for call in calls.iter_mut().filter(|call| call.arguments.trim().is_empty()) {
-            "{}".clone_into(&mut call.arguments);
-        }
         calls
     }
 }
 
 fn read(piece: &Value) -> ToolCall {
-    let text = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        // llama.cpp may send arguments as an object.
-        other => other.to_string(),
-    };
     let fields = piece.as_object().into_iter().flatten();
     let extra = fields.filter(|(key, value)| {
         !matches!(key.as_str(), "index" | "id" | "type" | "function") && !value.is_null()
     });
     ToolCall {
-        id: text(&piece["id"]),
-        name: text(&piece["function"]["name"]),
-        arguments: text(&piece["function"]["arguments"]),
+        id: text_of(&piece["id"]),
+        name: text_of(&piece["function"]["name"]),
+        arguments: text_of(&piece["function"]["arguments"]),
         extra: extra.map(|(key, value)| (key.clone(), value.clone())).collect(),
     }
 }
@@ -83,28 +71,5 @@ fn continues(call: &ToolCall, piece: &ToolCall) -> bool {
     if renamed {
         return call.arguments.is_empty() && piece.arguments.is_empty() && piece.id.is_empty();
     }
-    !(piece.arguments.trim_start().starts_with('{') && is_whole(&call.arguments))
-}
-
-pub(crate) fn is_whole(arguments: &str) -> bool {
-    arguments.trim_end().ends_with('}')
-        && serde_json::from_str::<Map<String, Value>>(arguments).is_ok()
-}
-
-/// Replaces each id that is missing, or was used before in the conversation.
-pub(crate) fn make_ids_unique(calls: &mut [ToolCall], history: &[Message]) {
-    let mut taken = HashSet::from([String::new()]);
-    for message in history {
-        if let Message::Assistant(reply) = message {
-            taken.extend(reply.calls.iter().map(|call| call.id.clone()));
-        }
-    }
-    let mut made = 0;
-    for call in calls {
-        while !taken.insert(call.id.clone()) {
-            made += 1;
-            // Mistral takes only nine letters and digits.
-            call.id = format!("call{made:05}");
-        }
-    }
+    !(piece.arguments.trim_start().starts_with('{') && call.has_whole_arguments())
 }
