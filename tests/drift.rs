@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use futures::future::join_all;
-use plumbline_bus::{Identity, Key, Kind, Shelf, Step};
+use plumbline_bus::{Identity, Key, Kind, RecordKind, Step};
 use plumbline_proto::{
     Drift, DriftKind, DriftReport, Receipt, SourceCall, SourceRequest, SqlCall, Verdict,
     source_call,
@@ -229,7 +229,7 @@ async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
         let reports = join_all((0..12).map(|_| shop.scan())).await;
         assert!(reports.iter().all(|it| it.drifts.len() == 1 && it.drifts == reports[0].drifts));
         let drift = &reports[0].drifts[0];
-        let records = bus.records::<Drift>(Shelf::DRIFTS).await.unwrap();
+        let records = bus.records::<Drift>(RecordKind::DRIFTS).await.unwrap();
         assert_eq!(Vec::from_iter(records.values()), [drift]);
         let cases = bus.history(&drift.id, Some(Kind::Case), 1, u64::MAX).await.unwrap();
         assert_eq!(cases.len(), 1);

@@ -1,6 +1,6 @@
 //! Every answer reaches the usage tables once, and the usage domain reads them.
 
-use plumbline_bus::{Identity, Key, Shelf};
+use plumbline_bus::{Identity, Key, RecordKind};
 use plumbline_proto::{AskRequest, QueryRequest, UsageCursor, Verdict};
 use serde_json::{Value, json};
 
@@ -88,7 +88,7 @@ async fn answers_and_feedback_are_recorded_once_after_an_outage_and_admins_can_a
     let newest = bus.newest().await.unwrap();
     assert!(newest >= bus.read(&Key::answer(&last.id)).await.unwrap().unwrap().sequence);
     eventually("no stretch of the ledger was left to be searched again", async || {
-        let cursors = bus.records::<UsageCursor>(Shelf::CURSORS).await.unwrap();
+        let cursors = bus.records::<UsageCursor>(RecordKind::CURSORS).await.unwrap();
         (cursors.values().filter(|it| it.next > newest).count() == 2).then_some(())
     })
     .await;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Renames a column in a throwaway copy of the demo, and shows Plumbline mend itself with no model.
+# Renames a column in a throwaway copy of the demo, and shows Plumbline repair its context with no model.
 # Usage: heal.sh [PATH_TO_PLUMBLINE]
 set -euo pipefail
 
@@ -54,4 +54,4 @@ show proposals approve "$(field id)"
 show drift
 show ask "$question" | tee "$folder/answer"
 grep -q '^GOVERNED' "$folder/answer"
-say "Mended, in $SECONDS seconds"
+say "Fixed in $SECONDS seconds"

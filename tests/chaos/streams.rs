@@ -2,7 +2,7 @@
 
 use async_nats::jetstream::stream::Config;
 use futures::StreamExt;
-use plumbline_bus::{Bus, Identity, Key, Kind, Retention, Shelf, Step, question_id};
+use plumbline_bus::{Bus, Identity, Key, Kind, RecordKind, Retention, Step, question_id};
 use plumbline_devstack::Process;
 use plumbline_devstack::nats::Server;
 use plumbline_proto::Turn;
@@ -67,9 +67,9 @@ async fn a_replica_that_is_behind_hides_no_saved_turn() {
             socket
         };
         let saved = key(0);
-        let (found, _socket) = tokio::join!(bus.get_surely::<Turn>(&saved), behind);
+        let (found, _socket) = tokio::join!(bus.get_confirmed::<Turn>(&saved), behind);
         assert_eq!(found.unwrap().as_ref(), Some(&turn));
-        assert_eq!(bus.get_surely::<Turn>(&key(1)).await.unwrap(), None);
+        assert_eq!(bus.get_confirmed::<Turn>(&key(1)).await.unwrap(), None);
     }
     assert_eq!(count(&admin, Kind::Turn).await, 1);
 }
@@ -85,7 +85,7 @@ async fn full_records_refuse_more_and_a_lower_limit_deletes_none() {
     };
     let keep = async |name| {
         let id = question_id(&[name]);
-        admin.change_record(Shelf::LESSONS, &id, |_| Some("x".repeat(40_000))).await
+        admin.change_record(RecordKind::LESSONS, &id, |_| Some("x".repeat(40_000))).await
     };
     set_up(100_000).await.unwrap();
     let kept = [keep("a").await, keep("b").await, keep("c").await];
@@ -93,7 +93,7 @@ async fn full_records_refuse_more_and_a_lower_limit_deletes_none() {
     assert!(set_up(50_000).await.unwrap_err().to_string().contains("PLUMBLINE_RECORDS_BYTES"));
     set_up(200_000).await.unwrap();
     keep("c").await.unwrap();
-    assert_eq!(admin.records::<String>(Shelf::LESSONS).await.unwrap().len(), 3);
+    assert_eq!(admin.records::<String>(RecordKind::LESSONS).await.unwrap().len(), 3);
 }
 
 /// The library reads only the version in a server's greeting, so a greeting stands in for an old server.

@@ -16,7 +16,7 @@ async fn a_new_domain_adds_one_password_and_keeps_the_rest() {
     assert!(!before.values().any(|it| *it == added));
     assert_eq!(folder.join(".env").metadata().unwrap().permissions().mode() & 0o077, 0);
 
-    for (domains, named) in [("a.>", "no domain's name"), ("a-b,a_b", "would share")] {
+    for (domains, named) in [("a.>", "not a valid domain name"), ("a-b,a_b", "would share")] {
         let refused = setup(&folder, &["users", "--domains", domains]).await;
         assert!(!refused.ok && refused.err.contains(named), "{refused:?}");
     }

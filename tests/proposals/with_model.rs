@@ -93,7 +93,7 @@ async fn crashes_give_one_proposal(clinic: &Clinic, model: &Model, github: &GitH
     let told = requests[requests.len() - 1]["messages"].to_string();
     assert_eq!(requests.len(), 6, "a patch that passed is not paid for again");
     assert!(
-        told.contains("That file is not yours") && told.contains("The guard refuses"),
+        told.contains("You may not use that file") && told.contains("The guard refuses"),
         "{told}"
     );
     proposal

@@ -55,7 +55,7 @@ async fn a_restored_stack_is_whole_and_repeats_nothing_that_it_did_outside() {
     assert!(!refused.ok && refused.err.contains("another `plumbline up`"), "{refused:?}");
     let old = stack.stop().await;
     let refused = run_in(&old, &["restore", "backup"], &[]).await;
-    assert!(!refused.ok && refused.err.contains("writes over nothing"), "{refused:?}");
+    assert!(!refused.ok && refused.err.contains("never overwrites data"), "{refused:?}");
     lose_and_restore_the_tables(&site, &old).await;
 
     let (folder, posted) = (scratch(), site.slack.workspace().messages.len());
@@ -189,7 +189,7 @@ async fn an_empty_nats_takes_a_whole_backup_once_and_nothing_of_a_damaged_one() 
     assert!(run("restore", &whole).await.ok);
     let first: Value = run("backup", &folder.join("first")).await.json();
     let refused = run("restore", &whole).await;
-    assert!(!refused.ok && refused.err.contains("writes over nothing"), "{refused:?}");
+    assert!(!refused.ok && refused.err.contains("never overwrites data"), "{refused:?}");
     assert!(!run("backup", &whole).await.ok && whole.join("SHA256SUMS").exists());
 
     // As a restore that was killed leaves them.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plumbline_bus::{Identity, Key, Retention, Shelf, question_id};
+use plumbline_bus::{Identity, Key, RecordKind, Retention, question_id};
 use plumbline_client::{Client, Method};
 use plumbline_proto::{Answer, AskRequest, Conversation, QueryRequest, Share, Verdict};
 use serde_json::{Value, json};
@@ -157,7 +157,7 @@ async fn deleting_and_revoking_work_when_the_records_are_full(stack: &Stack) {
     for size in [100_000, 5_000, 100] {
         let value = |_| Some("x".repeat(size));
         let id = |number: u32| question_id(&[&number.to_string()]);
-        while detector.change_record(Shelf::BASELINES, &id(number), value).await.is_ok() {
+        while detector.change_record(RecordKind::BASELINES, &id(number), value).await.is_ok() {
             number += 1;
         }
     }

@@ -1,4 +1,4 @@
-//! What every service reads from an acceptance.
+//! The parts of an accepted question that every service reads.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use plumbline_proto::{Acceptance, AskRequest, Caller, Exchange, Pointers};
 use tokio::time::Instant;
 
-/// An acceptance with every part present.
+/// An `Acceptance` whose required fields have been checked.
 #[derive(Clone, Debug)]
 pub struct Accepted {
     pub request: AskRequest,

@@ -1,4 +1,5 @@
-//! Calls that want a running service's reply now, and so are not on the ledger: diagnostics, exports.
+//! Direct requests to a running service, such as diagnostics and exports. They need a reply at once, so they
+//! don't use the ledger.
 
 use std::time::Duration;
 
@@ -31,11 +32,12 @@ impl Call {
 
 /// What a service tells `plumbline doctor` and `plumbline fences`.
 pub trait Diagnose: Sync {
-    /// The status, of which the name, build and identity are filled in afterwards. An error means
-    /// that the service is not ready.
+    /// Returns the service's status. The caller fills in its name, build and identity. An error means that the
+    /// service is not ready.
     fn status(&self, with_sources: bool) -> impl Future<Output = Result<ServiceStatus>> + Send;
 
-    /// Attempts at what the service's own credentials must not allow, beyond those on the bus.
+    /// Attempts the actions that the service's credentials must not allow. The actions on NATS are attempted
+    /// separately.
     fn fences(&self) -> impl Future<Output = Vec<Fence>> + Send {
         std::future::ready(Vec::new())
     }
@@ -47,7 +49,7 @@ pub trait Diagnose: Sync {
 }
 
 impl Bus {
-    /// The calls of this name to this identity. Each goes to one of its replicas.
+    /// Subscribes to the calls of this name for this identity. Each call goes to one replica.
     pub async fn calls(&self, name: &str) -> Result<impl Stream<Item = Call> + Unpin + use<>> {
         let (bus, user) = (self.clone(), self.identity().user());
         let messages = self.client.queue_subscribe(format!("call.{user}.{name}"), user).await?;
@@ -63,17 +65,17 @@ impl Bus {
         to: &Identity,
         name: &str,
         body: &impl Body,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<T> {
-        let request = Request::new().payload(body.encode_to_vec().into()).timeout(Some(patience));
+        let request = Request::new().payload(body.encode_to_vec().into()).timeout(Some(time_limit));
         let reply = self.client.send_request(format!("call.{}.{name}", to.user()), request).await;
         Ok(T::decode(reply.with_context(|| format!("the {} does not answer", to.user()))?.payload)?)
     }
 
     /// A service's status. Asking about its sources makes it contact each of them.
     pub async fn status_of(&self, service: &Identity, with_sources: bool) -> ServiceStatus {
-        let patience = Duration::from_secs(if with_sources { 30 } else { 3 });
-        let status = self.ask(service, "status", &with_sources, patience).await;
+        let time_limit = Duration::from_secs(if with_sources { 30 } else { 3 });
+        let status = self.ask(service, "status", &with_sources, time_limit).await;
         let absent = |error: anyhow::Error| ServiceStatus {
             detail: error.to_string(),
             ..Default::default()

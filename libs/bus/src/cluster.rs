@@ -1,5 +1,5 @@
-//! What a cluster adds: requests that go unanswered while it elects a leader or loses a node,
-//! replicas that are behind, and the choice of leaders.
+//! Handles what can happen in a NATS cluster: lost requests during an election or a node's failure, replicas
+//! that are behind, and uneven leaders.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -19,20 +19,21 @@ use crate::layout::stream_of;
 use crate::store::Stored;
 use crate::{Body, Bus, Entry, Identity, Key};
 
-/// A worker holds on to what it has, such as a model's reply, for as long as NATS may take to restart.
-const WORKER_PATIENCE: Duration = Duration::from_secs(60);
-/// Where a client waits: enough for an election.
-const CLIENT_PATIENCE: Duration = Duration::from_secs(10);
+/// A worker keeps retrying for as long as NATS may take to restart, so that it doesn't lose a result such as a
+/// model's reply.
+const WORKER_TIMEOUT: Duration = Duration::from_secs(60);
+/// When a client is waiting, retry only for long enough to cover an election.
+const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);
 const ASK_ANOTHER_AFTER: Duration = Duration::from_millis(150);
 
 impl Bus {
     /// Sends a request until NATS answers it. One that got no answer may still have been carried out.
-    pub(crate) async fn patiently<T, F: Future<Output = Result<T>>>(
+    pub(crate) async fn with_retries<T, F: Future<Output = Result<T>>>(
         &self,
         request: impl FnMut() -> F,
     ) -> Result<T> {
         let has_client = matches!(self.identity(), Identity::Gateway | Identity::Admin);
-        retry::for_up_to(if has_client { CLIENT_PATIENCE } else { WORKER_PATIENCE }, request).await
+        retry::for_up_to(if has_client { CLIENT_TIMEOUT } else { WORKER_TIMEOUT }, request).await
     }
 
     /// NATS picks a replica at random, and for minutes goes on picking one that has fallen silent. So a
@@ -48,46 +49,46 @@ impl Bus {
         }
     }
 
-    /// As [`Self::read`], but only the stream's leader is believed that there is no entry, and a step
-    /// is also found among those kept with its answer. A miss costs more round trips. A specialist may
+    /// Like [`Self::read`], but confirms with the stream's leader that an entry is missing. It also finds a
+    /// step that has been archived with its answer. A missing entry costs more round trips. A specialist may
     /// use it only for a key that it may write.
-    pub async fn read_surely(&self, key: &Key) -> Result<Option<Entry>> {
+    pub async fn read_confirmed(&self, key: &Key) -> Result<Option<Entry>> {
         if let Some(entry) = self.read(key).await? {
             return Ok(Some(entry));
         }
         if self.identity().is_trusted() {
-            return match self.read_on_leader(key).await? {
+            return match self.read_from_leader(key).await? {
                 None if key.kind.is_work() => {
-                    let answer = self.read_on_leader(&Key::answer(&key.question)).await?;
+                    let answer = self.read_from_leader(&Key::answer(&key.question)).await?;
                     Ok(answer.and_then(|answer| answer.step(key).cloned()))
                 }
                 found => Ok(found),
             };
         }
         let subject = self.address(key).await?;
-        if !self.patiently(|| self.is_taken(&subject)).await? {
+        if !self.with_retries(|| self.is_taken(&subject)).await? {
             return Ok(None);
         }
         let stored = || async { self.last(&subject).await?.context("the replicas are behind") };
-        self.entry(self.patiently(stored).await?).await
+        self.entry(self.with_retries(stored).await?).await
     }
 
-    pub async fn get_surely<T: Body>(&self, key: &Key) -> Result<Option<T>> {
-        Ok(self.read_surely(key).await?.map(|entry| entry.decode()).transpose()?)
+    pub async fn get_confirmed<T: Body>(&self, key: &Key) -> Result<Option<T>> {
+        Ok(self.read_confirmed(key).await?.map(|entry| entry.decode()).transpose()?)
     }
 
-    /// The leader's word in one round trip, for an entry that is most often absent. Specialists may
-    /// not call it.
-    pub async fn read_on_leader(&self, key: &Key) -> Result<Option<Entry>> {
+    /// Reads from the leader in one round trip. Use it for an entry that is usually absent. Specialists may not
+    /// call it.
+    pub async fn read_from_leader(&self, key: &Key) -> Result<Option<Entry>> {
         let subject = self.address(key).await?;
-        match self.patiently(|| self.last_on_leader(&subject)).await? {
+        match self.with_retries(|| self.last_from_leader(&subject)).await? {
             Some(stored) if stored.authentic => self.entry(stored).await,
             Some(_) => self.read(key).await,
             None => Ok(None),
         }
     }
 
-    async fn last_on_leader(&self, subject: &str) -> Result<Option<Stored>> {
+    async fn last_from_leader(&self, subject: &str) -> Result<Option<Stored>> {
         let stream = self.jetstream.get_stream_no_info(stream_of(subject)).await?;
         match stream.raw_message_builder().last_by_subject(subject).send().await {
             Ok(it) => Ok(Some(Stored::from_leader(it))),
@@ -96,8 +97,9 @@ impl Bus {
         }
     }
 
-    /// A permission can't limit the leader's reads to some subjects. But the leader also judges writes,
-    /// and in refusing one that expects an impossible sequence, it names the subject's last.
+    /// Asks the leader whether the subject has a message. NATS can't limit reads from the leader to some
+    /// subjects, so this sends a write with an impossible expected sequence instead. The refusal names the
+    /// subject's last sequence.
     async fn is_taken(&self, subject: &str) -> Result<bool> {
         let mut headers = HeaderMap::new();
         headers.insert(header::NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, (1_u64 << 53).to_string());
@@ -111,13 +113,13 @@ impl Bus {
         Ok(!last.starts_with('0'))
     }
 
-    /// Has each node that leads more than its part of these streams give one up. NATS chooses the
-    /// next leader, so it may take several turns. An uneven result is slower, and no error.
+    /// Makes each node that leads too many of these streams give one up. NATS chooses the next leader, so this
+    /// may take several rounds. An uneven result is only slower, so it is not an error.
     pub(crate) async fn spread_leaders(&self, streams: &[String]) -> Result<()> {
         for _ in 0..streams.len() * 4 {
             let mut led = BTreeMap::<String, Vec<&String>>::new();
             for stream in streams {
-                let (leader, followers) = self.patiently(|| self.nodes_of(stream)).await?;
+                let (leader, followers) = self.with_retries(|| self.nodes_of(stream)).await?;
                 for follower in followers {
                     led.entry(follower).or_default();
                 }

@@ -14,7 +14,7 @@ impl Bus {
         &self.config.writer_database
     }
 
-    /// The published pointers, which are empty until the first context is published.
+    /// Returns the pointers to the published context. They are empty until the first context is published.
     pub async fn pointers(&self) -> Result<Pointers> {
         Ok(self.versioned_pointers().await?.0.unwrap_or_default())
     }
@@ -44,7 +44,7 @@ impl Bus {
 
     /// Creates the queues that these domains' specialists lack.
     pub async fn create_specialist_queues(&self, domains: Vec<String>) -> Result<()> {
-        self.patiently(|| self.refresh_layout()).await?;
+        self.with_retries(|| self.refresh_layout()).await?;
         self.create_queues(&domains.into_iter().map(Identity::Specialist).collect::<Vec<_>>()).await
     }
 }

@@ -1,4 +1,4 @@
-//! Entries that a worker gave up: writing them down, finding them, and handing them back.
+//! Dead letters are entries that a worker gave up on. This module records, lists and retries them.
 
 use anyhow::{Context, Result};
 use async_nats::jetstream::stream::RawMessageErrorKind;
@@ -10,17 +10,18 @@ use crate::store::Stored;
 use crate::{Bus, Entry, Identity, Key, Kind, Step};
 
 const FAULTS: &str = "answers.*.fault.*.*";
-/// The most faults that one page reads. The router's declines are faults too, and may be many.
-const MOST_READ: usize = 2000;
-/// A stretch of the ledger with more faults than this is read in halves.
-const MOST_PER_STRETCH: usize = 200;
+/// The most faults to read for one page. The router's declines are also stored as faults, and there may be
+/// many.
+const MAX_READ: usize = 2000;
+/// A range of the ledger with more faults than this is split in two.
+const MAX_PER_STRETCH: usize = 200;
 
 /// A dead letter.
 pub struct Letter {
-    /// Its fault's place in the stream of answers.
+    /// The sequence of its fault entry in the stream of answers.
     pub id: u64,
     pub at: Timestamp,
-    /// The party of the worker that gave it up.
+    /// The party of the worker that gave up on it.
     pub party: String,
     /// The entry that could not be handled.
     pub entry: Key,
@@ -28,7 +29,7 @@ pub struct Letter {
 }
 
 impl Letter {
-    /// The NATS user of the worker that gave it up.
+    /// The NATS user of the worker that gave up on it.
     pub fn service(&self) -> String {
         let specialist = || Identity::Specialist(self.party.clone()).user();
         self.party.strip_prefix('_').map_or_else(specialist, str::to_owned)
@@ -40,7 +41,7 @@ impl Letter {
         matches!(self.entry.kind, Answer | Feedback | Case | Decision | Chat | Post)
     }
 
-    /// Where its [`Retry`] is written, for [`Kind::Retry`], and its [`RetryOutcome`].
+    /// The key of its [`Retry`] if `kind` is [`Kind::Retry`], or else of its [`RetryOutcome`].
     pub fn retry_key(&self, kind: Kind) -> Key {
         Key::new(&self.entry.question, kind, &self.party, Step::retry(self.id))
     }
@@ -76,7 +77,7 @@ impl Bus {
         Ok(())
     }
 
-    /// The entry that a retry hands back.
+    /// Reads the original entry that a retry refers to.
     pub(crate) async fn retried(&self, retry: &Entry) -> Result<Entry> {
         let key = Key::parse(&retry.decode::<Retry>()?.subject).context("it names no entry")?;
         let entry = self.read(&key).await?.context("the ledger no longer has the entry")?;
@@ -90,8 +91,8 @@ impl Bus {
         }
     }
 
-    /// At most `most` dead letters with ids under `before`, the newest first, and the `before` of
-    /// the next page. The ledger can be searched only forwards, so it is read in growing stretches.
+    /// Returns up to `most` dead letters with ids below `before`, newest first, and the `before` of the next
+    /// page. The ledger can be searched only forwards, so it is read in ranges of growing size.
     pub async fn letters(&self, before: u64, most: usize) -> Result<(Vec<Letter>, Option<u64>)> {
         let (mut letters, mut read, mut width) = (Vec::new(), 0, 64_u64);
         let (Some((first, _)), Some((last, _))) =
@@ -100,11 +101,11 @@ impl Bus {
             return Ok((letters, None));
         };
         let mut end = before.min(last.sequence + 1);
-        while end > first.sequence && read < MOST_READ {
+        while end > first.sequence && read < MAX_READ {
             let start = end.saturating_sub(width).max(first.sequence);
             let faults = self.faults_within(start, end).await?;
             read += faults.len();
-            if faults.len() > MOST_PER_STRETCH {
+            if faults.len() > MAX_PER_STRETCH {
                 width = (end - start) / 2;
                 continue;
             }
@@ -120,10 +121,10 @@ impl Bus {
         Ok((letters, (end > first.sequence).then_some(end)))
     }
 
-    /// It stops at one more than a stretch may have.
+    /// Reads the faults in a range. It stops as soon as it has more than a range may hold.
     async fn faults_within(&self, mut start: u64, end: u64) -> Result<Vec<Found>> {
         let mut faults = Vec::new();
-        while faults.len() <= MOST_PER_STRETCH
+        while faults.len() <= MAX_PER_STRETCH
             && let Some(found) = self.fault_from(Some(start)).await?
             && found.0.sequence < end
         {
@@ -133,7 +134,7 @@ impl Bus {
         Ok(faults)
     }
 
-    /// The first fault at or after a sequence or, given none, the last of all.
+    /// Returns the first fault at or after `sequence`, or the newest fault if that is `None`.
     async fn fault_from(&self, sequence: Option<u64>) -> Result<Option<Found>> {
         self.layout().await?;
         let stream = self.jetstream.get_stream_no_info(ANSWERS).await?;

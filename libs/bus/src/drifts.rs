@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plumbline_proto::{DriftBoard, DriftReport, Row, cells};
 
-use crate::{Bus, Shelf, question_id};
+use crate::{Bus, RecordKind, question_id};
 
 fn board_id() -> String {
     question_id(&["drift board"])
@@ -11,10 +11,10 @@ fn board_id() -> String {
 
 impl Bus {
     pub async fn drift_board(&self) -> Result<DriftBoard> {
-        Ok(self.record(Shelf::BASELINES, &board_id()).await?.unwrap_or_default())
+        Ok(self.record(RecordKind::BASELINES, &board_id()).await?.unwrap_or_default())
     }
 
-    /// As [`Self::change_record`]. It returns whether `change` made the board that stands.
+    /// Like [`Self::change_record`], but returns whether the stored board is the one that `change` made.
     pub async fn change_drift_board(
         &self,
         mut change: impl FnMut(DriftBoard) -> Option<DriftBoard>,
@@ -25,11 +25,11 @@ impl Bus {
             changed = next.is_some();
             next
         };
-        self.change_record(Shelf::BASELINES, &board_id(), noting).await?;
+        self.change_record(RecordKind::BASELINES, &board_id(), noting).await?;
         Ok(changed)
     }
 
-    /// It costs one read.
+    /// Builds the report with a single read.
     pub async fn drift_report(&self) -> Result<DriftReport> {
         let board = self.drift_board().await?;
         let mut not_checked = [board.not_checked_in_full, board.not_checked_since].concat();
@@ -40,7 +40,7 @@ impl Bus {
     }
 }
 
-/// Lets two services agree that they hold the same rows, without sending them.
+/// A digest of the rows, so that two services can compare results without sending them.
 pub fn digest_of(rows: &[Row]) -> String {
     question_id(&rows.iter().flat_map(cells).map(Option::unwrap_or_default).collect::<Vec<_>>())
 }

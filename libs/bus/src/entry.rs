@@ -15,14 +15,14 @@ impl<T: prost::Message + Default> Body for T {}
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: Key,
-    /// The entry's place in its stream. Only those of one question's work can be compared.
+    /// The entry's sequence in its stream. Sequences can be compared only within one question's work.
     pub sequence: u64,
-    /// As work: whether a worker may have had it before, and done some of it.
+    /// Whether a worker may have received this entry before, and done part of the work.
     pub redelivered: bool,
     /// About how much space it takes in its stream.
     pub stored_bytes: u64,
-    /// For an answer: the entries that led to it, from the acceptance on. The rows of a receipt
-    /// are empty if the answer has them, or has failed.
+    /// For an answer, the entries that led to it, starting with the acceptance. A receipt's rows are left out
+    /// if the answer has them or has failed.
     pub steps: Vec<Entry>,
     pub(crate) payload: Bytes,
 }
@@ -47,7 +47,7 @@ impl Entry {
         Accepted::new(Some(self.steps.first().unwrap_or(self).decode()?))
     }
 
-    /// What the router resolved the question to, if this is the request that says so.
+    /// The router's parsed form of the question, if this entry is the request that carries it.
     pub fn resolution(&self) -> Option<Resolution> {
         let is_first = self.key == Key::resolved(&self.key.question, Kind::Request, 1);
         is_first.then(|| self.decode::<SourceRequest>().ok()?.resolution)?
@@ -87,8 +87,8 @@ impl Entry {
     }
 }
 
-/// The evidence that a leg has seen, in the order in which it was asked for: its receipts with no
-/// error, other than searches for values. No specialist sees the receipts of the router's requests.
+/// The receipts that a specialist has seen during one leg, in the order of their requests. Errors and value
+/// lookups are left out, and so are the receipts of the router's requests.
 pub fn evidence_of(leg: &Step, entries: &[Entry]) -> anyhow::Result<Vec<Receipt>> {
     let seen = |Entry { key, .. }: &&Entry| {
         key.kind == Kind::Receipt && key.party != Key::ROUTER && leg.contains(&key.step)

@@ -1,4 +1,4 @@
-//! Really attempts what a service's NATS user must not be able to do, on a scratch question.
+//! Tests a service's NATS permissions, by attempting forbidden actions on a made-up question.
 
 use std::time::Duration;
 
@@ -89,11 +89,11 @@ impl Bus {
 
     async fn act(&self, attempt: &Attempt) -> Result<()> {
         match attempt {
-            // With none of our headers, what gets through is ignored by every reader.
+            // The message has none of our headers, so every reader ignores it if it does get through.
             Attempt::Write(subject) | Attempt::Request(subject) => {
                 self.client.request(subject.clone(), Bytes::new()).await?;
             }
-            // A subscription that is allowed gets no reply either, so silence is success.
+            // An allowed subscription gets no reply, so silence means that the action succeeded.
             Attempt::Listen(subject) => {
                 let _subscription = self.client.subscribe(subject.clone()).await?;
                 self.client.flush().await?;

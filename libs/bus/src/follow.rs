@@ -20,13 +20,14 @@ impl Bus {
     pub(crate) async fn live_entry(&self, message: Option<Message>) -> Result<Option<Entry>> {
         let message = message.context("the connection to NATS is closed")?;
         let (announced, stored) = (Key::parse(&message.subject), Stored::relayed(message));
-        // A user can have NATS send a true entry of its own to any live subject.
+        // A NATS user can make the server send one of its own genuine entries to any live subject, so the
+        // subjects must match.
         if announced != Key::parse(&stored.subject) { Ok(None) } else { self.entry(stored).await }
     }
 
-    /// A question's entries that say which domain has it, and its answer, from now on. Some are
-    /// missed when a connection or a leader is lost.
-    pub async fn sightings(&self, question: &str) -> Result<BoxStream<'static, Entry>> {
+    /// Subscribes to the entries that assign a question to a domain, and to its answer. Some may be missed if a
+    /// connection or a leader is lost.
+    pub async fn watch_routing(&self, question: &str) -> Result<BoxStream<'static, Entry>> {
         let mut subscriptions = Vec::new();
         for filter in [
             format!("live.{question}.{}.*.*", Kind::Task),
@@ -63,12 +64,12 @@ pub struct Following {
     answer: Key,
     live: Subscriber,
     ready: VecDeque<Entry>,
-    /// The names of the entries that were given or are ready.
+    /// The names of the entries that have been returned or queued.
     seen: HashSet<String>,
 }
 
 impl Following {
-    /// An answer brings any of its steps that were missed.
+    /// Queues an entry. An answer also supplies any of its steps that were missed.
     fn add(&mut self, mut entry: Entry) {
         for entry in std::mem::take(&mut entry.steps).into_iter().chain([entry]) {
             if self.seen.insert(entry.key.subject()) {
@@ -85,7 +86,8 @@ impl Following {
             }
             let entry = match timeout(POLL, self.live.next()).await {
                 Ok(message) => self.bus.live_entry(message).await?,
-                // Only the answer is looked for: a search a second by each follower would swamp NATS.
+                // Poll only for the answer. If every follower searched the whole question each second, NATS
+                // would be overloaded.
                 Err(_) => self.bus.read(&self.answer).await.unwrap_or_default(),
             };
             entry.into_iter().for_each(|entry| self.add(entry));

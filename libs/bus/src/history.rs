@@ -1,5 +1,5 @@
-//! Conversations kept in JetStream, under `history.USER.CONVERSATION.ANSWER`. An address is those
-//! three tokens, and may have `*` for any when it is read or erased.
+//! Stores conversations in JetStream, under `history.USER.CONVERSATION.ANSWER`. An address consists of those
+//! three tokens. To read or erase several items, use `*` for a token.
 
 use anyhow::Result;
 use plumbline_proto::HistoryItem;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::{Kind, Queue, Shelf};
+use crate::{Kind, Queue, RecordKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Identity {
@@ -63,7 +63,7 @@ impl Identity {
         self.domain().map_or(self.role().to_owned(), |domain| format!("specialist-{domain}"))
     }
 
-    /// The party under which it writes.
+    /// Its name in the keys of the entries that it writes.
     pub fn party(&self) -> String {
         self.domain().map_or(format!("_{}", self.role()), str::to_owned)
     }
@@ -90,7 +90,9 @@ impl Identity {
             kinds.iter().map(subjects).collect::<Vec<_>>()
         };
         let (own, any) = (|kinds| entries(kinds, &party), |kinds| entries(kinds, "*"));
-        let shelves = |shelves: &[Shelf]| shelves.iter().map(|shelf| shelf.subjects()).collect();
+        let records = |records: &[RecordKind]| {
+            records.iter().map(|record_kind| record_kind.subjects()).collect()
+        };
         let plain = |subjects: &[&str]| subjects.iter().map(|it| (*it).to_owned()).collect();
         let lists: Vec<Vec<String>> = match self {
             Self::Admin => vec![
@@ -110,8 +112,13 @@ impl Identity {
                 plain(&["$JS.API.CONSUMER.INFO.>"]),
                 plain(&["work.*.filler", "answers.filler", "records.filler"]),
                 plain(&["$JS.API.STREAM.MSG.DELETE.*", "$JS.API.STREAM.PURGE.*"]),
-                shelves(&[Shelf::ALLOWANCES, Shelf::SPACE, Shelf::QUARANTINES, Shelf::SAVED]),
-                shelves(&[Shelf::MEMBERSHIPS]),
+                records(&[
+                    RecordKind::ALLOWANCES,
+                    RecordKind::SPACE,
+                    RecordKind::QUARANTINES,
+                    RecordKind::SAVED,
+                ]),
+                records(&[RecordKind::MEMBERSHIPS]),
             ],
             Self::Router => vec![own(&[Request, Fault]), any(&[Task, Consult, Reply])],
             Self::Specialist(_) => vec![own(&[Turn, Request, Referral, Draft, Fault])],
@@ -119,22 +126,22 @@ impl Identity {
             Self::Critic => vec![own(&[Answer, Fault]), any(&[Task, Review])],
             Self::FeedbackIngestor => vec![
                 own(&[Case, Note, Fault, Outcome]),
-                shelves(&[Shelf::LESSONS, Shelf::CURSORS]),
+                records(&[RecordKind::LESSONS, RecordKind::CURSORS]),
                 plain(&["call.sql-executor.usage"]),
             ],
             Self::DriftDetector => vec![
                 own(&[Case, Request, Fault, Outcome]),
-                shelves(&[Shelf::DRIFTS, Shelf::BASELINES]),
+                records(&[RecordKind::DRIFTS, RecordKind::BASELINES]),
             ],
             Self::Slack => vec![own(&[Chat, Outcome, Fault])],
             Self::Surgeon => {
-                vec![own(&[Fault, Outcome]), shelves(&[Shelf::PROPOSALS, Shelf::RECALLS])]
+                vec![own(&[Fault, Outcome]), records(&[RecordKind::PROPOSALS, RecordKind::RECALLS])]
             }
         };
         lists.concat()
     }
 
-    /// The ends of the subjects, from the question's id on, that it may read.
+    /// The subjects that it may read, starting from the question's id.
     fn reads(&self) -> Vec<String> {
         match self.domain() {
             Some(domain) => vec![format!("*.*.{domain}.>"), "*.cancel.>".to_owned()],

@@ -29,23 +29,23 @@ pub enum Kind {
     Share,
     /// A conversation or a question was deleted, or a person signed out.
     Ended,
-    /// A person's go-ahead for a proposed action.
+    /// A person's confirmation of a proposed action.
     Confirmation,
     /// Written before a confirmed action is run, so that it never runs twice.
     Claim,
     Outcome,
     Feedback,
-    /// What the feedback-ingestor remembers for only as long as answers are kept.
+    /// A complaint that the feedback-ingestor holds until it is repeated. It expires like an answer.
     Note,
     /// A lesson or a drift, for the surgeon.
     Case,
     /// A person's approval or rejection of a proposal.
     Decision,
-    /// A message or a button's press in Slack.
+    /// A Slack message or button press.
     Chat,
     /// A saved question's run, to be posted in Slack.
     Post,
-    /// A dead letter that an admin hands back to the party's worker.
+    /// An admin's request to retry a dead letter.
     Retry,
 }
 
@@ -94,11 +94,12 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A place in a question's work.
+/// Identifies a step within a question's work.
 ///
-/// A *leg* is one specialist's part of a question. The first is `r`; its calls are `r1`, `r2`, …
-/// A call that refers the question on names the leg that it starts, so the calls of the leg `r2`
-/// are `r2_1`, `r2_2`, … A leg's drafts and model turns are numbered after a hyphen: `r2-0`.
+/// A *leg* is one specialist's part of a question. The first leg is `r`, and its calls are `r1`, `r2` and so
+/// on. If a call refers the question to another specialist, the new leg has that call's name, so the calls of
+/// the leg `r2` are `r2_1`, `r2_2` and so on. A leg's drafts and model turns are numbered after a hyphen, as in
+/// `r2-0`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step(String);
 
@@ -124,8 +125,8 @@ impl Step {
         Self(if self.0 == "r" { format!("r{n}") } else { format!("{}_{n}", self.0) })
     }
 
-    /// This leg's search for values number `n`. It uses up no number of a call, since no answer
-    /// carries its receipt.
+    /// This leg's value lookup number `n`. Lookups are numbered separately from calls, because answers don't
+    /// include their receipts.
     pub fn lookup(&self, n: u32) -> Self {
         Self(format!("{}x{n}", self.call(0)))
     }
@@ -211,7 +212,7 @@ impl Key {
         Self::new(question, Kind::Share, Self::GATEWAY, Step::first_leg())
     }
 
-    /// The mark of a deleted question or conversation, or of a session that was signed out.
+    /// The key of the marker for a deleted question or conversation, or for a session that was signed out.
     pub fn ended(id: &str) -> Self {
         Self::new(id, Kind::Ended, Self::GATEWAY, Step::first_leg())
     }
@@ -221,7 +222,7 @@ impl Key {
         Self::new(&self.question, kind, &self.party, step)
     }
 
-    /// Its name, wherever it is stored.
+    /// The entry's name, which doesn't depend on the stream that stores it.
     pub fn subject(&self) -> String {
         self.under("ledger")
     }
@@ -230,7 +231,7 @@ impl Key {
         format!("{prefix}.{}.{}.{}.{}", self.question, self.kind, self.party, self.step)
     }
 
-    /// What to look for. An answer is stored with its conversation in place of its step.
+    /// The subject filter that finds the entry. An answer is stored with its conversation in place of its step.
     pub(crate) fn filter(&self, prefix: &str) -> String {
         match self.kind {
             Kind::Answer => format!("{prefix}.{}.answer.{}.*", self.question, self.party),
@@ -238,7 +239,7 @@ impl Key {
         }
     }
 
-    /// From a name, or from the subject of a stored or live entry.
+    /// Parses an entry's name, or the subject of a stored or live entry.
     pub(crate) fn parse(subject: &str) -> Option<Self> {
         let (["ledger" | "answers" | "live", question, kind, party, step]
         | ["work", _, question, kind, party, step]) = subject.split('.').collect::<Vec<_>>()[..]

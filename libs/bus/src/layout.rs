@@ -20,8 +20,8 @@ pub(crate) const LAYOUT: &str = "context.layout";
 
 /// How often a service reads the layout again.
 pub(crate) const REFRESH_EVERY: Duration = Duration::from_secs(2);
-/// How long after a change questions may still be open where the earlier layout put them. No
-/// deadline is longer than a day.
+/// How long after a change of layout a question may still be in progress in its old partition. No deadline is
+/// longer than a day.
 const OVERLAP_MS: i64 = 25 * 60 * 60 * 1000;
 
 pub(crate) fn work_stream(partition: u32) -> String {
@@ -64,7 +64,8 @@ impl Layout {
         [self.work_streams(), vec![ANSWERS.to_owned()]].concat()
     }
 
-    /// Where a question goes if it is new at `now_ms`, and the other partitions where it may be open.
+    /// Returns the partition for the question if it starts at `now_ms`, and the other partitions in which it
+    /// may be in progress.
     fn places(&self, question: &str, now_ms: i64) -> (u32, Vec<u32>) {
         let all = &self.0.partitionings;
         let current = all.iter().rfind(|it| it.from_ms <= now_ms).or(all.first());
@@ -85,23 +86,23 @@ fn place(question: &str, partitions: u32) -> u32 {
     number.unwrap_or_default() % partitions.max(1)
 }
 
-/// What one connection knows of where things are.
+/// One connection's cache of the layout, and of the partitions of the questions that it is handling.
 #[derive(Default)]
 pub(crate) struct Directory {
     layout: Option<Layout>,
-    /// For each question that has entries in hand: their partition, and how many they are.
-    in_hand: HashMap<String, (u32, usize)>,
+    /// For each question that is being handled: its partition, and the number of its entries in progress.
+    in_flight: HashMap<String, (u32, usize)>,
 }
 
-/// While it lives, a question's entries are known to be in one partition.
+/// Keeps a question's partition in the cache until it is dropped.
 pub(crate) struct KnownHome(Arc<Mutex<Directory>>, String);
 
 impl Drop for KnownHome {
     fn drop(&mut self) {
-        let in_hand = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).in_hand;
-        match in_hand.get_mut(&self.1) {
+        let in_flight = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).in_flight;
+        match in_flight.get_mut(&self.1) {
             Some((_, count)) if *count > 1 => *count -= 1,
-            _ => drop(in_hand.remove(&self.1)),
+            _ => drop(in_flight.remove(&self.1)),
         }
     }
 }
@@ -116,7 +117,7 @@ impl Bus {
         let known = self.directory().layout.clone();
         match known {
             Some(layout) => Ok(layout),
-            None => self.patiently(|| self.refresh_layout()).await,
+            None => self.with_retries(|| self.refresh_layout()).await,
         }
     }
 
@@ -142,7 +143,7 @@ impl Bus {
         let (partition, question) = (partition_of(subject)?, Key::parse(subject)?.question);
         let mut directory = self.directory();
         directory.layout.as_ref().filter(|it| it.ever_placed(&question, partition))?;
-        directory.in_hand.entry(question.clone()).or_insert((partition, 0)).1 += 1;
+        directory.in_flight.entry(question.clone()).or_insert((partition, 0)).1 += 1;
         Some(KnownHome(self.directory.clone(), question))
     }
 
@@ -150,12 +151,12 @@ impl Bus {
     /// partitions may it cost a round trip.
     pub(crate) async fn work_prefix(&self, question: &str) -> Result<String> {
         let layout = self.layout().await?;
-        if let Some((partition, _)) = self.directory().in_hand.get(question) {
+        if let Some((partition, _)) = self.directory().in_flight.get(question) {
             return Ok(format!("work.{partition}"));
         }
         let (home, others) = layout.places(question, Timestamp::now().as_millisecond());
         for other in others.into_iter().filter(|_| self.identity().is_trusted()) {
-            // Only the roles that begin work count, since a specialist could write anywhere.
+            // Check only the entries that start a question, because a specialist could write to any partition.
             for beginning in ["accepted.*.*", "request._gateway.*", "request._drift-detector.*"] {
                 let filter = format!("work.{other}.{question}.{beginning}");
                 if self.next(&filter, 1).await?.is_some() {

@@ -13,18 +13,18 @@ use tokio::time::timeout;
 
 use crate::layout::{ANSWERS, prefix_of};
 use crate::store::Stored;
-use crate::{Body, Bus, Entry, Key, Kind, kept};
+use crate::{Body, Bus, Entry, Key, Kind, archive};
 
-/// Republished entries are lost during a reconnect, so a waiter also looks for itself this often.
+/// Live entries are lost during a reconnect, so a waiter also polls this often.
 pub(crate) const POLL: Duration = Duration::from_secs(1);
-/// A stretch of the ledger this short is searched from each of its places at once, in one round trip.
-const MOST_AT_ONCE: u64 = 12;
+/// A range of up to this many sequences is searched with parallel requests, in one round trip.
+const MAX_AT_ONCE: u64 = 12;
 
-/// What a write-once key holds after a write.
+/// The result of writing to a key that can be written only once.
 pub enum Written {
-    /// What was just written, at this sequence.
+    /// The value was written, at this sequence.
     New(u64),
-    /// What someone wrote first.
+    /// Someone else wrote first. This is their entry.
     Existing(Entry),
 }
 
@@ -54,10 +54,11 @@ impl Bus {
             if let Some(sequence) = self.put(subject, value.clone(), Some(expected)).await? {
                 return Ok(Written::New(sequence));
             }
-            if let Some(entry) = self.read_surely(key).await? {
+            if let Some(entry) = self.read_confirmed(key).await? {
                 return Ok(Written::Existing(entry));
             }
-            // Either a rival's write is still under way, or a forgery sits on the subject and is written over.
+            // Either another writer has not finished yet, or the subject holds a forged message, which we
+            // overwrite.
             let forgery = self.last(subject).await?.filter(|stored| !stored.authentic);
             expected = forgery.map_or(0, |stored| stored.sequence);
             tokio::time::sleep(delay).await;
@@ -65,20 +66,21 @@ impl Bus {
         bail!("{subject} is taken, but can't be read")
     }
 
-    /// Writes an entry unless the key has one, and returns the body that stands.
-    pub async fn settle<T: Body>(&self, key: &Key, body: T) -> Result<T> {
+    /// Writes an entry unless the key has one, and returns the stored value. If another replica wrote first,
+    /// that is its value.
+    pub async fn get_or_write<T: Body>(&self, key: &Key, body: T) -> Result<T> {
         match self.write(key, &body).await? {
             Written::New(_) => Ok(body),
             Written::Existing(entry) => Ok(entry.decode()?),
         }
     }
 
-    /// Writes over what the key holds. Only the gateway may.
+    /// Overwrites the key's entry. Only the gateway may call it.
     pub async fn replace(&self, key: &Key, body: &impl Body) -> Result<()> {
         self.put_over(&self.address(key).await?, body.encode_to_vec().into()).await
     }
 
-    /// A step of a question may be gone once it has its answer: see [`Self::read_surely`].
+    /// Reads an entry. Once a question is answered, its steps may be gone: see [`Self::read_confirmed`].
     pub async fn read(&self, key: &Key) -> Result<Option<Entry>> {
         let subject = self.address(key).await?;
         match self.last(&subject).await? {
@@ -95,8 +97,8 @@ impl Bus {
         Ok(self.read(key).await?.map(|entry| entry.decode()).transpose()?)
     }
 
-    /// A question's entries of one kind, or all its steps, from sequence `from` to `to`, in order.
-    /// The question `*` is any. Specialists may not call it.
+    /// Returns a question's entries of one kind, or all its steps, between two sequences and in order. Pass `*`
+    /// for every question. Specialists may not call it.
     pub async fn history(
         &self,
         question: &str,
@@ -143,12 +145,12 @@ impl Bus {
     async fn scan(&self, filter: &str, mut from: u64, to: u64) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         while from <= to {
-            let starts = from..=if to - from < MOST_AT_ONCE { to } else { from };
+            let starts = from..=if to - from < MAX_AT_ONCE { to } else { from };
             for next in try_join_all(starts.map(|start| self.next(filter, start))).await? {
                 let Some(stored) = next.filter(|next| next.sequence <= to) else {
                     return Ok(entries);
                 };
-                // Searches that began in one gap have found the same entry.
+                // Several of the parallel searches can find the same entry.
                 if stored.sequence >= from {
                     from = stored.sequence + 1;
                     entries.extend(self.entry(stored).await?);
@@ -158,13 +160,13 @@ impl Bus {
         Ok(entries)
     }
 
-    /// `None` for a forgery, and for a subject that is no entry's.
+    /// Returns `None` for a forged message, or if the subject is not that of an entry.
     pub(crate) async fn entry(&self, stored: Stored) -> Result<Option<Entry>> {
         let Some(key) = Key::parse(&stored.subject).filter(|_| stored.authentic) else {
             return Ok(None);
         };
         let entry = Entry::new(key, stored.sequence, self.value_of(stored).await?);
-        if entry.key.kind == Kind::Answer { kept::unpack(entry) } else { Ok(entry) }.map(Some)
+        if entry.key.kind == Kind::Answer { archive::unpack(entry) } else { Ok(entry) }.map(Some)
     }
 
     /// Waits, without limit, until the key has an entry.
@@ -187,7 +189,7 @@ impl Bus {
 
     async fn wait_on(&self, mut live: Subscriber, key: &Key, mut look: bool) -> Result<Entry> {
         loop {
-            // While NATS is away the look fails, and is simply made again later.
+            // While NATS is down this read fails, and is retried on the next poll.
             if look && let Ok(Some(entry)) = self.read(key).await {
                 return Ok(entry);
             }

@@ -2,6 +2,7 @@
 //! the record and the next service's work. Acks, retries, dead letters and draining live here.
 
 mod acceptance;
+mod archive;
 mod backup;
 mod calls;
 mod cluster;
@@ -13,8 +14,7 @@ mod fences;
 mod follow;
 mod history;
 mod identity;
-mod in_hand;
-mod kept;
+mod in_flight;
 mod key;
 mod layout;
 mod ledger;
@@ -35,6 +35,7 @@ use std::time::Duration;
 
 pub use acceptance::Accepted;
 use anyhow::{Context, Result};
+pub use archive::conversation_id;
 use async_nats::{Client, ConnectOptions, Event, jetstream};
 pub use backup::{Backup, Draft, Manifest, StreamCopy};
 pub use calls::{Call, Diagnose};
@@ -44,17 +45,16 @@ pub use drifts::digest_of;
 pub use entry::{Body, Entry, evidence_of};
 pub use follow::Following;
 pub use identity::{Identity, authorization};
-pub use in_hand::{free_slot, free_slot_if_slow};
-pub use kept::conversation_id;
+pub use in_flight::{free_slot, free_slot_if_slow};
 pub use key::{Key, Kind, Step, is_question_id, question_id};
 pub use ledger::Written;
 use plumbline_runtime::{Secret, settings};
 pub use recall::Recalled;
-pub use records::{Shelf, usage_cursor_id};
+pub use records::{RecordKind, usage_cursor_id};
 pub use removal::FinishedWork;
 pub use setup::{Retention, StreamSettings};
-pub use space::{Fill, Fills, storage_full};
-pub use sweep::Keeper;
+pub use space::{StorageUsage, StreamUsage, storage_full};
+pub use sweep::HistoryLookup;
 use tokio::sync::broadcast;
 pub use worker::{Outcome, Queue, Service};
 
@@ -85,7 +85,7 @@ pub struct Config {
     pub identity: Identity,
     pub password: Option<Secret>,
     pub ca_file: Option<String>,
-    /// How long work in hand may take to finish at shutdown, before it is handed back.
+    /// How long unfinished work may continue at shutdown, before it is returned to its queue.
     pub drain: Duration,
     /// Every service needs it, since the usage domain is a part of each context.
     pub writer_database: String,
@@ -125,7 +125,7 @@ pub struct Bus {
     client: Client,
     jetstream: jetstream::Context,
     config: Arc<Config>,
-    /// A denied publish gets no reply, only one of these.
+    /// The server's error messages. A denied publish gets no reply, only such a message.
     server_errors: broadcast::Sender<String>,
     directory: Arc<Mutex<layout::Directory>>,
     /// NATS has left a write unanswered since [`Self::check_writes`] was last called.
@@ -181,7 +181,7 @@ impl Bus {
         &self.config.identity
     }
 
-    /// How long work in hand may take to finish at shutdown.
+    /// How long unfinished work may continue at shutdown.
     pub fn drain(&self) -> Duration {
         self.config.drain
     }

@@ -16,7 +16,9 @@ use prost::Message;
 use crate::contexts::POINTERS;
 use crate::layout::{OLD_LEDGER, RECORDS};
 use crate::store::{Labels, Stored};
-use crate::{Bus, Entry, Key, Kind, Shelf, Step, conversation_id, question_id, usage_cursor_id};
+use crate::{
+    Bus, Entry, Key, Kind, RecordKind, Step, conversation_id, question_id, usage_cursor_id,
+};
 
 const OLD_HISTORY: &str = "records.history.*.*.*";
 const READ_AHEAD: usize = 32;
@@ -38,8 +40,8 @@ struct Migration<'a> {
 }
 
 impl Bus {
-    /// Stops the old services' writes, and keeps the old release from opening the streams again.
-    /// Lifting the limit gives NATS back the space that it reserved.
+    /// Stops the old services' writes, and keeps the old release from opening the streams again. It also
+    /// removes the size limit, which frees the space that NATS had reserved.
     pub(crate) async fn seal_old_ledger(&self, old: &Info) -> Result<()> {
         let config = stream::Config {
             description: Some(format_label()),
@@ -111,7 +113,7 @@ impl<'a> Migration<'a> {
         let mut cursors = Vec::new();
         for kind in [Kind::Answer, Kind::Feedback] {
             let id = question_id(&[&kind.to_string()]);
-            let old: Option<UsageCursor> = bus.record(Shelf::CURSORS, &id).await?;
+            let old: Option<UsageCursor> = bus.record(RecordKind::CURSORS, &id).await?;
             cursors.push((kind, old.map_or(1, |it| it.next), 1));
         }
         let (deleted, open, last_versions, letters) = Default::default();
@@ -126,7 +128,7 @@ impl<'a> Migration<'a> {
         };
         let id = key.question.clone();
         let is_unreachable = key.kind != Kind::Fault && self.deleted.contains(&id);
-        // What follows an answer, or belongs to a direct query, has no reader.
+        // Nothing reads the steps that follow an answer or that belong to a direct query, so they are skipped.
         let is_step = key.kind.is_work() || key.kind == Kind::Answer;
         if is_unreachable || (is_step && key.kind != Kind::Accepted && !self.open.contains_key(&id))
         {
@@ -167,7 +169,7 @@ impl<'a> Migration<'a> {
         Ok(())
     }
 
-    /// Format 1 kept a deleted conversation's questions, behind a mark. They are left behind.
+    /// Format 1 only marked a conversation as deleted, and kept its questions. Those are not copied.
     async fn begin(&mut self, acceptance: Entry, bus: &Bus) -> Result<()> {
         let Ok(accepted) = acceptance.accepted() else { return Ok(()) };
         let (id, user) = (acceptance.key.question.clone(), &accepted.caller.user);
@@ -217,12 +219,12 @@ impl<'a> Migration<'a> {
             bus.write_once(&entry.key, &bus.address(&entry.key).await?, entry.payload).await
         };
         for (entry, labels) in self.last_versions.into_values() {
-            // A share that was withdrawn is now no entry at all.
+            // Format 2 has no entry for a share that was withdrawn.
             if entry.key.kind != Kind::Share || entry.decode() == Ok(true) {
                 copy(entry, labels).await?;
             }
         }
-        // Every step is handled again, and finds what was done of it.
+        // Every step is handled again. Its handler finds any results that were already stored.
         let again = Labels { handled: Some("[]".into()), ..Default::default() };
         for mut steps in self.open.into_values() {
             // A question on which no specialist's model has worked starts again at the router.
@@ -235,7 +237,9 @@ impl<'a> Migration<'a> {
         }
         for (kind, _, next) in self.cursors {
             let id = usage_cursor_id(kind);
-            self.bus.change_record(Shelf::CURSORS, &id, |_| Some(UsageCursor { next })).await?;
+            self.bus
+                .change_record(RecordKind::CURSORS, &id, |_| Some(UsageCursor { next }))
+                .await?;
         }
         Ok(())
     }

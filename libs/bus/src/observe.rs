@@ -1,4 +1,4 @@
-//! What the bus shows an operator: a span for each entry worked on, readiness, and the queues' lag.
+//! Monitoring for the bus: a span for each entry that is handled, readiness, and the queues' lag.
 
 use std::time::{Duration, SystemTime};
 
@@ -18,18 +18,18 @@ use crate::{Bus, Identity, Key, Kind, Queue};
 
 pub(crate) const TRACEPARENT: &str = "traceparent";
 /// Under the second that Kubernetes gives a probe by default.
-const PROBE_PATIENCE: Duration = Duration::from_millis(900);
-const LAG_PATIENCE: Duration = Duration::from_secs(3);
+const PROBE_TIMEOUT: Duration = Duration::from_millis(900);
+const LAG_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The header that makes the current span the parent of the work on an entry.
 pub(crate) fn traceparent(subject: &str) -> Option<String> {
     let Key { question, kind, .. } = Key::parse(subject)?;
-    // These are filed under a conversation or a session, which is no trace.
+    // These entries belong to a conversation or a session, which has no trace.
     if matches!(kind, Kind::Thread | Kind::Ended) { None } else { Span::traceparent(&question) }
 }
 
 impl Queue {
-    /// Whether its entries are timers, put aside until their question's deadline.
+    /// Whether this queue's entries act as timers, which are held until their question's deadline.
     fn holds_entries(&self) -> bool {
         (&self.identity, self.kind) == (&Identity::Critic, Kind::Accepted)
     }
@@ -38,7 +38,8 @@ impl Queue {
         Meter::operation(&self.kind.to_string())
     }
 
-    /// The span of one delivery. Its meter counts from the entry's writing, as an asker would.
+    /// The span for one delivery. Its time is measured from when the entry was written, so it includes the wait
+    /// in the queue.
     pub(crate) fn span(&self, message: &Message, meter: &Meter) -> Span {
         let question = &Key::parse(&message.subject).map(|key| key.question).unwrap_or_default();
         let parent = message.headers.as_ref().and_then(|headers| headers.get(TRACEPARENT));
@@ -75,7 +76,7 @@ impl Bus {
             return false;
         }
         let subject = format!("$JS.API.DIRECT.GET.CONTEXT.{LAYOUT}");
-        let reply = self.client.send_request(subject, Request::new().timeout(Some(PROBE_PATIENCE)));
+        let reply = self.client.send_request(subject, Request::new().timeout(Some(PROBE_TIMEOUT)));
         // An installation may wait for its services to be ready before it makes the streams.
         reply.await.err().is_none_or(|error| error.kind() == RequestErrorKind::NoResponders)
     }
@@ -127,7 +128,7 @@ impl Bus {
 
 impl Link for Bus {
     fn is_up(&self) -> BoxFuture<'_, bool> {
-        async { timeout(PROBE_PATIENCE, self.is_answered()).await.unwrap_or(false) }.boxed()
+        async { timeout(PROBE_TIMEOUT, self.is_answered()).await.unwrap_or(false) }.boxed()
     }
 
     /// The gateway reports every queue, since a queue's lag matters most when its own service is down.
@@ -135,7 +136,7 @@ impl Link for Bus {
         Box::pin(async {
             if *self.identity() == Identity::Gateway {
                 let backlogs =
-                    timeout(LAG_PATIENCE, self.backlogs()).await.ok().and_then(Result::ok);
+                    timeout(LAG_TIMEOUT, self.backlogs()).await.ok().and_then(Result::ok);
                 metrics::chore("queue_lag", backlogs.is_some());
                 metrics::backlogs(&backlogs.unwrap_or_default());
             }

@@ -1,11 +1,11 @@
-//! What the loop has withdrawn: definitions that were corrected, and metrics in quarantine.
+//! Records which definitions have been corrected, and which metrics are quarantined.
 
 use anyhow::Result;
 use plumbline_proto::{Quarantine, QuarantineList, Superseded};
 
-use crate::{Bus, Shelf, question_id};
+use crate::{Bus, RecordKind, question_id};
 
-/// Something that answers rested on, and that a merged proposal has corrected.
+/// Something that earlier answers depended on, and that a merged proposal has corrected.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Recalled {
     /// A metric, as `db.table.name`.
@@ -28,20 +28,20 @@ impl Recalled {
 
 impl Bus {
     pub async fn recall_of(&self, what: &Recalled) -> Result<Option<Superseded>> {
-        self.record(Shelf::RECALLS, &what.id()).await
+        self.record(RecordKind::RECALLS, &what.id()).await
     }
 
-    /// Doing it again for the same proposal keeps the first time.
+    /// Records a correction. Repeating it for the same proposal keeps the original time.
     pub async fn recall(&self, what: &Recalled, by: &Superseded) -> Result<()> {
         let change = |last: Option<Superseded>| {
             last.is_none_or(|last| last.proposal_id != by.proposal_id).then(|| by.clone())
         };
-        self.change_record(Shelf::RECALLS, &what.id(), change).await.map(drop)
+        self.change_record(RecordKind::RECALLS, &what.id(), change).await.map(drop)
     }
 
-    /// They share one record, so that a metric's query costs one read.
+    /// Lists the quarantines. They share one record, so that checking a metric costs one read.
     pub async fn quarantines(&self) -> Result<Vec<Quarantine>> {
-        let list: Option<QuarantineList> = self.record(Shelf::QUARANTINES, &list_id()).await?;
+        let list: Option<QuarantineList> = self.record(RecordKind::QUARANTINES, &list_id()).await?;
         Ok(list.unwrap_or_default().quarantines)
     }
 
@@ -53,7 +53,7 @@ impl Bus {
             list.quarantines.extend(next.clone());
             Some(list)
         };
-        self.change_record(Shelf::QUARANTINES, &list_id(), change).await.map(drop)
+        self.change_record(RecordKind::QUARANTINES, &list_id(), change).await.map(drop)
     }
 }
 

@@ -1,4 +1,5 @@
-//! What lasts until it is changed: the latest value under `records.SHELF.ID`, changed by compare-and-set.
+//! Records are values that last until they are changed. Each is the latest message under `records.KIND.ID`, and
+//! is updated by compare-and-set.
 
 use std::collections::BTreeMap;
 
@@ -10,9 +11,9 @@ use crate::{Body, Bus, Kind, is_question_id, question_id, storage_full};
 
 /// A kind of record. Each has one writer, which the NATS permissions enforce.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shelf(pub(crate) &'static str);
+pub struct RecordKind(pub(crate) &'static str);
 
-impl Shelf {
+impl RecordKind {
     /// What each caller has used of their limits.
     pub const ALLOWANCES: Self = Self("allowance");
     pub const LESSONS: Self = Self("lesson");
@@ -31,7 +32,7 @@ impl Shelf {
     /// The groups of each signed-in user who has too many for a cookie.
     pub const MEMBERSHIPS: Self = Self("membership");
 
-    /// Whether its records are few and small, and must be updated in a full stream too.
+    /// Whether these records must be updated even when the stream is full. They are few and small.
     fn is_essential(self) -> bool {
         [Self::ALLOWANCES, Self::CURSORS, Self::MEMBERSHIPS, Self::SPACE].contains(&self)
     }
@@ -47,24 +48,24 @@ impl Shelf {
     }
 }
 
-/// The id on [`Shelf::CURSORS`] of the cursor for entries of this kind.
+/// The id on [`RecordKind::CURSORS`] of the cursor for entries of this kind.
 pub fn usage_cursor_id(kind: Kind) -> String {
     question_id(&["answers", &kind.to_string()])
 }
 
 impl Bus {
-    /// `None` too for text that is no id. Ids come from [`crate::question_id`].
-    pub async fn record<T: Body>(&self, shelf: Shelf, id: &str) -> Result<Option<T>> {
-        let Ok(subject) = shelf.subject(id) else { return Ok(None) };
+    /// Reads a record. Ids come from [`crate::question_id`], and any other text gives `None`.
+    pub async fn record<T: Body>(&self, record_kind: RecordKind, id: &str) -> Result<Option<T>> {
+        let Ok(subject) = record_kind.subject(id) else { return Ok(None) };
         Ok(self.latest(&subject).await?.0)
     }
 
-    /// Every record of a shelf, by id. It costs a round trip for each version that is kept.
-    pub async fn records<T: Body>(&self, shelf: Shelf) -> Result<BTreeMap<String, T>> {
+    /// Reads every record of one kind, by id. It costs a round trip for each stored version.
+    pub async fn records<T: Body>(&self, record_kind: RecordKind) -> Result<BTreeMap<String, T>> {
         let record = |(subject, value): (String, Bytes)| {
             Ok((subject.rsplit('.').next().unwrap_or_default().to_owned(), T::decode(value)?))
         };
-        self.latest_values(&format!("records.{}.*", shelf.0))
+        self.latest_values(&format!("records.{}.*", record_kind.0))
             .await?
             .into_iter()
             .map(record)
@@ -87,21 +88,21 @@ impl Bus {
         Ok(values)
     }
 
-    /// Stores what `change` makes of the record, or leaves it be if that is `None`, and returns what
-    /// stands. `change` is called again when a rival writes first. When the stream is at its limit, a
-    /// record may still shrink, so that deleting and revoking work.
+    /// Applies `change` to the record, unless it returns `None`, and returns the stored value. If another
+    /// replica writes first, `change` is called again. When the stream is full, a record may still shrink, so
+    /// that deleting and revoking work.
     pub async fn change_record<T: Body + Clone>(
         &self,
-        shelf: Shelf,
+        record_kind: RecordKind,
         id: &str,
         mut change: impl FnMut(Option<T>) -> Option<T>,
     ) -> Result<Option<T>> {
-        let subject = shelf.subject(id)?;
+        let subject = record_kind.subject(id)?;
         for _ in 0..20 {
             let (current, sequence) = self.latest::<T>(&subject).await?;
             let Some(next) = change(current.clone()) else { return Ok(current) };
             let is_smaller = current.is_some_and(|it| next.encoded_len() < it.encoded_len());
-            if !is_smaller && !shelf.is_essential() {
+            if !is_smaller && !record_kind.is_essential() {
                 self.check_room(next.encoded_len() as u64).await?;
             }
             if self.put(&subject, next.encode_to_vec().into(), Some(sequence)).await?.is_some() {
@@ -113,7 +114,7 @@ impl Bus {
 
     async fn check_room(&self, bytes: u64) -> Result<()> {
         let limit = self.layout().await?.0.record_bytes;
-        let fill = self.patiently(|| self.fill(RECORDS, limit)).await?;
+        let fill = self.with_retries(|| self.fill(RECORDS, limit)).await?;
         ensure!(fill.bytes + bytes <= limit, storage_full(RECORDS));
         Ok(())
     }

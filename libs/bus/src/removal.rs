@@ -1,4 +1,4 @@
-//! Removing messages: what a person deletes, and work that is finished. Only the gateway may.
+//! Removes finished work, and whatever a person deletes. Only the gateway may do this.
 
 use anyhow::{Context, Result, bail};
 use async_nats::jetstream::ErrorCode;
@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use plumbline_proto::ConversationEnd;
 use serde_json::{Value, json};
 
-use crate::kept::answer_subject;
+use crate::archive::answer_subject;
 use crate::layout::stream_of;
 use crate::store::Stored;
 use crate::{Bus, Identity, Key, Kind, Queue, conversation_id};
@@ -15,7 +15,7 @@ use crate::{Bus, Identity, Key, Kind, Queue, conversation_id};
 /// For each partition, the sequence before which all its work was finished.
 pub struct FinishedWork(Vec<(String, u64)>);
 
-/// What becomes of a removed message's bytes.
+/// What happens to the bytes of a removed message.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Removal {
     /// They stay in NATS's files until it compacts them.
@@ -25,7 +25,8 @@ pub(crate) enum Removal {
 
 impl Bus {
     async fn request(&self, subject: String, body: Value) -> Result<Response<Value>> {
-        self.patiently(|| async { Ok(self.jetstream.request(subject.clone(), &body).await?) }).await
+        self.with_retries(|| async { Ok(self.jetstream.request(subject.clone(), &body).await?) })
+            .await
     }
 
     /// Whether it was this call that removed the message.
@@ -53,7 +54,7 @@ impl Bus {
 
     /// Removes an entry. It needs no free space.
     pub async fn delete(&self, key: &Key) -> Result<()> {
-        // Reading refuses a newer format.
+        // The read fails if the entry has a newer format, which must not be deleted.
         self.read(key).await?;
         let versions = self.matching(&self.address(key).await?).await?;
         self.refund(&self.remove_all(versions, Removal::Unlink).await?).await;
@@ -78,7 +79,7 @@ impl Bus {
         let kind = |stored: &Stored| Key::parse(&stored.subject).map(|key| key.kind);
         let mut all = self.matching(&format!("answers.{question}.>")).await?;
         all.retain(|it| !matches!(kind(it), Some(Kind::Fault | Kind::Ended)));
-        // The answer goes last, so that a sweep finds what an interrupted removal left.
+        // Remove the answer last, so that a later sweep can finish an interrupted removal.
         all.sort_by_key(|it| kind(it) == Some(Kind::Answer));
         self.remove_all(all, how).await
     }
@@ -90,14 +91,14 @@ impl Bus {
         self.remove_work(question, Removal::Overwrite).await?;
         let removed = self.remove_answer(question, Removal::Overwrite).await?;
         if !is_marked {
-            // A stream that was full has room now.
+            // If the stream was full, the removal has made space for the marker.
             self.write(&mark, &()).await?;
         }
         Ok(removed)
     }
 
-    /// Deletes a conversation's questions, of which the last was accepted at `latest`, and says
-    /// whether it had any. One that is still open is out of reach at once, and erased by a sweep.
+    /// Deletes a conversation's questions, and returns whether it had any. `latest` is when the last one was
+    /// accepted. A question that is still in progress becomes unreadable at once, and a later sweep erases it.
     pub async fn end_conversation(
         &self,
         user: &str,
@@ -139,7 +140,7 @@ impl Bus {
                     end = end.min(queue.ack_floor.stream_sequence + 1);
                 }
             }
-            // NATS takes a purge up to 1 for a purge of everything.
+            // NATS treats a purge up to sequence 1 as a purge of everything.
             if state.messages > 0 && end > state.first_sequence.max(1) {
                 finished.push((name, end));
             }
@@ -147,7 +148,8 @@ impl Bus {
         Ok(FinishedWork(finished))
     }
 
-    /// Call it some time after the measure, so that each receipt has been read.
+    /// Removes finished work. Call it some time after [`Self::finished_work`], so that each receipt has been
+    /// read.
     pub async fn trim(&self, FinishedWork(finished): FinishedWork) -> Result<()> {
         for (stream, end) in finished {
             let reply = self.request(format!("STREAM.PURGE.{stream}"), json!({ "seq": end })).await;

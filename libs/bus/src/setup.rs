@@ -28,8 +28,8 @@ const OLDEST_NATS: [i64; 3] = [2, 10, 27];
 
 /// A few versions of a record are kept, so that a forged message can't push out the true one.
 const RECORD_VERSIONS: i64 = 4;
-const MOST_PARTITIONS: u32 = 64;
-const LEAST_RESERVE: u64 = 1 << 20;
+const MAX_PARTITIONS: u32 = 64;
+const MIN_RESERVE: u64 = 1 << 20;
 
 settings! {
     /// What the commands that create the streams read.
@@ -53,7 +53,7 @@ settings! {
 
 /// How much is kept, for how long, and in how many copies and partitions.
 pub struct Retention {
-    /// Of an answer that nothing refers to.
+    /// How long an answer is kept if nothing refers to it.
     pub age: Duration,
     /// The most that the stream of answers holds.
     pub bytes: u64,
@@ -62,7 +62,7 @@ pub struct Retention {
     /// The most that all the partitions of work hold together.
     pub work_bytes: u64,
     pub replicas: usize,
-    /// With none, the number stays, or is at first that of the replicas.
+    /// `None` keeps the current number. A new installation then gets one partition for each replica.
     pub partitions: Option<u32>,
 }
 
@@ -71,8 +71,8 @@ impl Retention {
         let StreamSettings { days, answer_bytes, record_bytes, work_bytes, partitions, replicas } =
             StreamSettings::from_env()?;
         ensure!(
-            partitions.is_none_or(|count| count <= MOST_PARTITIONS),
-            "PLUMBLINE_WORK_PARTITIONS may be at most {MOST_PARTITIONS}"
+            partitions.is_none_or(|count| count <= MAX_PARTITIONS),
+            "PLUMBLINE_WORK_PARTITIONS may be at most {MAX_PARTITIONS}"
         );
         Ok(Self {
             age: Duration::from_secs(u64::from(days) * 24 * 60 * 60),
@@ -111,10 +111,10 @@ impl Retention {
     }
 }
 
-/// Beyond its limit a stream has room for what must not be refused: the answers of questions that
-/// were accepted, sign-outs and deletions.
+/// Adds spare space above a stream's limit, for writes that must not be refused: the answers to accepted
+/// questions, sign-outs and deletions.
 fn with_reserve(limit: u64) -> u64 {
-    limit.saturating_add((limit / 8).max(LEAST_RESERVE))
+    limit.saturating_add((limit / 8).max(MIN_RESERVE))
 }
 
 impl Bus {
@@ -140,11 +140,11 @@ impl Bus {
         Ok(())
     }
 
-    /// Plumbline's streams that exist. Each comes before those that it refers to: a record may hold
-    /// a sequence of the answers, work may end in an answer, and any entry may name a bundle.
+    /// Lists Plumbline's existing streams. Each comes before those that it refers to: a record may hold the
+    /// sequence of an answer, work may end in an answer, and any entry may name a bundle.
     pub(crate) async fn streams(&self) -> Result<Vec<stream::Info>> {
         let mut streams = Vec::from_iter(self.stream_info(RECORDS).await?);
-        for name in (0..MOST_PARTITIONS).map(work_stream) {
+        for name in (0..MAX_PARTITIONS).map(work_stream) {
             let Some(info) = self.stream_info(&name).await? else { break };
             streams.push(info);
         }
@@ -169,12 +169,12 @@ impl Bus {
     pub(crate) async fn stream_info(&self, name: &str) -> Result<Option<stream::Info>> {
         let request = serde_json::json!({});
         let reply = self.jetstream.request(format!("STREAM.INFO.{name}"), &request).await;
-        match reply.with_context(|| format!("can't look at the stream {name}"))? {
+        match reply.with_context(|| format!("can't read the state of the stream {name}"))? {
             Response::Ok(info) => Ok(Some(info)),
             Response::Err { error } if error.error_code() == ErrorCode::STREAM_NOT_FOUND => {
                 Ok(None)
             }
-            Response::Err { error } => bail!("can't look at the stream {name}: {error}"),
+            Response::Err { error } => bail!("can't read the state of the stream {name}: {error}"),
         }
     }
 
@@ -224,7 +224,7 @@ impl Bus {
         self.spread_leaders(&layout.work_streams()).await
     }
 
-    /// From the leader, since a migration that is taken for unfinished would be copied again.
+    /// Reads the layout from the leader. A stale replica could make a finished migration run again.
     pub(crate) async fn stored_layout(&self) -> Result<Option<StorageLayout>> {
         if self.stream_info(CONTEXT).await?.is_none() {
             return Ok(None);
@@ -251,7 +251,7 @@ impl Bus {
                 "{name} holds {held} bytes. Set PLUMBLINE_RECORDS_BYTES to more."
             );
         }
-        let most = limit.map(|limit| with_reserve(limit).max(held + LEAST_RESERVE / 2));
+        let most = limit.map(|limit| with_reserve(limit).max(held + MIN_RESERVE / 2));
         let own = format!("{}.>", prefix_of(name));
         let live =
             Republish { source: own.clone(), destination: "live.>".into(), headers_only: false };
@@ -283,8 +283,8 @@ impl Bus {
         Ok(names.iter().filter_map(domain).collect())
     }
 
-    /// The domains for which a question is waiting. Needs the admin identity. NATS counts a
-    /// queue by searching its stream, so the queues of services that are `running` are left alone.
+    /// Lists the domains that have a question waiting. It needs the admin identity. Counting a queue makes NATS
+    /// search its stream, so the queues of the `running` services are skipped.
     pub async fn domains_with_work(&self, running: &[Identity]) -> Result<Vec<String>> {
         let mut waiting = Vec::new();
         for name in self.layout().await?.work_streams() {
@@ -311,7 +311,7 @@ impl Bus {
                     filter_subject: queue.filter(&stream),
                     ack_policy: AckPolicy::Explicit,
                     ack_wait: ACK_WAIT,
-                    // Workers bound what they hold, and count deliveries, themselves.
+                    // Workers limit their own concurrency and count deliveries themselves.
                     max_ack_pending: -1,
                     ..Default::default()
                 };

@@ -10,23 +10,23 @@ use plumbline_runtime::telemetry::metrics;
 
 use crate::layout::{ANSWERS, CONTEXT, RECORDS, prefix_of};
 use crate::store::Stored;
-use crate::{Bus, Shelf, question_id};
+use crate::{Bus, RecordKind, question_id};
 
 /// The most messages that are counted before the tally is stored.
-const MOST_COUNTED: usize = 2000;
+const MAX_COUNTED: usize = 2000;
 
-/// What one stream holds at one moment.
+/// The size of one stream.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fill {
+pub struct StreamUsage {
     pub stream: String,
     pub bytes: u64,
-    /// At this size it takes nothing new.
+    /// At this size, the stream refuses new writes.
     pub limit: u64,
     /// The sequence of its newest message.
     pub last: u64,
 }
 
-impl Fill {
+impl StreamUsage {
     /// From 0 for empty to 1 for full.
     pub fn fraction(&self) -> f64 {
         self.bytes as f64 / self.limit.max(1) as f64
@@ -39,16 +39,16 @@ impl Fill {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Fills {
-    pub answers: Fill,
-    pub records: Fill,
-    pub context: Fill,
+pub struct StorageUsage {
+    pub answers: StreamUsage,
+    pub records: StreamUsage,
+    pub context: StreamUsage,
     /// One for each partition.
-    pub work: Vec<Fill>,
+    pub work: Vec<StreamUsage>,
 }
 
-impl Fills {
-    pub fn all(&self) -> impl Iterator<Item = &Fill> {
+impl StorageUsage {
+    pub fn all(&self) -> impl Iterator<Item = &StreamUsage> {
         [&self.answers, &self.records, &self.context].into_iter().chain(&self.work)
     }
 }
@@ -68,7 +68,7 @@ pub fn storage_full(stream: &str) -> Error {
     Error::new(Code::StorageFull, message)
 }
 
-/// A message that no queue takes and no reader looks for.
+/// The subject for a placeholder message, which every queue and reader ignores.
 pub(crate) fn filler_of(stream: &str) -> String {
     format!("{}.filler", prefix_of(stream))
 }
@@ -94,14 +94,19 @@ pub(crate) fn refund(tally: &mut SpaceTally, removed: &[Stored]) {
 }
 
 impl Bus {
-    pub(crate) async fn fill(&self, stream: &str, limit: u64) -> Result<Fill> {
+    pub(crate) async fn fill(&self, stream: &str, limit: u64) -> Result<StreamUsage> {
         let info = self.stream_info(stream).await?;
         let state = info.with_context(|| format!("the stream {stream} is missing"))?.state;
-        Ok(Fill { stream: stream.into(), bytes: state.bytes, limit, last: state.last_sequence })
+        Ok(StreamUsage {
+            stream: stream.into(),
+            bytes: state.bytes,
+            limit,
+            last: state.last_sequence,
+        })
     }
 
     /// Measures every stream, and sets their metrics. It also reads the layout again.
-    pub async fn fills(&self) -> Result<Fills> {
+    pub async fn fills(&self) -> Result<StorageUsage> {
         let layout = self.refresh_layout().await?;
         let (streams, limits) = (layout.work_streams(), &layout.0);
         let each = limits.work_bytes / u64::from(layout.partitions());
@@ -111,7 +116,7 @@ impl Bus {
             self.fill(CONTEXT, limits.record_bytes),
             try_join_all(streams.iter().map(|stream| self.fill(stream, each))),
         )?;
-        let fills = Fills { answers, records, context, work };
+        let fills = StorageUsage { answers, records, context, work };
         fills.all().for_each(|it| metrics::store(&it.stream, it.bytes, it.limit));
         Ok(fills)
     }
@@ -133,13 +138,14 @@ impl Bus {
         try_join_all(streams.map(probe)).await.map(drop)
     }
 
-    /// Adds what was written since to the stored tally, and returns it. Replicas share the tally,
-    /// so each message is read by about one of them.
+    /// Adds the messages that are not counted yet to the stored tally, and returns it. Replicas share the
+    /// tally, so each message is usually read by only one.
     pub async fn count_space(&self) -> Result<SpaceTally> {
-        let before: SpaceTally = self.record(Shelf::SPACE, &tally_id()).await?.unwrap_or_default();
+        let before: SpaceTally =
+            self.record(RecordKind::SPACE, &tally_id()).await?.unwrap_or_default();
         let mut added = SpaceTally { next: before.next.max(1), ..Default::default() };
         let mut count = 0;
-        while count < MOST_COUNTED
+        while count < MAX_COUNTED
             && let Some(stored) = self.next(">", added.next).await?
         {
             charge(&mut added, &stored);
@@ -155,7 +161,7 @@ impl Bus {
             }
             Some(SpaceTally { next: added.next, ..tally })
         };
-        Ok(self.change_record(Shelf::SPACE, &tally_id(), add).await?.unwrap_or_default())
+        Ok(self.change_record(RecordKind::SPACE, &tally_id(), add).await?.unwrap_or_default())
     }
 
     /// If it fails, the callers are charged too much until the next sweep.
@@ -165,7 +171,7 @@ impl Bus {
             refund(&mut tally, removed);
             Some(tally).filter(|it| before.as_ref() != Some(it))
         };
-        if let Err(error) = self.change_record(Shelf::SPACE, &tally_id(), change).await {
+        if let Err(error) = self.change_record(RecordKind::SPACE, &tally_id(), change).await {
             tracing::warn!(error = format!("{error:#}"), "can't update the callers' shares");
         }
     }

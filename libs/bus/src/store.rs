@@ -1,4 +1,5 @@
-//! Bytes on a stream's subject: compare-and-set writes, values of any size, and authenticity.
+//! Low-level storage on a stream's subject: compare-and-set writes, values of any size, and detection of forged
+//! messages.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -32,7 +33,7 @@ const HANDLED_HEADER: &str = "Plumbline-Handled";
 const RECORD_OVERHEAD: usize = 46;
 /// Half of NATS's default limit on a message.
 const PART_BYTES: usize = 512 * 1024;
-const MOST_PARTS: usize = 128;
+const MAX_PARTS: usize = 128;
 /// Newer servers report a lost compare-and-set with this code too.
 const WRONG_LAST_SEQUENCE_IN_CLUSTER: ErrorCode = ErrorCode(10164);
 const NO_LEADER: ErrorCode = ErrorCode(10008);
@@ -50,13 +51,13 @@ pub(crate) struct Labels {
 pub(crate) struct Stored {
     pub subject: String,
     pub sequence: u64,
-    /// False when it was not written to this subject by a user with the right to.
+    /// False if the message was not written to this subject by a user who may write there.
     ///
-    /// NATS doesn't check a request's reply subject against the requester's permissions, so a user
-    /// can have the server send one of its own entries anywhere. Such a copy lacks our headers, names
-    /// another subject, or has one `Nats-Subject` more than the way by which we read it adds.
+    /// NATS doesn't check a request's reply subject against the requester's permissions, so a user can make the
+    /// server copy one of its own entries to any subject. Such a copy lacks our headers, names another subject,
+    /// or has an extra `Nats-Subject` header.
     pub authentic: bool,
-    /// When the stream took it, in Unix milliseconds. Only the leader's reads say.
+    /// When the stream stored it, in Unix milliseconds. Only reads from the leader have this.
     stored_at_ms: i64,
     payload_bytes: usize,
     headers: HeaderMap,
@@ -160,7 +161,7 @@ impl Bus {
             check_format(subject, before.header(FORMAT_HEADER))?;
         }
         self.put(subject, value, None).await?;
-        // Readers take the last version, so one that stays costs only its space.
+        // Readers use the last version, so an old one that can't be removed only wastes space.
         self.remove_all(Vec::from_iter(before), Removal::Unlink).await.ok();
         Ok(())
     }
@@ -182,11 +183,11 @@ impl Bus {
         }
         let count = value.len().div_ceil(PART_BYTES);
         anyhow::ensure!(
-            count <= MOST_PARTS,
+            count <= MAX_PARTS,
             "{subject} would hold {} bytes, which is too many",
             value.len()
         );
-        // Rivals for one subject write their parts under different hashes.
+        // Competing writers to one subject store their parts under different hashes.
         let hash = hex::encode(&digest::digest(&digest::SHA256, &value).as_ref()[..8]);
         for (index, part) in value.chunks(PART_BYTES).enumerate() {
             let subject = format!("{subject}.{hash}-{index}");
@@ -210,7 +211,7 @@ impl Bus {
                 response => Ok(response),
             }
         };
-        let response = self.patiently(write).await;
+        let response = self.with_retries(write).await;
         self.lost_write.fetch_or(response.is_err(), Ordering::Relaxed);
         let lost = [ErrorCode::STREAM_WRONG_LAST_SEQUENCE, WRONG_LAST_SEQUENCE_IN_CLUSTER];
         match response.with_context(|| format!("can't write {subject}"))? {
@@ -223,9 +224,9 @@ impl Bus {
         }
     }
 
-    /// The subject's last message. On a cluster, a recent one may be missed: see [`Self::read_surely`].
+    /// The subject's last message. On a cluster, a recent one may be missed: see [`Self::read_confirmed`].
     pub(crate) async fn last(&self, subject: &str) -> Result<Option<Stored>> {
-        self.patiently(|| self.try_last(subject)).await
+        self.with_retries(|| self.try_last(subject)).await
     }
 
     pub(crate) async fn try_last(&self, subject: &str) -> Result<Option<Stored>> {
@@ -241,7 +242,7 @@ impl Bus {
 
     /// The first message at or after `from` that matches `filter`, from the stream's leader.
     pub(crate) async fn next(&self, filter: &str, from: u64) -> Result<Option<Stored>> {
-        self.patiently(|| self.try_next(filter, from)).await
+        self.with_retries(|| self.try_next(filter, from)).await
     }
 
     async fn try_next(&self, filter: &str, from: u64) -> Result<Option<Stored>> {
@@ -288,7 +289,7 @@ impl Bus {
         let (hash, count) = parts.as_str().split_once(' ').context("a malformed list of parts")?;
         anyhow::ensure!(hex::decode(hash).is_ok(), "a malformed list of parts");
         let mut value = Vec::new();
-        for index in 0..count.parse::<usize>()?.min(MOST_PARTS) {
+        for index in 0..count.parse::<usize>()?.min(MAX_PARTS) {
             let part = self
                 .last(&format!("{subject}.{hash}-{index}"))
                 .await?

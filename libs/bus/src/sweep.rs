@@ -1,5 +1,5 @@
-//! Removes what has expired from the stream of answers, and counts each caller's bytes afresh. The
-//! stream has no age limit of its own, since a share or a kept conversation holds an answer.
+//! Removes expired messages from the stream of answers, and recounts each caller's bytes. The stream has no age
+//! limit of its own, because a shared answer or one in a stored conversation must not expire.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -12,14 +12,14 @@ use crate::layout::ANSWERS;
 use crate::removal::Removal;
 use crate::space::{charge, filler_of, refund, tally_id};
 use crate::store::Stored;
-use crate::{Accepted, Bus, Entry, Key, Kind, Shelf};
+use crate::{Accepted, Bus, Entry, Key, Kind, RecordKind};
 
 const SWEEP_EVERY_MS: i64 = 6 * 60 * 60 * 1000;
 /// A sign-out is remembered for as long as any cookie can be valid.
 const LONGEST_SESSION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-/// What only the gateway knows.
-pub trait Keeper: Sync {
+/// Tells the sweep which conversations are in the server's history, which only the gateway knows.
+pub trait HistoryLookup: Sync {
     /// Whether the question's conversation is in the server's history.
     fn is_kept(&self, question: &Accepted) -> impl Future<Output = Result<bool>> + Send;
 }
@@ -34,7 +34,7 @@ struct Sweep<'a, K> {
 
 impl Bus {
     /// Sweeps if no replica has begun to in the last six hours, and says whether it did.
-    pub async fn sweep_if_due(&self, keeper: &impl Keeper) -> Result<bool> {
+    pub async fn sweep_if_due(&self, keeper: &impl HistoryLookup) -> Result<bool> {
         let retention = Duration::from_secs(self.layout().await?.0.retention_seconds);
         let (swept_at_ms, mut is_due) = (Timestamp::now().as_millisecond(), false);
         let claim = |tally: Option<SpaceTally>| {
@@ -42,7 +42,7 @@ impl Bus {
             is_due = swept_at_ms - tally.swept_at_ms >= SWEEP_EVERY_MS;
             is_due.then_some(SpaceTally { swept_at_ms, ..tally })
         };
-        self.change_record(Shelf::SPACE, &tally_id(), claim).await?;
+        self.change_record(RecordKind::SPACE, &tally_id(), claim).await?;
         if !is_due {
             return Ok(false);
         }
@@ -61,13 +61,14 @@ impl Bus {
                 Err(error) => tracing::warn!(error = format!("{error:#}"), "a message was kept"),
             }
         }
-        self.change_record(Shelf::SPACE, &tally_id(), |_| Some(tally.clone())).await?;
+        self.change_record(RecordKind::SPACE, &tally_id(), |_| Some(tally.clone())).await?;
         Ok(true)
     }
 }
 
-impl<K: Keeper> Sweep<'_, K> {
-    /// Returns what it removed. What can't be judged is an error, and stays.
+impl<K: HistoryLookup> Sweep<'_, K> {
+    /// Removes the message if it has expired, and returns what was removed. If that can't be decided, it
+    /// returns an error and keeps the message.
     async fn visit(&self, stored: Stored) -> Result<Vec<Stored>> {
         let key = Key::parse(&stored.subject);
         let is_junk = !stored.authentic || stored.subject == filler_of(ANSWERS);
@@ -93,17 +94,17 @@ impl<K: Keeper> Sweep<'_, K> {
             return self.bus.on_behalf_of(&accepted.caller.user).erase_question(id).await;
         }
         let is_wanted = !has_expired
-            || self.bus.read_surely(&Key::share(id)).await?.is_some()
+            || self.bus.read_confirmed(&Key::share(id)).await?.is_some()
             || self.keeper.is_kept(&accepted).await?;
         if is_wanted { Ok(Vec::new()) } else { self.bus.remove_answer(id, Removal::Unlink).await }
     }
 
-    /// Whether a message that is past the retention, and is no answer, must stay.
+    /// Whether a message other than an answer must be kept after the retention period.
     async fn is_needed(&self, stored: &Stored, key: Option<Key>) -> Result<bool> {
         let has_answer =
-            async |id: &str| anyhow::Ok(self.bus.read_surely(&Key::answer(id)).await?.is_some());
+            async |id: &str| anyhow::Ok(self.bus.read_confirmed(&Key::answer(id)).await?.is_some());
         match key {
-            // A sign-out belongs to nobody.
+            // A sign-out has no owner.
             Some(Key { kind: Kind::Ended, .. }) => {
                 Ok(stored.owner().is_none() && stored.age() < LONGEST_SESSION)
             }

@@ -18,7 +18,7 @@ use tokio::time::{interval_at, sleep, timeout};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
-use crate::in_hand::{InHand, in_slot};
+use crate::in_flight::{InFlight, in_slot};
 use crate::layout::{ANSWERS, Layout, REFRESH_EVERY, prefix_of};
 use crate::observe::age;
 use crate::store::Stored;
@@ -26,14 +26,14 @@ use crate::{Bus, Diagnose, Entry, Identity, Key, Kind};
 
 /// How long a worker may be silent before its entry goes to another.
 pub(crate) const ACK_WAIT: Duration = Duration::from_secs(6);
-/// A queue's new leader, or an old one that wakes, may count a second delivery as the first. No
-/// entry younger than this has lived through such a change.
-const LEAST_ELECTION: Duration = Duration::from_secs(3);
+/// After a change of leader, NATS may count a second delivery as the first. An entry younger than this can't
+/// have been through an election.
+const MIN_ELECTION: Duration = Duration::from_secs(3);
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 const PULL_WAIT: Duration = Duration::from_secs(2);
-const MOST_PER_PULL: usize = 64;
-/// Deliveries, crashes included, after which an entry is a dead letter.
-const MOST_DELIVERIES: i64 = 8;
+const MAX_PER_PULL: usize = 64;
+/// After this many deliveries, including those that ended in a crash, an entry becomes a dead letter.
+const MAX_DELIVERIES: i64 = 8;
 
 /// The entries of one kind that one identity works on. Its replicas share them. A queue of
 /// work has a consumer of its name on each partition.
@@ -109,8 +109,8 @@ impl Bus {
     /// Each queue has `slots` of its own.
     async fn work(&self, service: Arc<impl Service>, slots: usize, shutdown: &CancellationToken) {
         let (tasks, hand_back) = (TaskTracker::new(), CancellationToken::new());
-        let in_hand = InHand::default();
-        let worker = Arc::new(Worker { bus: self.clone(), service, tasks, hand_back, in_hand });
+        let in_flight = InFlight::default();
+        let worker = Arc::new(Worker { bus: self.clone(), service, tasks, hand_back, in_flight });
         shutdown.run_until_cancelled(worker.pull_all(slots)).await;
 
         worker.tasks.close();
@@ -127,7 +127,7 @@ struct Worker<S> {
     service: Arc<S>,
     tasks: TaskTracker,
     hand_back: CancellationToken,
-    in_hand: InHand,
+    in_flight: InFlight,
 }
 
 impl<S: Service> Worker<S> {
@@ -145,7 +145,7 @@ impl<S: Service> Worker<S> {
             pause = if pulled.is_empty() { REFRESH_EVERY / 4 } else { REFRESH_EVERY };
             let layout = match layout {
                 Ok(layout) => layout,
-                // A pull that has begun reports its own failures.
+                // Once a pull has started, it reports its own failures.
                 Err(_) if !pulled.is_empty() => continue,
                 Err(error) => {
                     tracing::warn!(error = format!("{error:#}"), "can't take work");
@@ -170,7 +170,7 @@ impl<S: Service> Worker<S> {
         }
     }
 
-    /// Asks only for the stream's part of the free slots, so that few entries wait behind slow work.
+    /// Requests only this stream's share of the free slots, so that few entries wait behind slow work.
     async fn pull(
         self: &Arc<Self>,
         queue: &Queue,
@@ -183,15 +183,15 @@ impl<S: Service> Worker<S> {
         loop {
             drop(slots.acquire().await?);
             let streams = queue.streams(&self.bus.layout().await?).len();
-            let free = (slots.available_permits() / streams).clamp(1, MOST_PER_PULL);
+            let free = (slots.available_permits() / streams).clamp(1, MAX_PER_PULL);
             let mut batch =
                 consumer.batch().max_messages(free).expires(PULL_WAIT).messages().await?;
             while let Some(message) = batch.next().await {
                 let message = message.map_err(|error| anyhow!(error))?;
                 let sequence = message.info().map_or(0, |info| info.stream_sequence);
-                // The handler that has it acks it.
+                // Skip an entry that is already being handled. That handler will ack it.
                 let place = (message.subject.to_string(), sequence);
-                let Some(held) = self.in_hand.take(place) else { continue };
+                let Some(held) = self.in_flight.take(place) else { continue };
                 let (worker, slots) = (self.clone(), slots.clone());
                 let slot = slots.clone().try_acquire_owned().ok();
                 let span = tracing::info_span!("entry", subject = message.subject.as_str());
@@ -233,7 +233,7 @@ impl<S: Service> Worker<S> {
             Ok(Outcome::Later(delay)) => return AckKind::Nak(Some(delay)),
             Err(error) => error,
         };
-        let hopeless = error.is::<prost::DecodeError>() || deliveries >= MOST_DELIVERIES;
+        let hopeless = error.is::<prost::DecodeError>() || deliveries >= MAX_DELIVERIES;
         Span::with_current(|span| span.fail(if hopeless { "DEAD_LETTER" } else { "RETRIED" }));
         tracing::warn!(error = format!("{error:#}"), deliveries, hopeless, "an entry failed");
         if hopeless && self.dead_letter(&message.subject, sequence, &error).await.is_ok() {
@@ -250,7 +250,10 @@ impl<S: Service> Worker<S> {
         sequence: u64,
         deliveries: i64,
     ) -> Result<Outcome> {
-        anyhow::ensure!(deliveries <= MOST_DELIVERIES, "its workers kept stopping");
+        anyhow::ensure!(
+            deliveries <= MAX_DELIVERIES,
+            "its workers stopped repeatedly while handling it"
+        );
         let headers = message.headers.clone().unwrap_or_default();
         let stored = Stored::plain(&message.subject, sequence, headers, message.payload.clone());
         let migrated = stored.was_handled_by(queue);
@@ -261,13 +264,13 @@ impl<S: Service> Worker<S> {
             tracing::warn!("ignored an entry that no service wrote");
             return Ok(Outcome::Done);
         };
-        let is_old = message.info().is_ok_and(|info| age(info.published) >= LEAST_ELECTION);
+        let is_old = message.info().is_ok_and(|info| age(info.published) >= MIN_ELECTION);
         let redelivered = deliveries > 1 || is_old || migrated.is_some();
         let handling = AssertUnwindSafe(self.run(Entry { redelivered, ..entry }));
         handling.catch_unwind().await.map_err(|_| anyhow!("the handler panicked"))?
     }
 
-    /// For a retry, the service is given the entry that it once gave up.
+    /// Runs the handler. For a retry, it passes the original entry that became a dead letter.
     async fn run(&self, entry: Entry) -> Result<Outcome> {
         if entry.key.kind != Kind::Retry {
             return self.service.handle(entry).await;

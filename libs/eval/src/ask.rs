@@ -1,4 +1,4 @@
-//! Puts the questions to the gateway, and runs their gold SQL.
+//! Sends the questions to the gateway, and runs their gold SQL.
 
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -16,7 +16,7 @@ use crate::compare::Rows;
 use crate::judge::{Outcome, brief, is_compiled, judge, results, rows_of};
 use crate::report::Scored;
 
-/// Refusals that every other question would meet too.
+/// Errors that would affect every other question too, so they stop the run.
 const FATAL: [Code; 6] = [
     Code::Overloaded,
     Code::Unauthenticated,
@@ -69,7 +69,7 @@ impl Run<'_> {
             !receipt.truncated,
             Error::new(
                 Code::Truncated,
-                "the gold SQL gives more than a receipt holds. Ask for fewer rows."
+                "the gold SQL returns too many rows to compare. Select fewer."
             )
         );
         Ok(rows_of(&receipt))
@@ -109,7 +109,7 @@ impl Run<'_> {
         })
     }
 
-    /// The gold comes first, so that no model is paid for an answer that can't be judged.
+    /// Runs the gold SQL before the question, so that no model is paid for an answer that can't be judged.
     async fn attempt(&self, bank: &Bank, question: &BankQuestion) -> Result<(Rows, Answer)> {
         let gold = match (question.expect, &question.rows, &question.sql) {
             (Expectation::Rows, None, Some(sql)) => self.gold(sql).await?,

@@ -1,4 +1,4 @@
-//! From an answer and what was expected of it to an outcome.
+//! Compares an answer with what was expected, and decides its outcome.
 
 use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Expectation};
@@ -62,7 +62,7 @@ pub fn rows_of(receipt: &Receipt) -> Rows {
     receipt.rows.iter().map(row).collect()
 }
 
-/// The results on which the text rests. What a model looked at on the way doesn't count.
+/// The results that the answer's text is based on. A model's exploratory queries are left out.
 pub fn results(answer: &Answer) -> Vec<&Receipt> {
     let kinds = [ReceiptKind::Sql, ReceiptKind::Postgres, ReceiptKind::Calculation];
     let all = answer.results().filter(|receipt| kinds.contains(&receipt.kind()));
@@ -95,7 +95,7 @@ impl Check<'_> {
     fn fault(&self, gold: &Rows) -> Option<String> {
         let results = results(self.answer);
         let Some(last) = results.last() else {
-            return Some("The answer rests on no query.".into());
+            return Some("The answer is not based on a query.".into());
         };
         let is_whole = results.iter().any(|result| self.holds(result, &self.expected));
         if is_whole || self.is_spread_over(&results) {
@@ -151,7 +151,8 @@ impl Check<'_> {
         stated.is_empty() || numbers.is_empty() || numbers.iter().any(is_stated)
     }
 
-    /// Figures from several tables come in several results, each with the rows' labels.
+    /// Whether the expected figures are spread over several results with the same row labels, as happens when
+    /// they come from several tables.
     fn is_spread_over(&self, results: &[&Receipt]) -> bool {
         let is_figure = |index: &usize| {
             self.expected.columns[*index].iter().any(|cell| cell.number().is_some())
@@ -169,7 +170,7 @@ impl Check<'_> {
     }
 }
 
-/// What plain SQL gives over no rows.
+/// Whether this is the result that plain SQL gives when no rows match.
 fn is_blank(expected: &Grid) -> bool {
     let is_nothing =
         |cell: &Cell| *cell == Cell::Null || cell.number().is_some_and(|number| number.is_zero());
@@ -184,7 +185,7 @@ fn sample(rows: &Rows) -> String {
     }
 }
 
-/// One short line, with nothing that a terminal would act on.
+/// Shortens text to one line, without characters that could control a terminal.
 pub fn brief(text: &str) -> String {
     let words: Vec<_> = text
         .split(|c: char| c.is_whitespace() || c.is_control())

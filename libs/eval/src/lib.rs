@@ -30,12 +30,12 @@ use crate::report::Report;
 pub use crate::report::Scored;
 use crate::threshold::{Threshold, shortfalls};
 
-/// Asks the question banks through the gateway, and scores the answers.
+/// Ask the questions in the question banks, and score the answers
 #[derive(Debug, Default, clap::Args)]
 pub struct Args {
     /// A context repo's folder, to score as it is now [default: the published context]
     path: Option<PathBuf>,
-    /// Ask only this domain's bank; with --bank, send its questions to this domain
+    /// Ask only this domain's questions. With --bank, send that bank's questions to this domain
     #[arg(long)]
     domain: Option<String>,
     /// Score this git revision of the context, or a stored bundle's id, without publishing it
@@ -44,13 +44,13 @@ pub struct Args {
     /// Ask this bank instead of the context's own
     #[arg(long, value_name = "FILE")]
     bank: Option<PathBuf>,
-    /// "Now" for questions with no `as_of` of their own, such as 2026-06-15T12:00:00Z
+    /// The current time for questions that have no `as_of`, such as 2026-06-15T12:00:00Z
     #[arg(long, value_name = "TIME")]
     as_of: Option<Timestamp>,
     /// The specialists' model, from those that the operator lists
     #[arg(long)]
     model: Option<String>,
-    /// Ask nothing: run each question's gold SQL, and write its rows into the bank
+    /// Run each question's gold SQL and write its rows into the bank, without asking the questions
     #[arg(long, conflicts_with_all = ["commit", "compare", "output", "junit"])]
     fill: bool,
     /// Print the report as JSON
@@ -62,13 +62,13 @@ pub struct Args {
     /// Save the report as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Show what changed since a saved report; with two, compare them and ask nothing
+    /// Show what changed since a saved report. With two reports, compare them without asking the questions
     #[arg(long, value_name = "FILE", num_args = 1..=2, action = clap::ArgAction::Set)]
     compare: Vec<PathBuf>,
-    /// Fail with fewer right answers: a count, or a share such as 80%
+    /// Fail if fewer answers are right. Give a count, or a share such as 80%
     #[arg(long, value_name = "N", default_value = "0")]
     min_right: Threshold,
-    /// Fail with more wrong answers: a count, or a share such as 2%
+    /// Fail if more answers are wrong. Give a count, or a share such as 2%
     #[arg(long, value_name = "N", default_value = "0")]
     max_wrong: Threshold,
     /// How many questions are asked at once
@@ -77,7 +77,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    // Files are tried first, so that a mistyped path doesn't cost a whole run.
+    // Check the files first, so that a mistyped path doesn't waste a whole run.
     let mut saved = args.compare.iter().map(|file| Report::read(file));
     let (before, after) = (saved.next().transpose()?, saved.next().transpose()?);
     [&args.output, &args.junit].into_iter().flatten().try_for_each(|file| prepare(file))?;

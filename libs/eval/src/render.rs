@@ -82,7 +82,8 @@ fn row(name: &str, tally: &Tally) -> Vec<String> {
     [name.to_owned()].into_iter().chain(numbers).chain(shares).collect()
 }
 
-/// A suite for each domain. Wrong is a failure, failed an error, and declined is skipped.
+/// Formats a report as JUnit XML, with a suite for each domain. A wrong answer is a failure, a failed question
+/// is an error, and a decline is skipped.
 pub struct Junit<'a>(pub &'a Report);
 
 impl Display for Junit<'_> {

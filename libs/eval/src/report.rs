@@ -17,7 +17,7 @@ pub struct Report {
     pub started_at: String,
     /// The model that the run asked for, if it named one.
     pub model: Option<String>,
-    /// What the banks say of their writers.
+    /// The `written_by` of each bank.
     pub written_by: BTreeSet<String>,
     pub total: Tally,
     pub domains: BTreeMap<String, Tally>,
@@ -74,7 +74,7 @@ pub struct Comparison {
     pub changes: Vec<Change>,
 }
 
-/// A question whose outcome differs. It has none in a run that didn't ask it.
+/// A question whose outcome differs between two runs. The outcome is `None` for a run that didn't ask it.
 #[derive(Debug, PartialEq, Deserialize, Serialize)]
 pub struct Change {
     pub domain: String,

@@ -1,4 +1,4 @@
-//! The bounds that a run must keep to.
+//! The thresholds that decide whether a run passes.
 
 use std::str::FromStr;
 
@@ -34,7 +34,8 @@ impl FromStr for Threshold {
 }
 
 impl Threshold {
-    /// In questions, without the error that would make 7% of 100 a little over 7.
+    /// Converts the threshold to a number of questions. It avoids the floating-point error that would make 7%
+    /// of 100 a little over 7.
     fn of(self, questions: usize) -> f64 {
         match self {
             Self::Count(count) => count as f64,

@@ -4,13 +4,13 @@ use crate::FeedbackRequest;
 
 impl FeedbackRequest {
     /// Whether it gives the right table, SQL or value.
-    pub fn gives_a_mend(&self) -> bool {
+    pub fn gives_a_fix(&self) -> bool {
         [&self.table, &self.sql, &self.value].iter().any(|field| !field.is_empty())
     }
 
     /// Whether there is more to it than a rating.
     pub fn says_more(&self) -> bool {
-        self.gives_a_mend() || !self.text.is_empty()
+        self.gives_a_fix() || !self.text.is_empty()
     }
 
     /// Whether `text` can be its `table`.

@@ -11,11 +11,11 @@ pub const MAX_TITLE: usize = 120;
 const MAX_BYTES: usize = 16 * 1024;
 
 const SHAPE: &str = r#"Send the whole plan as {"steps": [{"title": "…", "status": "pending"}]}."#;
-/// Models bring other names for these keys from other agents' planning tools.
+/// Models often use the key names of other agents' planning tools.
 const LIST_KEYS: [&str; 3] = ["steps", "plan", "todos"];
 const TITLE_KEYS: [&str; 4] = ["title", "step", "content", "description"];
 
-/// The plan that `update_plan`'s arguments ask for, or what the model must mend.
+/// Reads the plan from the arguments of `update_plan`. An error tells the model what to change.
 pub fn update(arguments_json: &str) -> Result<Vec<PlanStep>, String> {
     if arguments_json.len() > MAX_BYTES {
         return Err(format!("The plan is too long. Send up to {MAX_STEPS} short steps."));
@@ -44,7 +44,7 @@ pub(crate) fn step(title: &str, status: PlanStatus) -> PlanStep {
     PlanStep { title: one_line(title, MAX_TITLE), status: status.into() }
 }
 
-/// Leaves one step in progress: the first that says so, or else the first that is pending.
+/// Leaves exactly one step in progress: the first that is marked so, or else the first that is pending.
 pub(crate) fn settle(mut steps: Vec<PlanStep>) -> Vec<PlanStep> {
     let first = |status| steps.iter().position(|step| step.status() == status);
     let current = first(PlanStatus::InProgress).or_else(|| first(PlanStatus::Pending));

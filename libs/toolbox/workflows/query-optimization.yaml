@@ -7,7 +7,7 @@ steps:
   - title: See what it reads
     guidance: Compare the granules selected with the total, and the filters with the table's sorting key.
     tools: [explain_query, get_table_insights]
-  - title: Find the cheapest mend
+  - title: Find the cheapest fix
     guidance: Prefer a rewrite to an index or projection, and either to a new table.
     tools: [analyze_query_optimization, recommend_table_design]
   - title: Check the rewrite and report

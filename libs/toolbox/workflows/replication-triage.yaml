@@ -13,6 +13,6 @@ steps:
   - title: Look for a local cause
     guidance: A full disk, a failing mutation or broken parts stall one replica while the others are well.
     tools: [get_disk_usage, get_mutations, get_detached_parts, compare_hosts]
-  - title: Report the cause and the safest mend
+  - title: Report the cause and the safest fix
     guidance: Say whether data is at risk, and which replica has the full copy, before you suggest any statement.
     tools: [record_finding]

@@ -9,7 +9,7 @@ use plumbline_proto::{Answer, AskRequest, FOOTER_RULE, ReceiptKind, Verdict};
 
 use crate::{confirm, terminal};
 
-const MOST_ROWS_SHOWN: usize = 20;
+const MAX_ROWS_SHOWN: usize = 20;
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -19,22 +19,22 @@ pub struct Args {
     /// Print the answer as JSON, and no progress
     #[arg(long)]
     json: bool,
-    /// Follow up on the conversation of this id
+    /// Follow up in the conversation with this id
     #[arg(long, short)]
     conversation: Option<String>,
-    /// Skip the router's choice
+    /// The domain that should answer [default: the router chooses]
     #[arg(long)]
     domain: Option<String>,
     /// The ClickHouse host's number
     #[arg(long, default_value_t)]
     host: u32,
-    /// One of the models that the operator lists
+    /// The model to use, from those that the operator lists
     #[arg(long)]
     model: Option<String>,
-    /// "Now" for relative periods, in RFC 3339
+    /// The current time for periods such as "last month", in RFC 3339
     #[arg(long)]
     as_of: Option<String>,
-    /// An IANA time zone, if not the context's
+    /// An IANA time zone, such as Europe/Paris [default: the context's]
     #[arg(long)]
     timezone: Option<String>,
     /// Fail unless the verdict is GOVERNED or TRACED
@@ -91,7 +91,7 @@ async fn follow(
     *id = Some(asking.id.clone());
     loop {
         match asking.next().await? {
-            Kind::Progress(step) if progress => eprintln!("· {}", terminal::inert(&step.text)),
+            Kind::Progress(step) if progress => eprintln!("· {}", terminal::sanitize(&step.text)),
             Kind::Progress(_) => {}
             Kind::Answer(answer) => return Ok(answer),
         }
@@ -104,7 +104,7 @@ fn show(answer: &Answer) -> String {
     let mut parts = vec![terminal::plain(body)];
     for receipt in answer.receipts.iter().filter(|receipt| !receipt.sql.is_empty()) {
         if !matches!(receipt.kind(), ReceiptKind::Schema | ReceiptKind::Proposal) {
-            parts.extend((!has_table).then(|| terminal::result(receipt, MOST_ROWS_SHOWN)));
+            parts.extend((!has_table).then(|| terminal::result(receipt, MAX_ROWS_SHOWN)));
             parts.push(format!("-- {}\n{}", receipt.id, receipt.sql.trim()));
         }
     }

@@ -1,4 +1,4 @@
-//! `plumbline confirm`: a person's go-ahead for an action that an answer proposes.
+//! `plumbline confirm`: runs an action that an answer proposed.
 
 use std::process::ExitCode;
 
@@ -17,7 +17,7 @@ pub struct Args {
     /// The action's id
     #[arg(value_parser = id)]
     action: String,
-    /// The proposed statement, exactly
+    /// The proposed statement, exactly as the answer shows it
     statement: String,
 }
 

@@ -1,4 +1,4 @@
-//! `plumbline dead-letters`: lists the work that a service gave up, and retries it.
+//! `plumbline dead-letters`: lists and retries the work that a service gave up on.
 
 use std::process::ExitCode;
 
@@ -12,9 +12,9 @@ const PATH: &str = "/api/v1/dead-letters";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List dead letters, the newest first, with how each one's retry ended
+    /// List dead letters, newest first, with the result of any retry
     List {
-        /// The most to list, up to 200
+        /// How many to list, up to 200
         #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=200))]
         limit: u32,
         /// List only those with a lower id
@@ -24,7 +24,8 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Ask a failed question again for its asker, or hand other work back to its service
+    /// Retry a dead letter. A failed question is asked again as the same user, and other work goes back to its
+    /// service
     Retry {
         /// The dead letter's id
         id: u64,

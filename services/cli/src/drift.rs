@@ -12,7 +12,7 @@ const ROUTE: &str = "/api/v1/drift";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Show what is open without scanning. An owner may do this for their domains
+    /// List the open drifts without scanning. An owner can do this for their own domains
     #[arg(long)]
     list: bool,
     /// Print the report as JSON

@@ -12,7 +12,7 @@ const ROUTE: &str = "/api/v1/feedback";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The answer's id. With none, or `list`, owners and admins get the lessons
+    /// The answer's id. Owners and admins can leave it out, or give `list`, to list the lessons
     answer: Option<String>,
     /// What was wrong, in your words
     text: Vec<String>,

@@ -9,7 +9,7 @@ use plumbline_proto::{DoctorReport, FenceOutcome, FenceReport, ServiceStatus};
 
 use crate::{exit_code, terminal};
 
-const MOST_DETAIL_CHARS: usize = 110;
+const MAX_DETAIL_CHARS: usize = 110;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,8 +22,8 @@ pub struct Args {
 pub struct DoctorArgs {
     #[command(flatten)]
     output: Args,
-    /// Fail unless this service is signed in to NATS as itself, and is a build of this commit: by
-    /// default this program's own, or `any`. May be repeated
+    /// Fail unless this service is signed in to NATS as its own user and was built from this commit. The
+    /// default is this program's commit, and `any` accepts every build. You can repeat this option
     #[arg(long, value_name = "SERVICE[=COMMIT]")]
     expect: Vec<Expected>,
 }
@@ -55,7 +55,9 @@ impl Expected {
         let Self { service, commit } = self;
         let found = services.iter().find(|it| it.name == *service);
         let Some(ServiceStatus { identity, build_commit, .. }) = found else {
-            return Some(format!("{service} is no role, nor a domain of the published context"));
+            return Some(format!(
+                "{service} is neither a service nor a domain of the published context"
+            ));
         };
         if identity.is_empty() {
             Some(format!("{service} does not answer"))
@@ -81,7 +83,7 @@ pub async fn doctor(client: &Client, args: DoctorArgs) -> Result<ExitCode> {
     let faults: Vec<_> =
         args.expect.iter().filter_map(|it| it.fault_in(&report.services)).collect();
     for fault in &faults {
-        eprintln!("error: {}", terminal::inert(fault));
+        eprintln!("error: {}", terminal::sanitize(fault));
     }
     Ok(exit_code(faults.is_empty() && report.services.iter().all(well)))
 }
@@ -122,7 +124,7 @@ pub async fn fences(client: &Client, args: Args) -> Result<ExitCode> {
                 FenceOutcome::NotConfigured => "no such source",
                 FenceOutcome::Unproven | FenceOutcome::Unspecified => "UNPROVEN",
             };
-            let detail = fence.detail.chars().take(MOST_DETAIL_CHARS).collect();
+            let detail = fence.detail.chars().take(MAX_DETAIL_CHARS).collect();
             vec![fence.service.clone(), fence.act.clone(), outcome.to_owned(), detail]
         });
         let denied = count(FenceOutcome::Denied);

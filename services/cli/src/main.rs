@@ -44,22 +44,22 @@ enum Command {
     Up(up::Args),
     /// Run one service
     Serve(serve::Args),
-    /// Prepare NATS and the passwords for services that run apart
+    /// Prepare NATS and the passwords, for a deployment that runs each service separately
     #[command(subcommand)]
     Setup(setup::Command),
     /// Ask a question
     Ask(ask::Args),
     /// Query metrics by name, with no English
     Query(Box<metric_query::Args>),
-    /// Run one guarded query
+    /// Run one read-only SQL query, through the guard
     Sql(query::SqlArgs),
     /// Run an answer's queries again, and show what changed
     Replay(query::ReplayArgs),
     /// Stream the whole result of one of an answer's queries
     Export(query::ExportArgs),
-    /// Run an action that an answer proposes, once
+    /// Run an action that an answer proposed
     Confirm(confirm::Args),
-    /// Rate or correct an answer; with no answer, list what has been learnt
+    /// Rate or correct an answer, or list the feedback that people have given
     Feedback(feedback::Args),
     /// Serve MCP on standard input and output, as a client of the gateway
     Mcp,
@@ -71,25 +71,25 @@ enum Command {
     Context(plumbline_onboarding::Command),
     /// Score the running services on the question banks
     Eval(plumbline_eval::Args),
-    /// Measure what Plumbline adds to a query, on a stack of its own
+    /// Measure Plumbline's overhead on a query, using a temporary stack
     Bench(plumbline_bench::Args),
-    /// Find where the sources and the context have come apart
+    /// Find differences between the published context and the real tables, documents and code
     Drift(drift::Args),
-    /// Review the changes to the context that feedback and drift led to
+    /// Review the changes to the context that Plumbline proposes after feedback or drift
     #[command(subcommand)]
     Proposals(proposals::Command),
-    /// Stop a metric from being answered, release it, or list those that are stopped
+    /// Block or unblock a metric, or list the blocked metrics
     Quarantine(quarantine::Args),
-    /// List the work that a service gave up, and retry it
+    /// List and retry the work that a service gave up on
     #[command(subcommand)]
     DeadLetters(dead_letters::Command),
-    /// Copy the streams, with their queues' positions, into a new folder
+    /// Back up Plumbline's stored data into a new folder
     Backup(backup::Args),
     /// Restore a backup into an empty NATS, or a new folder for `plumbline up`
     Restore(backup::Args),
-    /// Report on each service and source
+    /// Check the health of each service and data source
     Doctor(health::DoctorArgs),
-    /// Attempt each forbidden act from inside each service, and fail if one succeeds
+    /// Test the permissions: each service attempts forbidden actions, and the command fails if one succeeds
     Fences(health::Args),
 }
 
@@ -98,7 +98,7 @@ fn main() -> ExitCode {
     plumbline_runtime::resources::allow_many_sockets();
     plumbline_runtime::BUILD_COMMIT.get_or_init(|| BUILD_COMMIT);
     start(Cli::parse().command).unwrap_or_else(|error| {
-        eprintln!("error: {}", terminal::inert(&format!("{error:#}")));
+        eprintln!("error: {}", terminal::sanitize(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

@@ -20,7 +20,7 @@ use tokio::sync::mpsc::{Sender, channel};
 use tokio::task::AbortHandle;
 
 /// The gateway takes no more.
-const MOST_LINE_BYTES: usize = 1024 * 1024;
+const MAX_LINE_BYTES: usize = 1024 * 1024;
 
 type Replies = Sender<ServerJsonRpcMessage>;
 
@@ -28,7 +28,7 @@ pub async fn run(client: Client) -> Result<()> {
     // The last line may lack its line break.
     let input = stdin().chain(&b"\n"[..]);
     let mut stdio = AsyncRwTransport::<RoleServer, _, _>::new(input, stdout())
-        .with_max_line_length(MOST_LINE_BYTES);
+        .with_max_line_length(MAX_LINE_BYTES);
     let (sender, mut replies) = channel(16);
     let mut open = HashMap::<RequestId, AbortHandle>::new();
     loop {

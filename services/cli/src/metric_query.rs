@@ -113,13 +113,13 @@ pub async fn run(client: &Client, args: Args) -> Result<ExitCode> {
     }
     terminal::print(&terminal::result(&receipt, usize::MAX))?;
     let compiled = receipt.compiled.unwrap_or_default();
-    eprintln!("Read as: {}", terminal::inert(&compiled.reading));
+    eprintln!("Read as: {}", terminal::sanitize(&compiled.reading));
     let no_data =
         compiled.no_data.then(|| "No row matched, which is not the same as zero.".to_owned());
     for warning in
         no_data.iter().chain(&receipt.warnings).chain(&compiled.caveats).chain(&compiled.notes)
     {
-        eprintln!("note: {}", terminal::inert(warning));
+        eprintln!("note: {}", terminal::sanitize(warning));
     }
     Ok(ExitCode::SUCCESS)
 }

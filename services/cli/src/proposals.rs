@@ -19,13 +19,13 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Show one, with its evidence, the gate's result and the patch
+    /// Show a proposal with its evidence, test results and patch
     Show(Chosen),
-    /// Merge one, and publish the context
+    /// Merge a proposal, and publish the context
     Approve(Decided),
-    /// Close one, and merge nothing
+    /// Close a proposal without merging it
     Reject(Decided),
-    /// Have the surgeon work afresh on one that failed, or is a recommendation
+    /// Try again to make a patch for a failed or rejected proposal, or for a recommendation
     Retry(Decided),
 }
 
@@ -43,7 +43,7 @@ pub struct Chosen {
 pub struct Decided {
     #[command(flatten)]
     chosen: Chosen,
-    /// Why, for the record
+    /// The reason for your decision, which is stored with the proposal
     #[arg(long, default_value = "", hide_default_value = true)]
     reason: String,
 }

@@ -13,16 +13,16 @@ const PATH: &str = "/api/v1/quarantines";
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("act").args(["reason", "release"]).requires("metric"))]
 pub struct Args {
-    /// The metric, as `name` or `db.table.name`. With none, list the quarantines
+    /// The metric, as `name` or `db.table.name`. Leave it out to list the quarantined metrics
     #[arg(requires = "act", value_parser = metric)]
     metric: Option<String>,
-    /// Why. Whoever asks for the metric is shown it
+    /// Quarantine the metric, and show this reason to anyone who asks for it
     #[arg(long)]
     reason: Option<String>,
-    /// Let the metric be answered again
+    /// End the metric's quarantine
     #[arg(long)]
     release: bool,
-    /// Print the quarantines that then stand as JSON
+    /// Print the resulting list of quarantines as JSON
     #[arg(long)]
     json: bool,
 }

@@ -15,7 +15,7 @@ use crate::terminal;
 pub struct SqlArgs {
     #[arg(allow_hyphen_values = true)]
     sql: String,
-    /// Run the guard alone
+    /// Only check whether the guard allows the query, without running it
     #[arg(long)]
     check: bool,
     /// Print the receipt, or the refusal, as JSON
@@ -24,7 +24,7 @@ pub struct SqlArgs {
     /// The ClickHouse host's number
     #[arg(long, default_value_t)]
     host: u32,
-    /// Query the application database
+    /// Query the PostgreSQL application database instead of ClickHouse
     #[arg(long)]
     postgres: bool,
 }
@@ -82,7 +82,7 @@ pub async fn sql(client: &Client, args: SqlArgs) -> Result<ExitCode> {
         receipt
             .warnings
             .iter()
-            .for_each(|warning| eprintln!("warning: {}", terminal::inert(warning)));
+            .for_each(|warning| eprintln!("warning: {}", terminal::sanitize(warning)));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -12,9 +12,9 @@ const PATH: &str = "/api/v1/saved";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Try a question, and save it. A name that you have used is replaced
+    /// Test a question and save it. It replaces any saved question of yours with the same name
     Add(Box<Add>),
-    /// List your saved questions, with their next and last runs; for an admin, everyone's
+    /// List your saved questions, with their next and last runs. An admin sees everyone's
     List {
         /// Print them as JSON
         #[arg(long)]
@@ -43,31 +43,31 @@ pub enum Command {
 pub struct Add {
     #[arg(value_parser = name)]
     name: String,
-    /// A question that is answered with no model
+    /// The question. It must be one that needs no model
     #[arg(required = true)]
     question: Vec<String>,
     /// A cron expression, such as "0 9 * * MON-FRI"
     #[arg(long)]
     schedule: String,
-    /// An IANA time zone for the schedule and the question, if not the context's
+    /// An IANA time zone for the schedule and the question [default: the context's]
     #[arg(long)]
     timezone: Option<String>,
-    /// Post to the listed Slack channel or member of this id
+    /// Post to the Slack channel or member with this id, which the operator must have listed
     #[arg(long)]
     slack: Option<String>,
-    /// Post to the listed webhook of this name
+    /// Post to the webhook with this name, which the operator must have listed
     #[arg(long)]
     webhook: Option<String>,
-    /// Post only when a value goes above this, and when it comes back
+    /// Post only when a value rises above this, and when it falls back
     #[arg(long, allow_negative_numbers = true)]
     above: Option<String>,
-    /// Post only when a value goes below this, and when it comes back
+    /// Post only when a value falls below this, and when it rises back
     #[arg(long, allow_negative_numbers = true)]
     below: Option<String>,
-    /// The column to watch, if the result has several of numbers
+    /// The column to compare, if the result has several numeric columns
     #[arg(long, requires = "bound")]
     column: Option<String>,
-    /// Skip the router's choice
+    /// The domain that should answer [default: the router chooses]
     #[arg(long)]
     domain: Option<String>,
     /// The ClickHouse host's number
@@ -173,6 +173,6 @@ fn outcome(run: &SavedRun) -> String {
     match &run.post_error {
         Some(error) => format!("{result} Not posted: {}", error.message),
         None if run.posted => format!("{result} Posted."),
-        None => format!("{result} That is no change, so nothing was posted."),
+        None => format!("{result} Nothing was posted, because that has not changed."),
     }
 }

@@ -10,7 +10,7 @@ use plumbline_runtime::{CancellationToken, Settings, retry};
 use tokio::runtime::{Builder, Runtime};
 
 /// NATS may be starting, or reloading its users, at the same moment.
-const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -103,7 +103,7 @@ async fn serve(args: Args, shutdown: CancellationToken) -> Result<()> {
 
 async fn connect(identity: Identity) -> Result<Bus> {
     let config = plumbline_bus::Config::from_env(identity)?;
-    let bus = retry::for_up_to(CONNECT_PATIENCE, || Bus::connect(config.clone())).await?;
+    let bus = retry::for_up_to(CONNECT_TIMEOUT, || Bus::connect(config.clone())).await?;
     plumbline_runtime::telemetry::watch(bus.clone());
     tracing::info!(identity = bus.identity().user(), build = crate::BUILD_COMMIT, "started");
     Ok(bus)

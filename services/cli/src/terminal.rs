@@ -8,19 +8,19 @@ use plumbline_proto::{Receipt, cells};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
 
-pub fn inert(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }
 
 pub fn print(text: &str) -> Result<()> {
-    write_line(&inert(text))
+    write_line(&sanitize(text))
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     write_line(&serde_json::to_string_pretty(value)?)
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
+/// A closed pipe, as when the output goes to `head`, is not an error.
 pub fn write_line(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -181,12 +181,14 @@ impl Critic {
         let Some(model) = &self.model else { return Ok(None) };
         let key = draft.key.sibling(Kind::Review, draft.key.step.clone());
         let saved = match draft.redelivered {
-            true => self.bus.get_surely(&key).await?,
+            true => self.bus.get_confirmed(&key).await?,
             false => self.bus.get(&key).await?,
         };
         match saved {
             Some(saved) => Ok(Some(saved)),
-            None => self.bus.settle(&key, review::ask(model, case, text).await).await.map(Some),
+            None => {
+                self.bus.get_or_write(&key, review::ask(model, case, text).await).await.map(Some)
+            }
         }
     }
 }

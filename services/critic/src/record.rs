@@ -22,7 +22,8 @@ impl Record {
     pub async fn of_open_question(bus: &Bus, entry: &Entry) -> Result<Option<Self>> {
         let id = entry.key.question.clone();
         let (answer, accepted) = (Key::answer(&id), Key::accepted(&id));
-        let (answer, acceptance) = tokio::try_join!(bus.read(&answer), bus.read_surely(&accepted))?;
+        let (answer, acceptance) =
+            tokio::try_join!(bus.read(&answer), bus.read_confirmed(&accepted))?;
         if answer.is_some() {
             return Ok(None);
         }

@@ -1,4 +1,4 @@
-//! Which bank questions are about a closed period, and whether their results still stand.
+//! Finds the bank questions about periods that are over, and checks that their results have not changed.
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -7,11 +7,12 @@ use plumbline_eval::Grid;
 use plumbline_proto::{Row, cells};
 use plumbline_sql_lexer::{Token, TokenKind, tokens};
 
-/// Functions whose value moves with the clock.
+/// Functions that return the current date or time.
 const CLOCKS: [&str; 6] =
     ["now", "now64", "today", "yesterday", "current_date", "current_timestamp"];
 
-/// Whether the SQL has an upper bound that is a date, names no date from `today` on, and reads no clock.
+/// Whether the SQL is about a period that is over. It must have a date as an upper bound, no date from `today`
+/// on, and no call that reads the clock.
 pub fn is_closed(sql: &str, today: Date) -> bool {
     let tokens = tokens(sql);
     let dates: Vec<(usize, Date)> =
@@ -26,7 +27,8 @@ fn date(token: &Token) -> Option<Date> {
     text.parse().ok()
 }
 
-/// Whether what follows these tokens comes after `<`, `<=`, `=` or the `AND` of `BETWEEN`.
+/// Whether these tokens end with `<`, `<=`, `=` or the `AND` of `BETWEEN`, so that the next value is an upper
+/// bound.
 fn bounds_above(before: &[Token]) -> bool {
     match before {
         [rest @ .., function, open] if open.is("(") && function.kind == TokenKind::Word => {
@@ -42,7 +44,7 @@ fn bounds_above(before: &[Token]) -> bool {
     }
 }
 
-/// Judged as `plumbline eval` judges an answer, so rounding and formats don't count.
+/// Compares the rows as `plumbline eval` does, so differences in rounding and format are ignored.
 pub fn still_holds(question: &BankQuestion, rows: &[Row], zone: &TimeZone) -> bool {
     let sql = question.sql.as_deref().unwrap_or_default();
     let expected = question.rows.as_deref().unwrap_or_default();

@@ -1,75 +1,76 @@
-//! Turns what a scan's looks found into drifts that open once and close, and sends word of them.
+//! Opens and closes drifts according to the results of a scan, and tells the surgeon about new ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use jiff::Timestamp;
-use plumbline_bus::{Key, Kind, Shelf, Step, question_id};
+use plumbline_bus::{Key, Kind, RecordKind, Step, question_id};
 use plumbline_context::Context;
 use plumbline_proto::{Case, Code, Drift, DriftBoard, DriftKind, Error, OpenDrift, case};
 
 use crate::Detector;
-use crate::looks::Look;
+use crate::checks::DriftCheck;
 
-const MOST_CLOSED: usize = 50;
-const MOST_NOTES: usize = 20;
-const LOOKS_SHOWN: usize = 3;
+const MAX_CLOSED: usize = 50;
+const MAX_NOTES: usize = 20;
+const CHECKS_SHOWN: usize = 3;
 
-/// What one look gave.
-pub struct Seen {
-    pub look: String,
-    /// As [`Look::reads`].
+/// The result of one check.
+pub struct CheckResult {
+    pub check: String,
+    /// The tables from [`DriftCheck::reads`].
     pub reads: Vec<String>,
     pub outcome: Result<Vec<Drift>, Error>,
 }
 
 #[derive(Default)]
-pub struct Findings {
-    /// Every look that the context calls for.
+pub struct ScanResults {
+    /// The names of all the checks for this context, whether or not they ran.
     pub possible: BTreeSet<String>,
-    pub seen: Vec<Seen>,
-    /// Those that there was no budget for, in turn.
+    pub seen: Vec<CheckResult>,
+    /// The checks that the budget did not cover, in the order in which they would have run.
     pub skipped: Vec<String>,
 }
 
-impl Findings {
-    pub fn add(&mut self, look: &Look, outcome: Result<Vec<Drift>, Error>) {
-        self.seen.push(Seen { look: look.name(), reads: look.reads(), outcome });
+impl ScanResults {
+    pub fn add(&mut self, check: &DriftCheck, outcome: Result<Vec<Drift>, Error>) {
+        self.seen.push(CheckResult { check: check.name(), reads: check.reads(), outcome });
     }
 
     pub fn drifts(&self) -> Vec<&Drift> {
         self.seen.iter().flat_map(|seen| seen.outcome.iter().flatten()).collect()
     }
 
-    /// A line for each reason.
+    /// Describes the checks that failed or were skipped, with one line for each reason.
     pub fn not_checked(&self) -> Vec<String> {
         let (drifts, mut reasons) = (self.drifts(), BTreeMap::<&str, Vec<&str>>::new());
-        for Seen { look, reads, outcome } in &self.seen {
+        for CheckResult { check, reads, outcome } in &self.seen {
             let Err(error) = outcome else { continue };
             let waits = drifts.iter().any(|it| is_of_schema(it) && reads.contains(&it.table));
             let reason = match waits && error.code == Code::SqlError {
-                true => "A drift in the schema must be mended first.",
+                true => "A drift in the schema must be fixed first.",
                 false => &error.message,
             };
-            reasons.entry(reason).or_default().push(look);
+            reasons.entry(reason).or_default().push(check);
         }
         let skipped: Vec<&str> = self.skipped.iter().map(String::as_str).collect();
-        let skipped = ("This scan had no budget or time left. The next begins here.", skipped);
-        let all = [skipped].into_iter().chain(reasons).filter(|(_, looks)| !looks.is_empty());
-        all.take(MOST_NOTES)
-            .map(|(reason, looks)| format!("{}. {reason}", listed(&looks)))
+        let skipped =
+            ("This scan had no budget or time left. The next scan starts with these.", skipped);
+        let all = [skipped].into_iter().chain(reasons).filter(|(_, checks)| !checks.is_empty());
+        all.take(MAX_NOTES)
+            .map(|(reason, checks)| format!("{}. {reason}", listed(&checks)))
             .collect()
     }
 }
 
-fn listed(looks: &[&str]) -> String {
-    match looks.split_at_checked(LOOKS_SHOWN) {
+fn listed(checks: &[&str]) -> String {
+    match checks.split_at_checked(CHECKS_SHOWN) {
         Some((shown, rest @ [_, ..])) => format!("{}; and {} more", shown.join("; "), rest.len()),
-        _ => looks.join("; "),
+        _ => checks.join("; "),
     }
 }
 
-/// Findings with one cause are one drift.
+/// Identifies a drift. Two results with the same cause are reported as one drift.
 fn cause(drift: &Drift) -> [&str; 6] {
     let Drift { domain, table, column, renamed_to, subject, .. } = drift;
     [drift.kind().as_str_name(), domain, table, column, renamed_to, subject]
@@ -97,7 +98,7 @@ fn is_of_schema(drift: &Drift) -> bool {
     )
 }
 
-/// Whether a drift in a table that a look reads accounts for what the look found.
+/// Whether `cause`, a drift in a table that a check reads, explains the `effect` that the check found.
 fn explains(cause: &Drift, effect: &Drift) -> bool {
     let is_of_totals = effect.kind() == DriftKind::AnswerChanged
         || (effect.kind() == DriftKind::CheckFailed && effect.column.is_empty());
@@ -107,29 +108,30 @@ fn explains(cause: &Drift, effect: &Drift) -> bool {
         || (moves_totals.contains(&cause.kind()) && is_of_totals)
 }
 
-/// A drift closes only when each look that found it has been taken again, or is called for no more.
+/// Updates the open drifts from a scan's results. A drift closes only when every check that found it has run
+/// again without finding it, or no longer applies.
 pub fn apply(
     mut board: DriftBoard,
     context: &Context,
-    findings: &Findings,
+    results: &ScanResults,
     now: Timestamp,
 ) -> DriftBoard {
-    let taken = findings.seen.iter().filter(|seen| seen.outcome.is_ok());
-    let taken: BTreeSet<&String> = taken.map(|seen| &seen.look).collect();
+    let taken = results.seen.iter().filter(|seen| seen.outcome.is_ok());
+    let taken: BTreeSet<&String> = taken.map(|seen| &seen.check).collect();
     for open in &mut board.open {
-        open.looks.retain(|look| findings.possible.contains(look) && !taken.contains(look));
+        open.looks.retain(|check| results.possible.contains(check) && !taken.contains(check));
     }
     let standing = board.open.iter().filter(|open| !open.looks.is_empty());
     let standing = standing.filter_map(|open| open.drift.as_ref());
-    let causes: Vec<Drift> = standing.chain(findings.drifts()).cloned().collect();
+    let causes: Vec<Drift> = standing.chain(results.drifts()).cloned().collect();
     let known = board.open.len();
     board.scanned_at = format!("{now:.0}");
-    for Seen { look, reads, outcome } in &findings.seen {
+    for CheckResult { check, reads, outcome } in &results.seen {
         for drift in outcome.iter().flatten() {
             let is_new = !board.open.iter().any(|open| is_about(open, drift));
             if !(is_new && causes.iter().any(|it| reads.contains(&it.table) && explains(it, drift)))
             {
-                enter(&mut board, context, look, drift);
+                enter(&mut board, context, check, drift);
             }
         }
     }
@@ -140,21 +142,21 @@ pub fn apply(
         board.closed.insert(0, closed.clone());
         changed.push(closed);
     }
-    board.closed.truncate(MOST_CLOSED);
+    board.closed.truncate(MAX_CLOSED);
     board.version += u64::from(!changed.is_empty());
     board.unsent.extend(changed);
     board
 }
 
-fn enter(board: &mut DriftBoard, context: &Context, look: &str, found: &Drift) {
+fn enter(board: &mut DriftBoard, context: &Context, check: &str, found: &Drift) {
     let Some(open) = board.open.iter_mut().find(|open| is_about(open, found)) else {
         let (version, opened_at) = (board.version.to_string(), board.scanned_at.clone());
         let id = question_id(&[&cause(found)[..], &[&version, &opened_at]].concat());
-        let (drift, looks) =
-            (Some(Drift { id, opened_at, ..found.clone() }), vec![look.to_owned()]);
+        let (drift, checks) =
+            (Some(Drift { id, opened_at, ..found.clone() }), vec![check.to_owned()]);
         return board.open.push(OpenDrift {
             drift,
-            looks,
+            looks: checks,
             file_digest: file_digest(context, found),
         });
     };
@@ -168,16 +170,16 @@ fn enter(board: &mut DriftBoard, context: &Context, look: &str, found: &Drift) {
         let more: Vec<String> = more.iter().filter(|it| !list.contains(it)).cloned().collect();
         list.extend(more);
     }
-    open.looks.push(look.to_owned());
+    open.looks.push(check.to_owned());
 }
 
 impl Detector {
-    /// Writes each drift's own record, and a new one's case. Doing it twice changes nothing.
+    /// Stores each drift's own record, and sends each new drift to the surgeon as a case. It is safe to repeat.
     pub async fn send(&self, unsent: &[Drift]) -> Result<()> {
         for drift in unsent {
             let is_open = drift.closed_at.is_empty();
             let record = |old: Option<Drift>| (old.is_none() || !is_open).then(|| drift.clone());
-            self.bus.change_record(Shelf::DRIFTS, &drift.id, record).await?;
+            self.bus.change_record(RecordKind::DRIFTS, &drift.id, record).await?;
             if is_open {
                 let party = self.bus.identity().party();
                 let key = Key::new(&drift.id, Kind::Case, &party, Step::first_leg());

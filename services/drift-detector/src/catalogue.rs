@@ -1,4 +1,4 @@
-//! The tables that each role can see. They cross the bus only when they have changed.
+//! Lists the tables that each ClickHouse role can see. The list is sent over the bus only when it has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,24 +8,25 @@ use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{ColumnShape, Error, Reason, Receipt, Row, SchemaWatch, TableShape, cell};
 
 use crate::Detector;
-use crate::place::Place;
+use crate::watched_table::WatchedTable;
 
-/// By `db.table`.
+/// Each table's engine and columns, by `db.table`.
 pub type Catalogue = BTreeMap<String, TableShape>;
 
-/// The last one read under each role, with its digest.
+/// The last catalogue that was read under each role, with its digest.
 pub type Catalogues = BTreeMap<Option<String>, (String, Arc<Catalogue>)>;
 
 impl Detector {
-    /// The databases of these tables, whose domains have one role.
+    /// Reads the catalogue of the databases that hold these tables. Their domains must all have the same role.
     pub async fn catalogue(
         &self,
-        places: &[Place<'_>],
+        watched_tables: &[WatchedTable<'_>],
         last: &mut (String, Arc<Catalogue>),
     ) -> Result<Arc<Catalogue>, Error> {
-        let databases: BTreeSet<&str> = places.iter().map(|it| database(it.name())).collect();
+        let databases: BTreeSet<&str> =
+            watched_tables.iter().map(|it| database(it.name())).collect();
         let databases = databases.into_iter().map(str::to_owned).collect();
-        let domain = places.first().map_or("", |place| &place.domain.name);
+        let domain = watched_tables.first().map_or("", |watched| &watched.domain.name);
         let watch = SchemaWatch { databases, known: last.0.clone() };
         let receipt = self.watch(domain, Watch::Schema(watch)).await?;
         if !receipt.columns.is_empty() {
@@ -34,10 +35,10 @@ impl Detector {
         Ok(last.1.clone())
     }
 
-    /// A catalogue of one PostgreSQL table, or of none if it is gone.
-    pub async fn described(&self, place: Place<'_>) -> Result<Catalogue, Error> {
-        let name = place.name().to_owned();
-        let rows = match self.watch(&place.domain.name, Watch::Describe(name.clone())).await {
+    /// Returns a catalogue with this one PostgreSQL table, or an empty one if the table is gone.
+    pub async fn described(&self, watched: WatchedTable<'_>) -> Result<Catalogue, Error> {
+        let name = watched.name().to_owned();
+        let rows = match self.watch(&watched.domain.name, Watch::Describe(name.clone())).await {
             Err(error) if error.why() == Some(Reason::NoVisibleColumns) => {
                 return Ok(Catalogue::new());
             }
@@ -58,12 +59,12 @@ pub fn database(table: &str) -> &str {
 }
 
 fn read(receipt: &Receipt) -> Catalogue {
-    let places = ["database", "table", "engine", "sorting_key", "column", "type", "comment"]
+    let indexes = ["database", "table", "engine", "sorting_key", "column", "type", "comment"]
         .map(|name| receipt.columns.iter().position(|column| column.name == name));
     let mut catalogue = Catalogue::new();
     for row in &receipt.rows {
         let [database, table, engine, sorting_key, name, r#type, comment] =
-            places.map(|place| text(row, place));
+            indexes.map(|index| text(row, index));
         let empty = TableShape { engine, sorting_key, ..Default::default() };
         let shape = catalogue.entry(format!("{database}.{table}")).or_insert(empty);
         shape.columns.push(ColumnShape { name, r#type, comment });
@@ -71,6 +72,6 @@ fn read(receipt: &Receipt) -> Catalogue {
     catalogue
 }
 
-fn text(row: &Row, place: Option<usize>) -> String {
-    place.and_then(|place| cell(row, place)).unwrap_or_default().to_owned()
+fn text(row: &Row, index: Option<usize>) -> String {
+    index.and_then(|index| cell(row, index)).unwrap_or_default().to_owned()
 }

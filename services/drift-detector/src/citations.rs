@@ -1,4 +1,4 @@
-//! The pages and code files that a domain's files name, or that its answers have rested on.
+//! Tracks the pages and code files that a domain's files mention or that its answers have cited.
 
 use anyhow::Result;
 use plumbline_context::{Context, Domain};
@@ -6,10 +6,10 @@ use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{Answer, Citation, Citations, Code, Error, ReceiptKind, cell, source_call};
 
 use crate::Detector;
-use crate::looks::Look;
+use crate::checks::DriftCheck;
 
 const RECENT: &str = "citations";
-const MOST_RECENT: usize = 100;
+const MAX_RECENT: usize = 100;
 /// The digest of a source that is no longer there.
 pub const GONE: &str = "gone";
 
@@ -62,7 +62,7 @@ fn named_by(context: &Context, domain: &Domain) -> Vec<Citation> {
 }
 
 impl Detector {
-    /// Each source once, under the first domain that cites it.
+    /// Lists each cited source once, under the first domain that cites it.
     pub async fn citations(&self, context: &Context) -> Result<Vec<Citation>, Error> {
         let recent = self.baseline::<Citations>(RECENT).await?.unwrap_or_default().citations;
         let named = context.domains.values().flat_map(|domain| named_by(context, domain));
@@ -80,7 +80,8 @@ impl Detector {
         }
     }
 
-    /// Starts to watch what an answer read. A page of the context repo changes only by review.
+    /// Starts to watch the sources that an answer read. Pages of the context repo are skipped, because changes
+    /// to them are reviewed.
     pub async fn note_citations(&self, answer: &Answer) -> Result<()> {
         for receipt in &answer.receipts {
             let call = receipt.call.as_ref().and_then(|call| call.kind.as_ref());
@@ -99,21 +100,23 @@ impl Detector {
     }
 
     async fn note(&self, citation: Citation) -> Result<(), Error> {
-        let look = Look::Source(citation.clone()).name();
-        if self.baseline::<String>(&look).await?.is_none()
+        let check = DriftCheck::Source(citation.clone()).name();
+        if self.baseline::<String>(&check).await?.is_none()
             && let Ok(digest) = self.digest(&citation).await
         {
-            self.rebase(&look, |old: Option<&String>| old.is_none().then(|| digest.clone()))
-                .await?;
+            self.update_baseline(&check, |old: Option<&String>| {
+                old.is_none().then(|| digest.clone())
+            })
+            .await?;
         }
         let add = |old: Option<&Citations>| {
             let mut citations = old.cloned().unwrap_or_default().citations;
             if !citations.iter().any(|it| title(it) == title(&citation)) {
                 citations.push(citation.clone());
             }
-            let first = citations.len().saturating_sub(MOST_RECENT);
+            let first = citations.len().saturating_sub(MAX_RECENT);
             Some(Citations { citations: citations.split_off(first) })
         };
-        self.rebase(RECENT, add).await
+        self.update_baseline(RECENT, add).await
     }
 }

@@ -1,19 +1,19 @@
-//! Calls on the sql-executor, and the baselines that their results are held against.
+//! Sends requests to the sql-executor, and stores the baselines with which their results are compared.
 
 use std::time::Duration;
 
-use plumbline_bus::{Body, Key, Kind, Shelf, Step, question_id};
+use plumbline_bus::{Body, Key, Kind, RecordKind, Step, question_id};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{Code, Error, Receipt, SourceCall, SourceRequest, WatchCall, source_call};
 use uuid::Uuid;
 
 use crate::Detector;
 
-/// A little more than the executor gives a call.
-const PATIENCE: Duration = Duration::from_secs(40);
+/// A little longer than the sql-executor's own time limit for a call.
+const TIMEOUT: Duration = Duration::from_secs(40);
 
 impl Detector {
-    /// Makes a call under a domain's rights.
+    /// Sends a request to the sql-executor, which runs it with the domain's rights.
     pub async fn watch(&self, domain: &str, watch: Watch) -> Result<Receipt, Error> {
         let (id, party) = (Uuid::new_v4().simple().to_string(), self.bus.identity().party());
         let key = |kind| Key::new(&id, kind, &party, Step::first_leg().call(1));
@@ -21,7 +21,7 @@ impl Detector {
         let call = Some(SourceCall { host_id: None, kind });
         let request = SourceRequest { call, domain: domain.to_owned(), ..Default::default() };
         let (asking, answering) = (key(Kind::Request), key(Kind::Receipt));
-        let reply = tokio::time::timeout(PATIENCE, self.bus.call(&asking, &request, &answering));
+        let reply = tokio::time::timeout(TIMEOUT, self.bus.call(&asking, &request, &answering));
         let silent = |_| Error::new(Code::Unavailable, "The sql-executor does not answer.");
         let mut receipt: Receipt = reply.await.map_err(silent)?.map_err(unavailable)?;
         match receipt.error.take() {
@@ -33,19 +33,23 @@ impl Detector {
         }
     }
 
-    pub async fn baseline<T: Body>(&self, look: &str) -> Result<Option<T>, Error> {
-        self.bus.record(Shelf::BASELINES, &question_id(&[look])).await.map_err(unavailable)
+    pub async fn baseline<T: Body>(&self, check: &str) -> Result<Option<T>, Error> {
+        self.bus.record(RecordKind::BASELINES, &question_id(&[check])).await.map_err(unavailable)
     }
 
-    /// Stores what `change` makes of a look's baseline, if that is another.
-    pub async fn rebase<T: Body + Clone + PartialEq>(
+    /// Applies `change` to a check's baseline, and stores the result if it differs.
+    pub async fn update_baseline<T: Body + Clone + PartialEq>(
         &self,
-        look: &str,
+        check: &str,
         mut change: impl FnMut(Option<&T>) -> Option<T>,
     ) -> Result<(), Error> {
         let change = |old: Option<T>| change(old.as_ref()).filter(|new| old.as_ref() != Some(new));
-        let id = question_id(&[look]);
-        self.bus.change_record(Shelf::BASELINES, &id, change).await.map(drop).map_err(unavailable)
+        let id = question_id(&[check]);
+        self.bus
+            .change_record(RecordKind::BASELINES, &id, change)
+            .await
+            .map(drop)
+            .map_err(unavailable)
     }
 }
 

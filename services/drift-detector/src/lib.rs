@@ -1,25 +1,25 @@
-//! Internal: the drift-detector. It compares the published context with its sources, through the
-//! sql-executor and with no model, and hands each new drift to the surgeon.
+//! Internal: the drift-detector. It compares the published context with its sources, through the sql-executor
+//! and with no model, and hands each new drift to the surgeon.
 //!
-//! A scan is made of *looks*, each of one call at most. `looks` lists them, `scan` and `data` take
-//! them, and `board` turns what they find into drifts that open and close.
+//! A scan consists of checks, each of which makes at most one call. `checks` lists them, `scan` and `run_check`
+//! run them, and `board` opens and closes drifts according to their results.
 
 mod answers;
 mod board;
 mod catalogue;
+mod checks;
 mod citations;
-mod data;
 mod executor;
-mod looks;
 mod mentions;
-mod place;
 mod profile;
 mod rename;
+mod run_check;
 mod scan;
 mod schedule;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod watched_table;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,7 +50,7 @@ struct Detector {
     bus: Bus,
     contexts: Contexts,
     config: Settings,
-    /// Held for the whole of a scan, so that a replica makes one at a time.
+    /// Locked for the whole of a scan, so that a replica runs one scan at a time.
     catalogues: Mutex<Catalogues>,
 }
 

@@ -1,4 +1,4 @@
-//! Which columns the context names, and which metrics and bank questions rest on them.
+//! Finds the columns that the context uses, and the metrics and bank questions that depend on each.
 
 use std::collections::BTreeSet;
 
@@ -29,8 +29,8 @@ pub fn names(sql: &str, column: &str) -> bool {
     words(sql).contains(&column)
 }
 
-/// The words that can be nothing but columns. A fragment with a lambda, a subquery, a cast or date
-/// arithmetic may have words of its own, and gives none.
+/// The words that are certainly columns. The result is empty for a fragment with a lambda, a subquery, a cast
+/// or date arithmetic, whose words may be something else.
 pub fn certain_columns<'a>(table: &Table, sql: &'a str) -> Vec<&'a str> {
     let tokens = tokens(sql);
     let is_odd = |token: &Token| OWN_WORDS.split_whitespace().any(|word| token.is(word));
@@ -67,7 +67,7 @@ fn own_fragments(table: &Table) -> Vec<String> {
     written.cloned().chain(slices(table)).chain(table.columns.keys().map(|it| quoted(it))).collect()
 }
 
-/// What some fragments read of a join's table, as SQL over that table.
+/// The parts of these fragments that read a joined table, rewritten as SQL over that table.
 fn through(join: &Join, fragments: &[String]) -> Vec<String> {
     let column = |three: &[Token]| {
         let is_joined = three[0].name() == Some(&join.name) && three[1].is(".");
@@ -112,8 +112,8 @@ fn metric_fragments(table: &Table, metric: &Metric) -> Vec<String> {
     all
 }
 
-/// The metrics, as `db.table.name`, that read a column, or with none named the table. A column that
-/// only groups or filters them concerns all of its table's.
+/// The metrics, as `db.table.name`, that read the column, or the table if `column` is empty. A column in a
+/// dimension or segment affects all of its table's metrics.
 pub fn metrics(context: &Context, table: &Table, column: &str) -> Vec<String> {
     let has_it = |sql: &String| column.is_empty() || names(sql, column);
     let reads = |owner: &Table, metric: &Metric| {

@@ -1,4 +1,5 @@
-//! Tells a rename from a drop. Each function names a successor only where there is exactly one.
+//! Decides whether a missing column or table was renamed or dropped. Each function returns a new name only if
+//! there is exactly one candidate.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +25,7 @@ pub fn find<'a>(shape: &'a TableShape, name: &str) -> Option<&'a ColumnShape> {
     shape.columns.iter().find(|column| column.name == name)
 }
 
-/// The columns that only `shape` has, each with the count of the shared columns before it.
+/// The columns that are in `shape` but not in `other`, each with the number of shared columns before it.
 fn unshared<'a>(shape: &'a TableShape, other: &TableShape) -> Vec<(usize, &'a ColumnShape)> {
     let (mut shared, mut own) = (0, Vec::new());
     for column in &shape.columns {
@@ -36,26 +37,27 @@ fn unshared<'a>(shape: &'a TableShape, other: &TableShape) -> Vec<(usize, &'a Co
     own
 }
 
-/// A renamed column is new, and keeps its type, its comment and its position. A comment that only
-/// it has also finds it where a rebuilt table has moved it.
+/// Finds a column's new name: a new column with the same type, comment and position. If the table was rebuilt
+/// in another order, a unique comment is enough.
 pub fn column<'a>(before: &TableShape, now: &'a TableShape, name: &str) -> Option<&'a str> {
     let (gone, new) = (unshared(before, now), unshared(now, before));
     let &(gap, old) = gone.iter().find(|(_, column)| column.name == name)?;
     let is_like = |it: &ColumnShape| it.r#type == old.r#type && it.comment == old.comment;
     let is_rival = |(at, it): &(usize, &ColumnShape)| *at == gap && is_like(it);
     let rivals: Vec<_> = gone.iter().copied().filter(is_rival).map(|(_, it)| it).collect();
-    let heirs: Vec<_> = new.iter().copied().filter(is_rival).map(|(_, it)| it).collect();
-    let heir = if rivals.len() == heirs.len() {
-        heirs.get(rivals.iter().position(|it| it.name == name)?).copied()
+    let successors: Vec<_> = new.iter().copied().filter(is_rival).map(|(_, it)| it).collect();
+    let successor = if rivals.len() == successors.len() {
+        successors.get(rivals.iter().position(|it| it.name == name)?).copied()
     } else {
         only(gone.iter().filter(|(_, it)| is_like(it) && !it.comment.is_empty()))?;
         only(new.iter().map(|(_, it)| *it).filter(|it| is_like(it)))
     };
-    heir.map(|column| column.name.as_str())
+    successor.map(|column| column.name.as_str())
 }
 
-/// With no baseline: among the columns that the context doesn't name, the one with a like name, or
-/// else the one of the type that the context's use of it demands. A key column can't be renamed.
+/// Guesses a column's new name when there is no baseline. Among the columns that the context doesn't use, it
+/// picks the one with a similar name, or else the one with the type that the context needs. Key columns are
+/// skipped, because ClickHouse can't rename them.
 pub fn guess_column<'a>(
     table: &Table,
     fragments: &[String],
@@ -109,6 +111,6 @@ pub fn table<'a>(
         }
         None => named.len() > 1 && named.iter().all(|column| find(now, column).is_some()),
     };
-    let heirs = catalogue.iter().filter(fits).map(|(name, _)| name.as_str());
-    only(heirs.filter(|name| context.table(name).is_none()))
+    let successors = catalogue.iter().filter(fits).map(|(name, _)| name.as_str());
+    only(successors.filter(|name| context.table(name).is_none()))
 }

@@ -1,4 +1,4 @@
-//! One scan: the schemas, then as many other looks as its budget allows.
+//! Runs one scan: first the schema checks, then as many other checks as the budget allows.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -12,22 +12,22 @@ use plumbline_context::{Context, Source};
 use plumbline_proto::{Code, Drift, DriftBoard, Error, Pointers};
 use tokio::time::Instant;
 
-use crate::board::{self, Findings};
+use crate::board::{self, ScanResults};
 use crate::catalogue::{Catalogue, Catalogues};
-use crate::looks::{Look, in_turn};
-use crate::place::Place;
+use crate::checks::{DriftCheck, in_scan_order};
+use crate::watched_table::WatchedTable;
 use crate::{Detector, schema};
 
-/// People's questions share the warehouse.
+/// Kept low, because users' questions run on the same warehouse.
 const AT_ONCE: usize = 2;
-/// No look begins after this.
+/// No check starts after this much time.
 const SCAN_TIME: Duration = Duration::from_secs(120);
 const ATTEMPTS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
     Schema,
-    /// The schemas, the baselines that are missing, and what may have been mended.
+    /// Checks the schemas and the open drifts, and records any missing baselines.
     Published,
     Full,
 }
@@ -38,9 +38,10 @@ pub struct Scan<'a> {
     board: &'a DriftBoard,
     /// By role.
     catalogues: BTreeMap<Option<String>, Result<Arc<Catalogue>, Error>>,
-    pub findings: Findings,
+    pub results: ScanResults,
     deadline: Instant,
-    /// The executor or NATS has failed, and waiting for it again would be in vain.
+    /// Set once the sql-executor or NATS has failed, so that the remaining checks fail at once instead of
+    /// waiting.
     halted: OnceLock<Error>,
 }
 
@@ -50,7 +51,8 @@ pub fn name_of(pointers: &Pointers) -> String {
 }
 
 impl Detector {
-    /// A scan is made again if a publish, or another replica's findings, have overtaken it.
+    /// Runs a scan. It starts again if a context was published or another replica changed the drifts in the
+    /// meantime.
     pub async fn scan(&self, depth: Depth) -> Result<()> {
         let mut catalogues = self.catalogues.lock().await;
         for _ in 0..ATTEMPTS {
@@ -61,7 +63,7 @@ impl Detector {
                 context: &context,
                 board: &seen,
                 catalogues: BTreeMap::new(),
-                findings: Findings::default(),
+                results: ScanResults::default(),
                 deadline: Instant::now() + SCAN_TIME,
                 halted: OnceLock::new(),
             };
@@ -81,66 +83,75 @@ impl Detector {
 
 impl<'a> Scan<'a> {
     async fn read_catalogues(&mut self, last: &mut Catalogues) {
-        let mut by_role = BTreeMap::<_, Vec<Place>>::new();
-        for place in Place::all(self.context).filter(|it| it.table.source == Source::Clickhouse) {
-            by_role.entry(place.domain.spec.role.clone()).or_default().push(place);
+        let mut by_role = BTreeMap::<_, Vec<WatchedTable>>::new();
+        for watched in
+            WatchedTable::all(self.context).filter(|it| it.table.source == Source::Clickhouse)
+        {
+            by_role.entry(watched.domain.spec.role.clone()).or_default().push(watched);
         }
-        for (role, places) in by_role {
+        for (role, watched_tables) in by_role {
             let last = last.entry(role.clone()).or_default();
-            let catalogue = self.unless_halted(self.detector.catalogue(&places, last)).await;
+            let catalogue =
+                self.unless_halted(self.detector.catalogue(&watched_tables, last)).await;
             self.catalogues.insert(role, catalogue);
         }
     }
 
     async fn run(&mut self, depth: Depth) -> Result<()> {
         let today = Timestamp::now().in_tz(&self.context.settings.timezone)?.date();
-        let looks = Look::all(self.context, self.detector.citations(self.context).await?, today);
-        self.findings.possible = looks.iter().map(Look::name).collect();
+        let checks =
+            DriftCheck::all(self.context, self.detector.citations(self.context).await?, today);
+        self.results.possible = checks.iter().map(DriftCheck::name).collect();
         let mut wanted = Vec::new();
-        for look in looks {
-            if look.is_free() {
-                let outcome = self.take(&look).await;
-                self.findings.add(&look, outcome);
-            } else if self.is_wanted(&look, depth).await? {
-                wanted.push((look.name(), look));
+        for check in checks {
+            if check.is_free() {
+                let outcome = self.run_check(&check).await;
+                self.results.add(&check, outcome);
+            } else if self.is_wanted(&check, depth).await? {
+                wanted.push((check.name(), check));
             }
         }
         let budget = self.detector.config.budget.saturating_sub(self.catalogues.len()).max(1);
-        let wanted = in_turn(wanted, &self.board.resume_at, budget, |name| self.is_open(name));
-        let takes = Vec::from_iter(wanted.iter().take(budget).map(|it| self.take_in_time(&it.1)));
-        let mut outcomes: Vec<_> = stream::iter(takes).buffered(AT_ONCE).collect().await;
+        let wanted =
+            in_scan_order(wanted, &self.board.resume_at, budget, |name| self.is_open(name));
+        let runs =
+            Vec::from_iter(wanted.iter().take(budget).map(|it| self.run_before_deadline(&it.1)));
+        let mut outcomes: Vec<_> = stream::iter(runs).buffered(AT_ONCE).collect().await;
         outcomes.resize_with(wanted.len(), || None);
-        for ((name, look), outcome) in wanted.into_iter().zip(outcomes) {
+        for ((name, check), outcome) in wanted.into_iter().zip(outcomes) {
             match outcome {
-                Some(outcome) => self.findings.add(&look, outcome),
-                None => self.findings.skipped.push(name),
+                Some(outcome) => self.results.add(&check, outcome),
+                None => self.results.skipped.push(name),
             }
         }
         Ok(())
     }
 
-    async fn is_wanted(&self, look: &Look<'a>, depth: Depth) -> Result<bool> {
-        Ok(match (depth, look) {
-            (Depth::Full, _) | (_, Look::Schema(_)) => true,
+    async fn is_wanted(&self, check: &DriftCheck<'a>, depth: Depth) -> Result<bool> {
+        Ok(match (depth, check) {
+            (Depth::Full, _) | (_, DriftCheck::Schema(_)) => true,
             (Depth::Schema, _) => false,
-            (_, Look::Facts(_)) => true,
-            _ if self.is_open(&look.name()) => true,
-            (_, Look::Profile(_) | Look::Source(_)) => {
-                self.detector.baseline::<()>(&look.name()).await?.is_none()
+            (_, DriftCheck::Facts(_)) => true,
+            _ if self.is_open(&check.name()) => true,
+            (_, DriftCheck::Profile(_) | DriftCheck::Source(_)) => {
+                self.detector.baseline::<()>(&check.name()).await?.is_none()
             }
             _ => false,
         })
     }
 
-    fn is_open(&self, look: &str) -> bool {
-        self.board.open.iter().any(|open| open.looks.iter().any(|it| it == look))
+    fn is_open(&self, check: &str) -> bool {
+        self.board.open.iter().any(|open| open.looks.iter().any(|it| it == check))
     }
 
-    async fn take_in_time(&self, look: &Look<'a>) -> Option<Result<Vec<Drift>, Error>> {
+    async fn run_before_deadline(
+        &self,
+        check: &DriftCheck<'a>,
+    ) -> Option<Result<Vec<Drift>, Error>> {
         if Instant::now() > self.deadline {
             return None;
         }
-        Some(self.unless_halted(self.take(look)).await)
+        Some(self.unless_halted(self.run_check(check)).await)
     }
 
     async fn unless_halted<T>(
@@ -156,24 +167,32 @@ impl<'a> Scan<'a> {
         })
     }
 
-    /// An error if the warehouse could not be read, and then no other look at the table is tried.
-    pub fn catalogue(&self, place: Place) -> Result<Arc<Catalogue>, Error> {
-        self.catalogues.get(&place.domain.spec.role).cloned().unwrap_or_else(|| Ok(Arc::default()))
+    /// The catalogue for the table's role. If it could not be read, the table's other checks fail with the same
+    /// error.
+    pub fn catalogue(&self, watched: WatchedTable) -> Result<Arc<Catalogue>, Error> {
+        self.catalogues
+            .get(&watched.domain.spec.role)
+            .cloned()
+            .unwrap_or_else(|| Ok(Arc::default()))
     }
 
-    pub async fn schema(&self, look: &str, place: Place<'a>) -> Result<Vec<Drift>, Error> {
-        let catalogue = match place.table.source {
-            Source::Clickhouse => self.catalogue(place)?,
-            Source::Postgres => Arc::new(self.detector.described(place).await?),
+    pub async fn schema(
+        &self,
+        check: &str,
+        watched: WatchedTable<'a>,
+    ) -> Result<Vec<Drift>, Error> {
+        let catalogue = match watched.table.source {
+            Source::Clickhouse => self.catalogue(watched)?,
+            Source::Postgres => Arc::new(self.detector.described(watched).await?),
         };
         let mut found = Vec::new();
         let compare = |before: Option<&_>| {
             let (drifts, next) =
-                schema::compare(place, before, &catalogue, |it| self.is_accepted(it));
+                schema::compare(watched, before, &catalogue, |it| self.is_accepted(it));
             found = drifts;
             next
         };
-        self.detector.rebase(look, compare).await?;
+        self.detector.update_baseline(check, compare).await?;
         Ok(found)
     }
 
@@ -182,11 +201,11 @@ impl<'a> Scan<'a> {
     }
 
     fn conclude(&self, board: DriftBoard, depth: Depth, pointers: &Pointers) -> DriftBoard {
-        let mut board = board::apply(board, self.context, &self.findings, Timestamp::now());
-        board.not_checked_since = self.findings.not_checked();
+        let mut board = board::apply(board, self.context, &self.results, Timestamp::now());
+        board.not_checked_since = self.results.not_checked();
         if depth == Depth::Full {
             board.not_checked_in_full = std::mem::take(&mut board.not_checked_since);
-            board.resume_at = self.findings.skipped.first().cloned().unwrap_or_default();
+            board.resume_at = self.results.skipped.first().cloned().unwrap_or_default();
         }
         if depth != Depth::Schema && !self.catalogues.values().any(is_outage) {
             board.context = name_of(pointers);

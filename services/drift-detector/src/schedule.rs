@@ -14,7 +14,7 @@ use crate::scan::{Depth, name_of};
 
 const POLL: Duration = Duration::from_millis(500);
 const SCHEMA_EVERY: Duration = Duration::from_secs(300);
-/// How soon baselines that an outage kept from being taken are tried again.
+/// How soon to try again if an outage prevented the baselines from being recorded.
 const RETRY: Duration = Duration::from_secs(30);
 
 /// This replica's last scheduled scan.
@@ -67,7 +67,7 @@ impl Detector {
         scanned
     }
 
-    /// Of the replicas that find a full scan due, one is told so.
+    /// Whether this replica should run a full scan now. If several find that one is due, only one gets `true`.
     async fn claim_full_scan(&self, seen: &DriftBoard) -> Result<bool> {
         let now = Timestamp::now().as_millisecond();
         let waited = Duration::from_millis((now - seen.full_scan_at_ms).try_into().unwrap_or(0));
@@ -78,7 +78,8 @@ impl Detector {
             let is_free = board.full_scan_at_ms == seen.full_scan_at_ms;
             is_free.then_some(DriftBoard { full_scan_at_ms: now, ..board })
         };
-        // A new installation only starts its clock, and leaves the warehouse to its first questions.
+        // A new installation only records the time and doesn't scan, so that its first questions aren't slowed
+        // down.
         Ok(self.bus.change_drift_board(claim).await? && seen.full_scan_at_ms != 0)
     }
 }

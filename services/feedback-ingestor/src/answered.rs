@@ -7,10 +7,10 @@ use plumbline_bus::{Accepted, Bus, Entry, Key};
 use plumbline_proto::{Answer, Example, Receipt, ReceiptKind, Verdict};
 use plumbline_runtime::text::clip;
 
-/// A lesson outlives its answers, so it keeps only so much of an answer.
-const MOST_CHARACTERS: usize = 4000;
-const MOST_STATEMENTS: usize = 5;
-const MOST_TERMS: usize = 5;
+/// A lesson is kept longer than its answers, so it stores only a limited part of each.
+const MAX_CHARACTERS: usize = 4000;
+const MAX_STATEMENTS: usize = 5;
+const MAX_TERMS: usize = 5;
 const LONGEST_TERM: usize = 100;
 
 pub struct Answered {
@@ -29,13 +29,13 @@ impl Answered {
     }
 
     pub async fn find(bus: &Bus, id: &str) -> Result<Option<Self>> {
-        match bus.read_surely(&Key::answer(id)).await? {
+        match bus.read_confirmed(&Key::answer(id)).await? {
             Some(entry) => Self::of(&entry),
             None => Ok(None),
         }
     }
 
-    /// The receipts of what was read for the answer's sake, not to find out how to query.
+    /// The receipts that hold the answer's data, without those that only explored the schema or its values.
     pub fn queries(&self) -> impl Iterator<Item = &Receipt> {
         let receipts = self.answer.receipts.iter();
         receipts.filter(|it| !it.sql.is_empty() && it.kind() != ReceiptKind::Schema)
@@ -52,11 +52,11 @@ impl Answered {
         let quoted = lead.split('"').skip(1).step_by(2).map(str::trim);
         let terms =
             quoted.filter(|it| (1..=LONGEST_TERM).contains(&it.len()) && question.contains(it));
-        distinct(terms.take(MOST_TERMS))
+        distinct(terms.take(MAX_TERMS))
     }
 
     pub fn example(&self) -> Example {
-        let (request, kept) = (&self.accepted.request, |text| clip(text, MOST_CHARACTERS));
+        let (request, kept) = (&self.accepted.request, |text| clip(text, MAX_CHARACTERS));
         let compiled = self.queries().filter_map(|it| it.compiled.as_ref()?.query.as_ref());
         Example {
             answer_id: self.answer.id.clone(),
@@ -67,7 +67,7 @@ impl Answered {
             context_commit: self.answer.context_commit.clone(),
             tables: distinct(self.queries().flat_map(|it| &it.tables)),
             metrics: distinct(compiled.flat_map(|query| &query.metrics)),
-            sql: self.queries().take(MOST_STATEMENTS).map(|it| kept(&it.sql)).collect(),
+            sql: self.queries().take(MAX_STATEMENTS).map(|it| kept(&it.sql)).collect(),
             feedback: None,
             after: self.accepted.history.iter().map(|it| it.question.clone()).collect(),
             terms: self.terms(),
@@ -76,7 +76,7 @@ impl Answered {
     }
 }
 
-/// Each text once, where it first came.
+/// Removes duplicates, keeping the first occurrence of each text.
 pub fn distinct(texts: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
     let mut seen = BTreeSet::new();
     texts.into_iter().map(Into::into).filter(|text| seen.insert(text.clone())).collect()

@@ -1,4 +1,4 @@
-//! Classes a complaint's cause by plain rules. The first that applies decides.
+//! Classifies the cause of a complaint. The first rule that matches decides.
 
 use plumbline_context::Context;
 use plumbline_proto::{Answer, Cause, Example, FeedbackRequest, Rating, Verdict};
@@ -23,19 +23,19 @@ fn of_feedback(
     if !table.is_empty() && !example.tables.contains(table) {
         return written_or_not(context.table(table).is_some());
     }
-    let (words, gives_a_mend) = (Words::of(text), feedback.gives_a_mend());
+    let (words, gives_a_fix) = (Words::of(text), feedback.gives_a_fix());
     let agrees = sql.is_empty()
         && (table.is_empty() || example.tables == [table.clone()])
         && (value.is_empty()
             || matches!(&answer.figures[..], [only] if is_same(&only.text, value)));
     let rules = [
-        (!gives_a_mend && words.say("not a fault"), Cause::NotAFault),
+        (!gives_a_fix && words.say("not a fault"), Cause::NotAFault),
         (words.say("data model"), Cause::DataModel),
         (words.say("missing tool"), Cause::MissingTool),
         (words.say("unclear description"), Cause::UnclearDescription),
         (words.say("unwritten knowledge") || !sql.is_empty(), Cause::UnwrittenKnowledge),
-        (gives_a_mend && agrees && text.is_empty(), Cause::NotAFault),
-        (!gives_a_mend && feedback.rating() == Rating::Up, Cause::NotAFault),
+        (gives_a_fix && agrees && text.is_empty(), Cause::NotAFault),
+        (!gives_a_fix && feedback.rating() == Rating::Up, Cause::NotAFault),
     ];
     rules.into_iter().find(|(applies, _)| *applies).map_or(Cause::Unspecified, |rule| rule.1)
 }

@@ -1,4 +1,4 @@
-//! What one piece of feedback, or one decline, holds against an answer. There is no I/O here.
+//! Turns one piece of feedback, or one decline, into a complaint about an answer. There is no I/O here.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::answered::Answered;
 use crate::words::Words;
 use crate::{cause, named_table, reply};
 
-const MOST_CHARACTERS_QUOTED: usize = 100;
+const MAX_CHARACTERS_QUOTED: usize = 100;
 
 pub struct Complaint {
     pub domain: String,
@@ -19,7 +19,7 @@ pub struct Complaint {
     pub example: Example,
 }
 
-/// The most exact thing that a complaint says.
+/// The most specific thing that a complaint says.
 enum Point<'a> {
     Table(&'a str),
     Sql(&'a str),
@@ -30,7 +30,7 @@ enum Point<'a> {
 }
 
 impl Complaint {
-    /// With no feedback, it is about a decline. `None` when there is nothing to learn.
+    /// Without feedback, the complaint is about a decline. Returns `None` if there is nothing to learn.
     pub fn new(
         context: &Context,
         answered: &Answered,
@@ -72,15 +72,16 @@ impl Complaint {
         question_id(&["lesson", &self.domain, self.cause.as_str_name(), kind, &about])
     }
 
-    /// Whether it says what another of its topic does. Texts do if they share half their words.
+    /// Whether it says the same as another complaint on its topic. Two texts count as the same if they share
+    /// half of their words.
     pub fn repeats(&self, other: &Example) -> bool {
         let (Point::Text(own), Point::Text(other_text)) = (point(&self.example), point(other))
         else {
             return true;
         };
-        // Any text on the topic may name the metric or table, so those words show nothing.
-        let names = Words::of(&subject(other)).telling();
-        let words = |text| &Words::of(text).telling() - &names;
+        // Any text on this topic may name the metric or table, so those words are ignored.
+        let names = Words::of(&subject(other)).significant();
+        let words = |text| &Words::of(text).significant() - &names;
         let (own, other) = (words(own), words(other_text));
         2 * own.intersection(&other).count() >= own.union(&other).count()
     }
@@ -121,17 +122,17 @@ fn point(example: &Example) -> Point<'_> {
     }
 }
 
-/// What the answer was about, as exactly as is known, in a form that ignores order.
+/// The answer's metrics, or else its tables or terms, in a form that ignores their order.
 fn subject(example: &Example) -> String {
     let known = [&example.metrics, &example.tables, &example.terms];
     let names: BTreeSet<String> = match known.into_iter().find(|names| !names.is_empty()) {
         Some(names) => names.iter().cloned().collect(),
-        None => Words::of(&example.question).telling(),
+        None => Words::of(&example.question).significant(),
     };
     Vec::from_iter(names).join(" ")
 }
 
 fn quoted(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("“{}”", clip(&line, MOST_CHARACTERS_QUOTED))
+    format!("“{}”", clip(&line, MAX_CHARACTERS_QUOTED))
 }

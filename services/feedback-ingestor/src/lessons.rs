@@ -1,23 +1,23 @@
-//! Gathers complaints into lessons, and gives each lesson to the surgeon once. Every step may be
-//! taken twice, or by two replicas at once.
+//! Groups complaints into lessons, and sends each lesson to the surgeon once. Every step is safe to repeat,
+//! also on two replicas at once.
 
 use anyhow::Result;
 use jiff::Timestamp;
-use plumbline_bus::{Bus, Key, Kind, Shelf, Step, question_id};
+use plumbline_bus::{Bus, Key, Kind, RecordKind, Step, question_id};
 use plumbline_proto::{Case, Cause, Example, Lesson, case};
 
 use crate::complaint::Complaint;
 
 /// A decline or a bare rating becomes a lesson at this many answers.
 const REPEATS_NEEDED: u32 = 3;
-const MOST_EXAMPLES: usize = 5;
-const MOST_ANSWER_IDS: usize = 100;
-/// The last lesson of a topic takes whatever the others don't.
-const MOST_LESSONS_PER_TOPIC: u32 = 20;
+const MAX_EXAMPLES: usize = 5;
+const MAX_ANSWER_IDS: usize = 100;
+/// When a topic has this many lessons, further complaints join the last one.
+const MAX_LESSONS_PER_TOPIC: u32 = 20;
 
 pub async fn learn(bus: &Bus, complaint: &Complaint, at: Timestamp, has_files: bool) -> Result<()> {
     let earlier = match complaint.needs_repeats() {
-        true => sightings_before(bus, complaint).await?,
+        true => earlier_complaints(bus, complaint).await?,
         false => Some(Vec::new()),
     };
     let Some(earlier) = earlier else { return Ok(()) };
@@ -29,13 +29,13 @@ pub async fn learn(bus: &Bus, complaint: &Complaint, at: Timestamp, has_files: b
     Ok(())
 }
 
-/// The topic's first examples or, while this is one of them, `None`. They wait on the ledger, so
-/// one that is never repeated is forgotten.
-async fn sightings_before(bus: &Bus, complaint: &Complaint) -> Result<Option<Vec<Example>>> {
+/// Returns the topic's earlier complaints once there are enough of them, and until then `None`. They are stored
+/// on the ledger, so a complaint that is never repeated expires.
+async fn earlier_complaints(bus: &Bus, complaint: &Complaint) -> Result<Option<Vec<Example>>> {
     let (topic, party, mut earlier) = (complaint.topic(), bus.identity().party(), Vec::new());
     for number in 1..REPEATS_NEEDED {
         let key = Key::new(&topic, Kind::Note, &party, Step::first_leg().call(number));
-        let sighting = bus.settle(&key, complaint.example.clone()).await?;
+        let sighting = bus.get_or_write(&key, complaint.example.clone()).await?;
         if sighting.answer_id == complaint.example.answer_id {
             return Ok(None);
         }
@@ -52,10 +52,10 @@ async fn gather(
     at: Timestamp,
 ) -> Result<Lesson> {
     let topic = complaint.topic();
-    for number in 1..=MOST_LESSONS_PER_TOPIC {
+    for number in 1..=MAX_LESSONS_PER_TOPIC {
         let id = question_id(&[&topic, &number.to_string()]);
         let fits = |lesson: &Lesson| {
-            number == MOST_LESSONS_PER_TOPIC
+            number == MAX_LESSONS_PER_TOPIC
                 || lesson.examples.iter().any(|it| complaint.repeats(it))
         };
         let change = |stored: Option<Lesson>| {
@@ -66,7 +66,9 @@ async fn gather(
             let last_seen_at = format!("{at:.3}").max(before.last_seen_at);
             (after.count > before.count).then_some(Lesson { last_seen_at, ..after })
         };
-        if let Some(lesson) = bus.change_record(Shelf::LESSONS, &id, change).await?.filter(fits) {
+        if let Some(lesson) =
+            bus.change_record(RecordKind::LESSONS, &id, change).await?.filter(fits)
+        {
             return Ok(lesson);
         }
     }
@@ -89,10 +91,10 @@ pub fn with_example(mut lesson: Lesson, example: &Example) -> Lesson {
     if lesson.answer_ids.contains(id) || lesson.examples.iter().any(|it| it.answer_id == *id) {
         return lesson;
     }
-    if lesson.examples.len() < MOST_EXAMPLES {
+    if lesson.examples.len() < MAX_EXAMPLES {
         lesson.examples.push(example.clone());
     }
-    if lesson.answer_ids.len() == MOST_ANSWER_IDS {
+    if lesson.answer_ids.len() == MAX_ANSWER_IDS {
         lesson.answer_ids.remove(0);
     }
     lesson.answer_ids.push(id.clone());

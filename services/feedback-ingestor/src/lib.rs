@@ -9,9 +9,9 @@ mod named_table;
 mod prices;
 mod records;
 mod reply;
-mod telemetry;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod words;
 
 use std::sync::Arc;
@@ -58,7 +58,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     let ingestor = Ingestor { contexts: Contexts::new(&bus), bus: bus.clone() };
     tokio::select! {
         outcome = bus.serve(Arc::new(ingestor), &shutdown) => outcome,
-        never = telemetry::record_forever(&bus, &config.prices) => match never {},
+        never = usage::record_forever(&bus, &config.prices) => match never {},
     }
 }
 
@@ -83,7 +83,7 @@ impl Ingestor {
         let asked_at = answered.accepted.accepted_at;
         match reply::correction(&answered.accepted) {
             Some(correction) => self.take_comment(correction, asked_at).await,
-            // A schedule repeats a decline with nobody asking again.
+            // A saved question repeats its decline on every run, which doesn't mean that anyone asked again.
             None if answered.accepted.request.channel == plumbline_proto::SAVED => Ok(()),
             None if answered.answer.verdict() == Verdict::Declined => {
                 self.learn_from(&answered, None, asked_at).await
@@ -106,7 +106,7 @@ impl Ingestor {
         at: Timestamp,
     ) -> Result<()> {
         let accepted = &answered.accepted;
-        // An unpublished context's mistakes are its author's to mend.
+        // Mistakes in an unpublished context are for its author to fix.
         if !accepted.request.context_commit.is_empty() {
             return Ok(());
         }

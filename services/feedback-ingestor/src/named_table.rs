@@ -1,4 +1,4 @@
-//! Finds the table that a correction's text says to use. In doubt it finds none.
+//! Finds the table that a correction tells us to use. If that is unclear, it finds none.
 
 use plumbline_proto::FeedbackRequest;
 

@@ -45,7 +45,8 @@ impl Prices {
         }
     }
 
-    /// `None` if a model that was used has no price, since a part of the cost would pass for all.
+    /// Returns `None` if any model that was used has no price, because a partial cost would be mistaken for the
+    /// total.
     pub fn cost(&self, spent: &[Spent]) -> Option<f64> {
         let mut used = spent.iter().filter(|it| it.prompt_tokens > 0 || it.completion_tokens > 0);
         used.try_fold(0.0, |sum, it| {

@@ -12,7 +12,7 @@ use crate::prices::{Prices, Spent};
 use crate::reply;
 
 /// Statements past this are left out, so that any record fits a message on the bus.
-const MOST_SQL_BYTES: usize = 400_000;
+const MAX_SQL_BYTES: usize = 400_000;
 
 /// Adds the records of an answer's or a feedback's entry.
 pub async fn add(bus: &Bus, prices: &Prices, entry: &Entry, batch: &mut UsageBatch) -> Result<()> {
@@ -37,7 +37,7 @@ fn answer(answered: &Answered, steps: &[Entry], prices: &Prices) -> AnswerRecord
     let (usage, mut bytes) = (answer.usage.unwrap_or_default(), 0);
     let sql = answered.queries().map(|it| it.sql.clone()).take_while(|sql| {
         bytes += sql.len();
-        bytes <= MOST_SQL_BYTES
+        bytes <= MAX_SQL_BYTES
     });
     AnswerRecord {
         answer_id: answer.id.clone(),

@@ -1,4 +1,4 @@
-//! Tells a reply that corrects the answer before it from a new question.
+//! Decides whether a reply corrects the previous answer or asks a new question.
 
 use plumbline_bus::Accepted;
 use plumbline_proto::{FeedbackRequest, Rating};
@@ -6,17 +6,17 @@ use plumbline_runtime::text::clip;
 
 use crate::words::Words;
 
-const MOST_CHARACTERS: usize = 4000;
+const MAX_CHARACTERS: usize = 4000;
 
 /// The feedback that a question gives on the answer before it, if it gives any.
 pub fn correction(accepted: &Accepted) -> Option<FeedbackRequest> {
     let (before, message) = (accepted.history.last()?, accepted.request.message.trim());
-    // "No" may be the very answer to a question back.
+    // "No" may simply be the reply to a question that Plumbline asked.
     let was_asked = !before.choices.is_empty() || before.answer.trim_end().ends_with('?');
     (!before.answer_id.is_empty() && !was_asked && corrects(message)).then(|| FeedbackRequest {
         answer_id: before.answer_id.clone(),
         rating: Rating::Down.into(),
-        text: clip(message, MOST_CHARACTERS),
+        text: clip(message, MAX_CHARACTERS),
         ..Default::default()
     })
 }

@@ -48,8 +48,8 @@ impl Words {
         list(name).contains(self)
     }
 
-    /// Those that carry meaning.
-    pub fn telling(self) -> BTreeSet<String> {
+    /// The words that are not in the list of common words.
+    pub fn significant(self) -> BTreeSet<String> {
         self.0.into_iter().filter(|word| !Self(vec![word.clone()]).are("common")).collect()
     }
 }

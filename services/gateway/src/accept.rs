@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::Gateway;
 use crate::answers::Question;
-use crate::backlog::Room;
+use crate::backlog::Queue;
 use crate::error::ApiError;
 
 const MOST_QUESTION_BYTES: usize = 32 * 1024;
@@ -108,19 +108,19 @@ impl Gateway {
         if may_be_resent {
             // Its work may be gone.
             let (answer, mark) = (Key::answer(id), Key::ended(id));
-            match tokio::try_join!(self.bus.read_on_leader(&answer), self.bus.read(&mark))? {
+            match tokio::try_join!(self.bus.read_from_leader(&answer), self.bus.read(&mark))? {
                 (_, Some(_)) => return Err(was_deleted()),
                 (Some(answer), None) => return Ok(Written::Existing(answer)),
                 (None, None) => {}
             }
         }
-        let room = match request.map_or("", |it| &it.domain) {
-            "" => Room::Unrouted,
-            domain => Room::Domain(domain.to_owned()),
+        let queue = match request.map_or("", |it| &it.domain) {
+            "" => Queue::Unrouted,
+            domain => Queue::Domain(domain.to_owned()),
         };
-        let place = match self.enter(id, room, &caller.user) {
+        let place = match self.enter(id, queue, &caller.user) {
             Err(refusal) if may_be_resent => {
-                return self.bus.read_surely(&key).await?.map(Written::Existing).ok_or(refusal);
+                return self.bus.read_confirmed(&key).await?.map(Written::Existing).ok_or(refusal);
             }
             place => place?,
         };

@@ -53,7 +53,7 @@ impl Gateway {
             return Ok(None);
         }
         let entry = match self.bus.read(&Key::answer(id)).await? {
-            None => self.bus.read_surely(&Key::accepted(id)).await?,
+            None => self.bus.read_confirmed(&Key::accepted(id)).await?,
             answer => answer,
         };
         let Some(entry) = entry else { return Ok(None) };
@@ -71,7 +71,7 @@ impl Gateway {
     pub async fn stored_answer(&self, question: &Question) -> Result<Option<Answer>> {
         match &question.kept {
             Some(entry) => Ok(Some(entry.decode()?)),
-            None => self.bus.get_surely(&Key::answer(&question.id)).await,
+            None => self.bus.get_confirmed(&Key::answer(&question.id)).await,
         }
     }
 

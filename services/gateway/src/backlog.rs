@@ -13,12 +13,12 @@ use tokio::time::Instant;
 use crate::error::ApiError;
 
 const RETRY_SECONDS: u32 = 5;
-/// A full room still takes a caller who has less than this part of it, until it is twice full.
+/// A full queue still accepts a caller who has less than this fraction of it, up to twice its limit.
 const SMALL_PART: usize = 10;
 
-/// Each has a limit of its own, so that one that is stuck leaves the others theirs.
+/// Each queue has its own limit, so that a stuck one does not block the others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Room {
+pub enum Queue {
     /// Questions that the router has not yet given to a domain.
     Unrouted,
     Domain(String),
@@ -28,7 +28,7 @@ pub enum Room {
 
 #[derive(Clone)]
 struct Work {
-    room: Room,
+    queue: Queue,
     user: String,
     since: Instant,
 }
@@ -36,7 +36,7 @@ struct Work {
 #[derive(Default)]
 struct State {
     work: HashMap<String, Work>,
-    counts: HashMap<Room, usize>,
+    counts: HashMap<Queue, usize>,
 }
 
 pub struct Backlog {
@@ -45,7 +45,7 @@ pub struct Backlog {
     state: Mutex<State>,
 }
 
-/// A place in a room. It is given up when it is dropped, unless it is kept.
+/// A place in a queue. It is given up when it is dropped, unless it is kept.
 pub struct Place<'a>(Option<(&'a Backlog, &'a str)>);
 
 impl Place<'_> {
@@ -64,13 +64,13 @@ impl Drop for Place<'_> {
 
 impl State {
     fn add(&mut self, id: &str, work: Work) {
-        *self.counts.entry(work.room.clone()).or_default() += 1;
+        *self.counts.entry(work.queue.clone()).or_default() += 1;
         self.work.insert(id.to_owned(), work);
     }
 
     fn remove(&mut self, id: &str) -> Option<Work> {
         let work = self.work.remove(id)?;
-        self.counts.entry(work.room.clone()).and_modify(|count| *count -= 1);
+        self.counts.entry(work.queue.clone()).and_modify(|count| *count -= 1);
         Some(work)
     }
 }
@@ -84,14 +84,14 @@ impl Backlog {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn check(&self, state: &State, room: &Room, user: &str) -> Result<(), ApiError> {
-        let (most, waiting) = match room {
-            Room::Unrouted => (self.most_questions, "questions are waiting for the router"),
-            Room::Domain(_) => (self.most_questions, "questions are waiting for that domain"),
-            Room::Queries => (self.most_queries, "queries are waiting"),
+    fn check(&self, state: &State, queue: &Queue, user: &str) -> Result<(), ApiError> {
+        let (most, waiting) = match queue {
+            Queue::Unrouted => (self.most_questions, "questions are waiting for the router"),
+            Queue::Domain(_) => (self.most_questions, "questions are waiting for that domain"),
+            Queue::Queries => (self.most_queries, "queries are waiting"),
         };
-        let count = state.counts.get(room).copied().unwrap_or_default();
-        let own = || state.work.values().filter(|it| it.room == *room && it.user == user).count();
+        let count = state.counts.get(queue).copied().unwrap_or_default();
+        let own = || state.work.values().filter(|it| it.queue == *queue && it.user == user).count();
         match count < most || (count / 2 < most && own() * SMALL_PART < most) {
             true => Ok(()),
             false => Err(overloaded(&format!("Too many {waiting}."))),
@@ -99,13 +99,18 @@ impl Backlog {
     }
 
     /// Work that is counted already needs no second place, and is never refused.
-    pub fn enter<'a>(&'a self, id: &'a str, room: Room, user: &str) -> Result<Place<'a>, ApiError> {
+    pub fn enter<'a>(
+        &'a self,
+        id: &'a str,
+        queue: Queue,
+        user: &str,
+    ) -> Result<Place<'a>, ApiError> {
         let mut state = self.state();
         if state.work.contains_key(id) {
             return Ok(Place(None));
         }
-        self.check(&state, &room, user)?;
-        state.add(id, Work { room, user: user.to_owned(), since: Instant::now() });
+        self.check(&state, &queue, user)?;
+        state.add(id, Work { queue, user: user.to_owned(), since: Instant::now() });
         Ok(Place(Some((self, id))))
     }
 
@@ -124,12 +129,12 @@ impl Backlog {
     /// Moves a question to the domain that it was given to. If that is full, it no longer counts, and
     /// must be ended with the refusal.
     fn route(&self, id: &str, domain: &str) -> Result<(), ApiError> {
-        let (mut state, room) = (self.state(), Room::Domain(domain.to_owned()));
-        if state.work.get(id).is_some_and(|work| work.room != room)
+        let (mut state, queue) = (self.state(), Queue::Domain(domain.to_owned()));
+        if state.work.get(id).is_some_and(|work| work.queue != queue)
             && let Some(work) = state.remove(id)
         {
-            self.check(&state, &room, &work.user)?;
-            state.add(id, Work { room, ..work });
+            self.check(&state, &queue, &work.user)?;
+            state.add(id, Work { queue, ..work });
         }
         Ok(())
     }
@@ -137,7 +142,7 @@ impl Backlog {
     /// Takes out all of a caller's questions, which must then be ended, and returns their ids.
     fn evict(&self, user: &str) -> Vec<String> {
         let mut state = self.state();
-        let own = state.work.iter().filter(|(_, it)| it.user == user && it.room != Room::Queries);
+        let own = state.work.iter().filter(|(_, it)| it.user == user && it.queue != Queue::Queries);
         let ids: Vec<String> = own.map(|(id, _)| id.clone()).collect();
         ids.iter().for_each(|id| drop(state.remove(id)));
         ids
@@ -153,19 +158,19 @@ pub fn overloaded(why: &str) -> ApiError {
 mod tests {
     use super::*;
 
-    fn enters(backlog: &Backlog, id: &str, room: Room) -> bool {
-        backlog.enter(id, room, "ann").map(Place::keep).is_ok()
+    fn enters(backlog: &Backlog, id: &str, queue: Queue) -> bool {
+        backlog.enter(id, queue, "ann").map(Place::keep).is_ok()
     }
 
     #[test]
     fn a_full_room_refuses_only_new_work_of_its_own() {
-        let (backlog, sales) = (Backlog::new(1, 1), || Room::Domain("sales".into()));
+        let (backlog, sales) = (Backlog::new(1, 1), || Queue::Domain("sales".into()));
         drop(backlog.enter("gave up", sales(), "ann"));
         assert!(enters(&backlog, "a", sales()) && enters(&backlog, "a", sales()));
         assert!(!enters(&backlog, "b", sales()));
-        assert!(enters(&backlog, "c", Room::Unrouted) && enters(&backlog, "d", Room::Queries));
+        assert!(enters(&backlog, "c", Queue::Unrouted) && enters(&backlog, "d", Queue::Queries));
         assert!(backlog.route("a", "sales").is_ok() && backlog.route("c", "sales").is_err());
-        assert!(enters(&backlog, "e", Room::Unrouted) && backlog.route("e", "stock").is_ok());
+        assert!(enters(&backlog, "e", Queue::Unrouted) && backlog.route("e", "stock").is_ok());
         backlog.end("a");
         assert!(enters(&backlog, "b", sales()));
     }
@@ -175,7 +180,7 @@ mod tests {
         let backlog = Backlog::new(20, 1);
         let taken = |user: &str| {
             let enters = |n: &u32| {
-                backlog.enter(&format!("{user}{n}"), Room::Unrouted, user).map(Place::keep).is_ok()
+                backlog.enter(&format!("{user}{n}"), Queue::Unrouted, user).map(Place::keep).is_ok()
             };
             (0..30).filter(enters).count()
         };

@@ -11,7 +11,7 @@ use plumbline_proto::{
 use crate::Gateway;
 use crate::admin::Admin;
 use crate::answers::Question;
-use crate::backlog::Room;
+use crate::backlog::Queue;
 use crate::error::ApiError;
 
 const DEFAULT_LISTED: u32 = 50;
@@ -114,7 +114,7 @@ impl Gateway {
         };
         let accepted = &found.insert(question).accepted;
         (shown.question_id, shown.user) = (id.to_owned(), accepted.caller.user.clone());
-        if self.bus.read_surely(&Key::accepted(&retry_id(id))).await?.is_some() {
+        if self.bus.read_confirmed(&Key::accepted(&retry_id(id))).await?.is_some() {
             shown.retry_id = retry_id(id);
             let answer: Option<Answer> = self.bus.get(&Key::answer(&shown.retry_id)).await?;
             // An answer is its asker's alone, so only its verdict or its error's code is told.
@@ -126,11 +126,11 @@ impl Gateway {
                 Some((verdict, _)) => (State::RetrySucceeded, verdict.explained().0.to_owned()),
             });
         }
-        let answer: Option<Answer> = self.bus.get_surely(&Key::answer(id)).await?;
+        let answer: Option<Answer> = self.bus.get_confirmed(&Key::answer(id)).await?;
         Ok(match answer.map(|answer| answer.verdict()) {
             None if !accepted.time_left().is_zero() => never("The question has no answer yet."),
             Some(verdict) if verdict != Verdict::Failed => never("The question was answered."),
-            _ if self.bus.read_surely(&Key::cancel(id)).await?.is_some() => {
+            _ if self.bus.read_confirmed(&Key::cancel(id)).await?.is_some() => {
                 never("The question was cancelled.")
             }
             _ if !self.still_has_rights(&accepted.caller) => {
@@ -159,7 +159,7 @@ impl Gateway {
         let latest = self.latest(&caller, &request.conversation_id).await?;
         let fresh = self.acceptance(caller.clone(), request).await?;
         let acceptance = Acceptance { history: accepted.history, retry_of: id.clone(), ..fresh };
-        let place = self.enter(&new_id, Room::Unrouted, &caller.user)?;
+        let place = self.enter(&new_id, Queue::Unrouted, &caller.user)?;
         self.admit(&caller, Some(&new_id)).await?;
         self.watch(place).await?;
         if let Written::New(_) = self.bus.write(&Key::accepted(&new_id), &acceptance).await? {

@@ -1,7 +1,7 @@
 //! Takes an asker's ratings and corrections, and lists the lessons drawn from them.
 
 use jiff::Timestamp;
-use plumbline_bus::{Key, Kind, Shelf, Step, Written};
+use plumbline_bus::{Key, Kind, RecordKind, Step, Written};
 use plumbline_proto::{
     Caller, Code, Feedback, FeedbackReply, FeedbackRequest, Lesson, LessonList, Rating, Role,
 };
@@ -51,7 +51,7 @@ impl Gateway {
             return Err(ApiError::new(Code::Forbidden, message));
         }
         let context = self.contexts.published().await?;
-        let lessons = self.bus.records::<Lesson>(Shelf::LESSONS).await?.into_values();
+        let lessons = self.bus.records::<Lesson>(RecordKind::LESSONS).await?.into_values();
         let mut lessons: Vec<Lesson> =
             lessons.filter(|it| context.is_owned_by(&it.domain, &caller)).collect();
         lessons.sort_by(|a, b| b.last_seen_at.cmp(&a.last_seen_at));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use futures::future::try_join_all;
 use jiff::Timestamp;
-use plumbline_bus::{Key, Shelf, question_id};
+use plumbline_bus::{Key, RecordKind, question_id};
 use plumbline_proto::{Allowance, Answer, Caller, Code};
 use tokio::sync::Mutex;
 
@@ -109,13 +109,14 @@ impl Gateway {
             outcome = limits.admit(&mut used, question, now);
             Some(used).filter(|used| before.as_ref() != Some(used))
         };
-        self.bus.change_record(Shelf::ALLOWANCES, &id, change).await?;
+        self.bus.change_record(RecordKind::ALLOWANCES, &id, change).await?;
         outcome
     }
 
     /// Tokens are counted at the caller's next request, so hanging up on an answer saves none.
     async fn look_at_uncounted(&self, id: &str) -> Result<Vec<Look>> {
-        let used: Allowance = self.bus.record(Shelf::ALLOWANCES, id).await?.unwrap_or_default();
+        let used: Allowance =
+            self.bus.record(RecordKind::ALLOWANCES, id).await?.unwrap_or_default();
         let look = async |id: String| {
             let answer: Option<Answer> = self.bus.get(&Key::answer(&id)).await?;
             let usage = answer.map(|answer| answer.usage.unwrap_or_default());

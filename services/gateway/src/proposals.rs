@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plumbline_bus::{Identity, Key, Kind, Shelf, Step};
+use plumbline_bus::{Identity, Key, Kind, RecordKind, Step};
 use plumbline_proto::{
     Caller, Code, Decision, DecisionKind, DecisionOutcome, Proposal, ProposalList, Role,
 };
@@ -43,7 +43,7 @@ impl Gateway {
     /// The newest first.
     pub async fn proposals(&self, owner: &Owner) -> Result<ProposalList, ApiError> {
         let owns = self.ownership(owner).await?;
-        let all = self.bus.records::<Proposal>(Shelf::PROPOSALS).await?.into_values();
+        let all = self.bus.records::<Proposal>(RecordKind::PROPOSALS).await?.into_values();
         let mut proposals: Vec<_> = all.filter(|proposal| owns(&proposal.domain)).collect();
         proposals.sort_by(|a, b| b.created_at.cmp(&a.created_at));
         Ok(ProposalList { proposals })
@@ -51,7 +51,7 @@ impl Gateway {
 
     pub async fn proposal(&self, owner: &Owner, id: &str) -> Result<Proposal, ApiError> {
         let owns = self.ownership(owner).await?;
-        let proposal = self.bus.record::<Proposal>(Shelf::PROPOSALS, id).await?;
+        let proposal = self.bus.record::<Proposal>(RecordKind::PROPOSALS, id).await?;
         proposal
             .filter(|proposal| owns(&proposal.domain))
             .ok_or_else(|| ApiError::not_found("No domain of yours has a proposal with that id."))

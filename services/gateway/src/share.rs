@@ -30,7 +30,7 @@ impl Gateway {
     }
 
     pub async fn sharing(&self, question: &Question) -> Result<Share> {
-        let share = self.bus.read_on_leader(&Key::share(&question.id)).await?;
+        let share = self.bus.read_from_leader(&Key::share(&question.id)).await?;
         Ok(describe(question, share.is_some()))
     }
 
@@ -100,7 +100,7 @@ impl Gateway {
         }
         let mut steps = self.bus.history(&question.id, None, 1, u64::MAX).await?;
         // It may have been answered since it was read, and its work removed.
-        let answer = self.bus.read_on_leader(&Key::answer(&question.id)).await?;
+        let answer = self.bus.read_from_leader(&Key::answer(&question.id)).await?;
         steps.extend(answer.into_iter().flat_map(|it| it.steps));
         Ok(steps)
     }

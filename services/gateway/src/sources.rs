@@ -10,7 +10,7 @@ use prost::Message;
 use crate::Gateway;
 use crate::accept::new_id;
 use crate::answers::Question;
-use crate::backlog::Room;
+use crate::backlog::Queue;
 use crate::error::ApiError;
 
 impl Gateway {
@@ -44,7 +44,7 @@ impl Gateway {
         let receipt_key = receipt_key(&id);
         let request_key = receipt_key.sibling(Kind::Request, receipt_key.step.clone());
         let caller = request.acceptance.as_ref().and_then(|it| it.caller.as_ref());
-        self.watch(self.enter(&id, Room::Queries, caller.map_or("", |it| &it.user))?).await?;
+        self.watch(self.enter(&id, Queue::Queries, caller.map_or("", |it| &it.user))?).await?;
         let mut guard = CancelOnDrop(Some((self.bus.clone(), Key::cancel(&id))));
         let receipt = tokio::time::timeout(
             self.config.deadline,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use plumbline_bus::{Entry, Fill, Fills, storage_full};
+use plumbline_bus::{Entry, StorageUsage, StreamUsage, storage_full};
 use plumbline_proto::{Code, SourceStatus, SpaceTally};
 
 use crate::backlog::overloaded;
@@ -30,7 +30,7 @@ pub struct Space {
 #[derive(Default)]
 struct State {
     /// Nothing is refused before the first measure.
-    fills: Option<Fills>,
+    fills: Option<StorageUsage>,
     tally: SpaceTally,
     /// By sequence, the owner and size of this replica's answers that are not yet in the tally.
     recent: BTreeMap<u64, (String, u64)>,
@@ -46,13 +46,13 @@ impl State {
 
     /// In the stream of answers.
     fn free(&self) -> u64 {
-        let Some(Fills { answers, .. }) = &self.fills else { return u64::MAX };
+        let Some(StorageUsage { answers, .. }) = &self.fills else { return u64::MAX };
         let unmeasured: u64 = self.recent.range(answers.last + 1..).map(|(_, it)| it.1).sum();
         answers.limit.saturating_sub(answers.bytes + unmeasured)
     }
 
     fn fullest_partition(&self) -> f64 {
-        self.fills.iter().flat_map(|it| &it.work).map(Fill::fraction).fold(0.0, f64::max)
+        self.fills.iter().flat_map(|it| &it.work).map(StreamUsage::fraction).fold(0.0, f64::max)
     }
 }
 
@@ -127,9 +127,9 @@ impl Space {
     }
 
     /// For `plumbline doctor`, which fails once a stream is full.
-    fn status(&self, fills: &Fills) -> SourceStatus {
+    fn status(&self, fills: &StorageUsage) -> SourceStatus {
         let percent = |fraction: f64| format!("{:.0}%", fraction * 100.0);
-        let warning = |fill: &Fill| {
+        let warning = |fill: &StreamUsage| {
             let (stream, full, variable) =
                 (&fill.stream, percent(fill.fraction()), fill.variable());
             format!("The stream {stream} is {full} full. Raise {variable}.")
@@ -145,7 +145,7 @@ impl Space {
             let (held, share) = (size(held), size(share));
             warnings.push(format!("{user} holds {held}, of a share of {share}. Raise {variable}."));
         }
-        let used = |it: &Fill| format!("{} {}", it.stream, percent(it.fraction()));
+        let used = |it: &StreamUsage| format!("{} {}", it.stream, percent(it.fraction()));
         let mut detail = format!("in use: {}", Vec::from_iter(fills.all().map(used)).join(", "));
         if self.is_unwritable() {
             detail = UNWRITABLE.to_owned();
@@ -168,10 +168,10 @@ mod tests {
     use super::*;
 
     /// A stream of 1,000 bytes, of which these callers hold so many.
-    fn space(caller_bytes: Option<u64>, held: &[(&str, u64)]) -> (Space, Fills) {
+    fn space(caller_bytes: Option<u64>, held: &[(&str, u64)]) -> (Space, StorageUsage) {
         let bytes = held.iter().map(|it| it.1).sum();
-        let answers = Fill { stream: "ANSWERS".into(), bytes, limit: 1000, last: 9 };
-        let fills = Fills { answers, ..Default::default() };
+        let answers = StreamUsage { stream: "ANSWERS".into(), bytes, limit: 1000, last: 9 };
+        let fills = StorageUsage { answers, ..Default::default() };
         let bytes = held.iter().map(|(user, bytes)| ((*user).to_owned(), *bytes)).collect();
         let tally = SpaceTally { next: 10, bytes, ..Default::default() };
         let state = State { fills: Some(fills.clone()), tally, ..Default::default() };

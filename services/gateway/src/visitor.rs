@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{Extensions, HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use plumbline_bus::{Key, Kind, Shelf, Step, question_id};
+use plumbline_bus::{Key, Kind, RecordKind, Step, question_id};
 use plumbline_proto::{Caller, Code};
 
 use crate::accept::new_id;
@@ -108,7 +108,8 @@ impl Gateway {
         let mut person = session.person;
         if session.has_stored_groups {
             let id = membership_id(&person.caller);
-            person.caller = self.bus.record(Shelf::MEMBERSHIPS, &id).await?.ok_or_else(unknown)?;
+            person.caller =
+                self.bus.record(RecordKind::MEMBERSHIPS, &id).await?.ok_or_else(unknown)?;
         }
         Ok(person)
     }
@@ -123,7 +124,7 @@ impl Gateway {
         let caller = &session.person.caller;
         let change =
             |stored: Option<Caller>| (stored.as_ref() != Some(caller)).then(|| caller.clone());
-        self.bus.change_record(Shelf::MEMBERSHIPS, &membership_id(caller), change).await?;
+        self.bus.change_record(RecordKind::MEMBERSHIPS, &membership_id(caller), change).await?;
         session.person.caller.groups.clear();
         sign_in.cookie_of(&SignedIn { has_stored_groups: true, ..session })
     }

@@ -37,7 +37,7 @@ impl Router {
         consult: Option<Consult>,
     ) -> Result<Result<(), String>> {
         let own = from.sibling(Kind::Task, from.step.caller().version(0));
-        let Some(task) = self.bus.get_surely::<Task>(&own).await? else {
+        let Some(task) = self.bus.get_confirmed::<Task>(&own).await? else {
             return Ok(Err("Only the specialist that has the question may refer it.".to_owned()));
         };
         let accepted = Accepted::new(task.acceptance.clone())?;
@@ -61,12 +61,12 @@ impl Router {
     /// The receipts are taken from the ledger, so a consulted specialist can't make any up.
     async fn pass_back(&self, from: &Key, reply: Reply) -> Result<()> {
         let consult = from.sibling(Kind::Consult, from.step.version(0));
-        let task: Option<Task> = self.bus.get_surely(&consult).await?;
+        let task: Option<Task> = self.bus.get_confirmed(&consult).await?;
         let Some(asker) = task.and_then(|mut task| task.trail.pop()) else { return Ok(()) };
         let steps = reply.receipts.iter().filter_map(|receipt| Step::parse(&receipt.id));
         let mut receipts = Vec::new();
         for step in steps.filter(|step| from.step.contains(step)) {
-            receipts.extend(self.bus.get_surely(&from.sibling(Kind::Receipt, step)).await?);
+            receipts.extend(self.bus.get_confirmed(&from.sibling(Kind::Receipt, step)).await?);
         }
         let key = Key::new(&from.question, Kind::Reply, &asker, from.step.clone());
         self.bus.write(&key, &Reply { text: reply.text, receipts, refused: false }).await.map(drop)

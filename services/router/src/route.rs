@@ -55,7 +55,7 @@ impl Router {
                 let resolution =
                     Resolution { domain, routing, routing_model, other_requests: Vec::new() };
                 let key = Key::resolved(question, Kind::Request, 1);
-                let first = self.bus.settle(&key, first_request(resolution, calls)).await?;
+                let first = self.bus.get_or_write(&key, first_request(resolution, calls)).await?;
                 self.send_other_requests(question, first).await
             }
             Err(without_model) => {
@@ -79,7 +79,7 @@ impl Router {
         let question = &entry.key.question;
         let first = Key::resolved(question, Kind::Request, 1);
         let (first, tasks) = tokio::try_join!(
-            self.bus.get_surely::<SourceRequest>(&first),
+            self.bus.get_confirmed::<SourceRequest>(&first),
             self.bus.history(question, Some(Kind::Task), entry.sequence, u64::MAX)
         )?;
         match first {

@@ -10,19 +10,21 @@ use plumbline_runtime::retry;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use crate::blocks::{Mark, Message};
+use crate::blocks::{Message, ReplyMarker};
 use crate::thread::Thread;
 use crate::{Slack, events, messages};
 
 /// Slack takes about 50 updates a minute.
 const UPDATE_EVERY: Duration = Duration::from_secs(2);
 /// Long enough for a gateway to be started again.
-const GATEWAY_PATIENCE: Duration = Duration::from_secs(30);
-const MOST_RESUMPTIONS: usize = 2;
+const GATEWAY_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_RESUMPTIONS: usize = 2;
 const COURTESIES: &str = include_str!("courtesies.txt");
 
 /// Tries again while the gateway can't be reached. A refusal is final.
-pub async fn patiently<T, F: Future<Output = Result<T>>>(mut call: impl FnMut() -> F) -> Result<T> {
+pub async fn with_retries<T, F: Future<Output = Result<T>>>(
+    mut call: impl FnMut() -> F,
+) -> Result<T> {
     let is_final = |error: &anyhow::Error| {
         error.downcast_ref().is_some_and(|it: &Error| it.code != Code::Unavailable)
     };
@@ -35,7 +37,7 @@ pub async fn patiently<T, F: Future<Output = Result<T>>>(mut call: impl FnMut() 
             }
         }
     };
-    retry::for_up_to(GATEWAY_PATIENCE, attempt).await?
+    retry::for_up_to(GATEWAY_TIMEOUT, attempt).await?
 }
 
 /// Whether it is only thanks, assent or emoji.
@@ -58,7 +60,7 @@ pub fn question(event: &SlackEvent, thread: &Thread) -> Option<String> {
     }
 }
 
-/// The one message that replies to an event.
+/// The app's reply to an event. It is a single message, which is updated as the work progresses.
 struct Reply<'a> {
     slack: &'a Slack,
     event: &'a SlackEvent,
@@ -71,7 +73,7 @@ impl Reply<'_> {
         let (workspace, SlackEvent { channel, thread, ts, .. }) =
             (&self.slack.config.workspace, self.event);
         let message =
-            message.marked(&Mark { cause: ts.clone(), answer_id: self.answer_id.clone() });
+            message.marked(&ReplyMarker { cause: ts.clone(), answer_id: self.answer_id.clone() });
         match &self.ts {
             Some(ts) => workspace.update(channel, ts, message).await?,
             None => self.ts = Some(workspace.post(channel, Some(thread), message).await?),
@@ -81,9 +83,9 @@ impl Reply<'_> {
 
     /// The outer error is Slack's, and the inner the gateway's.
     async fn follow(&mut self, gateway: &Client, request: &AskRequest) -> Result<Result<Answer>> {
-        let mut resumptions = 0..MOST_RESUMPTIONS;
+        let mut resumptions = 0..MAX_RESUMPTIONS;
         loop {
-            let mut asking = match patiently(|| gateway.start(request)).await {
+            let mut asking = match with_retries(|| gateway.start(request)).await {
                 Ok(asking) => asking,
                 Err(error) => return Ok(Err(error)),
             };
@@ -101,7 +103,7 @@ impl Reply<'_> {
                         Err(error) => break error,
                     },
                     () = sleep_until(show_at), if unshown.is_some() => {
-                        // The answer matters, and this does not.
+                        // A failed progress update must not stop the answer.
                         self.show(messages::progress(&unshown.take().unwrap_or_default())).await.ok();
                         show_at = Instant::now() + UPDATE_EVERY;
                     }

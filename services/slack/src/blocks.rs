@@ -7,11 +7,11 @@ use crate::workspace::text;
 
 /// Slack's limits are 3,000 characters for a text and 50 blocks. It documents none for all the
 /// blocks together, but has the error `msg_blocks_too_long`, so their sum is kept modest too.
-const MOST_PER_BLOCK: usize = 2900;
-pub const MOST_IN_ALL: usize = 11_000;
-/// What a block counts for besides its text. It keeps a message under 50 of them.
+const MAX_PER_BLOCK: usize = 2900;
+pub const MAX_IN_ALL: usize = 11_000;
+/// The size that each block counts for, in addition to its text. This keeps a message under 50 blocks.
 const BLOCK_COST: usize = 250;
-const MOST_IN_SUMMARY: usize = 300;
+const MAX_IN_SUMMARY: usize = 300;
 const CUT: &str = "Cut here to fit Slack.";
 
 #[derive(Debug, PartialEq)]
@@ -21,13 +21,13 @@ pub enum Piece {
     Code(String),
 }
 
-/// What a message of the app's replies to, and the answer that it shows. It is kept in a block's id.
-pub struct Mark {
+/// Records which message the app is replying to, and which answer it shows. It is stored in a block's id.
+pub struct ReplyMarker {
     pub cause: String,
     pub answer_id: String,
 }
 
-impl Mark {
+impl ReplyMarker {
     pub fn of(message: &Value) -> Option<Self> {
         let id = text(&message["blocks"][0]["block_id"]);
         let ["plumbline", cause, answer_id, _] = id.split(':').collect::<Vec<_>>()[..] else {
@@ -49,8 +49,8 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// The longest start of escaped text that fits, and the rest. It ends with a line if it can, or else
-/// with a word, so that a figure is not cut into another figure.
+/// Splits escaped text into the longest prefix that fits, and the rest. It splits after a line or else after a
+/// word, so that a figure is never cut in two.
 fn split(text: &str, most: usize) -> (&str, &str) {
     if text.len() <= most {
         return (text, "");
@@ -67,7 +67,7 @@ fn plain(escaped: &str) -> Value {
 
 impl Message {
     pub fn saying(words: &str) -> Self {
-        Self::default().with([Piece::Prose(words.to_owned())], MOST_IN_ALL)
+        Self::default().with([Piece::Prose(words.to_owned())], MAX_IN_ALL)
     }
 
     /// Adds as much of the pieces as fits in `room`, and says so if that is not all.
@@ -85,7 +85,7 @@ impl Message {
                     return self.note(CUT);
                 }
                 let part;
-                (part, rest) = split(rest, room.min(MOST_PER_BLOCK));
+                (part, rest) = split(rest, room.min(MAX_PER_BLOCK));
                 room -= part.len();
                 self.section(part.trim_end(), is_code);
             }
@@ -103,14 +103,14 @@ impl Message {
             false => plain(escaped),
         };
         if self.summary.is_empty() && !is_code {
-            split(escaped, MOST_IN_SUMMARY).0.clone_into(&mut self.summary);
+            split(escaped, MAX_IN_SUMMARY).0.clone_into(&mut self.summary);
         }
         self.blocks.push(json!({ "type": "section", "text": text }));
     }
 
     /// One line in small print.
     pub fn note(mut self, words: &str) -> Self {
-        let line = plain(split(&escape(words), MOST_IN_SUMMARY).0);
+        let line = plain(split(&escape(words), MAX_IN_SUMMARY).0);
         self.blocks.push(json!({ "type": "context", "elements": [line] }));
         self
     }
@@ -123,7 +123,7 @@ impl Message {
         self
     }
 
-    pub fn marked(mut self, Mark { cause, answer_id }: &Mark) -> Self {
+    pub fn marked(mut self, ReplyMarker { cause, answer_id }: &ReplyMarker) -> Self {
         if let Some(first) = self.blocks.first_mut() {
             // Slack wants a new id for a block that has changed.
             let version = question_id(&[&first.to_string()]);

@@ -4,12 +4,12 @@ use anyhow::{Result, bail};
 use plumbline_client::{Client, Method};
 use plumbline_proto::{Answer, Code, Error, FeedbackReply, FeedbackRequest, Rating, SlackEvent};
 
-use crate::blocks::{Mark, Message};
+use crate::blocks::{Message, ReplyMarker};
 use crate::workspace::Refusal;
 use crate::{Slack, messages};
 
-const MOST_EXPORT_MIB: usize = 20;
-const MOST_FILES: usize = 5;
+const MAX_EXPORT_MIB: usize = 20;
+const MAX_FILES: usize = 5;
 
 impl Slack {
     pub async fn press(&self, gateway: &Client, event: &SlackEvent) -> Result<()> {
@@ -28,10 +28,10 @@ impl Slack {
             }
             _ => Ok(()),
         };
-        // Whoever pressed can press again, so nothing is retried behind their back.
+        // A failure is not retried, because the user can press the button again.
         let Err(error) = done else { return Ok(()) };
         let why = error.downcast_ref().map_or_else(|| messages::reason(&error), Refusal::to_string);
-        self.config.workspace.whisper(event, &format!("That did not work. {why}")).await
+        self.config.workspace.post_ephemeral(event, &format!("That did not work. {why}")).await
     }
 
     /// Posts in the thread, unless an earlier attempt at this press has.
@@ -42,8 +42,9 @@ impl Slack {
     ) -> Result<()> {
         let workspace = &self.config.workspace;
         if workspace.thread(event).await?.reply_to(&event.ts).is_none() {
-            let message =
-                message.await?.marked(&Mark { cause: event.ts.clone(), answer_id: String::new() });
+            let message = message
+                .await?
+                .marked(&ReplyMarker { cause: event.ts.clone(), answer_id: String::new() });
             workspace.post(&event.channel, Some(&event.thread), message).await?;
         }
         Ok(())
@@ -59,23 +60,23 @@ impl Slack {
             }
             _ => "Noted. Thank you.",
         };
-        self.config.workspace.whisper(event, thanks).await
+        self.config.workspace.post_ephemeral(event, thanks).await
     }
 
-    /// The whole result of each query, as CSV. A part is never shared.
+    /// Uploads the whole result of each query as CSV. It never uploads a partial result.
     async fn export(&self, gateway: &Client, event: &SlackEvent, path: &str) -> Result<()> {
         let (answer, workspace): (Answer, _) = (gateway.get(path).await?, &self.config.workspace);
         let receipts: Vec<_> = answer.receipts.iter().filter(|it| messages::is_query(it)).collect();
-        let left_out = receipts.len().saturating_sub(MOST_FILES);
+        let left_out = receipts.len().saturating_sub(MAX_FILES);
         for receipt in &receipts[left_out..] {
             let request =
                 gateway.request(Method::GET, &format!("{path}/receipts/{}/export", receipt.id));
             let (mut response, mut bytes) = (gateway.send(request).await?, Vec::new());
             while let Some(chunk) = response.chunk().await? {
                 bytes.extend(chunk);
-                if bytes.len() > MOST_EXPORT_MIB << 20 {
+                if bytes.len() > MAX_EXPORT_MIB << 20 {
                     let message =
-                        format!("{} is over {MOST_EXPORT_MIB} MiB. Ask for less.", receipt.id);
+                        format!("{} is over {MAX_EXPORT_MIB} MiB. Ask for less.", receipt.id);
                     bail!(Error::new(Code::TooLarge, message));
                 }
             }
@@ -83,7 +84,7 @@ impl Slack {
         }
         if left_out > 0 {
             workspace
-                .whisper(event, &format!("Only the last {MOST_FILES} queries were exported."))
+                .post_ephemeral(event, &format!("Only the last {MAX_FILES} queries were exported."))
                 .await?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! From Slack's envelopes to the events that may need an answer, and from its markup to a question.
+//! Converts Slack's envelopes to the events that may need an answer, and Slack's markup to a question.
 
 use plumbline_bus::is_question_id;
 use plumbline_proto::SlackEvent;
@@ -18,7 +18,7 @@ pub fn of(envelope: &Value) -> Option<SlackEvent> {
 }
 
 /// Whether a person wrote it. Edits, joins and bots' messages have other subtypes, or a bot's id.
-pub fn is_persons(message: &Value) -> bool {
+pub fn is_from_person(message: &Value) -> bool {
     message["bot_id"].is_null()
         && matches!(text(&message["subtype"]), "" | "thread_broadcast" | "file_share")
 }
@@ -32,7 +32,7 @@ fn message(event: &Value) -> Option<SlackEvent> {
         "message" if thread.is_some() && !words.contains("<@") && !words.contains("<!") => false,
         _ => return None,
     };
-    is_persons(event).then(|| SlackEvent {
+    is_from_person(event).then(|| SlackEvent {
         channel: text(&event["channel"]).to_owned(),
         user: text(&event["user"]).to_owned(),
         thread: thread.unwrap_or(text(&event["ts"])).to_owned(),

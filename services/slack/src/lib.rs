@@ -68,7 +68,7 @@ impl Config {
 struct Slack {
     bus: Bus,
     config: Config,
-    /// Why there is no socket, while there is none.
+    /// The reason why the socket is not connected, if it isn't.
     outage: watch::Sender<Option<String>>,
 }
 
@@ -104,11 +104,13 @@ impl Slack {
             format!("{}{}:{}", Caller::SLACK, events::audience(event), self.config.token.reveal()?);
         let gateway = self.config.gateway.with_token(key);
         // Nothing is read from a channel until the gateway has said that it is listed.
-        match answering::patiently(|| gateway.get("/api/v1/catalogue")).await {
+        match answering::with_retries(|| gateway.get("/api/v1/catalogue")).await {
             Ok(_) if !event.button.is_empty() => self.press(&gateway, event).await,
             Ok(catalogue) => self.answer(&gateway, event, &catalogue).await,
             Err(_) if event.text.is_none() && event.button.is_empty() => Ok(()),
-            Err(error) => self.config.workspace.whisper(event, &messages::reason(&error)).await,
+            Err(error) => {
+                self.config.workspace.post_ephemeral(event, &messages::reason(&error)).await
+            }
         }
     }
 

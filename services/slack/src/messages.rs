@@ -1,4 +1,4 @@
-//! What the app says.
+//! Builds the messages that the app sends.
 
 use plumbline_proto::{
     Answer, Error, FOOTER_RULE, Receipt, ReceiptKind, ReplayReport, RunOutcome, SavedPost, Verdict,
@@ -6,16 +6,17 @@ use plumbline_proto::{
 use serde_json::Value;
 
 use crate::blocks::Piece::{Code, Prose};
-use crate::blocks::{MOST_IN_ALL, Mark, Message};
+use crate::blocks::{MAX_IN_ALL, Message, ReplyMarker};
 use crate::markdown;
 
-/// The footer has room of its own, so that a long result never pushes out what was not checked.
-const HEADING_ROOM: usize = 1500;
-const FOOTER_ROOM: usize = 3500;
-const BODY_ROOM: usize = MOST_IN_ALL - FOOTER_ROOM - HEADING_ROOM;
-const MOST_STARTERS: usize = 6;
+/// The footer has its own size limit, so that a long result never pushes out the list of what was not checked.
+const HEADING_LIMIT: usize = 1500;
+const FOOTER_LIMIT: usize = 3500;
+const BODY_LIMIT: usize = MAX_IN_ALL - FOOTER_LIMIT - HEADING_LIMIT;
+const MAX_STARTERS: usize = 6;
 
-/// The gateway's refusal. Any other failure names addresses, so it goes only to the log.
+/// The reason to show the user. Only a refusal from the gateway is shown, because other errors contain internal
+/// addresses.
 pub fn reason(error: &anyhow::Error) -> String {
     error.downcast_ref::<Error>().map(|refusal| refusal.message.clone()).unwrap_or_else(|| {
         tracing::warn!(error = format!("{error:#}"), "a call failed");
@@ -29,7 +30,7 @@ pub fn progress(step: &str) -> Message {
 
 pub fn help(catalogue: &Value) -> Message {
     let domains = catalogue["domains"].as_array().into_iter().flatten();
-    let starters = domains.filter_map(|domain| domain["starters"][0].as_str()).take(MOST_STARTERS);
+    let starters = domains.filter_map(|domain| domain["starters"][0].as_str()).take(MAX_STARTERS);
     let list: String = starters.map(|question| format!("\n• {question}")).collect();
     let lead = if list.is_empty() { "." } else { ", such as:" };
     Message::saying(&format!("Ask me a question about your data{lead}{list}"))
@@ -57,8 +58,8 @@ pub fn answer(message: Message, answer: &Answer) -> Message {
         (("down", "Wrong"), true),
     ];
     let buttons: Vec<_> = offered.into_iter().filter(|it| it.1).map(|it| it.0).collect();
-    let message = (message.with(markdown::pieces(body), BODY_ROOM))
-        .with(markdown::pieces(footer), FOOTER_ROOM)
+    let message = (message.with(markdown::pieces(body), BODY_LIMIT))
+        .with(markdown::pieces(footer), FOOTER_LIMIT)
         .note(&format!("{verdict}: {meaning}"));
     if answer.verdict() == Verdict::Failed {
         message
@@ -70,8 +71,7 @@ pub fn answer(message: Message, answer: &Answer) -> Message {
 pub fn queries(answer: &Answer) -> Message {
     let statement = |it: &Receipt| Code(format!("-- {}\n{}", it.id, it.sql.trim()));
     let lead = Prose("The queries behind this answer:".to_owned());
-    Message::default()
-        .with([lead].into_iter().chain(statements(answer).map(statement)), MOST_IN_ALL)
+    Message::default().with([lead].into_iter().chain(statements(answer).map(statement)), MAX_IN_ALL)
 }
 
 pub fn replay(report: &ReplayReport) -> Message {
@@ -89,7 +89,7 @@ pub fn replay(report: &ReplayReport) -> Message {
     if report.superseded.is_some() {
         lead += " A definition that this answer used has been corrected since, so ask again.";
     }
-    Message::default().with([Prose(lead)].into_iter().chain(changes), MOST_IN_ALL)
+    Message::default().with([Prose(lead)].into_iter().chain(changes), MAX_IN_ALL)
 }
 
 pub fn saved(post: &SavedPost) -> Message {
@@ -102,9 +102,11 @@ pub fn saved(post: &SavedPost) -> Message {
         _ => String::new(),
     };
     let heading = format!("{}{news}\n{} (saved by {})", saved.name, saved.question, saved.user);
-    let message = Message::default().with([Prose(heading)], HEADING_ROOM);
+    let message = Message::default().with([Prose(heading)], HEADING_LIMIT);
     match post.answer.as_ref().filter(|it| !it.receipts.is_empty()) {
-        Some(it) => answer(message, it).marked(&Mark { cause: run.id, answer_id: it.id.clone() }),
+        Some(it) => {
+            answer(message, it).marked(&ReplyMarker { cause: run.id, answer_id: it.id.clone() })
+        }
         None => message,
     }
 }

@@ -19,9 +19,9 @@ use tokio_tungstenite::tungstenite::protocol::Role;
 use crate::workspace::Refusal;
 use crate::{Slack, events};
 
-/// After this much silence a ping is sent, and after as much again the socket is given up.
+/// After this much silence we send a ping. After the same time again, we close the socket.
 const SILENCE: Duration = Duration::from_secs(20);
-const OPEN_PATIENCE: Duration = Duration::from_secs(10);
+const OPEN_TIMEOUT: Duration = Duration::from_secs(10);
 /// A socket that lasted this long is replaced with no delay.
 const STEADY: Duration = Duration::from_secs(60);
 
@@ -31,14 +31,14 @@ impl Slack {
     /// A token that Slack refuses stops the start. A Slack that can't be reached does not.
     pub async fn connect_first(&self) -> Result<Option<Socket>> {
         let (bot, socket) =
-            tokio::join!(timeout(OPEN_PATIENCE, self.config.workspace.bot()), self.open());
-        let mend =
+            tokio::join!(timeout(OPEN_TIMEOUT, self.config.workspace.bot()), self.open());
+        let fix =
             |name| format!("Slack does not take {name}. Copy it again from the app's settings");
         match (bot, socket) {
             (Ok(Err(error)), _) if error.is::<Refusal>() => {
-                Err(error.context(mend("SLACK_BOT_TOKEN")))
+                Err(error.context(fix("SLACK_BOT_TOKEN")))
             }
-            (_, Err(error)) if error.is::<Refusal>() => Err(error.context(mend("SLACK_APP_TOKEN"))),
+            (_, Err(error)) if error.is::<Refusal>() => Err(error.context(fix("SLACK_APP_TOKEN"))),
             (_, socket) => Ok(socket.ok()),
         }
     }
@@ -73,7 +73,7 @@ impl Slack {
 
     async fn open(&self) -> Result<Socket> {
         let opened =
-            timeout(OPEN_PATIENCE, self.upgrade()).await.context("Slack did not answer").flatten();
+            timeout(OPEN_TIMEOUT, self.upgrade()).await.context("Slack did not answer").flatten();
         let outage = opened.as_ref().err().map(|error| format!("{error:#}"));
         if let Some(error) = &outage {
             tracing::warn!(error, "can't open a socket to Slack");
@@ -83,7 +83,8 @@ impl Slack {
         opened
     }
 
-    /// The HTTP client makes the connection, so that proxies and authorities are those of the API.
+    /// Connects through the HTTP client, so that the socket uses the same proxy and certificate authorities as
+    /// the API.
     async fn upgrade(&self) -> Result<Socket> {
         let (workspace, key) = (&self.config.workspace, generate_key());
         let request = (workspace.http.get(workspace.socket_url().await?))
@@ -91,7 +92,7 @@ impl Slack {
             .header(header::UPGRADE, "websocket")
             .header(header::SEC_WEBSOCKET_VERSION, "13")
             .header(header::SEC_WEBSOCKET_KEY, &key);
-        // The address holds a ticket, which no log should.
+        // The address contains a secret ticket, which must not be logged.
         let response = request.send().await.map_err(reqwest::Error::without_url)?;
         let expected = HeaderValue::try_from(derive_accept_key(key.as_bytes()))?;
         let is_accepted = response.headers().get(header::SEC_WEBSOCKET_ACCEPT) == Some(&expected);
@@ -135,7 +136,8 @@ impl Slack {
         }
     }
 
-    /// The key follows from the message, so a retry, or another event for it, finds it stored.
+    /// Stores the event under a key derived from its message, so that a retry or a second event for that
+    /// message is not stored twice.
     async fn store(&self, envelope: &Value) -> Result<()> {
         let Some(event) = events::of(envelope) else { return Ok(()) };
         let id = question_id(&["slack", &event.channel, &event.ts, &event.user, &event.button]);

@@ -3,7 +3,7 @@
 use plumbline_proto::{Answer, FOOTER_RULE, SlackEvent, Verdict};
 use serde_json::{Value, json};
 
-use crate::blocks::{Mark, Message, Piece};
+use crate::blocks::{Message, Piece, ReplyMarker};
 use crate::thread::Thread;
 use crate::workspace::text;
 use crate::{answering, events, markdown, messages};
@@ -47,7 +47,7 @@ fn bots_edits_and_a_channels_own_talk_are_no_events() {
 
 #[test]
 fn a_reply_with_no_mention_is_a_question_only_from_the_asker_with_nobody_between() {
-    let mark = Mark { cause: "0".into(), answer_id: "a".repeat(32) };
+    let mark = ReplyMarker { cause: "0".into(), answer_id: "a".repeat(32) };
     let answer = |user: &str| {
         Message::saying("43")
             .marked(&mark)

@@ -1,15 +1,16 @@
-//! A thread as it stands now. It is the only memory: the app's own messages say what they answer.
+//! Reads a Slack thread. The service stores no conversation state: the app's own messages record what they
+//! answer.
 
 use anyhow::Result;
 use plumbline_proto::SlackEvent;
 use serde_json::{Value, json};
 
-use crate::blocks::Mark;
+use crate::blocks::ReplyMarker;
 use crate::events;
 use crate::workspace::{Refusal, Workspace, text};
 
 const PAGE: usize = 200;
-const MOST_PAGES: usize = 25;
+const MAX_PAGES: usize = 25;
 
 pub struct Thread {
     pub bot: String,
@@ -21,7 +22,7 @@ impl Workspace {
     pub(crate) async fn thread(&self, event: &SlackEvent) -> Result<Thread> {
         let mut thread = Thread { bot: self.bot().await?.to_owned(), messages: Vec::new() };
         let mut cursor = Value::Null;
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let wanted = json!({ "channel": event.channel, "ts": event.thread, "limit": PAGE, "cursor": cursor });
             let page = match self.call("conversations.replies", wanted).await {
                 // A message that was sent a moment ago may not be readable yet.
@@ -50,9 +51,9 @@ impl Workspace {
 }
 
 impl Thread {
-    /// Another app could copy a mark, so only the app's own count.
-    fn mark(&self, message: &Value) -> Option<Mark> {
-        Mark::of(message).filter(|_| message["user"] == self.bot)
+    /// Reads a message's reply marker. Another app could copy one, so only our own messages count.
+    fn mark(&self, message: &Value) -> Option<ReplyMarker> {
+        ReplyMarker::of(message).filter(|_| message["user"] == self.bot)
     }
 
     fn before(&self, ts: &str) -> impl DoubleEndedIterator<Item = &Value> {
@@ -66,7 +67,7 @@ impl Thread {
         self.messages.iter().find(is_it).map(|message| text(&message["ts"]).to_owned())
     }
 
-    /// The id of the last answer that stands before this message.
+    /// The id of the last answer that is still in the thread before this message.
     pub fn answer_before(&self, ts: &str) -> Option<String> {
         let marks = self.before(ts).filter_map(|message| self.mark(message));
         marks.map(|mark| mark.answer_id).rfind(|id| !id.is_empty())
@@ -74,15 +75,15 @@ impl Thread {
 
     /// The last thing that a person wrote before this message, unless the app has replied to it.
     pub fn unanswered_before(&self, ts: &str) -> Option<&str> {
-        let last = self.before(ts).rfind(|message| events::is_persons(message))?;
+        let last = self.before(ts).rfind(|message| events::is_from_person(message))?;
         self.reply_to(text(&last["ts"])).is_none().then(|| text(&last["text"]))
     }
 
-    /// The words of a reply with no mention, if it is for the app: its writer asked the last question
-    /// that was answered, and nobody else has spoken since.
+    /// Returns the text of a reply without a mention, if it is meant for the app. That is so if its author
+    /// asked the last answered question, and nobody else has written since.
     pub fn continuation(&self, event: &SlackEvent) -> Option<&str> {
         let reply = self.messages.iter().find(|message| message["ts"] == event.ts)?;
-        let people = self.before(&event.ts).rev().filter(|message| events::is_persons(message));
+        let people = self.before(&event.ts).rev().filter(|message| events::is_from_person(message));
         let mut own = people.take_while(|message| message["user"] == event.user);
         let was_asking = own.any(|message| self.reply_to(text(&message["ts"])).is_some());
         was_asking.then(|| text(&reply["text"]))

@@ -13,12 +13,12 @@ use tokio::sync::OnceCell;
 use crate::Settings;
 use crate::blocks::Message;
 
-const PATIENCE: Duration = Duration::from_secs(20);
-const UPLOAD_PATIENCE: Duration = Duration::from_secs(300);
-const MOST_WAITS: usize = 5;
+const TIMEOUT: Duration = Duration::from_secs(20);
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(300);
+const MAX_WAITS: usize = 5;
 const LONGEST_WAIT_SECONDS: u64 = 60;
-/// The errors, under a 200, that may be gone at the next attempt.
-const PASSING: [&str; 5] =
+/// Temporary errors that Slack returns with status 200.
+const TRANSIENT_ERRORS: [&str; 5] =
     ["ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"];
 
 /// Whether either of Slack's tokens is set.
@@ -26,7 +26,7 @@ pub fn is_wanted() -> bool {
     Settings::from_env().is_ok_and(|it| it.app_token.or(it.bot_token).is_some())
 }
 
-/// What Slack would refuse again.
+/// An error from Slack that a retry would not fix.
 #[derive(Debug, thiserror::Error)]
 #[error("Slack refused {method}: {code}.")]
 pub struct Refusal {
@@ -72,7 +72,8 @@ impl Workspace {
         Ok(Self { http: http.build()?, base, app_token, bot_token, bot: OnceCell::new() })
     }
 
-    /// Every method takes a form, and some take no JSON. A rate limit is waited out.
+    /// Sends the arguments as a form, because some methods don't accept JSON. After a rate limit, it waits and
+    /// tries again.
     async fn call_with(
         &self,
         token: &Secret,
@@ -83,9 +84,9 @@ impl Workspace {
         let pairs = given
             .map(|(name, it)| (name, it.as_str().map_or_else(|| it.to_string(), String::from)));
         let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-        let mut waits = 0..MOST_WAITS;
+        let mut waits = 0..MAX_WAITS;
         let response = loop {
-            let request = self.http.post(self.base.join(method)?).timeout(PATIENCE);
+            let request = self.http.post(self.base.join(method)?).timeout(TIMEOUT);
             let request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded");
             let response = request.bearer_auth(token.reveal()?).body(form.clone()).send().await?;
             if response.status() != StatusCode::TOO_MANY_REQUESTS || waits.next().is_none() {
@@ -98,7 +99,7 @@ impl Workspace {
         };
         let reply: Value = response.error_for_status()?.json().await?;
         let code = text(&reply["error"]).to_owned();
-        ensure!(!PASSING.contains(&code.as_str()), "Slack's {method} failed: {code}");
+        ensure!(!TRANSIENT_ERRORS.contains(&code.as_str()), "Slack's {method} failed: {code}");
         if reply["ok"] == true { Ok(reply) } else { Err(Refusal { method, code }.into()) }
     }
 
@@ -106,7 +107,7 @@ impl Workspace {
         self.call_with(&self.bot_token, method, arguments).await
     }
 
-    /// An address that Slack gave. It must have TLS if the API has.
+    /// Parses an address that Slack returned. If the API uses TLS, the address must too.
     fn given(&self, address: &Value) -> Result<Url> {
         let address = text(address);
         let address =
@@ -150,8 +151,8 @@ impl Workspace {
         self.call("chat.update", message.arguments(place)).await.map(drop)
     }
 
-    /// Tells only the person who caused the event.
-    pub(crate) async fn whisper(&self, event: &SlackEvent, words: &str) -> Result<()> {
+    /// Sends a message that only the person who caused the event can see.
+    pub(crate) async fn post_ephemeral(&self, event: &SlackEvent, words: &str) -> Result<()> {
         // Slack shows it in a thread only if that thread has replies.
         let thread = Some(&event.thread).filter(|thread| **thread != event.ts);
         let place = json!({ "channel": event.channel, "user": event.user, "thread_ts": thread });
@@ -167,7 +168,7 @@ impl Workspace {
     ) -> Result<()> {
         let wanted = json!({ "filename": name, "length": bytes.len() });
         let slot = self.call("files.getUploadURLExternal", wanted).await?;
-        let sending = self.http.post(self.given(&slot["upload_url"])?).timeout(UPLOAD_PATIENCE);
+        let sending = self.http.post(self.given(&slot["upload_url"])?).timeout(UPLOAD_TIMEOUT);
         let sent = sending.body(bytes).send().await.and_then(|it| it.error_for_status());
         sent.map_err(reqwest::Error::without_url)?;
         let files = json!([{ "id": slot["file_id"], "title": name }]);

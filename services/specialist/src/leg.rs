@@ -152,7 +152,7 @@ impl Leg {
     /// The leg's turn number `n`.
     pub async fn saved_turn(&self, n: u32) -> Result<Option<Turn>> {
         let key = self.key.sibling(Kind::Turn, self.key.step.version(n));
-        if self.resumed { self.bus.get_surely(&key).await } else { self.bus.get(&key).await }
+        if self.resumed { self.bus.get_confirmed(&key).await } else { self.bus.get(&key).await }
     }
 
     /// What the critic held against the draft before number `n`, which is at most this leg's version.
@@ -163,7 +163,7 @@ impl Leg {
 
     /// Returns what stands, which is a rival replica's if that was saved first.
     pub async fn save<T: Body>(&self, kind: Kind, n: u32, body: T) -> Result<T> {
-        self.bus.settle(&self.key.sibling(kind, self.key.step.version(n)), body).await
+        self.bus.get_or_write(&self.key.sibling(kind, self.key.step.version(n)), body).await
     }
 
     /// Sends the draft to the critic, or to the domain that consulted this one.

@@ -43,7 +43,7 @@ impl Executor {
         }
         let (accepted, answer) = (Key::accepted(&key.question), Key::answer(&key.question));
         let (acceptance, is_given, answer) = tokio::try_join!(
-            self.bus.read_surely(&accepted),
+            self.bus.read_confirmed(&accepted),
             self.is_given(key),
             self.bus.read(&answer)
         )?;
@@ -74,8 +74,8 @@ impl Executor {
             [Kind::Task, Kind::Consult].map(|kind| key.sibling(kind, key.step.caller().version(0)));
         // On a cluster, the replica that is read first may be behind.
         Ok(self.bus.read(&task).await?.is_some()
-            || self.bus.read_surely(&consult).await?.is_some()
-            || self.bus.read_surely(&task).await?.is_some())
+            || self.bus.read_confirmed(&consult).await?.is_some()
+            || self.bus.read_confirmed(&task).await?.is_some())
     }
 
     /// The gateway is trusted to say who its caller is.

@@ -59,7 +59,7 @@ impl Executor {
             (&entry.key, entry.decode()?);
         let proposal: Option<Receipt> = self
             .bus
-            .get_surely(&Key::new(question, Kind::Receipt, &confirmation.domain, step.clone()))
+            .get_confirmed(&Key::new(question, Kind::Receipt, &confirmation.domain, step.clone()))
             .await?;
         let proposal = proposal
             .filter(|it| it.kind() == ReceiptKind::Proposal && it.sql == confirmation.statement);

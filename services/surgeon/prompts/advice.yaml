@@ -1,24 +1,24 @@
 # What a recommendation tells the owner to do, by its reason. The evidence follows it.
 data_model: >-
-  The cause is in the data, which is missing or held wrongly. A change to the context would only hide
-  that. Mend the table or the pipeline that fills it. Until then, add a caveat to the table's file, or
+  The cause is in the data, which is missing or stored incorrectly. A change to the context would only hide
+  that. Fix the table or the pipeline that fills it. Until then, add a caveat to the table's file, or
   stop the metric with `plumbline quarantine`.
 missing_tool: >-
   No tool does what was asked, and no wording of the context can make up for that. If a query can do
-  it, add a file under `tools/`. If not, tell the askers where to turn.
+  it, add a file under `tools/`. If not, tell the users where else to get it.
 unlisted_table: >-
   The correction names a table that isn't among this domain's own. A patch may not widen what a domain
   reads, or edit another domain's files. If the askers may see the table, describe it under this domain,
   publish the context, and run `plumbline proposals retry`.
 no_domain: >-
-  No domain of the context's repository answers for this. If people need it, describe its tables in a
+  No domain of the context's repository covers this. If people need it, describe its tables in a
   domain; `plumbline context init` drafts the files.
 no_repository: >-
   The context needs a change, but the surgeon has no repository to make it in. Make it by hand, or set
   PLUMBLINE_CONTEXT_GIT_URL and run `plumbline proposals retry`.
 no_model: >-
   The context needs a change that takes judgement, and the surgeon has no model. Edit the table's file,
-  the glossary or the guide by hand, and add a question that pins it.
+  the glossary or the guide by hand, and add a question that tests it.
 model: >-
   The surgeon's model made no patch. It said:
 table_dropped: >-
@@ -28,8 +28,8 @@ engine_changed: >-
   Check whether the new engine keeps several versions of a row. If so, set `final` or `dedupe_latest` in
   the table's file; otherwise its metrics count those rows twice.
 data_fault: >-
-  The data no longer holds what the context declares of it. Loosening the declaration would hide that, so
-  look first at the pipeline that fills the table. Until it is mended, answers carry a warning.
+  The data no longer passes a check that the context declares. Loosening the check would hide that, so
+  look first at the pipeline that fills the table. Until it is fixed, answers carry a warning.
 answer_changed: >-
   A figure for a period that is over has changed. Find out whether the rows were restated on purpose. If
   so, store the new result with `plumbline eval --fill`; a patch may not.
@@ -37,7 +37,7 @@ undescribed_table: >-
   People query this table, but no domain describes it. Listing it would widen what askers may read, so
   that is an admin's choice. `plumbline context init` drafts its file.
 source_changed: >-
-  Read what changed, and check that the definitions and guides that rest on it still agree with it.
+  Read what changed, and check that the definitions and guides that depend on it still agree with it.
 new_table: >-
   This lets the domain read a table that the context doesn't list now, so only an admin may approve it.
   The rename is inferred from the columns: check that it is the same table.

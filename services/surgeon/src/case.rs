@@ -1,4 +1,4 @@
-//! The proposal that a case begins, and what a repeat of the case does to it.
+//! Creates the proposal for a case (a lesson or a drift), and updates it when the case arrives again.
 
 use jiff::Timestamp;
 use plumbline_proto::case::About;
@@ -20,7 +20,7 @@ pub fn drift(proposal: &Proposal) -> Option<&Drift> {
     }
 }
 
-/// A proposal with no work done on it. `None` when there is nothing to mend.
+/// Returns a new proposal that has no patch yet, or `None` if there is nothing to fix.
 pub fn proposal_for(case_id: &str, case: Case) -> Option<Proposal> {
     let (domain, title) = match case.about.as_ref()? {
         About::Lesson(lesson) if lesson.cause() == Cause::NotAFault => return None,
@@ -40,13 +40,13 @@ pub fn proposal_for(case_id: &str, case: Case) -> Option<Proposal> {
 }
 
 /// The proposal as it was before any work on it.
-pub fn afresh(proposal: Proposal) -> Proposal {
+pub fn reset(proposal: Proposal) -> Proposal {
     let Proposal { id, domain, title, case, created_at, .. } = proposal;
     let status = Status::Working.into();
     Proposal { id, domain, title, status, case, created_at, ..Default::default() }
 }
 
-/// What is stored when a case arrives. A patch that an owner may be reading is never changed.
+/// Returns the proposal to store when a case arrives. It never changes a patch that an owner may be reviewing.
 pub fn admit(known: Option<Proposal>, fresh: &Proposal) -> Option<Proposal> {
     let Some(known) = known else { return Some(fresh.clone()) };
     let (old, new) =
@@ -54,7 +54,7 @@ pub fn admit(known: Option<Proposal>, fresh: &Proposal) -> Option<Proposal> {
     let says_more = old.examples != new.examples || old.cause != new.cause;
     let updated = Proposal { case: fresh.case.clone(), ..known };
     Some(match updated.status() {
-        Status::Failed | Status::Recommendation if says_more => afresh(updated),
+        Status::Failed | Status::Recommendation if says_more => reset(updated),
         Status::Open => report::with_body(updated, ""),
         _ => updated,
     })

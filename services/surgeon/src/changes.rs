@@ -8,21 +8,21 @@ use plumbline_proto::{Code, GoldChange, MetricChange, MetricQuery, Proposal, Rec
 use serde_json::{Value, json};
 
 use crate::case;
-use crate::mend::Rename;
+use crate::fix::Rename;
 use crate::services::{self, Revision, Services};
 
 /// Keys whose text only people and models read.
 const PROSE_KEYS: [&str; 4] = ["description", "definition", "columns", "caveats"];
-const MOST_ROWS_SHOWN: usize = 3;
+const MAX_ROWS_SHOWN: usize = 3;
 
-/// The table whose metric of this name a domain's questions get.
+/// The table that the domain uses when a question asks for this metric.
 fn home<'a>(context: &'a Context, domain: &str, metric: &str) -> Option<&'a Table> {
     let tables = context.domains.get(domain)?.tables.iter();
     let tables = tables.filter(|it| it.status != Status::Deprecated && it.metric(metric).is_some());
     tables.min_by_key(|table| table.status)
 }
 
-/// All that decides a metric's value, and nothing that only describes it.
+/// The parts of a metric's definition that affect its value. Descriptions and synonyms are left out.
 fn definition(table: &Table, metric: &str) -> String {
     let parts = table.metric_with_parts(metric).into_iter().map(|it| {
         json!([
@@ -97,12 +97,13 @@ async fn value(services: &Services, at: &Revision, domain: &str, metric: &str) -
 
 fn first_rows(receipt: &Receipt) -> String {
     let line = |row| cells(row).map(|cell| cell.unwrap_or("NULL")).collect::<Vec<_>>().join(" ");
-    let mut lines: Vec<_> = receipt.rows.iter().take(MOST_ROWS_SHOWN).map(line).collect();
-    lines.extend((receipt.rows.len() > MOST_ROWS_SHOWN).then(|| "…".to_owned()));
+    let mut lines: Vec<_> = receipt.rows.iter().take(MAX_ROWS_SHOWN).map(line).collect();
+    lines.extend((receipt.rows.len() > MAX_ROWS_SHOWN).then(|| "…".to_owned()));
     if lines.is_empty() { "no rows".to_owned() } else { lines.join("; ") }
 }
 
-/// What earlier answers can no longer rest on. A rename changes no figure, so it recalls none.
+/// The definitions and answers that this proposal makes out of date. A rename changes no figure, so it has
+/// none.
 pub fn recalled(proposal: &Proposal, before: &Context, after: &Context) -> Vec<Recalled> {
     if proposal.model.is_empty() && case::drift(proposal).and_then(Rename::of).is_some() {
         return Vec::new();
@@ -168,7 +169,7 @@ pub fn tables_touched(before: &Context, after: &Context) -> Vec<String> {
     after.tables().map(|(_, table)| table).filter(reads).map(|table| table.file.clone()).collect()
 }
 
-/// Whether the two differ only in what a question with no model never reads.
+/// Whether the two contexts differ only in descriptive text, which only a model reads.
 pub fn is_prose(before: &Context, after: &Context) -> bool {
     let [old, new] = [before, after].map(|context| {
         let tables: Vec<_> = context.tables().map(|(_, table)| table).collect();

@@ -40,11 +40,11 @@ settings! {
 
 pub struct Config {
     pub(crate) services: Services,
-    /// With none, every case ends as a recommendation.
+    /// Without a remote, every case ends as a recommendation.
     pub(crate) remote: Option<Remote>,
     pub(crate) github: Option<GitHub>,
     pub(crate) model: Option<plumbline_llm::Client>,
-    /// How often the remote is looked at for proposals that were merged or closed there.
+    /// How often to check the remote for proposals that were merged or closed there.
     pub(crate) poll: Duration,
 }
 

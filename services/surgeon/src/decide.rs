@@ -1,14 +1,14 @@
-//! Carries out a person's decision. The gateway has checked that it is theirs to make.
+//! Carries out a person's decision on a proposal. The gateway has already checked that they may make it.
 
 use anyhow::{Result, bail, ensure};
 use plumbline_context::Files;
 use plumbline_eval::Outcome;
 use plumbline_proto::{Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
 
+use crate::fix::{self, Fix, Patch};
 use crate::git::Repository;
-use crate::mend::{self, Mend, Patch};
-use crate::operate::{Base, has_failed};
-use crate::pin::Pin;
+use crate::propose::{Base, has_failed};
+use crate::regression_question::RegressionQuestion;
 use crate::{Surgeon, case};
 
 impl Surgeon {
@@ -24,7 +24,7 @@ impl Surgeon {
 
     async fn approve(&self, id: &str, decision: &Decision) -> Result<Proposal> {
         let _turn = self.merging.lock().await;
-        // The signature keeps another replica from rejecting it while it is being merged.
+        // Recording who approved it stops another replica from rejecting it during the merge.
         let sign = |it: Proposal| (it.status() == Status::Open).then(|| signed(it, decision));
         let proposal = self.change(id, sign).await?;
         if proposal.status() == Status::Merged {
@@ -48,7 +48,7 @@ impl Surgeon {
             return Ok(ended);
         }
         if repository.head == proposal.base_commit {
-            self.ask_pin_again(&proposal).await?;
+            self.ask_regression_again(&proposal).await?;
         } else {
             let base = self.base(repository).await?;
             let again = self.on_new_base(&base, &proposal).await?;
@@ -61,34 +61,36 @@ impl Surgeon {
         self.merge(&repository, &proposal).await
     }
 
-    /// The warehouse may have changed since the gate ran, though the context has not.
-    async fn ask_pin_again(&self, proposal: &Proposal) -> Result<()> {
+    /// Asks the regression question again, because the warehouse may have changed since the gate ran.
+    async fn ask_regression_again(&self, proposal: &Proposal) -> Result<()> {
         let services = &self.config.services;
         let candidate = services.stored(&proposal.commit).await?;
         let mut questions = proposal.gate.iter().flat_map(|gate| &gate.questions);
         let passed = questions.any(|it| it.added && it.after == Outcome::Right.to_string());
-        let Some(pin) = Pin::of(proposal, &candidate.context).filter(|_| passed) else {
+        let Some(regression) =
+            RegressionQuestion::of(proposal, &candidate.context).filter(|_| passed)
+        else {
             return Ok(());
         };
-        let scored = services.score(&candidate, &pin.domain, &pin.question).await?;
+        let scored = services.score(&candidate, &regression.domain, &regression.question).await?;
         let why = format!("The new question no longer passes. {}", scored.reason);
         ensure!(scored.outcome == Outcome::Right, gate_failed(&why));
         Ok(())
     }
 
-    /// The same mend and question on the branch's new head, through the whole gate.
+    /// Applies the same fix and regression question to the branch's new head, and runs the whole gate again.
     async fn on_new_base(&self, base: &Base, proposal: &Proposal) -> Result<Proposal> {
         let services = &self.config.services;
         let candidate = services.stored(&proposal.commit).await?;
         let patch = match proposal.model.is_empty() {
-            true => match mend::by_code(services, &base.revision, proposal, false).await? {
-                Mend::Patch(patch) => Some(patch),
-                Mend::Advice(_) | Mend::Unknown => None,
+            true => match fix::by_code(services, &base.revision, proposal, false).await? {
+                Fix::Patch(patch) => Some(patch),
+                Fix::Advice(_) | Fix::Unknown => None,
             },
             false => {
                 let old = services.stored(&proposal.base_commit).await?;
                 let (repository, head) = (&base.repository, base.revision.files());
-                carry_over(repository, proposal, old.files(), candidate.files(), head).await?
+                rebase_edits(repository, proposal, old.files(), candidate.files(), head).await?
             }
         };
         let Some(patch) = patch else {
@@ -96,7 +98,8 @@ impl Surgeon {
             let status = Status::Failed.into();
             return Ok(Proposal { status, problem: problem.to_owned(), ..proposal.clone() });
         };
-        self.try_patch(base, proposal, patch, Pin::of(proposal, &candidate.context)).await
+        self.try_patch(base, proposal, patch, RegressionQuestion::of(proposal, &candidate.context))
+            .await
     }
 
     async fn reject(&self, id: &str, decision: &Decision) -> Result<Proposal> {
@@ -119,16 +122,16 @@ impl Surgeon {
         let reopen = |it: Proposal| {
             let ended =
                 matches!(it.status(), Status::Failed | Status::Recommendation | Status::Rejected);
-            ended.then(|| case::afresh(it))
+            ended.then(|| case::reset(it))
         };
         let proposal = self.change(id, reopen).await?;
         ensure!(proposal.status() == Status::Working, not_now(&proposal, "tried again"));
-        self.operate(id).await
+        self.propose(id).await
     }
 }
 
 /// A model's edits, merged into the new head's files. `None` if they conflict.
-async fn carry_over(
+async fn rebase_edits(
     repository: &Repository,
     proposal: &Proposal,
     old: &Files,
@@ -137,7 +140,7 @@ async fn carry_over(
 ) -> Result<Option<Patch>> {
     let mut files = head.clone();
     for (path, text) in edited {
-        if old.get(path) != Some(text) && *path != mend::bank_path(&proposal.domain) {
+        if old.get(path) != Some(text) && *path != fix::bank_path(&proposal.domain) {
             let [old, head] = [old, head].map(|files| files.get(path).map_or("", String::as_str));
             let Some(merged) = repository.merge_text(old, text, head).await? else {
                 return Ok(None);

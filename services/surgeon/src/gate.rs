@@ -1,4 +1,5 @@
-//! The gate: the live checks, then every question bank before and after, on the real services.
+//! The gate tests a patch. It runs the live checks and every question bank before and after the patch, on the
+//! real services.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +9,12 @@ use plumbline_context::{BankQuestion, Context, QuestionBank};
 use plumbline_eval::{Outcome, Scored};
 use plumbline_proto::{Expected, Gate, GateOutcome, GateQuestion, Proposal};
 
-use crate::mend::bank_path;
-use crate::pin::{NoPin, Pin};
+use crate::fix::bank_path;
+use crate::regression_question::{NoQuestion, RegressionQuestion};
 use crate::services::{self, Revision, Services};
 use crate::{case, changes};
 
-/// People's questions share the same services.
+/// Kept low, because users' questions run on the same services.
 const AT_ONCE: usize = 4;
 
 /// Every bank question's result on one revision.
@@ -49,7 +50,7 @@ pub fn questions(context: &Context) -> Vec<(String, BankQuestion)> {
     all
 }
 
-/// A failure, unlike a wrong answer, may be a passing one, so the question is asked once more.
+/// Scores one question. A failure may be temporary, so it is retried once. A wrong answer is not.
 async fn score(
     services: &Services,
     at: &Revision,
@@ -62,7 +63,7 @@ async fn score(
     }
 }
 
-/// The live checks that fail, by file and check, each with what it said.
+/// The error of each live check that fails, by file and check.
 type Failures = BTreeMap<(String, String), String>;
 
 /// The live checks of the tables in `files`.
@@ -81,14 +82,14 @@ async fn live(services: &Services, at: &Revision, files: &[String]) -> Result<Fa
     Ok(failures)
 }
 
-/// What two revisions gave.
+/// The results of the checks and questions, before and after a patch.
 pub struct Evidence<'a> {
     pub checks: [Failures; 2],
     pub runs: [&'a Run; 2],
 }
 
 impl Evidence<'_> {
-    /// What is worse after. Only the questions of `domain` are given with their figures.
+    /// Describes each result that got worse. Figures are shown only for the questions of `domain`.
     pub fn regressions(&self, domain: &str) -> Vec<String> {
         let ([checks_before, checks_after], [before, after]) = (&self.checks, self.runs);
         let broken = checks_after.iter().filter(|(key, _)| !checks_before.contains_key(key));
@@ -100,7 +101,7 @@ impl Evidence<'_> {
             let is_worse =
                 now.outcome != was && (was == Outcome::Right || now.outcome == Outcome::Wrong);
             let (name, why) = (name_of(now), if now.domain == domain { &now.reason } else { "" });
-            // A question that could not run at all may have had stale rows long before.
+            // If the question could not run before, its expected rows may have been out of date already.
             (is_worse && was != Outcome::Failed)
                 .then(|| format!("{name} was {was} and is now {}. {why}", now.outcome))
         });
@@ -135,7 +136,7 @@ async fn checks(services: &Services, before: &Revision, after: &Revision) -> Res
     Ok([live(services, before, &files).await?, live(services, after, &files).await?])
 }
 
-/// What is worse in a revision that brings no question of its own.
+/// Describes each result that got worse, for a revision that adds no regression question.
 pub async fn regressions(
     services: &Services,
     before: &Revision,
@@ -151,7 +152,7 @@ pub async fn judge(
     (before, was): (&Revision, &Run),
     after: &Revision,
     proposal: &Proposal,
-    pin: Result<Pin, NoPin>,
+    regression: Result<RegressionQuestion, NoQuestion>,
 ) -> Result<Gate> {
     let checks = checks(services, before, after).await?;
     let now = Run::of(services, after).await?;
@@ -161,27 +162,27 @@ pub async fn judge(
     faults.extend(broken_gold(services, before, after, proposal).await?);
 
     let mut doubts = Vec::new();
-    match &pin {
-        Ok(pin) => {
-            let was = score(services, before, &pin.domain, &pin.question).await?;
-            let now = now.find(&pin.domain, &pin.question.id).unwrap_or(&was);
+    match &regression {
+        Ok(regression) => {
+            let was = score(services, before, &regression.domain, &regression.question).await?;
+            let now = now.find(&regression.domain, &regression.question.id).unwrap_or(&was);
             questions.insert(0, GateQuestion { added: true, ..row((&was, now)) });
             if now.usage.rounds == 0 && changes::is_prose(&before.context, &after.context) {
-                doubts.push(NoPin::PROSE.to_owned());
+                doubts.push(NoQuestion::PROSE.to_owned());
             } else {
-                faults.extend(pin_fault(&was, now));
+                faults.extend(regression_fault(&was, now));
             }
         }
-        Err(NoPin::Fault(why)) => faults.push(why.clone()),
-        Err(NoPin::Untestable(why)) => doubts.push(why.clone()),
+        Err(NoQuestion::Fault(why)) => faults.push(why.clone()),
+        Err(NoQuestion::Untestable(why)) => doubts.push(why.clone()),
     }
     let [failing, still] = &evidence.checks;
-    if pin.is_err()
+    if regression.is_err()
         && case::drift(proposal).is_some()
         && !failing.is_empty()
         && failing.keys().eq(still.keys())
     {
-        faults.push("It mends none of the checks that fail on the warehouse.".to_owned());
+        faults.push("It fixes none of the checks that fail on the warehouse.".to_owned());
     }
 
     let outcome = match (faults.is_empty(), doubts.is_empty()) {
@@ -189,13 +190,13 @@ pub async fn judge(
         (true, false) => GateOutcome::Untested,
         (true, true) => GateOutcome::Passed,
     };
-    let expected = pin.map_or(Expected::Unspecified, |pin| pin.expected);
-    let notes = [faults, doubts, leftovers(&evidence)].concat();
+    let expected = regression.map_or(Expected::Unspecified, |regression| regression.expected);
+    let notes = [faults, doubts, existing_problems(&evidence)].concat();
     let asked = u32::try_from(now.0.len())?;
     Ok(Gate { outcome: outcome.into(), notes, questions, asked, expected: expected.into() })
 }
 
-fn pin_fault(was: &Scored, now: &Scored) -> Option<String> {
+fn regression_fault(was: &Scored, now: &Scored) -> Option<String> {
     match (was.outcome, now.outcome) {
         (Outcome::Right, Outcome::Right) => {
             Some("The new question passes without the patch.".into())
@@ -207,8 +208,8 @@ fn pin_fault(was: &Scored, now: &Scored) -> Option<String> {
     }
 }
 
-/// What is amiss with the patch, but was amiss without it too.
-fn leftovers(evidence: &Evidence) -> Vec<String> {
+/// Describes the problems that exist both with and without the patch.
+fn existing_problems(evidence: &Evidence) -> Vec<String> {
     let ([failing, still], [before, after]) = (&evidence.checks, evidence.runs);
     let checks = still.keys().filter(|key| failing.contains_key(key));
     let checks =
@@ -220,7 +221,8 @@ fn leftovers(evidence: &Evidence) -> Vec<String> {
     checks.chain(wrong.map(|it| format!("{} runs again, but is wrong.", name_of(it)))).collect()
 }
 
-/// A question with stored rows never runs its gold SQL, so a rename could break that unseen.
+/// Finds gold SQL that the patch breaks. Scoring would miss it, because a question with stored rows never runs
+/// its SQL.
 async fn broken_gold(
     services: &Services,
     before: &Revision,

@@ -1,5 +1,5 @@
-//! The context's git remote. Each piece of work has a bare clone of its own, so nothing is left over
-//! from a crash, and no file of the repository is ever checked out or run.
+//! The context's git remote. Each task uses its own temporary bare clone, so a crash leaves nothing behind, and
+//! no file of the repository is ever checked out or run.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use reqwest::Url;
 use tempfile::TempDir;
 use tokio::process::Command;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 const NAME: &str = "Plumbline surgeon";
 const EMAIL: &str = "surgeon@plumbline.invalid";
 /// Lets a local repository that has the branch checked out take a push, if its files are unchanged.
@@ -22,7 +22,7 @@ const LOCAL_RECEIVER: &str =
 pub struct Remote {
     pub url: String,
     pub token: Option<Secret>,
-    /// With none, the remote's default.
+    /// `None` means the remote's default branch.
     branch: Option<String>,
 }
 
@@ -48,8 +48,8 @@ impl Remote {
         let listing = run(self.git()?.args(["ls-remote", "--symref", &self.url, &name])).await?;
         let default = listing.strip_prefix("ref: refs/heads/").and_then(|it| it.split('\t').next());
         let found = self.branch.as_deref().filter(|_| !listing.is_empty()).or(default);
-        let mend = "the repository has no such branch. Name one in PLUMBLINE_CONTEXT_GIT_BRANCH";
-        found.map(str::to_owned).context(mend)
+        let fix = "the repository has no such branch. Name one in PLUMBLINE_CONTEXT_GIT_BRANCH";
+        found.map(str::to_owned).context(fix)
     }
 
     pub async fn fetch(&self) -> Result<Repository> {
@@ -117,7 +117,7 @@ impl Repository {
         Ok(String::from_utf8_lossy(&diff).into_owned())
     }
 
-    /// Both edits of one text, unless they conflict.
+    /// Merges two edits of the same text. Returns `None` if they conflict.
     pub async fn merge_text(&self, old: &str, ours: &str, theirs: &str) -> Result<Option<String>> {
         let mut git = self.git()?;
         git.args(["merge-file", "--stdout"]);
@@ -150,7 +150,7 @@ impl Repository {
         self.push(&[&format!("--force-with-lease={name}:{tip}"), &format!("{commit}:{name}")]).await
     }
 
-    /// Moves the context's branch on to a commit that is made on its head.
+    /// Fast-forwards the context's branch to this commit.
     pub async fn fast_forward(&self, commit: &str) -> Result<()> {
         let pushed = self.push(&[&format!("{commit}:refs/heads/{}", self.branch)]).await;
         let refused = |error| format!("{} did not take the commit. {error:#}", self.branch);
@@ -189,7 +189,7 @@ impl Repository {
 }
 
 async fn run(git: &mut Command) -> Result<String> {
-    let output = tokio::time::timeout(PATIENCE, git::run(git)).await;
+    let output = tokio::time::timeout(TIMEOUT, git::run(git)).await;
     let output = output.map_err(|_| anyhow!("git took over two minutes"))??;
     Ok(String::from_utf8_lossy(&output).trim().to_owned())
 }

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use crate::git::Remote;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// GitHub refuses a body of over 65,536 characters.
-const MOST_BODY_CHARACTERS: usize = 60_000;
+const MAX_BODY_CHARACTERS: usize = 60_000;
 /// A repository may allow only some of these.
 const MERGE_METHODS: [&str; 3] = ["merge", "squash", "rebase"];
 
@@ -24,10 +24,10 @@ pub struct GitHub {
     token: Secret,
 }
 
-pub enum Fate {
+pub enum PullRequestState {
     Open,
     Closed,
-    /// By this user.
+    /// Holds the user who merged it.
     Merged(String),
 }
 
@@ -55,7 +55,7 @@ impl GitHub {
         let api = settings.github_api.as_str().trim_end_matches('/');
         let http = plumbline_runtime::http_client().redirect(redirect::Policy::none());
         Ok(Some(Self {
-            http: http.timeout(PATIENCE).build()?,
+            http: http.timeout(TIMEOUT).build()?,
             pulls: format!("{api}/repos/{repository}/pulls"),
             owner: owner.to_owned(),
             token,
@@ -66,7 +66,7 @@ impl GitHub {
     pub async fn open(&self, proposal: &Proposal, base: &str) -> Result<String> {
         let query = format!("?state=open&head={}:{}", self.owner, proposal.branch);
         let open = self.expect(Method::GET, &query, None).await?;
-        let body: String = proposal.body.chars().take(MOST_BODY_CHARACTERS).collect();
+        let body: String = proposal.body.chars().take(MAX_BODY_CHARACTERS).collect();
         let mut pull = json!({ "title": proposal.title, "body": body, "base": base });
         let pull = match open[0]["number"].as_u64() {
             Some(number) => self.expect(Method::PATCH, &format!("/{number}"), Some(pull)).await?,
@@ -78,20 +78,20 @@ impl GitHub {
         Ok(pull["html_url"].as_str().context("GitHub gave the pull request no address")?.to_owned())
     }
 
-    pub async fn fate(&self, proposal: &Proposal) -> Result<Fate> {
-        let Some(path) = path_of(proposal) else { return Ok(Fate::Open) };
+    pub async fn state(&self, proposal: &Proposal) -> Result<PullRequestState> {
+        let Some(path) = path_of(proposal) else { return Ok(PullRequestState::Open) };
         let pull = self.expect(Method::GET, &path, None).await?;
         Ok(match (pull["merged"].as_bool(), pull["state"].as_str()) {
             (Some(true), _) => {
                 let login = pull["merged_by"]["login"].as_str().unwrap_or("someone");
-                Fate::Merged(format!("{login} on GitHub"))
+                PullRequestState::Merged(format!("{login} on GitHub"))
             }
-            (_, Some("closed")) => Fate::Closed,
-            _ => Fate::Open,
+            (_, Some("closed")) => PullRequestState::Closed,
+            _ => PullRequestState::Open,
         })
     }
 
-    /// Through the API, so that the branch's protection rules hold.
+    /// Merges through the API, so that the branch's protection rules apply.
     pub async fn merge(&self, proposal: &Proposal) -> Result<()> {
         let path = path_of(proposal).context("the proposal has no pull request")? + "/merge";
         let mut refusal = None;

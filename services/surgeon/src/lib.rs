@@ -5,15 +5,15 @@ mod case;
 mod changes;
 mod config;
 mod decide;
+mod fix;
 mod gate;
 mod git;
 mod github;
-mod limits;
-mod mend;
 mod merge;
 mod model;
-mod operate;
-mod pin;
+mod patch_rules;
+mod propose;
+mod regression_question;
 mod report;
 mod services;
 #[cfg(test)]
@@ -25,7 +25,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 pub use config::{Config, Settings};
 pub use git::Remote;
-use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, Service, Shelf};
+use plumbline_bus::{Bus, Diagnose, Entry, Key, Kind, Outcome, RecordKind, Service};
 use plumbline_proto::{
     Case, Code, DecisionOutcome, Error, ModelCheck, Proposal, ServiceStatus, SourceStatus,
 };
@@ -36,15 +36,15 @@ struct Surgeon {
     bus: Bus,
     config: Config,
     /// One case at a time, since each gate asks every bank twice.
-    operating: Mutex<()>,
-    /// One merge at a time, since each moves the next one's base.
+    proposing: Mutex<()>,
+    /// Only one merge runs at a time, because each changes the base of the next.
     merging: Mutex<()>,
 }
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
-    let (operating, merging) = Default::default();
-    let surgeon = Arc::new(Surgeon { bus: bus.clone(), config, operating, merging });
+    let (proposing, merging) = Default::default();
+    let surgeon = Arc::new(Surgeon { bus: bus.clone(), config, proposing, merging });
     let watching = async { Ok(shutdown.run_until_cancelled(surgeon.watch_remote()).await) };
     tokio::try_join!(bus.serve(surgeon.clone(), &shutdown), watching).map(drop)
 }
@@ -63,8 +63,8 @@ impl Surgeon {
     async fn take_case(&self, case_id: &str, case: Case) -> Result<()> {
         let Some(fresh) = case::proposal_for(case_id, case) else { return Ok(()) };
         let admit = |known| case::admit(known, &fresh);
-        self.bus.change_record(Shelf::PROPOSALS, &fresh.id, admit).await?;
-        self.operate(&fresh.id).await.map(drop)
+        self.bus.change_record(RecordKind::PROPOSALS, &fresh.id, admit).await?;
+        self.propose(&fresh.id).await.map(drop)
     }
 
     async fn take_decision(&self, entry: &Entry) -> Result<()> {
@@ -89,17 +89,17 @@ impl Surgeon {
     }
 
     async fn proposal(&self, id: &str) -> Result<Proposal> {
-        self.bus.record(Shelf::PROPOSALS, id).await?.context("the proposal is missing")
+        self.bus.record(RecordKind::PROPOSALS, id).await?.context("the proposal is missing")
     }
 
-    /// Stores what `change` makes of a proposal, if anything, and returns what stands.
+    /// Applies `change` to the proposal, unless it returns `None`. Returns the stored proposal.
     async fn change(
         &self,
         id: &str,
         change: impl Fn(Proposal) -> Option<Proposal> + Send + Sync,
     ) -> Result<Proposal> {
-        let stands = self.bus.change_record(Shelf::PROPOSALS, id, |it| it.and_then(&change));
-        stands.await?.context("the proposal is missing")
+        let stored = self.bus.change_record(RecordKind::PROPOSALS, id, |it| it.and_then(&change));
+        stored.await?.context("the proposal is missing")
     }
 }
 

@@ -1,13 +1,13 @@
-//! A proposal's life on the remote: its branch, its merge, and the publishing and recall that follow.
+//! Pushes a proposal's branch, merges it, publishes the result, and marks the answers that it supersedes.
 
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
-use plumbline_bus::Shelf;
+use plumbline_bus::RecordKind;
 use plumbline_client::bundle::bundle_of;
 use plumbline_proto::{Proposal, ProposalStatus as Status, PublishRequest, Superseded};
 
 use crate::git::Repository;
-use crate::github::Fate;
+use crate::github::PullRequestState;
 use crate::services::Revision;
 use crate::{Surgeon, changes, gate};
 
@@ -35,22 +35,22 @@ impl Surgeon {
             Some(github) => github.merge(&proposal).await?,
             None => repository.fast_forward(&proposal.commit).await?,
         }
-        self.land(&self.config.remote()?.fetch().await?, &proposal).await
+        self.publish_merged(&self.config.remote()?.fetch().await?, &proposal).await
     }
 
-    /// Follows what people do on the remote itself, for ever.
+    /// Polls the remote for proposals that people merge or close there. It never returns.
     pub async fn watch_remote(&self) {
         loop {
             tokio::time::sleep(self.config.poll).await;
-            if let Err(error) = self.look().await {
-                tracing::warn!(error = format!("{error:#}"), "can't look at the open proposals");
+            if let Err(error) = self.poll_remote().await {
+                tracing::warn!(error = format!("{error:#}"), "can't check the open proposals");
             }
         }
     }
 
-    async fn look(&self) -> Result<()> {
+    async fn poll_remote(&self) -> Result<()> {
         let _turn = self.merging.lock().await;
-        let mut open = self.bus.records::<Proposal>(Shelf::PROPOSALS).await?;
+        let mut open = self.bus.records::<Proposal>(RecordKind::PROPOSALS).await?;
         open.retain(|_, proposal| proposal.status() == Status::Open);
         if open.is_empty() {
             return Ok(());
@@ -69,15 +69,15 @@ impl Surgeon {
         repository: &Repository,
         proposal: &Proposal,
     ) -> Result<Option<Proposal>> {
-        let fate = match &self.config.github {
-            Some(github) => github.fate(proposal).await?,
-            None => Fate::Open,
+        let state = match &self.config.github {
+            Some(github) => github.state(proposal).await?,
+            None => PullRequestState::Open,
         };
-        let (by, is_merged) = match fate {
-            Fate::Merged(by) => (by, true),
+        let (by, is_merged) = match state {
+            PullRequestState::Merged(by) => (by, true),
             _ if repository.holds(&proposal.commit).await => ("git".to_owned(), true),
-            Fate::Closed => ("GitHub".to_owned(), false),
-            Fate::Open => return Ok(None),
+            PullRequestState::Closed => ("GitHub".to_owned(), false),
+            PullRequestState::Open => return Ok(None),
         };
         if !is_merged {
             let close = |it: Proposal| {
@@ -90,11 +90,18 @@ impl Surgeon {
             if proposal.decided_by.is_empty() { by } else { proposal.decided_by.clone() };
         // Fetched again, since the merge may be newer than the caller's copy.
         let repository = self.config.remote()?.fetch().await?;
-        self.land(&repository, &Proposal { decided_by, ..proposal.clone() }).await.map(Some)
+        self.publish_merged(&repository, &Proposal { decided_by, ..proposal.clone() })
+            .await
+            .map(Some)
     }
 
-    /// Publishes the branch's head, which holds the proposal, and recalls what it corrects.
-    async fn land(&self, repository: &Repository, proposal: &Proposal) -> Result<Proposal> {
+    /// Publishes the head of the branch into which the proposal was merged, and supersedes the answers that it
+    /// corrects.
+    async fn publish_merged(
+        &self,
+        repository: &Repository,
+        proposal: &Proposal,
+    ) -> Result<Proposal> {
         let services = &self.config.services;
         let head = services.store(repository.bundle(&repository.head).await?).await?;
         let tested = services.stored(&proposal.commit).await?;
@@ -106,7 +113,7 @@ impl Surgeon {
             services.0.publish(&request).await?;
         } else {
             merged.problem = format!(
-                "Not published, since it was merged with other changes. {} Mend that, then run \
+                "Not published, since it was merged with other changes. {} Fix that, then run \
                  `plumbline context publish`.",
                 regressions.join(" ")
             );
@@ -126,7 +133,7 @@ impl Surgeon {
         Ok(merged)
     }
 
-    /// The gate, for a head that is neither what was tested nor what is published.
+    /// Runs the gate on the branch's head, unless that is the tested commit or the published one.
     async fn regressions_beyond(&self, tested: &Revision, head: &Revision) -> Result<Vec<String>> {
         let services = &self.config.services;
         let published = services.0.context("").await?.files;

@@ -1,4 +1,5 @@
-//! The surgeon's model. Its worktree is a copy of the files in memory, so its tools can reach no other.
+//! Asks a model to write a patch. It edits a copy of the files in memory, so its tools can't reach any other
+//! file.
 
 use std::time::Duration;
 
@@ -10,13 +11,13 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
-use crate::limits::may_edit;
-use crate::mend::Patch;
+use crate::fix::Patch;
+use crate::patch_rules::may_edit;
 use crate::services::{Revision, Services};
 
-/// Model calls for one patch.
-const MOST_TURNS: usize = 12;
-const TURN_PATIENCE: Duration = Duration::from_secs(180);
+/// The most model calls for one patch.
+const MAX_TURNS: usize = 12;
+const TURN_TIMEOUT: Duration = Duration::from_secs(180);
 
 pub enum Verdict {
     Patch(Patch),
@@ -24,8 +25,8 @@ pub enum Verdict {
     NoPatch(String),
 }
 
-/// One conversation about one case, over all of its patches.
-pub struct Consultation<'a> {
+/// The conversation with the model about one case. It continues across the patches that are tried.
+pub struct ModelSession<'a> {
     model: &'a Client,
     services: &'a Services,
     base: &'a Revision,
@@ -43,7 +44,7 @@ struct Arguments {
     table: String,
 }
 
-impl<'a> Consultation<'a> {
+impl<'a> ModelSession<'a> {
     pub fn new(
         model: &'a Client,
         services: &'a Services,
@@ -58,7 +59,7 @@ impl<'a> Consultation<'a> {
         Self { model, services, base, domain, messages, files: Files::new() }
     }
 
-    /// A patch on the base, given the last one that failed the gate.
+    /// Asks for a patch on the base revision. `failed` is the previous patch, if that failed the gate.
     pub async fn next_patch(&mut self, failed: Option<&Proposal>) -> Result<Verdict> {
         self.files = self.base.files().clone();
         if let Some(failed) = failed {
@@ -68,13 +69,13 @@ impl<'a> Consultation<'a> {
         }
         let tools: Vec<Tool> = serde_saphyr::from_str(include_str!("../prompts/tools.yaml"))?;
         let mut said = String::new();
-        for turn in 1..=MOST_TURNS {
+        for turn in 1..=MAX_TURNS {
             let request = Request {
                 messages: &self.messages,
                 tools: &tools,
-                forbid_tools: turn == MOST_TURNS,
+                forbid_tools: turn == MAX_TURNS,
                 max_tokens: None,
-                deadline: Instant::now() + TURN_PATIENCE,
+                deadline: Instant::now() + TURN_TIMEOUT,
             };
             let reply = self.model.complete(&request).await?;
             self.messages.push(Message::Assistant(reply.clone()));
@@ -93,7 +94,7 @@ impl<'a> Consultation<'a> {
         if self.files == *self.base.files() {
             return Ok(Verdict::NoPatch(said));
         }
-        let title = said.lines().find(|line| !line.trim().is_empty()).unwrap_or("Mend the context");
+        let title = said.lines().find(|line| !line.trim().is_empty()).unwrap_or("Fix the context");
         let model = self.model.model().to_owned();
         Ok(Verdict::Patch(Patch { model, ..Patch::new(title, self.files.clone()) }))
     }
@@ -107,7 +108,7 @@ impl<'a> Consultation<'a> {
                 json!(self.services.columns(self.base, self.domain, &table).await?).to_string()
             }
             "read_file" | "edit_file" if !may_edit(self.domain, &path) => {
-                "That file is not yours. Use those that the case lists.".to_owned()
+                "You may not use that file. Use one of the files that the case lists.".to_owned()
             }
             "read_file" => {
                 self.files.get(&path).map_or("There is no such file.", String::as_str).to_owned()

@@ -1,4 +1,4 @@
-//! A proposal in Markdown, for its owner and its pull request. What people and models wrote stays text.
+//! Writes a proposal as Markdown, for its owner and its pull request. Text from people and models is escaped.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use plumbline_proto::{Drift, Example, Gate, GateOutcome, Lesson, Proposal, ProposalStatus};
 use plumbline_runtime::text::{clip, one_line};
 
-use crate::{case, pin};
+use crate::{case, regression_question};
 
-const MOST_TITLE_CHARACTERS: usize = 120;
+const MAX_TITLE_CHARACTERS: usize = 120;
 
 static ADVICE: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("../prompts/advice.yaml")).expect("the file is a constant")
@@ -25,7 +25,7 @@ impl Advice {
 }
 
 pub fn title(text: &str) -> String {
-    clip(&one_line(text), MOST_TITLE_CHARACTERS)
+    clip(&one_line(text), MAX_TITLE_CHARACTERS)
 }
 
 pub fn escape(text: &str) -> String {
@@ -73,7 +73,7 @@ pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
     let values = proposal.metric_changes.iter().cloned().map(|it| [it.metric, it.before, it.after]);
     let gold = proposal.gold_changes.iter().map(|it| {
         format!(
-            "{}, was and is:\n\n{}\n\n{}",
+            "{}, before and after:\n\n{}\n\n{}",
             escape(&it.question),
             block(&it.before),
             block(&it.after)
@@ -152,7 +152,9 @@ fn gate(gate: &Gate) -> Vec<String> {
         [name, it.question, it.before, it.after]
     });
     vec![
-        format!("{outcome} {asked} {}", pin::origin(gate.expected())).trim().to_owned(),
+        format!("{outcome} {asked} {}", regression_question::origin(gate.expected()))
+            .trim()
+            .to_owned(),
         notes.join("\n"),
         table(["Id", "Question", "Before", "After"], rows),
     ]

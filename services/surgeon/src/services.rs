@@ -10,7 +10,7 @@ use plumbline_proto::{
     Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
 };
 
-/// Errors that say nothing of the call that met them.
+/// Errors that are caused by an outage or by the surgeon's key, and not by the call itself.
 const OUTAGES: [Code; 5] = [
     Code::Unauthenticated,
     Code::Forbidden,
@@ -21,7 +21,7 @@ const OUTAGES: [Code; 5] = [
 
 pub struct Services(pub Client);
 
-/// A valid context that the gateway has stored, so that questions can be put to it.
+/// A valid context that the gateway has stored, so that questions can be asked against it.
 pub struct Revision {
     pub commit: String,
     pub context: Context,
@@ -61,7 +61,8 @@ impl Services {
             .await
     }
 
-    /// A call with one domain's rights. The inner error is the call's own.
+    /// Makes a call with one domain's rights. The inner error is a refusal of that call, and the outer one an
+    /// outage.
     pub async fn call(
         &self,
         at: &Revision,
@@ -82,7 +83,7 @@ impl Services {
         }
     }
 
-    /// A table's columns. None, if it can't be read.
+    /// Lists a table's columns. The list is empty if the table can't be read.
     pub async fn columns(&self, at: &Revision, domain: &str, table: &str) -> Result<Vec<String>> {
         let described = self.call(at, domain, Kind::Describe(table.to_owned())).await?;
         let rows = described.unwrap_or_default().rows;

@@ -14,7 +14,8 @@ use serde_json::Value;
 use crate::layout::{ANSWERS, CONTEXT, OLD_LEDGER, RECORDS, work_stream};
 
 const MANIFEST: &str = "backup.json";
-/// As `sha256sum` writes it. It comes last, so a backup that lacks it was cut short.
+/// The checksums, in the format of `sha256sum`. This file is written last, so a backup without it is
+/// incomplete.
 const SUMS: &str = "SHA256SUMS";
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub struct Manifest {
     pub streams: Vec<StreamCopy>,
 }
 
-/// What NATS said of a stream as its snapshot began.
+/// A stream's configuration and state when its snapshot began.
 #[derive(Serialize, Deserialize)]
 pub struct StreamCopy {
     pub config: Value,
@@ -37,7 +38,7 @@ impl StreamCopy {
         self.config["name"].as_str().unwrap_or_default()
     }
 
-    /// A number of its state, such as `messages`.
+    /// Reads a number from the stream's state, such as `messages`.
     pub fn count(&self, name: &str) -> u64 {
         self.state[name].as_u64().unwrap_or_default()
     }
@@ -105,7 +106,7 @@ impl Drop for Draft {
     }
 }
 
-/// A backup that is whole, and of a format that this release reads.
+/// A complete backup, in a format that this release can read.
 pub struct Backup {
     pub manifest: Manifest,
     folder: PathBuf,
@@ -119,8 +120,9 @@ impl Backup {
     }
 
     fn checked(folder: &Path) -> Result<Self> {
-        let sums = fs::read_to_string(folder.join(SUMS))
-            .with_context(|| format!("it was cut short, or is none: {SUMS} can't be read"))?;
+        let sums = fs::read_to_string(folder.join(SUMS)).with_context(|| {
+            format!("it is incomplete, or is not a backup: {SUMS} can't be read")
+        })?;
         let mut files = Vec::new();
         for line in sums.lines() {
             let parts = line.split_once("  ").filter(|(_, name)| !name.contains('/'));

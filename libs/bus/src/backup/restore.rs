@@ -15,10 +15,11 @@ use super::{Backup, StreamCopy, UNFINISHED, folder};
 use crate::layout::{CONTEXT, LAYOUT, OLD_LEDGER, RECORDS};
 use crate::{Bus, Identity, Retention};
 
-const QUEUES_PATIENCE: Duration = Duration::from_secs(60);
+const QUEUES_TIMEOUT: Duration = Duration::from_secs(60);
 
 impl Bus {
-    /// Returns how many entries it held back as dead letters. The streams must be absent or empty.
+    /// Restores the backup, and returns how many entries it turned into dead letters. The streams must be
+    /// absent or empty.
     pub async fn restore(&self, backup: &Backup) -> Result<usize> {
         let retention = Retention::from_env()?;
         self.check_server()?;
@@ -26,7 +27,7 @@ impl Bus {
         self.delete_streams().await?;
         let restored = self.unpack_all(backup, retention).await;
         if restored.is_err() {
-            // What is left if this fails too is still marked as unfinished.
+            // If the deletion fails too, the remaining streams are still marked as unfinished.
             self.delete_streams().await.ok();
         }
         restored.context("nothing was restored")
@@ -44,7 +45,7 @@ impl Bus {
             }
             ensure!(
                 messages == 0,
-                "the stream {name} holds {messages} messages, and a restore writes over nothing. \
+                "the stream {name} holds {messages} messages, and a restore never overwrites data. \
                  Restore into an empty NATS, or a new --dir"
             );
         }
@@ -59,18 +60,19 @@ impl Bus {
         Ok(())
     }
 
-    /// A service that has no streams is slow to reply, so only nobody listening means none.
+    /// A service without streams is slow to reply, so it counts as running unless NATS reports that nobody is
+    /// listening.
     async fn user_if_running(&self, service: &Identity) -> Option<String> {
         let reply = self.client.request(format!("call.{}.status", service.user()), Bytes::new());
         let is_absent = reply.await.is_err_and(|it| it.kind() == RequestErrorKind::NoResponders);
         (!is_absent).then(|| service.user())
     }
 
-    /// A cluster makes a restored stream's queues only afterwards. One that we made first would
-    /// start from the beginning of the ledger.
+    /// Waits for a restored stream's queues, which a cluster creates later. If we created a queue first, it
+    /// would start from the beginning of the ledger.
     async fn await_queues(&self, copy: &StreamCopy) -> Result<()> {
         let stream = self.jetstream.get_stream_no_info(copy.name()).await?;
-        retry::for_up_to(QUEUES_PATIENCE, || async {
+        retry::for_up_to(QUEUES_TIMEOUT, || async {
             let queues: Vec<_> = stream.consumers().try_collect().await?;
             let (found, wanted) = (queues.len() as u64, copy.count("consumer_count"));
             ensure!(found >= wanted, "{} has {found} of its {wanted} queues", copy.name());
@@ -80,7 +82,7 @@ impl Bus {
     }
 
     async fn delete_streams(&self) -> Result<()> {
-        // From the last, so that the partitions that remain have no gap.
+        // Delete the last partition first, so that an interruption leaves no gap in their numbers.
         for info in self.streams().await?.into_iter().rev() {
             self.jetstream.delete_stream(info.config.name).await?;
         }

@@ -1,5 +1,5 @@
-//! Makes restored streams safe to work from. The deployment that was backed up ran on afterwards,
-//! and what it then did outside Plumbline must not be done again.
+//! Makes restored streams safe to use. The deployment kept running after the backup, so actions that it then
+//! took outside Plumbline must not be repeated.
 
 use std::time::Duration;
 
@@ -17,8 +17,8 @@ use crate::{Bus, Identity, Key, Kind, Queue};
 
 /// When the streams were last restored, in Unix milliseconds.
 const RESTORED: &str = "context.restored";
-/// An entry that a worker had in hand comes back only once its wait for an ack is over.
-const HOLD_PATIENCE: Duration = Duration::from_secs(120);
+/// An entry that a worker was handling is delivered again only after its ack wait has passed.
+const HOLD_TIMEOUT: Duration = Duration::from_secs(120);
 
 impl Bus {
     /// When the streams were last restored, if ever.
@@ -26,7 +26,7 @@ impl Bus {
         Ok(self.latest::<i64>(RESTORED).await?.0.map(Timestamp::from_millisecond).transpose()?)
     }
 
-    /// Returns how many entries it held back.
+    /// Returns how many entries it turned into dead letters.
     pub(super) async fn resume(&self) -> Result<usize> {
         for stream in self.layout().await?.ledger_streams() {
             self.catch_up_with_queues(&stream).await?;
@@ -34,7 +34,7 @@ impl Bus {
         let mut held = 0;
         let acts = |it: &Queue| it.identity == Identity::Slack || it.kind == Kind::Confirmation;
         for queue in [Identity::Executor, Identity::Slack].iter().flat_map(Queue::of).filter(acts) {
-            let holding = tokio::time::timeout(HOLD_PATIENCE, self.hold_back(&queue)).await;
+            let holding = tokio::time::timeout(HOLD_TIMEOUT, self.hold_back(&queue)).await;
             held +=
                 holding.with_context(|| format!("the queue {} never emptied", queue.name()))??;
         }
@@ -54,7 +54,7 @@ impl Bus {
         Ok(())
     }
 
-    /// Turns all that waits in a queue into dead letters.
+    /// Turns every entry that is waiting in a queue into a dead letter.
     async fn hold_back(&self, queue: &Queue) -> Result<usize> {
         let mut consumer: PullConsumer =
             self.jetstream.get_consumer_from_stream(queue.name(), ANSWERS).await?;

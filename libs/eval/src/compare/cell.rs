@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil};
 
 use super::number::{Number, Shaping};
 
-/// The ways of writing a day or a month, each after the text that completes it.
+/// The formats of a day or a month. Each is paired with the text that is added to make it a full date.
 const DATE_FORMATS: [(&str, &str); 10] = [
     ("", "%Y/%m/%d"),
     ("", "%d %B %Y"),
@@ -24,7 +24,7 @@ const DATE_FORMATS: [(&str, &str); 10] = [
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Null,
-    /// With the start of the period that it could name, as 202503 names a month.
+    /// A number, with the start of the period that it could stand for. For example, 202503 could be a month.
     Number(Number, Option<DateTime>),
     Time(Time),
     /// In lower case.
@@ -35,7 +35,7 @@ pub enum Cell {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Time {
     written: DateTime,
-    /// If it has an offset: the instant, and the asker's clock at that instant.
+    /// For a time with an offset: the instant, and the same instant in the asker's time zone.
     fixed: Option<(Timestamp, DateTime)>,
 }
 

@@ -21,7 +21,7 @@ pub struct Grid {
     has_percentages: bool,
 }
 
-/// An expected column and the result's column that stands for it, on one scale.
+/// An expected column and the matching column of the result, converted to the same scale.
 #[derive(Clone, PartialEq)]
 struct Pair {
     expected: Vec<Cell>,
@@ -48,7 +48,7 @@ impl Grid {
         Self { columns, ..*self }
     }
 
-    /// For each of this grid's columns, the one of `given` that holds it, if it has these very rows.
+    /// If `given` has the same rows, returns the index of its column that matches each column of this grid.
     pub fn find_in(&self, given: &Self, ordered: bool) -> Option<Vec<usize>> {
         if self.height != given.height {
             return None;
@@ -73,12 +73,12 @@ impl Grid {
         (0..self.height).all(|row| (0..row).all(|earlier| differ(row, earlier)))
     }
 
-    /// The numbers that rise or fall down the rows. Rows that tie in them may come in any order.
+    /// The numeric columns by which the rows are sorted. Rows that tie in them may be in any order.
     fn ranking_columns(&self) -> Vec<usize> {
         let is_ranking = |column: &[Cell]| {
             let numbers = column.iter().map(|cell| Some(cell.number()?.roughly));
             numbers.collect::<Option<Vec<_>>>().is_some_and(|numbers| {
-                // A column that is both is constant, and says nothing of the order.
+                // A column that is sorted both ways is constant, so it doesn't determine the order.
                 numbers.is_sorted() != numbers.iter().rev().is_sorted()
             })
         };
@@ -110,12 +110,12 @@ impl Grid {
     }
 }
 
-/// Gives each expected column a column of its own, so that the rows agree as wholes.
+/// Assigns a different result column to each expected column, so that whole rows match.
 fn assign<'a>(choices: &'a [Vec<(usize, Pair)>], chosen: &mut Vec<&'a (usize, Pair)>) -> bool {
     let Some(options) = choices.get(chosen.len()) else { return true };
     let mut tried = Vec::new();
     for option @ (place, pair) in options {
-        // A copy of a column that failed would fail too, after as long a search.
+        // Skip a copy of a column that was already tried, because it would fail in the same way.
         if chosen.iter().any(|(taken, _)| taken == place) || tried.contains(&pair) {
             continue;
         }
@@ -130,7 +130,7 @@ fn assign<'a>(choices: &'a [Vec<(usize, Pair)>], chosen: &mut Vec<&'a (usize, Pa
     false
 }
 
-/// Whether each expected row has a row of its own, in any order.
+/// Whether each expected row matches a different result row, in any order.
 fn have_same_rows(pairs: &[&Pair]) -> bool {
     let height = pairs.first().map_or(0, |pair| pair.expected.len());
     let mut unused: VecDeque<_> = (0..height).collect();

@@ -1,4 +1,4 @@
-//! When two numbers are the same figure, and what a statement says about how it wrote them.
+//! Decides whether two numbers are the same figure, allowing for the rounding that their SQL did.
 
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -11,8 +11,8 @@ const FLOAT_NOISE: f64 = 1e-11;
 /// The significant digits with which a float that isn't round is printed.
 const FLOAT_DIGITS: std::ops::RangeInclusive<u64> = 15..=17;
 /// With no `round` in its SQL, a number is taken as rounded only when it is at least this precise.
-const LEAST_PLACES: i64 = 2;
-const LEAST_DIGITS: u64 = 4;
+const MIN_PLACES: i64 = 2;
+const MIN_DIGITS: u64 = 4;
 
 /// Leading zeros mark a code, not a number.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,7 +27,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is a constant")
 }
 
-/// How a statement may have shaped its numbers.
+/// How a statement may have rounded or scaled its numbers.
 #[derive(Clone, Debug, Default)]
 pub struct Shaping {
     /// The decimal places of each `round`.
@@ -78,8 +78,8 @@ impl Number {
         let plain: String = text.chars().filter(|c| c.is_ascii() && !"$,%".contains(*c)).collect();
         let value = BigDecimal::from_str(&plain).ok()?;
         let used = value.normalized().fractional_digit_count().max(0);
-        let written = value.fractional_digit_count().max(LEAST_PLACES);
-        let is_precise = value.with_scale(written).digits() >= LEAST_DIGITS;
+        let written = value.fractional_digit_count().max(MIN_PLACES);
+        let is_precise = value.with_scale(written).digits() >= MIN_DIGITS;
         let declared = shaping.places.iter().copied().filter(|places| *places >= used).max();
         Some(Self {
             roughly: plain.parse().ok()?,
@@ -90,7 +90,7 @@ impl Number {
         })
     }
 
-    /// The fraction that this is, as a percentage.
+    /// Divides the number by 100, to turn a percentage into a fraction.
     pub fn hundredth(&self) -> Self {
         Self {
             value: &self.value * BigDecimal::new(1.into(), 2),
@@ -118,7 +118,7 @@ impl Number {
             return false;
         }
         let is_noise = (self.is_float() || given.is_float()) && gap <= size * FLOAT_NOISE;
-        // An answer that rounds a figure away hasn't given it.
+        // An answer that rounds a figure to zero doesn't match it.
         is_noise || self.is_rounding_of(given) || (given.is_rounding_of(self) && !given.is_zero())
     }
 

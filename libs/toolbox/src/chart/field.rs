@@ -1,4 +1,4 @@
-//! A receipt's columns, as Vega-Lite must be told of them.
+//! Describes a receipt's columns in the terms that Vega-Lite needs.
 
 use std::collections::HashSet;
 

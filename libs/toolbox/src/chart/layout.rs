@@ -1,4 +1,4 @@
-//! Chooses what the request left empty, and refuses a picture that would mislead.
+//! Fills in the fields that a chart request left empty, and refuses a chart that would mislead.
 
 use std::collections::HashSet;
 
@@ -36,7 +36,7 @@ impl<'a> Layout<'a> {
         let y = named("y", &request.y, fields)?;
         let color = named("color", &request.color, fields)?;
         let free = fields.iter().filter(|field| ![x, y, color].contains(&Some(field)));
-        // The one label may have been named as the colour, and the one number is needed for y.
+        // If the only label was chosen as the colour, use it for x, because the only number is needed for y.
         let label = color.filter(|_| free.clone().count() < 2 && y.is_none());
         let x = x.or(label).or_else(|| choose_x(free.clone())).or(color);
         let x = x.filter(|_| fields.len() > 1).ok_or(
@@ -103,8 +103,8 @@ fn named<'a>(
     let bare = name.trim().trim_matches(['`', '"']);
     let found = exact.or_else(|| fields.iter().find(|f| f.name.eq_ignore_ascii_case(bare)));
     found.map(Some).ok_or_else(|| {
-        let mend = suggest(name, fields.iter().map(|field| field.name));
-        format!("The result has no column `{}` for {channel}. {mend}", one_line(name, 80))
+        let fix = suggest(name, fields.iter().map(|field| field.name));
+        format!("The result has no column `{}` for {channel}. {fix}", one_line(name, 80))
     })
 }
 

@@ -10,11 +10,11 @@ use crate::text::one_line;
 use layout::Layout;
 
 const MAX_ROWS: usize = 2_000;
-/// Of cells and the names beside them. The chart travels in the answer, next to its receipt.
+/// The most bytes of cells and their keys. The chart is sent in the answer, in addition to its receipt.
 const MAX_BYTES: usize = 128 * 1024;
 const MAX_TITLE: usize = 120;
 
-/// The chart of `receipt`, or what the model must mend.
+/// Builds the chart of `receipt`. An error tells the model what to change.
 pub fn build(request: &ChartRequest, receipt: &Receipt) -> Result<Chart, String> {
     check_size(receipt)?;
     let fields = field::of(receipt);
@@ -43,7 +43,8 @@ fn check_size(receipt: &Receipt) -> Result<(), String> {
     Ok(())
 }
 
-/// Nothing traces a title's figures, so one with a number that the query lacks isn't used.
+/// The critic doesn't check a title, so the model's title is not used if it has a number that isn't in the
+/// query.
 fn title(asked: &str, layout: &Layout, receipt: &Receipt) -> String {
     let asked = one_line(asked, MAX_TITLE);
     let in_query = |number| numbers(&receipt.sql).any(|other| other == number);

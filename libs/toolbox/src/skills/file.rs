@@ -20,23 +20,23 @@ impl<'a> File<'a> {
     pub fn open(path: &'a str, name: &str, text: &str) -> Result<Self, Problem> {
         let file = Self { path, text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") };
         if file.text.len() > MAX_BYTES {
-            let mend = format!("Shorten it to {MAX_BYTES} bytes, or split it.");
-            return Err(file.problem(1, "The file is too long for a prompt.", mend));
+            let fix = format!("Shorten it to {MAX_BYTES} bytes, or split it.");
+            return Err(file.problem(1, "The file is too long for a prompt.", fix));
         }
         if !is_name(name) {
-            let mend = format!(
+            let fix = format!(
                 "Use up to {MAX_NAME} lower-case letters and digits, with hyphens between words."
             );
-            return Err(file.problem(1, format!("`{name}` can't be a name."), mend));
+            return Err(file.problem(1, format!("`{name}` can't be a name."), fix));
         }
         Ok(file)
     }
 
     /// Parses `yaml`, which begins on the file's first line.
-    pub fn parse<T: DeserializeOwned>(&self, yaml: &str, mend: &str) -> Result<T, Problem> {
+    pub fn parse<T: DeserializeOwned>(&self, yaml: &str, fix: &str) -> Result<T, Problem> {
         serde_saphyr::from_str(yaml).map_err(|error| {
             let line = error.location().map_or(1, |place| place.line().max(1) as usize);
-            self.problem(line, format!("{}.", error.without_snippet()), mend)
+            self.problem(line, format!("{}.", error.without_snippet()), fix)
         })
     }
 
@@ -73,9 +73,9 @@ impl<'a> File<'a> {
         &self,
         line: usize,
         message: impl Into<String>,
-        mend: impl Into<String>,
+        fix: impl Into<String>,
     ) -> Problem {
-        Problem { file: self.path.to_owned(), line, message: message.into(), mend: mend.into() }
+        Problem { file: self.path.to_owned(), line, message: message.into(), mend: fix.into() }
     }
 }
 

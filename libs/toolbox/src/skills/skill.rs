@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::file::File;
 
-/// Of two skills with one name, that in the later folder wins.
+/// If two skills have the same name, the one in the later folder is used.
 const FOLDERS: [&str; 2] = [".agents/skills/", "skills/"];
 const FENCE: &str = "---";
-const MEND: &str = "Begin the file with a line of `---`, then `name: …` and `description: \"…\"`, \
+const FIX: &str = "Begin the file with a line of `---`, then `name: …` and `description: \"…\"`, \
                     then another line of `---`.";
 
 /// An expert guide. It serializes as its entry in a list, without the body.
@@ -50,8 +50,8 @@ fn name_in<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 fn read(file: &File, name: &str) -> Result<Skill, Problem> {
     let (yaml, body) =
-        split(&file.text).ok_or_else(|| file.problem(1, "There is no front matter.", MEND))?;
-    let front: FrontMatter = file.parse(yaml, MEND)?;
+        split(&file.text).ok_or_else(|| file.problem(1, "There is no front matter.", FIX))?;
+    let front: FrontMatter = file.parse(yaml, FIX)?;
     file.check_name(front.name.as_deref(), name)?;
     let description = file.description(&front.description)?;
     if body.trim().is_empty() {
@@ -62,7 +62,8 @@ fn read(file: &File, name: &str) -> Result<Skill, Problem> {
     Ok(Skill { name, description, source, body })
 }
 
-/// The front matter and the body. The first fence is valid YAML, and keeps line numbers true.
+/// Splits a file into front matter and body. The opening `---` is valid YAML, and is kept so that line numbers
+/// stay correct.
 fn split(text: &str) -> Option<(&str, &str)> {
     let mut lines = text.split_inclusive('\n');
     let mut end = lines.next().filter(|line| line.trim_end() == FENCE)?.len();

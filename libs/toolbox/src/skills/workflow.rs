@@ -9,7 +9,7 @@ use super::file::File;
 use crate::plan;
 
 const INSTRUCTIONS: &str = include_str!("workflow.md");
-const MEND: &str = "A workflow has a `description`, optional `skills`, and `steps`, each with a \
+const FIX: &str = "A workflow has a `description`, optional `skills`, and `steps`, each with a \
                     `title` and optional `guidance` and `tools`.";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +29,7 @@ pub struct Step {
     pub title: String,
     #[serde(default)]
     pub guidance: String,
-    /// Advice only: naming a tool gives no right to it.
+    /// These are only suggestions. Naming a tool doesn't permit the model to use it.
     #[serde(default)]
     pub tools: Vec<String>,
 }
@@ -90,7 +90,7 @@ pub(crate) fn read_all(
 }
 
 fn read(file: &File, name: &str, known: &[Skill]) -> Result<Workflow, Problem> {
-    let Written { name: written, description, skills, steps } = file.parse(&file.text, MEND)?;
+    let Written { name: written, description, skills, steps } = file.parse(&file.text, FIX)?;
     file.check_name(written.as_deref(), name)?;
     let description = file.description(&description)?;
     let names = || known.iter().map(|skill| skill.name.as_str());
@@ -105,8 +105,8 @@ fn read(file: &File, name: &str, known: &[Skill]) -> Result<Workflow, Problem> {
 fn check_steps(file: &File, steps: &[Step]) -> Result<(), Problem> {
     let line = file.line_of("steps:");
     if !(1..=plan::MAX_STEPS).contains(&steps.len()) {
-        let mend = format!("Write from 1 to {}.", plan::MAX_STEPS);
-        return Err(file.problem(line, format!("There are {} steps.", steps.len()), mend));
+        let fix = format!("Write from 1 to {}.", plan::MAX_STEPS);
+        return Err(file.problem(line, format!("There are {} steps.", steps.len()), fix));
     }
     match steps.iter().position(|step| step.title.trim().is_empty()) {
         Some(index) => {

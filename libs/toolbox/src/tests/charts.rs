@@ -143,7 +143,7 @@ fn a_result_that_was_cut_short_says_so() {
 }
 
 #[test]
-fn a_refusal_says_what_to_mend() {
+fn a_refusal_says_what_to_fix() {
     let pairs = |rows: &[&str]| receipt(&["k:String", "v:Int8"], rows);
     for (fields, receipt, says) in [
         (json!({"y": "totl"}), sales(), "Did you mean `total`?"),

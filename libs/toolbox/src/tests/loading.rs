@@ -105,7 +105,7 @@ fn a_workflow_gives_instructions_and_a_plan() {
 }
 
 #[test]
-fn a_skills_mistake_has_its_line_and_mend() {
+fn a_skills_mistake_has_its_line_and_fix() {
     let long = format!("{SKILL}{}", "x".repeat(70_000));
     for (text, line, says) in [
         ("# Refunds", 1, "no front matter"),
@@ -124,7 +124,7 @@ fn a_skills_mistake_has_its_line_and_mend() {
 }
 
 #[test]
-fn a_workflows_mistake_has_its_line_and_mend() {
+fn a_workflows_mistake_has_its_line_and_fix() {
     let many = format!("description: D\nsteps:\n{}", "  - title: T\n".repeat(13));
     let deep = format!("description: D\nsteps: {}", "[".repeat(10_000));
     for (text, line, says) in [

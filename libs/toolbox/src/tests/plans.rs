@@ -37,7 +37,7 @@ fn a_long_title_is_cut() {
 }
 
 #[test]
-fn a_bad_plan_says_what_to_mend() {
+fn a_bad_plan_says_what_to_fix() {
     for (arguments, says) in [
         ("{".to_owned(), "no list of steps"),
         ("[".repeat(5_000), "no list of steps"),

@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Absent means the question's host.
+    /// `None` means the question's host.
     pub fn host_id(&self) -> Option<u32> {
         self.host_id
     }
@@ -40,7 +40,8 @@ impl Arguments {
         self.get(name) == Some(&Value::Bool(true))
     }
 
-    /// These arguments and one more, which is not checked. `None` leaves it without a value.
+    /// Returns these arguments with one more, which is not validated. If `value` is `None`, the argument has no
+    /// value.
     pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
         let mut more = self.clone();
         more.values.insert(name.to_owned(), value.into());

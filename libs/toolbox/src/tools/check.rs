@@ -53,17 +53,17 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn add(&mut self, line: usize, message: String, mend: &str) {
-        self.problems.push(Problem { file: self.file.into(), line, message, mend: mend.into() });
+    fn add(&mut self, line: usize, message: String, fix: &str) {
+        self.problems.push(Problem { file: self.file.into(), line, message, mend: fix.into() });
     }
 
     /// Adds a problem at the first line in which `text` starts a word.
-    fn at(&mut self, text: &str, message: impl Into<String>, mend: &str) {
+    fn at(&mut self, text: &str, message: impl Into<String>, fix: &str) {
         let holds = |line: &str| {
             line.match_indices(text).any(|(at, _)| !line[..at].ends_with(char::is_alphanumeric))
         };
         let index = self.text.lines().position(holds);
-        self.add(index.unwrap_or(0) + 1, message.into(), mend);
+        self.add(index.unwrap_or(0) + 1, message.into(), fix);
     }
 
     fn parse(&mut self, name: &str) -> Option<Spec> {
@@ -98,8 +98,8 @@ impl Check<'_> {
             .filter_map(|path| path.strip_prefix("domains/")?.strip_suffix("/domain.yaml"));
         let known: BTreeSet<_> = folders.chain([OPS]).collect();
         for domain in spec.domains.iter().filter(|domain| !known.contains(domain.as_str())) {
-            let mend = suggest(domain, known.iter().copied());
-            self.at("domains:", format!("There is no domain `{domain}`."), &mend);
+            let fix = suggest(domain, known.iter().copied());
+            self.at("domains:", format!("There is no domain `{domain}`."), &fix);
         }
         let conditions = spec.sql.iter().flat_map(Template::conditions);
         for source in spec.needs.iter().map(String::as_str).chain(conditions) {
@@ -120,16 +120,16 @@ impl Check<'_> {
             } else {
                 Some("Give it another name, of letters, digits and `_`.".to_owned())
             };
-            if let Some(mend) = fault {
-                self.at(&format!("{name}:"), format!("The parameter `{name}` is wrong."), &mend);
+            if let Some(fix) = fault {
+                self.at(&format!("{name}:"), format!("The parameter `{name}` is wrong."), &fix);
             }
         }
     }
 
     fn phrases(&mut self, spec: &Spec) {
         for phrase in &spec.phrases {
-            if let Some(mend) = phrase.fault(spec) {
-                self.at(&phrase.text, format!("The phrase `{}` is wrong.", phrase.text), &mend);
+            if let Some(fix) = phrase.fault(spec) {
+                self.at(&phrase.text, format!("The phrase `{}` is wrong.", phrase.text), &fix);
             }
         }
     }
@@ -139,14 +139,14 @@ impl Check<'_> {
         for line in &sql.lines {
             for (name, kind) in placeholders(&line.text) {
                 samples = samples.with(name, 1);
-                if let Some(mend) = placeholder_fault(spec, name, kind, &line.keep) {
-                    self.at(line.text.trim(), format!("{{{name}:{kind}}} is wrong."), &mend);
+                if let Some(fix) = placeholder_fault(spec, name, kind, &line.keep) {
+                    self.at(line.text.trim(), format!("{{{name}:{kind}}} is wrong."), &fix);
                 }
             }
         }
         for name in spec.parameters.keys().filter(|name| samples.get(name).is_none()) {
-            let mend = format!("Write {{{name}:Type}} in it, or remove the parameter.");
-            self.at(&format!("{name}:"), format!("The SQL doesn't use `{name}`."), &mend);
+            let fix = format!("Write {{{name}:Type}} in it, or remove the parameter.");
+            self.at(&format!("{name}:"), format!("The SQL doesn't use `{name}`."), &fix);
         }
         // The rest of the guard needs a server, and runs at each call.
         if let Ok(statement) = sql.fill(&sql.conditions(), &samples)
@@ -160,8 +160,8 @@ impl Check<'_> {
     /// Checks a context's tool against the built-in one of the same name.
     fn replacement(&mut self, spec: &Spec, builtin: Option<&Spec>) {
         if spec.control || builtin.is_some_and(|builtin| builtin.control) {
-            let mend = "A context's tool only reads: rename it, and remove `control`.";
-            return self.at("control:", "Control tools can't be added or replaced.", mend);
+            let fix = "A context's tool only reads: rename it, and remove `control`.";
+            return self.at("control:", "Control tools can't be added or replaced.", fix);
         }
         if spec.sql.is_some() {
             return;
@@ -173,8 +173,8 @@ impl Check<'_> {
             spec.parameters.iter().map(|(name, p)| (name.clone(), p.kind)).collect()
         };
         if kinds(spec) != kinds(coded) || spec.domains != coded.domains {
-            let mend = "Keep the built-in tool's parameters and domains, or add `sql`.";
-            self.at("parameters:", "Code implements this tool.", mend);
+            let fix = "Keep the built-in tool's parameters and domains, or add `sql`.";
+            self.at("parameters:", "Code implements this tool.", fix);
         }
     }
 }
@@ -188,7 +188,7 @@ fn is_name(name: &str) -> bool {
 fn parameter_fault(parameter: &Parameter) -> Option<String> {
     let Parameter { kind, min, max, unit, .. } = parameter;
     let is_number = matches!(kind, Kind::Integer | Kind::Number);
-    let mend = if !is_number && (min.is_some() || max.is_some() || unit.is_some()) {
+    let fix = if !is_number && (min.is_some() || max.is_some() || unit.is_some()) {
         "Only an integer or a number takes `min`, `max` or `unit`."
     } else if *kind != Kind::String && !parameter.values.is_empty() {
         "Only a string takes `values`."
@@ -200,7 +200,7 @@ fn parameter_fault(parameter: &Parameter) -> Option<String> {
         let default: &Value = parameter.default.as_ref()?;
         return parameter.accept(default).err().map(|must| format!("Make its default {must}."));
     };
-    Some(mend.to_owned())
+    Some(fix.to_owned())
 }
 
 fn placeholder_fault(spec: &Spec, name: &str, kind: &str, keep: &Keep) -> Option<String> {

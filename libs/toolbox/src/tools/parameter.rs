@@ -82,7 +82,7 @@ impl Parameter {
         keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }
 
-    /// The value in its own type, or else what it must be.
+    /// Converts the value to the parameter's type. An error describes what is allowed.
     pub(crate) fn accept(&self, value: &Value) -> Result<Value, String> {
         let text = match value {
             Value::String(text) => text.trim().to_owned(),

@@ -19,10 +19,10 @@ pub struct Spec {
     /// Tools are offered to a model by group.
     #[serde(default = "custom")]
     pub group: String,
-    /// It is offered from the first prompt on.
+    /// If true, the tool is described in the first prompt.
     #[serde(default)]
     pub core: bool,
-    /// It changes the server, so a call only proposes.
+    /// If true, the tool changes the server, so a call only proposes a statement.
     #[serde(default)]
     pub control: bool,
     #[serde(default = "only_ops")]
@@ -34,7 +34,7 @@ pub struct Spec {
     pub needs: Vec<String>,
     /// Absent where code implements the tool.
     pub sql: Option<Template>,
-    /// What a result with no rows does and doesn't mean.
+    /// A warning that explains a result with no rows.
     pub if_empty: Option<String>,
     #[serde(default)]
     pub(crate) phrases: Vec<Phrase>,
@@ -67,7 +67,7 @@ impl Spec {
         schema
     }
 
-    /// What the reader of a result with this many rows might not expect.
+    /// Returns a warning if the result is empty, or if its limit may have cut it short.
     pub fn caveat(&self, arguments: &Arguments, rows: usize) -> Option<String> {
         if rows == 0 {
             return self.if_empty.clone();

@@ -41,7 +41,8 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    /// Leaves out any of the context's tools in which [`crate::tools::problems`] finds one.
+    /// Builds the toolbox. It leaves out any of the context's tools that has a mistake, which
+    /// [`crate::tools::problems`] reports.
     pub fn new(context: &Context) -> Self {
         let mut specs = BUILTIN.clone();
         specs.extend(valid(&context.files, &BUILTIN));
@@ -50,7 +51,7 @@ impl Toolbox {
         Self { specs, listed }
     }
 
-    /// The same tools, less those that change the server.
+    /// The same tools, without those that change the server.
     pub fn without_control(mut self) -> Self {
         self.specs.retain(|_, spec| !spec.control);
         self
@@ -98,7 +99,7 @@ impl Toolbox {
         members.into_iter().map(describe).collect()
     }
 
-    /// The call that a question plainly asks for, if every word of it is accounted for.
+    /// Returns the tool call that a question asks for, if every word of the question is understood.
     pub fn read(&self, domain: &str, question: &str) -> Option<ToolCall> {
         read::read(&self.of_domain(domain).collect::<Vec<_>>(), question)
     }

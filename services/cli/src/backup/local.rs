@@ -13,14 +13,14 @@ use serde_json::{Value, json};
 use crate::up::claim;
 
 const ARCHIVE: &str = "folder.tar";
-/// The copies of the context repo, which hold merged proposals; the note of what `up` last
-/// published, without which it would publish over the restored context; and the `local` history.
+/// The files to back up besides the streams. The copies of the context repo hold merged proposals. `published`
+/// stops `up` from publishing over the restored context. `history` is the `local` history store.
 const KEPT: [&str; 4] = ["context", "demo-context", "published", "history"];
 
 pub struct Local {
     folder: PathBuf,
     bus: Bus,
-    /// The server and the folder's lock, unless they are a running `plumbline up`'s.
+    /// The server that we started and the folder's lock. `None` if a running `plumbline up` has them.
     own: Option<(Process, File)>,
 }
 
@@ -28,7 +28,7 @@ impl Local {
     pub async fn to_back_up(folder: &Path) -> Result<Self> {
         let settings = fs::read(folder.join("nats/nats.conf")).with_context(|| {
             format!(
-                "{} is no folder of `plumbline up`. Give one with --dir, or set PLUMBLINE_NATS_URL",
+                "{} is not a data folder of `plumbline up`. Give one with --dir, or set PLUMBLINE_NATS_URL",
                 folder.display()
             )
         })?;
@@ -82,8 +82,8 @@ impl Local {
         }
         let names: Vec<_> = KEPT.into_iter().filter(|it| aside.path().join(it).exists()).collect();
         for path in names.iter().map(|name| self.folder.join(name)) {
-            let mend = "and a restore writes over nothing. Give a new --dir";
-            ensure!(!path.exists(), "{} exists, {mend}", path.display());
+            let fix = "and a restore never overwrites data. Give a new --dir";
+            ensure!(!path.exists(), "{} exists, {fix}", path.display());
         }
         let held = self.bus.restore(backup).await?;
         for name in names {

@@ -17,8 +17,8 @@ use crate::terminal;
 pub struct Args {
     /// The backup's folder
     backup: PathBuf,
-    /// A folder of `plumbline up`. Without it: the NATS at PLUMBLINE_NATS_URL, as the user `admin`
-    /// with PLUMBLINE_NATS_PASSWORD, or else the folder .plumbline
+    /// The data folder of `plumbline up`. Without this option, the command connects to PLUMBLINE_NATS_URL as
+    /// `admin`, with PLUMBLINE_NATS_PASSWORD. If that URL is not set either, it uses the folder .plumbline
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Print the report as JSON

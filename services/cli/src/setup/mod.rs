@@ -1,4 +1,5 @@
-//! `plumbline setup`: what `plumbline up` does for itself, for a deployment that runs each role apart.
+//! `plumbline setup`: prepares a deployment that runs each service separately. `plumbline up` does these steps
+//! by itself.
 
 mod grants;
 mod passwords;
@@ -17,9 +18,9 @@ pub const MIGRATING: &str =
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Add a random value to a file of NAME=VALUE lines for each password and token that it lacks
+    /// Generate the passwords and tokens that are missing from a file of NAME=VALUE lines
     Passwords {
-        /// The file, which is made if need be. Values that it has are kept
+        /// The file, which is created if necessary. Its existing values are kept
         file: PathBuf,
         #[command(flatten)]
         domains: Domains,
@@ -37,7 +38,7 @@ pub enum Command {
     /// It connects to PLUMBLINE_NATS_URL as `admin`, with PLUMBLINE_NATS_PASSWORD. The first context is
     /// the head of PLUMBLINE_CONTEXT_GIT_URL, if that is set. A published context is never replaced.
     Streams,
-    /// Print the ClickHouse statements that take a context's hidden columns out of the reader's grants
+    /// Print the ClickHouse statements that revoke the reader's access to a context's hidden columns
     Grants {
         /// The context repo's folder
         #[arg(default_value = ".")]

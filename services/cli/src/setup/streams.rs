@@ -11,12 +11,12 @@ use plumbline_surgeon::Remote;
 use crate::terminal;
 
 /// NATS may be starting, or choosing its leaders, at the same moment.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub async fn run() -> Result<()> {
     let (config, retention) = (Config::from_env(Identity::Admin)?, Retention::from_env()?);
     let remote = Remote::new(&plumbline_surgeon::Settings::from_env()?)?;
-    let bus = retry::for_up_to(PATIENCE, || Bus::connect(config.clone())).await?;
+    let bus = retry::for_up_to(TIMEOUT, || Bus::connect(config.clone())).await?;
     if bus.needs_migration().await.unwrap_or_default() {
         terminal::print(super::MIGRATING)?;
     }
@@ -24,7 +24,7 @@ pub async fn run() -> Result<()> {
         bus.set_up(&retention).await?;
         bus.pointers().await
     };
-    let published = retry::for_up_to(PATIENCE, attempt).await.context(
+    let published = retry::for_up_to(TIMEOUT, attempt).await.context(
         "can't set up the streams, which need JetStream with room for them on \
          PLUMBLINE_NATS_REPLICAS servers, and the users of `plumbline setup users`",
     )?;

@@ -21,7 +21,7 @@ impl Domains {
         for name in &self.domains {
             ensure!(
                 plumbline_context::is_domain_name(name),
-                "{name:?} is no domain's name. Give the names of the folders under domains/."
+                "{name:?} is not a valid domain name. Give the names of the folders under domains/."
             );
         }
         let mut users = Users::new();

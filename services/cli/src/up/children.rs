@@ -25,7 +25,8 @@ pub enum Program {
 }
 
 struct Child {
-    // Before `program`, whose folder must outlive it.
+    // Declared before `program` so that it is dropped first, because the program's folder must outlive the
+    // process.
     process: Process,
     program: Program,
     started: Instant,

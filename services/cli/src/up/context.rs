@@ -11,7 +11,7 @@ use plumbline_runtime::git;
 
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../context-repo");
 
-/// `None` when the warehouse is the user's own, and they named no context.
+/// Returns `None` if the user has their own warehouse and gave no context.
 pub fn repository(folder: &Path, given: Option<&Path>, with_demo: bool) -> Result<Option<PathBuf>> {
     Ok(Some(match given {
         Some(path) if path.join(".git").exists() => path.to_owned(),
@@ -35,11 +35,11 @@ pub fn bundle(repository: &Path) -> Result<Bundle> {
         .with_context(|| format!("the context in {} has mistakes", repository.display()))?;
     // Publishing refuses these, but a commit that is already published goes on being served.
     for problem in plumbline_catalog::refused_sql(&context) {
-        eprintln!("warning: {}", crate::terminal::inert(&problem.to_string()));
+        eprintln!("warning: {}", crate::terminal::sanitize(&problem.to_string()));
     }
     if files_in(repository).ok().as_ref() != Some(&bundle.files) {
         eprintln!(
-            "warning: {} has changes that are not committed, and so not served",
+            "warning: {} has changes that are not committed. Only the last commit is served",
             repository.display()
         );
     }

@@ -60,7 +60,7 @@ async fn serve(args: Args, folder: &Path, port: u16, children: &mut Children) ->
     repository.map_or(Ok(()), |repository| stack.propose_to(&repository))?;
     stack.publish(bundle).await?;
     let services = stack.start_services().await?;
-    eprintln!("{}", terminal::inert(&health::show(&services)));
+    eprintln!("{}", terminal::sanitize(&health::show(&services)));
     if stack.has_no_context().await? {
         eprintln!(
             "No context describes this warehouse yet. Draft one with `plumbline context init`."

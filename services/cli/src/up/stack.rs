@@ -19,7 +19,7 @@ use super::demo::Demo;
 use super::environment::{self, Variables};
 use super::storage::Storage;
 
-const LOOK_EVERY: Duration = Duration::from_millis(300);
+const POLL_EVERY: Duration = Duration::from_millis(300);
 
 pub struct Stack<'a> {
     folder: &'a Path,
@@ -126,7 +126,7 @@ impl<'a> Stack<'a> {
     pub async fn supervise(&mut self) -> Result<()> {
         let mut storage = Storage::new();
         loop {
-            tokio::time::sleep(LOOK_EVERY).await;
+            tokio::time::sleep(POLL_EVERY).await;
             storage.look(&self.nats, self.children).await;
             if let Err(error) = self.look().await {
                 super::tell(&format!("warning: {error:#}"));
@@ -143,8 +143,9 @@ impl<'a> Stack<'a> {
         let running: Vec<_> = self.children.services().map(|(it, _)| it.clone()).collect();
         let domains =
             async { tokio::try_join!(self.bus.pointers(), self.bus.domains_with_work(&running)) };
-        // While NATS is away there is nothing to learn, and a child that dies must not wait for it.
-        let Ok(Ok((pointers, busy))) = tokio::time::timeout(LOOK_EVERY * 3, domains).await else {
+        // While NATS is down, don't wait for it here, because that would delay restarting a child that has
+        // died.
+        let Ok(Ok((pointers, busy))) = tokio::time::timeout(POLL_EVERY * 3, domains).await else {
             return Ok(());
         };
         self.start_missing(pointers.domains.into_keys().chain(busy).collect()).await

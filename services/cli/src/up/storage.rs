@@ -9,13 +9,13 @@ use tokio::time::Instant;
 use super::children::Children;
 use super::tell;
 
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+const POLL_EVERY: Duration = Duration::from_secs(2);
 /// With less free space than this, a restart would only fail again.
-const LEAST_FREE_BYTES: u64 = 16 << 20;
+const MIN_FREE_BYTES: u64 = 16 << 20;
 
 pub struct Storage {
     next_look: Instant,
-    /// Whether the last look found the disk full, and NATS in trouble.
+    /// Whether the previous check found the disk full, and NATS failing.
     was_full: bool,
     was_failing: bool,
 }
@@ -29,7 +29,7 @@ impl Storage {
         if Instant::now() < self.next_look {
             return;
         }
-        let is_full = server.free_bytes().is_ok_and(|free| free < LEAST_FREE_BYTES);
+        let is_full = server.free_bytes().is_ok_and(|free| free < MIN_FREE_BYTES);
         let folder = server.folder().display();
         match (std::mem::replace(&mut self.was_full, is_full), is_full) {
             (false, true) => tell(&format!(
@@ -39,13 +39,13 @@ impl Storage {
             _ => {}
         }
         let trouble = server.trouble().await;
-        // A single report may be of a stream that is being made.
+        // Act only on the second report, because a stream that is being created can cause one.
         let was_failing = std::mem::replace(&mut self.was_failing, trouble.is_some());
         if let Some(trouble) = trouble.filter(|_| was_failing && !is_full) {
             tell(&format!("nats can't store messages: {trouble}"));
             children.stop_nats().await;
             self.was_failing = false;
         }
-        self.next_look = Instant::now() + LOOK_EVERY;
+        self.next_look = Instant::now() + POLL_EVERY;
     }
 }

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use plumbline_proto::{Drift, DriftBoard, DriftKind, Error};
 
 use super::{context, context_with, orders};
-use crate::board::{Findings, Seen, apply, is_accepted};
+use crate::board::{CheckResult, ScanResults, apply, is_accepted};
 
 type Outcome = Result<Vec<Drift>, Error>;
 
@@ -10,13 +10,17 @@ fn finds(kind: DriftKind) -> Outcome {
     Ok(vec![orders(&context()).drift(kind, "", String::new())])
 }
 
-/// A scan of a context that calls for the looks `a` and `b`.
+/// A scan of a context that has the checks `a` and `b`.
 fn scan<const N: usize>(board: DriftBoard, outcomes: [(&str, Outcome); N]) -> DriftBoard {
     let reads = || vec!["s.orders".to_owned()];
-    let seen = outcomes.map(|(look, outcome)| Seen { look: look.into(), reads: reads(), outcome });
+    let seen = outcomes.map(|(check, outcome)| CheckResult {
+        check: check.into(),
+        reads: reads(),
+        outcome,
+    });
     let possible = ["a", "b"].map(str::to_owned).into();
-    let findings = Findings { possible, seen: seen.into(), skipped: Vec::new() };
-    apply(board, &context(), &findings, Timestamp::UNIX_EPOCH)
+    let results = ScanResults { possible, seen: seen.into(), skipped: Vec::new() };
+    apply(board, &context(), &results, Timestamp::UNIX_EPOCH)
 }
 
 fn kinds(board: &DriftBoard) -> Vec<DriftKind> {
@@ -24,7 +28,7 @@ fn kinds(board: &DriftBoard) -> Vec<DriftKind> {
 }
 
 #[test]
-fn one_cause_is_one_drift_until_every_look_that_found_it_is_clear() {
+fn one_cause_is_one_drift_until_every_check_that_found_it_is_clear() {
     let broken = || finds(DriftKind::MetricBroken);
     let board = scan(DriftBoard::default(), [("a", broken()), ("b", broken())]);
     let board = scan(board, [("a", Ok(vec![])), ("b", Err(Error::default()))]);
@@ -43,7 +47,7 @@ fn a_drift_closes_when_the_context_no_longer_calls_for_its_look() {
 }
 
 #[test]
-fn an_effect_is_reported_only_once_its_cause_is_mended() {
+fn an_effect_is_reported_only_once_its_cause_is_fixed() {
     for (cause, effect) in [
         (DriftKind::ColumnDropped, DriftKind::MetricBroken),
         (DriftKind::GrainNotUnique, DriftKind::AnswerChanged),

@@ -3,7 +3,7 @@ use plumbline_proto::{KnownValues, NullCount, TableProfile};
 
 use super::{context, orders};
 use crate::answers::is_closed;
-use crate::looks::in_turn;
+use crate::checks::in_scan_order;
 use crate::profile::compare;
 
 #[test]
@@ -36,10 +36,10 @@ fn a_value_is_new_until_it_is_accepted_and_one_that_returns_is_not() {
         let values = [("country".to_owned(), KnownValues { values, ..Default::default() })].into();
         TableProfile { values, ..Default::default() }
     };
-    let look = |before, now, accept| compare(orders(&context), before, &profile(now), |_| accept);
-    let (drifts, next) = look(look(profile("a b"), "a", false).1, "a b c", false);
+    let check = |before, now, accept| compare(orders(&context), before, &profile(now), |_| accept);
+    let (drifts, next) = check(check(profile("a b"), "a", false).1, "a b c", false);
     assert_eq!((&drifts[0].values[..], &next), (&["c".to_owned()][..], &profile("a b")));
-    assert_eq!(look(next, "a c", true), (vec![], profile("a b c")));
+    assert_eq!(check(next, "a c", true), (vec![], profile("a b c")));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_period_is_closed_by_an_upper_bound_in_the_past() {
 
 #[test]
 fn what_was_skipped_comes_first_after_a_bounded_share_for_what_is_open() {
-    let looks = "fedcba".chars().map(|name| (name.to_string(), ())).collect();
-    let order = in_turn(looks, "d", 4, |name| "abc".contains(name));
+    let checks = "fedcba".chars().map(|name| (name.to_string(), ())).collect();
+    let order = in_scan_order(checks, "d", 4, |name| "abc".contains(name));
     assert_eq!(order.into_iter().map(|(name, ())| name).collect::<String>(), "abdefc");
 }

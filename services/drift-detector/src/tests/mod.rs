@@ -6,7 +6,7 @@ mod schema;
 
 use plumbline_context::{Context, Files};
 
-use crate::place::Place;
+use crate::watched_table::WatchedTable;
 
 const ORDERS: &str = "domains/sales/tables/orders.yaml";
 
@@ -25,6 +25,6 @@ fn context() -> Context {
     context_with(include_str!("orders.yaml"))
 }
 
-fn orders(context: &Context) -> Place<'_> {
-    Place::find(context, "s.orders").unwrap()
+fn orders(context: &Context) -> WatchedTable<'_> {
+    WatchedTable::find(context, "s.orders").unwrap()
 }

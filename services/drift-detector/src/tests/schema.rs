@@ -2,8 +2,8 @@ use plumbline_proto::{ColumnShape, Drift, TableShape};
 
 use super::{context, orders};
 use crate::catalogue::Catalogue;
-use crate::place::Place;
 use crate::schema::compare;
+use crate::watched_table::WatchedTable;
 
 const USUAL: &str = "at Date, shop_id UInt8, country String, total Int64, tax Int64";
 
@@ -86,20 +86,20 @@ fn a_column_that_the_context_never_names_may_change() {
 #[test]
 fn a_copy_that_was_there_before_is_not_the_table_renamed() {
     let context = context();
-    let look = |before, tables| compare(orders(&context), before, &catalogue(tables), |_| false);
-    let (_, before) = look(None, &[("s.orders", USUAL), ("s.copy", USUAL)]);
-    assert_eq!(summary(&look(before.as_ref(), &[("s.copy", USUAL)]).0), "TableDropped >");
-    let renamed = look(before.as_ref(), &[("s.copy", USUAL), ("s.sales", USUAL)]).0;
+    let check = |before, tables| compare(orders(&context), before, &catalogue(tables), |_| false);
+    let (_, before) = check(None, &[("s.orders", USUAL), ("s.copy", USUAL)]);
+    assert_eq!(summary(&check(before.as_ref(), &[("s.copy", USUAL)]).0), "TableDropped >");
+    let renamed = check(before.as_ref(), &[("s.copy", USUAL), ("s.sales", USUAL)]).0;
     assert_eq!(summary(&renamed), "TableRenamed >s.sales");
-    assert_eq!(look(None, &[("s.sales", USUAL), ("s.other", "at Date")]).0, renamed);
+    assert_eq!(check(None, &[("s.sales", USUAL), ("s.other", "at Date")]).0, renamed);
 }
 
 #[test]
 fn a_drift_names_the_metrics_that_reach_it_by_a_formula_or_a_join() {
     let context = context();
     let metrics = |table, columns| {
-        let place = Place::find(&context, table).unwrap();
-        compare(place, None, &catalogue(&[(table, columns)]), |_| false).0.remove(0).metrics
+        let watched = WatchedTable::find(&context, table).unwrap();
+        compare(watched, None, &catalogue(&[(table, columns)]), |_| false).0.remove(0).metrics
     };
     let untaxed = "at Date, shop_id UInt8, country String, total Int64";
     assert_eq!(metrics("s.orders", untaxed), ["s.orders.taxes", "s.orders.net"]);

@@ -11,7 +11,7 @@ use plumbline_bus::{Bus, Entry, Key, Kind};
 use plumbline_proto::Cancellation;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Backlog, Place, Room};
+use super::{Backlog, Place, Queue};
 use crate::Gateway;
 use crate::answers::GRACE;
 use crate::error::ApiError;
@@ -33,14 +33,19 @@ struct Watch {
 }
 
 impl Gateway {
-    /// Finds room for new work, or refuses it.
-    pub fn enter<'a>(&'a self, id: &'a str, room: Room, user: &str) -> Result<Place<'a>, ApiError> {
+    /// Queues new work, or refuses it.
+    pub fn enter<'a>(
+        &'a self,
+        id: &'a str,
+        queue: Queue,
+        user: &str,
+    ) -> Result<Place<'a>, ApiError> {
         // A direct query's result is not stored.
-        if room != Room::Queries {
+        if queue != Queue::Queries {
             self.config.space.check_share(user)?;
         }
         self.config.space.check_work()?;
-        self.config.backlog.enter(id, room, user)
+        self.config.backlog.enter(id, queue, user)
     }
 
     /// Keeps the place until the work ends. Call it before the write, which may be carried out even
@@ -51,11 +56,11 @@ impl Gateway {
             return Ok(());
         };
         let watch = self.watch_of(id);
-        if work.room == Room::Queries {
+        if work.queue == Queue::Queries {
             tokio::spawn(watch.query());
         } else {
-            let sightings = self.bus.sightings(id).await?;
-            tokio::spawn(watch.question(work.user, sightings));
+            let watch_routing = self.bus.watch_routing(id).await?;
+            tokio::spawn(watch.question(work.user, watch_routing));
         }
         place.keep();
         Ok(())
@@ -92,9 +97,9 @@ impl Watch {
         self.backlog.end(&self.id);
     }
 
-    async fn question(self, user: String, mut sightings: BoxStream<'static, Entry>) {
+    async fn question(self, user: String, mut watch_routing: BoxStream<'static, Entry>) {
         while Instant::now() < self.until {
-            let entry = match timeout(LOOK_EVERY, sightings.next()).await {
+            let entry = match timeout(LOOK_EVERY, watch_routing.next()).await {
                 Ok(None) => break,
                 Ok(entry) => entry,
                 // A look that fails is made again.
@@ -121,7 +126,7 @@ impl Watch {
     async fn look_up(&self) -> Result<Option<Entry>> {
         let answer = self.bus.read(&Key::answer(&self.id)).await?;
         if answer.is_none()
-            && self.backlog.work(&self.id).is_some_and(|it| it.room == Room::Unrouted)
+            && self.backlog.work(&self.id).is_some_and(|it| it.queue == Queue::Unrouted)
         {
             return match self.bus.read(&Key::resolved(&self.id, Kind::Request, 1)).await? {
                 None => Ok(self.bus.history(&self.id, Some(Kind::Task), 1, u64::MAX).await?.pop()),

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use plumbline_bus::{Shelf, question_id};
+use plumbline_bus::{RecordKind, question_id};
 use plumbline_proto::{Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord};
 use tokio::sync::Notify;
 
@@ -81,7 +81,7 @@ impl Gateway {
             series: new_id(),
             ..Default::default()
         };
-        self.bus.change_record(Shelf::SAVED, &saved.id, |_| Some(record.clone())).await?;
+        self.bus.change_record(RecordKind::SAVED, &saved.id, |_| Some(record.clone())).await?;
         self.config.saved.changed.notify_one();
         tracing::info!(user = saved.user, saved = saved.id, "a question was saved");
         Ok(saved)
@@ -89,7 +89,7 @@ impl Gateway {
 
     /// The caller's own or, for an admin, everyone's.
     pub async fn saved_questions(&self, caller: &Caller) -> Result<SavedQuestionList, ApiError> {
-        let records = self.bus.records::<SavedRecord>(Shelf::SAVED).await?.into_values();
+        let records = self.bus.records::<SavedRecord>(RecordKind::SAVED).await?.into_values();
         let mut saved: Vec<_> =
             records.filter_map(|it| it.saved).filter(|it| may_manage(caller, it)).collect();
         saved.sort_by(|a, b| (&a.user, &a.name).cmp(&(&b.user, &b.name)));
@@ -98,7 +98,9 @@ impl Gateway {
 
     pub async fn remove_saved(&self, caller: &Caller, id: &str) -> Result<SavedQuestion, ApiError> {
         let saved = self.find_saved(caller, id).await?;
-        self.bus.change_record(Shelf::SAVED, &saved.id, |_| Some(SavedRecord::default())).await?;
+        self.bus
+            .change_record(RecordKind::SAVED, &saved.id, |_| Some(SavedRecord::default()))
+            .await?;
         tracing::info!(user = caller.user, saved = saved.id, "a saved question was removed");
         Ok(saved)
     }
@@ -106,7 +108,7 @@ impl Gateway {
     /// By the caller's own name for it, or by its id.
     async fn find_saved(&self, caller: &Caller, name: &str) -> Result<SavedQuestion, ApiError> {
         for id in [&id_of(caller, name), name] {
-            let record = self.bus.record::<SavedRecord>(Shelf::SAVED, id).await?;
+            let record = self.bus.record::<SavedRecord>(RecordKind::SAVED, id).await?;
             if let Some(saved) = record.and_then(|it| it.saved).filter(|it| may_manage(caller, it))
             {
                 return Ok(saved);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::stream::{FuturesUnordered, StreamExt};
 use jiff::Timestamp;
-use plumbline_bus::{Shelf, question_id};
+use plumbline_bus::{RecordKind, question_id};
 use plumbline_proto::{Caller, Code, RunOutcome, SavedRecord, SavedRun};
 use plumbline_runtime::CancellationToken;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -90,7 +90,7 @@ impl Gateway {
 
     /// The ids that are due, the longest due first, and the time until the next may be.
     async fn due(&self) -> Result<(Vec<String>, Duration)> {
-        let records = self.bus.records::<SavedRecord>(Shelf::SAVED).await?;
+        let records = self.bus.records::<SavedRecord>(RecordKind::SAVED).await?;
         let times = records.into_iter().filter_map(|(id, it)| Some((free_at(&it)?, id)));
         let now = now_ms();
         let (due, later): (BTreeSet<_>, BTreeSet<_>) = times.partition(|(at, _)| *at <= now);
@@ -129,7 +129,7 @@ impl Gateway {
             let (lease, leased_until_ms) = (lease.clone(), now_ms() + LEASE_MS);
             (free_at <= now_ms()).then_some(SavedRecord { lease, leased_until_ms, ..record })
         };
-        let record = self.bus.change_record(Shelf::SAVED, id, take).await?;
+        let record = self.bus.change_record(RecordKind::SAVED, id, take).await?;
         let Some(record) = record.filter(|it| it.lease == lease) else { return Ok(None) };
 
         let (run_id, due_at) = match record.saved.as_ref().filter(|_| is_scheduled) {
@@ -143,7 +143,7 @@ impl Gateway {
             let skip = |record: Option<SavedRecord>| {
                 record.filter(|it| it.lease == lease).map(|it| released(it, Some(restored)))
             };
-            return self.bus.change_record(Shelf::SAVED, id, skip).await.map(|_| None);
+            return self.bus.change_record(RecordKind::SAVED, id, skip).await.map(|_| None);
         }
         let run = tokio::select! {
             run = self.run_saved(&record, run_id, due_at) => run,
@@ -152,7 +152,7 @@ impl Gateway {
         let finish = |record: Option<SavedRecord>| {
             record.filter(|it| it.lease == lease).map(|it| finished(it, &run, is_scheduled))
         };
-        self.bus.change_record(Shelf::SAVED, id, finish).await?;
+        self.bus.change_record(RecordKind::SAVED, id, finish).await?;
         Ok(Some(run))
     }
 
@@ -164,7 +164,7 @@ impl Gateway {
         };
         loop {
             sleep(RENEW_EVERY).await;
-            let stands = self.bus.change_record(Shelf::SAVED, id, renew).await;
+            let stands = self.bus.change_record(RecordKind::SAVED, id, renew).await;
             if stands.is_ok_and(|record| record.is_none_or(|it| it.lease != lease)) {
                 return;
             }

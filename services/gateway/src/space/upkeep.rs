@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::Result;
-use plumbline_bus::{Accepted, Keeper};
+use plumbline_bus::{Accepted, HistoryLookup};
 use plumbline_proto::SourceStatus;
 use plumbline_runtime::telemetry::metrics;
 use tokio::time::{sleep, timeout};
@@ -98,7 +98,7 @@ impl Gateway {
     }
 }
 
-impl Keeper for Gateway {
+impl HistoryLookup for Gateway {
     async fn is_kept(&self, question: &Accepted) -> Result<bool> {
         Ok(self.is_in_history(question).await.map_err(|failure| failure.error)?)
     }

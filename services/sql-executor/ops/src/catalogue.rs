@@ -9,7 +9,7 @@ use plumbline_warehouse::{Guarded, Job, Result, Warehouse};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-/// How soon an upgrade or a change of grants is noticed.
+/// How long results are cached, and so how soon an upgrade or a change of grants is noticed.
 const TTL: Duration = Duration::from_secs(60);
 const COLUMNS: &str = "SELECT arrayStringConcat(groupArray(name), '\\n') FROM system.columns \
     WHERE database = {database:String} AND table = {table:String}";
@@ -18,7 +18,7 @@ const SEES_ANY: &str = "SELECT count() FROM system.tables \
     WHERE lower(database) NOT IN ('system', 'information_schema')";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum Visibility {
     All,
     Some,
     OnlySystem,
@@ -47,17 +47,17 @@ impl Catalogue {
         self.lines(warehouse, job, table, &statement).await
     }
 
-    /// Which tables the job can see. A server too old to tell is taken to show them all.
-    pub async fn sight(&self, warehouse: &Warehouse, job: &Job) -> Result<Sight> {
+    /// Finds out whether the job can see all tables. If the server is too old to say, we assume that it can.
+    pub async fn visibility(&self, warehouse: &Warehouse, job: &Job) -> Result<Visibility> {
         let ask = async |sql: &'static str| {
             let statement = Guarded::fixed(sql);
             self.lines(warehouse, job, sql, &statement).await.map(|answer| !answer.contains("0"))
         };
         match ask(SEES_ALL).await {
-            Ok(true) => Ok(Sight::All),
-            Ok(false) if ask(SEES_ANY).await? => Ok(Sight::Some),
-            Ok(false) => Ok(Sight::OnlySystem),
-            Err(error) if error.code == Code::SyntaxError => Ok(Sight::All),
+            Ok(true) => Ok(Visibility::All),
+            Ok(false) if ask(SEES_ANY).await? => Ok(Visibility::Some),
+            Ok(false) => Ok(Visibility::OnlySystem),
+            Err(error) if error.code == Code::SyntaxError => Ok(Visibility::All),
             Err(error) => Err(error),
         }
     }

@@ -49,7 +49,7 @@ impl Ops {
     }
 }
 
-/// The receipt repeats nothing of the finding, or its figures would pass for measured ones.
+/// The receipt doesn't repeat the finding's text, because its figures would then be mistaken for measurements.
 pub(crate) async fn record_finding(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
     let value = arguments.number("value").map(|value| value.to_string()).unwrap_or_default();
     let mut finding = (arguments.with("value", value).with("host", probe.job.host_id))

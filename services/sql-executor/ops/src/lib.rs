@@ -1,14 +1,14 @@
 //! Internal: runs the tools that diagnose ClickHouse itself. Only the sql-executor uses it.
 //!
-//! A tool whose file holds SQL needs no code. The others are listed in `coded.rs`, and reach the
+//! A tool whose file holds SQL needs no code. The others are listed in `dispatch.rs`, and reach the
 //! server through a `Probe`.
 
 mod advise;
 mod catalogue;
 mod charts;
-mod coded;
 mod control;
 mod diagnose;
+mod dispatch;
 mod explain;
 mod facts;
 mod findings;
@@ -77,7 +77,7 @@ impl Ops {
                 let is_built_in = toolbox.is_built_in(&spec.name);
                 probe::receipt(probe.guarded_query(sql, &arguments, is_built_in).await?)
             }
-            None => coded::run(&spec.name, &probe, &arguments).await?.receipt(probe.parts()),
+            None => dispatch::run(&spec.name, &probe, &arguments).await?.receipt(probe.parts()),
         };
         receipt.warnings.extend(spec.caveat(&arguments, receipt.rows.len()));
         receipt.warnings.extend(probe.masking());

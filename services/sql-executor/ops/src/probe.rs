@@ -1,4 +1,4 @@
-//! How a tool looks at a server. Every statement that it runs is kept as a part of its receipt.
+//! Runs a tool's statements on a server, and records each one in the tool's receipt.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,7 +9,7 @@ use plumbline_proto::{Code, Error, Reason, Receipt, ReceiptKind};
 use plumbline_toolbox::tools::{Arguments, OWN_QUERIES, Spec, Statement, Template, Toolbox};
 use plumbline_warehouse::{Guarded, Job, MASKED, Result, Rows, Warehouse};
 
-use crate::catalogue::Sight;
+use crate::catalogue::Visibility;
 use crate::{Ops, secrets};
 
 /// How many rows of each statement a report's receipt keeps.
@@ -135,13 +135,13 @@ impl<'a> Probe<'a> {
             secrets::hide(&mut rows);
         }
         if rows.tables.iter().any(|table| PER_TABLE.lines().any(|listed| listed == table)) {
-            match self.ops.catalogue.sight(self.warehouse, &self.job).await? {
-                Sight::All => {}
-                Sight::OnlySystem if rows.rows.is_empty() => {
-                    let message = format!("No table is in sight. {HIDDEN}");
+            match self.ops.catalogue.visibility(self.warehouse, &self.job).await? {
+                Visibility::All => {}
+                Visibility::OnlySystem if rows.rows.is_empty() => {
+                    let message = format!("The reader can see no table. {HIDDEN}");
                     return Err(Error::new(Code::Unavailable, message));
                 }
-                Sight::Some | Sight::OnlySystem => rows.warnings.push(HIDDEN.to_owned()),
+                Visibility::Some | Visibility::OnlySystem => rows.warnings.push(HIDDEN.to_owned()),
             }
         }
         Ok(rows)
@@ -173,7 +173,7 @@ pub(crate) fn receipt(rows: Rows) -> Receipt {
     Receipt { kind, sql, query_id, columns, rows, truncated, tables, elapsed_ms, warnings, ..rest }
 }
 
-/// Classes the server's ways of saying that a source isn't there.
+/// Converts the server's errors for a missing table or column into `UNAVAILABLE`.
 fn unavailable_if_so(error: Error) -> Error {
     use Reason::{NoKeeper, NotConfigured, UnknownColumn, UnknownTable};
     let is_missing =

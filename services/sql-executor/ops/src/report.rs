@@ -39,7 +39,7 @@ impl Report {
         self.truncated |= truncated;
     }
 
-    /// Adds a limit of the report that its reader must know.
+    /// Adds a warning about a limitation of the report.
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
     }

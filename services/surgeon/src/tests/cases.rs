@@ -5,7 +5,7 @@ use plumbline_proto::{
 
 use crate::case::{admit, proposal_for};
 use crate::github::repository_of;
-use crate::{mend, report};
+use crate::{fix, report};
 
 fn proposal(about: About) -> Proposal {
     proposal_for("id", Case { about: Some(about) }).unwrap()
@@ -43,11 +43,11 @@ fn more_examples_reopen_only_what_has_no_patch_to_review() {
 }
 
 #[test]
-fn every_drift_that_no_patch_may_mend_has_its_advice() {
+fn every_drift_that_no_patch_may_fix_has_its_advice() {
     let kinds = (1..).map_while(|number| DriftKind::try_from(number).ok());
     let drifts =
         kinds.map(|kind| proposal(About::Drift(Drift { kind: kind.into(), ..Default::default() })));
-    let advice: Vec<_> = drifts.filter_map(|it| mend::beyond_the_context(&it)).collect();
+    let advice: Vec<_> = drifts.filter_map(|it| fix::beyond_the_context(&it)).collect();
     assert_eq!(advice.len(), 9);
     assert!(advice.iter().all(|advice| !advice.text().is_empty()));
 }

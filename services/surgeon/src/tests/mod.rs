@@ -1,7 +1,7 @@
 mod cases;
 mod editing;
-mod limits;
-mod mends;
+mod fixes;
+mod patch_rules;
 
 use plumbline_context::{Context, Files};
 

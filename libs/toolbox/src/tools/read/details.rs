@@ -1,4 +1,4 @@
-//! Takes a question's host, period, names and row count as a tool's arguments.
+//! Extracts a tool's arguments from a question: the host, period, names and row limit.
 
 use plumbline_language::date::Unit;
 use plumbline_language::stem::is_plural;
@@ -9,13 +9,13 @@ use crate::tools::arguments::HOST_ID;
 use crate::tools::parameter::number;
 use crate::tools::{Kind, Spec};
 
-/// What one tool makes of a question.
+/// The arguments that a question gives to one tool.
 pub(super) struct Details<'a> {
     spec: &'a Spec,
     /// Whether any tool's phrase has this stem.
     is_known: &'a dyn Fn(&str) -> bool,
     pub arguments: Map<String, Value>,
-    /// The words that are no argument.
+    /// The words that are not part of any argument.
     pub rest: Vec<&'a Word>,
 }
 
@@ -38,14 +38,15 @@ impl<'a> Details<'a> {
         details
     }
 
-    /// Fails if the argument has a value already, which leaves its words unaccounted for.
+    /// Sets an argument. If it already has a value, this fails, and its words stay unexplained.
     fn set(&mut self, name: &str, value: Value) -> Option<()> {
         (!self.arguments.contains_key(name)).then(|| {
             self.arguments.insert(name.to_owned(), value);
         })
     }
 
-    /// "host 1", or for a tool that compares, "hosts 0 and 1". Each reader gives the words it took.
+    /// Parses "host 1", or "hosts 0 and 1" for a tool that compares. Like the other methods, it returns the
+    /// number of words that it used.
     fn hosts(&mut self, words: &[Word]) -> Option<usize> {
         let [host, id, more @ ..] = words else { return None };
         let id = id.number.filter(|_| host.stem == "host")?;
@@ -61,7 +62,8 @@ impl<'a> Details<'a> {
         }
     }
 
-    /// "last 24 hours" or "the past week". A bare "last week" is a calendar's, and is not read.
+    /// Parses "last 24 hours" or "the past week". "Last week" alone means a calendar week, so it is not
+    /// accepted.
     fn period(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
         let lead = ["over", "during", "within", "from"].contains(&words[0].lower.as_str());
         let the = words.get(usize::from(lead)).is_some_and(|word| word.lower == "the");
@@ -94,7 +96,8 @@ impl<'a> Details<'a> {
             _ => None,
         };
         let placed = before.is_some_and(|word| word.is("naming") || word.lower == "the");
-        // A table or database is checked to exist, so any plural that the tool has no use for will do.
+        // Tables and databases are checked later, so any plural that isn't in the tool's phrases can be taken
+        // as a name.
         let is_other_plural = |word: &Word| {
             is_plural(&word.lower) && !spec.phrases.iter().any(|phrase| phrase.knows(&word.stem))
         };

@@ -40,7 +40,7 @@ pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
         return None;
     }
     let is_known = |stem: &str| specs.iter().flat_map(|s| &s.phrases).any(|p| p.knows(stem));
-    // "What is it running on?" asks for the missing object, unless a phrase has the word.
+    // A question such as "What is it running on?" asks for a missing object, unless a phrase has its last word.
     let dangling =
         words.last().filter(|w| statement.is_none() && (w.is("naming") || w.is("leading")));
     let mut calls = Vec::new();
@@ -67,7 +67,7 @@ pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
     calls.pop().filter(|_| calls.is_empty())
 }
 
-/// Whether the question leans on an earlier answer, as "the size of that table" does.
+/// Whether the question refers to an earlier answer, as "the size of that table" does.
 fn points_back(words: &[Word]) -> bool {
     words.windows(2).any(|pair| pair[0].is("pointing") && pair[1].is("pointed"))
 }

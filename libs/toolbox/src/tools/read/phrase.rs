@@ -11,7 +11,7 @@ use crate::tools::Spec;
 #[serde(from = "String")]
 pub(crate) struct Phrase {
     pub text: String,
-    /// Each needs one of its words.
+    /// The question must have one word from each slot.
     slots: Vec<Vec<String>>,
     /// Words that may be there too.
     optional: Vec<String>,
@@ -50,13 +50,13 @@ impl Phrase {
         self.words().any(|word| word == stem)
     }
 
-    /// A quick first test, which every question passes that [`Self::is_met_by`] could.
+    /// A quick filter. If it returns false, [`Self::is_met_by`] would too.
     pub(super) fn may_be_among(&self, words: &[Word]) -> bool {
         self.slots.iter().all(|slot| words.iter().any(|word| slot.contains(&word.stem)))
     }
 
-    /// Whether each slot has a word of its own. A word that stands alone must have the form that
-    /// the phrase gives it, since "merge" may be an order where "merges" is not.
+    /// Whether each slot is matched by a different word. A single word must match exactly, because "merge" may
+    /// be a command while "merges" is not.
     pub(super) fn is_met_by(&self, words: &[&Word]) -> bool {
         let mut left: Vec<_> = words.iter().filter(|word| self.knows(&word.stem)).collect();
         if let [word] = left[..]
@@ -70,7 +70,7 @@ impl Phrase {
         })
     }
 
-    /// How to mend the phrase, if it is wrong.
+    /// If the phrase is invalid, says how to fix it.
     pub fn fault(&self, spec: &Spec) -> Option<String> {
         let is_word = |word: &String| !word.is_empty() && word.chars().all(char::is_alphanumeric);
         if self.slots.is_empty() || !self.words().all(is_word) {

@@ -21,7 +21,7 @@ pub(super) struct Word {
     pub lower: String,
     pub stem: String,
     pub number: Option<f64>,
-    /// It is in quotes or holds `_` or `.`, so it is no ordinary word.
+    /// It is in quotes or contains `_` or `.`, so it is a name and not an ordinary word.
     pub is_name: bool,
 }
 
@@ -82,7 +82,7 @@ pub(super) fn split(question: &str) -> Vec<Word> {
     join_numbers(&words)
 }
 
-/// Parts `24h` into its number and its unit.
+/// Splits `24h` into its number and its unit.
 fn measure(piece: &str) -> Vec<&str> {
     let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
     if unit(rest).is_some() { vec![digits, rest] } else { vec![piece] }

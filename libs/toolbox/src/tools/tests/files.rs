@@ -40,9 +40,9 @@ fn a_context_adds_replaces_and_limits_tools() {
 }
 
 #[test]
-fn a_mistake_is_reported_at_its_line_with_a_mend() {
+fn a_mistake_is_reported_at_its_line_with_a_fix() {
     let bounded = "parameters:\n  n: {type: integer, default: 9, max: 5}\nsql: SELECT {n:UInt8}";
-    for (name, rest, line, mend) in [
+    for (name, rest, line, fix) in [
         ("a", "sql: SELECT 1\nphrase: []", 3, "docs/reference/tools.md"),
         ("a b", "sql: SELECT 1", 1, "letters, digits"),
         ("a", "group: x", 1, "Add `sql`"),
@@ -65,6 +65,6 @@ fn a_mistake_is_reported_at_its_line_with_a_mend() {
         let found = problems(&files(&[(&path, &format!("description: x\n{rest}"))]));
         let [problem] = &found[..] else { panic!("{rest}: {found:#?}") };
         assert_eq!((&problem.file, problem.line), (&path, line), "{problem}");
-        assert!(problem.mend.contains(mend), "{problem}");
+        assert!(problem.mend.contains(fix), "{problem}");
     }
 }

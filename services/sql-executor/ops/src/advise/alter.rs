@@ -1,4 +1,4 @@
-//! Reads an ALTER TABLE, and classes each of its commands.
+//! Parses an ALTER TABLE, and classifies each of its commands.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use plumbline_context::suggest;
 use plumbline_sql_lexer::{Token, tokens};
 
 use super::conversion::{Conversion, classify};
-use super::dependents::{Dependent, Tie};
+use super::dependents::{Dependent, DropEffect};
 use super::note::Note;
 use super::shape::{Column, Shape};
 use super::syntax::{self, after, at, text};
@@ -142,8 +142,8 @@ fn column_command(
         note(key).with("old", &column.kind).with("new", new).with("column_size", column_size);
     let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for dependent in dependents {
-        let outcome = match (key, dependent.tie, dependent.kind) {
-            ("drop_column", Tie::Blocks, _) => "blocked",
+        let outcome = match (key, dependent.effect, dependent.kind) {
+            ("drop_column", DropEffect::Blocks, _) => "blocked",
             // The server renames the column in the table's own definition.
             ("rename_column", _, "skip index" | "TTL" | "computed column" | "constraint") => {
                 continue;

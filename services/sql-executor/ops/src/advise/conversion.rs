@@ -1,4 +1,4 @@
-//! Classes a change of a column's type.
+//! Classifies a change of a column's type.
 
 use super::shape::bare_type;
 

@@ -7,9 +7,9 @@ use super::shape::Shape;
 use super::syntax::{self, mentions};
 use crate::diagnose::Record;
 
-/// What becomes of a dependent when the column is dropped.
+/// What happens to a dependent when the column is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tie {
+pub enum DropEffect {
     /// The server refuses the drop.
     Blocks,
     Breaks,
@@ -20,11 +20,11 @@ pub struct Dependent {
     pub kind: &'static str,
     pub name: String,
     pub detail: String,
-    pub tie: Tie,
+    pub effect: DropEffect,
 }
 
 fn breaks(kind: &'static str, name: impl Into<String>, detail: impl Into<String>) -> Dependent {
-    Dependent { kind, name: name.into(), detail: detail.into(), tie: Tie::Breaks }
+    Dependent { kind, name: name.into(), detail: detail.into(), effect: DropEffect::Breaks }
 }
 
 /// The parts of the table's own definition that use the column.
@@ -42,7 +42,7 @@ pub fn in_table(shape: &Shape, column: &str) -> Vec<Dependent> {
     }
     let computed = shape.columns.iter().filter(|other| mentions(&other.default, column));
     found.extend(computed.map(|other| breaks("computed column", &other.name, &other.default)));
-    found.iter_mut().for_each(|dependent| dependent.tie = Tie::Blocks);
+    found.iter_mut().for_each(|dependent| dependent.effect = DropEffect::Blocks);
     let constraints = shape.elements_with("CONSTRAINT", column).into_iter();
     found.extend(constraints.map(|(name, body)| breaks("constraint", name, body)));
     found
@@ -61,17 +61,21 @@ pub fn in_view(shape: &Shape, column: &str, view: &Record) -> Option<Dependent> 
     let named = syntax::names(&select, column);
     let used = named || syntax::selects_all(&select);
     let proxies = quoted(&shape.table) && syntax::names(&create, column);
-    let (kind, tie) = match view.text("engine") {
-        "MaterializedView" if reads && named => ("materialized view", Tie::Blocks),
-        "MaterializedView" if (reads || writes) && used => ("materialized view", Tie::Breaks),
-        "View" if reads && used => ("view", Tie::Breaks),
-        "Dictionary" if proxies => ("dictionary", Tie::Breaks),
-        "Distributed" | "Buffer" if proxies && quoted(&shape.database) => ("table", Tie::Breaks),
+    let (kind, effect) = match view.text("engine") {
+        "MaterializedView" if reads && named => ("materialized view", DropEffect::Blocks),
+        "MaterializedView" if (reads || writes) && used => {
+            ("materialized view", DropEffect::Breaks)
+        }
+        "View" if reads && used => ("view", DropEffect::Breaks),
+        "Dictionary" if proxies => ("dictionary", DropEffect::Breaks),
+        "Distributed" | "Buffer" if proxies && quoted(&shape.database) => {
+            ("table", DropEffect::Breaks)
+        }
         _ => return None,
     };
     let name = format!("{}.{}", view.text("database"), view.text("name"));
     let detail = if select.is_empty() { view.text("engine").into() } else { syntax::text(&select) };
-    Some(Dependent { kind, name, detail, tie })
+    Some(Dependent { kind, name, detail, effect })
 }
 
 pub fn in_policy(column: &str, policy: &Record) -> Option<Dependent> {

@@ -1,4 +1,4 @@
-//! Judges a SELECT by its text, its tables' keys and its plan.
+//! Finds performance problems in a SELECT, from its text, its tables' keys and its plan.
 
 use plumbline_sql_lexer::{Token, TokenKind};
 use serde_json::Value;
@@ -105,15 +105,15 @@ pub fn joins(query: &[Token], shapes: &[Shape]) -> Vec<Note> {
     large.map(|right| note(right).with("left_rows", left)).collect()
 }
 
-/// Costly ways of writing that the text alone shows.
-pub fn habits(query: &[Token]) -> Vec<Note> {
+/// Finds expensive patterns that are visible in the query's text.
+pub fn expensive_patterns(query: &[Token]) -> Vec<Note> {
     let outer: Vec<Token> =
         syntax::top_level(query).into_iter().map(|index| query[index]).collect();
     let any = |test: &dyn Fn(usize) -> bool| (0..query.len()).any(test);
     let wildcard = |i| before(query, i, "LIKE ILIKE") && query[i].text.starts_with("'%");
     let far = |i: usize| query[i].kind == TokenKind::Number && query[i].text.len() > 4;
     let unbounded = has(&outer, "ORDER BY") && !has(&outer, "LIMIT") && !has(&outer, "GROUP BY");
-    let habits = [
+    let expensive_patterns = [
         ("select_all", "SELECT *", syntax::selects_all(&outer)),
         (
             "final",
@@ -127,7 +127,7 @@ pub fn habits(query: &[Token]) -> Vec<Note> {
         ("cross_join", "CROSS JOIN", has(query, "CROSS JOIN")),
         ("offset", "OFFSET", any(&|i| before(query, i, "OFFSET") && far(i))),
     ];
-    habits
+    expensive_patterns
         .into_iter()
         .filter(|habit| habit.2)
         .map(|(key, subject, _)| Note::new(key, subject))

@@ -48,7 +48,7 @@ impl Level {
     }
 }
 
-/// The notes as a table, gravest first, after any `lead` that sums them up.
+/// Formats the notes as a table, most severe first. `lead` is an optional summary row.
 pub fn report(lead: Option<[String; 4]>, mut notes: Vec<Note>) -> Report {
     let mut report = Report::new(&["level", "subject", "finding", "advice"]);
     notes.sort_by_key(Note::level);

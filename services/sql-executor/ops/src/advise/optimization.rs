@@ -18,7 +18,7 @@ pub async fn analyze_query_optimization(
 ) -> Result<Report> {
     let select = guard(probe, arguments.text("sql").unwrap_or_default()).await?;
     let query = tokens(select.sql());
-    let mut notes = lints::habits(&query);
+    let mut notes = lints::expensive_patterns(&query);
     let scans = plan(probe, select.sql(), &query).await?.unwrap_or_else(|reason| {
         notes.push(Note::unavailable("the plan", &reason));
         Vec::new()

@@ -1,4 +1,5 @@
-//! Classes the risk and cost of an ALTER TABLE. The server only parses it, as a string.
+//! Classifies the risk and cost of an ALTER TABLE. The server only parses the statement, which it receives as a
+//! string.
 
 use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
@@ -53,7 +54,7 @@ pub async fn analyze_schema_change(probe: &Probe<'_>, arguments: &Arguments) -> 
     Ok(note::report(Some([risk, shape.name(), finding, String::new()]), notes))
 }
 
-/// What stands in the way of a mutation now.
+/// Finds what would block a mutation at the moment.
 async fn obstacles(probe: &Probe<'_>, shape: &Shape) -> Result<Vec<Note>> {
     let arguments = shape.arguments(&Arguments::default());
     let state = match read(probe, include_str!("sql/table_state.sql"), &arguments).await? {
@@ -68,7 +69,7 @@ async fn obstacles(probe: &Probe<'_>, shape: &Shape) -> Result<Vec<Note>> {
     Ok(waits.into_iter().chain(no_room).collect())
 }
 
-/// The gravest level. It can't be called low while something is unchecked.
+/// The most severe level. It is never `low` if something could not be checked.
 fn overall(notes: &[Note]) -> String {
     let unchecked = notes.iter().any(|note| note.level() == Level::Unavailable);
     match notes.iter().map(Note::level).min() {

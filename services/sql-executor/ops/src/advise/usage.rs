@@ -5,7 +5,7 @@ use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
-use super::dependents::{self, Dependent, Tie};
+use super::dependents::{self, Dependent, DropEffect};
 use super::shape::Shape;
 use crate::diagnose::{Record, read};
 use crate::probe::Probe;
@@ -35,8 +35,8 @@ pub async fn get_column_usage(probe: &Probe<'_>, arguments: &Arguments) -> Resul
     let mut report = Report::new(&["kind", "name", "if_dropped", "detail"]);
     let (outcome, detail) = usage.verdict();
     report.row(["summary", &format!("{}.{column}", shape.name()), outcome, &detail]);
-    for Dependent { kind, name, detail, tie } in &usage.dependents {
-        let outcome = if *tie == Tie::Blocks { "blocks the drop" } else { "breaks" };
+    for Dependent { kind, name, detail, effect } in &usage.dependents {
+        let outcome = if *effect == DropEffect::Blocks { "blocks the drop" } else { "breaks" };
         report.row([*kind, name, outcome, detail]);
     }
     usage.gaps.iter().for_each(|(kind, reason)| report.row([*kind, "", UNAVAILABLE, reason]));
@@ -68,7 +68,8 @@ impl Usage {
     }
 
     fn verdict(&self) -> (&'static str, String) {
-        let (outcome, detail) = if self.dependents.iter().any(|it| it.tie == Tie::Blocks) {
+        let (outcome, detail) = if self.dependents.iter().any(|it| it.effect == DropEffect::Blocks)
+        {
             ("not safe", "The column is in use, and the server would refuse to drop it.")
         } else if !self.dependents.is_empty() {
             ("not safe", "The column is in use, and dropping it would break what is listed.")

@@ -1,4 +1,4 @@
-//! Compares the latest stretch of the query log with the stretches before it.
+//! Compares the latest period of the query log with the periods before it.
 
 use std::sync::LazyLock;
 
@@ -6,13 +6,13 @@ use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 use serde::Deserialize;
 
-use super::baseline::{Change, MIN_STRETCHES, compare, quantile};
+use super::baseline::{Change, MIN_PERIODS, compare, quantile};
 use super::{Record, Source, minutes, read};
 use crate::probe::Probe;
 use crate::report::{Report, UNAVAILABLE};
 
 const BASELINE_HOURS: f64 = 24.0;
-const MAX_STRETCHES: u32 = 500;
+const MAX_PERIODS: u32 = 500;
 
 static MEASURES: LazyLock<Vec<Measure>> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("anomalies.yaml")).expect("anomalies.yaml is valid")
@@ -28,7 +28,7 @@ struct Measure {
     total: bool,
     /// The next step after a rise.
     high: String,
-    /// The next step after a fall. Absent where a fall is no trouble.
+    /// The advice for a fall. `None` if a fall is not a problem.
     low: Option<String>,
 }
 
@@ -42,14 +42,14 @@ pub async fn detect_anomalies(probe: &Probe<'_>, arguments: &Arguments) -> Resul
     let mut report = Report::new(&["measure", "status", "recent", "usual", "detail"]);
     let minutes = minutes(arguments);
     let hours = arguments.number("baselineHours").unwrap_or(BASELINE_HOURS);
-    let stretches = match activity(probe, minutes, hours).await? {
-        Ok(stretches) => stretches,
+    let periods = match activity(probe, minutes, hours).await? {
+        Ok(periods) => periods,
         Err(reason) => {
             report.row(["All", UNAVAILABLE, "", "", &reason]);
             return Ok(report);
         }
     };
-    let mut comparisons = comparisons(&stretches);
+    let mut comparisons = comparisons(&periods);
     comparisons.sort_by_key(|comparison| comparison.anomaly().is_none());
     for it in comparisons {
         let count = it.earlier.len();
@@ -57,10 +57,10 @@ pub async fn detect_anomalies(probe: &Probe<'_>, arguments: &Arguments) -> Resul
             format!("The last {minutes} minutes, against the median of {count} such periods.");
         let (status, usual, detail) = match it.anomaly() {
             Some((status, next)) => (status, it.usual(), format!("{basis} {next}")),
-            None if count >= MIN_STRETCHES => ("normal", it.usual(), basis),
+            None if count >= MIN_PERIODS => ("normal", it.usual(), basis),
             None => {
                 let detail = format!(
-                    "A baseline needs {MIN_STRETCHES} earlier periods of {minutes} minutes, and the log has {count}."
+                    "A baseline needs {MIN_PERIODS} earlier periods of {minutes} minutes, and the log has {count}."
                 );
                 ("history too short", String::new(), detail)
             }
@@ -72,28 +72,27 @@ pub async fn detect_anomalies(probe: &Probe<'_>, arguments: &Arguments) -> Resul
 
 /// The measure, evidence and next step of each anomaly. A missing log is for the signals to report.
 pub async fn changes(probe: &Probe<'_>, minutes: u32) -> Result<Vec<[String; 3]>> {
-    let stretches = activity(probe, minutes, BASELINE_HOURS).await?.unwrap_or_default();
+    let periods = activity(probe, minutes, BASELINE_HOURS).await?.unwrap_or_default();
     let change = |it: Comparison| {
         let (status, next) = it.anomaly()?;
         let evidence =
             format!("{} in the last {minutes} minutes, and usually {}.", it.recent, it.usual());
         Some([format!("{}: {status}", it.measure.name), evidence, next.to_owned()])
     };
-    Ok(comparisons(&stretches).into_iter().filter_map(change).collect())
+    Ok(comparisons(&periods).into_iter().filter_map(change).collect())
 }
 
 async fn activity(probe: &Probe<'_>, minutes: u32, baseline_hours: f64) -> Result<Source> {
-    let stretches =
-        ((baseline_hours * 60.0) as u32 / minutes).clamp(MIN_STRETCHES as u32, MAX_STRETCHES);
-    let arguments = Arguments::default().with("minutes", minutes).with("stretches", stretches);
+    let periods = ((baseline_hours * 60.0) as u32 / minutes).clamp(MIN_PERIODS as u32, MAX_PERIODS);
+    let arguments = Arguments::default().with("minutes", minutes).with("stretches", periods);
     read(probe, include_str!("sql/activity.sql"), &arguments).await
 }
 
-fn comparisons(stretches: &[Record]) -> Vec<Comparison> {
-    let oldest = stretches.last().map_or(0, |row| row.number("stretch") as u32);
+fn comparisons(periods: &[Record]) -> Vec<Comparison> {
+    let oldest = periods.last().map_or(0, |row| row.number("stretch") as u32);
     let comparison = |measure: &'static Measure| {
         let value = |stretch: u32| {
-            let row = stretches.iter().find(|row| row.number("stretch") == f64::from(stretch));
+            let row = periods.iter().find(|row| row.number("stretch") == f64::from(stretch));
             row.map(|row| row.number(&measure.column)).or(measure.total.then_some(0.0))
         };
         let earlier = (1..=oldest).filter_map(value).collect();

@@ -1,7 +1,7 @@
-//! Judges a recent value against the values of earlier stretches of time.
+//! Decides whether a recent value is unusual compared with earlier periods.
 
-/// Fewer earlier stretches than this say nothing of what is usual.
-pub const MIN_STRETCHES: usize = 3;
+/// The fewest earlier periods that can show what is usual.
+pub const MIN_PERIODS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -18,10 +18,10 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
     sorted.get(place as usize).copied().unwrap_or(0.0)
 }
 
-/// A change must be a doubling of the median or a fall to a quarter, lie well outside the range of
-/// nearly all earlier values, and be at least `floor`, so that an idle server stays quiet.
+/// A value is unusual if it is twice the median or a quarter of it, and lies well outside nearly all earlier
+/// values. The change must also be at least `floor`, so that an idle server reports nothing.
 pub fn compare(recent: f64, earlier: &[f64], floor: f64) -> Option<Change> {
-    if earlier.len() < MIN_STRETCHES {
+    if earlier.len() < MIN_PERIODS {
         return None;
     }
     let [low, usual, high] = [0.05, 0.5, 0.95].map(|share| quantile(earlier, share));

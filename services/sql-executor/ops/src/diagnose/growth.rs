@@ -1,6 +1,6 @@
 //! Fits a disk's daily levels to a rate of growth.
 
-/// Fewer days than this are no trend.
+/// The fewest days that can show a trend.
 pub const MIN_DAYS: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

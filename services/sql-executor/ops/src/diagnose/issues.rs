@@ -1,4 +1,4 @@
-//! Checks every signal, and lays the outcome out as issues, as ranked causes or as a health report.
+//! Checks every signal, and formats the results as a list of issues, as ranked causes or as a health report.
 
 use futures::future::try_join_all;
 use plumbline_toolbox::tools::Arguments;
@@ -124,7 +124,7 @@ async fn check(probe: &Probe<'_>, signal: &'static Signal, period: &Arguments) -
         match or_reason(probe.query(reading.statement(), &arguments).await)? {
             Ok(rows) => match judge(signal, reading, &Record::all(&rows)) {
                 Some(finding) => return Ok(Outcome::Found(finding)),
-                // A warning says that some tables were out of sight.
+                // A warning means that the reader could not see some tables.
                 None => gap = gap.or(rows.warnings.into_iter().next()),
             },
             Err(reason) => gap = gap.or(Some(reason)),

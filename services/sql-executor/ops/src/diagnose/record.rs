@@ -1,4 +1,4 @@
-//! One row of a result, by column name: what the pure code judges.
+//! One row of a result, by column name. The code that judges signals works on these, without I/O.
 
 use std::collections::BTreeMap;
 

@@ -21,12 +21,13 @@ pub static SIGNALS: LazyLock<Vec<Signal>> = LazyLock::new(|| {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Signal {
-    /// What is looked at, in words that don't suggest a fault.
+    /// The name of the check, in neutral words that don't suggest a fault.
     pub check: String,
     pub title: String,
     /// Words of the symptoms that it can explain.
     pub topics: Vec<String>,
-    /// The check whose finding this one is part of, when both are about the same thing.
+    /// The check that can cause this one. If both findings are about the same thing, this one is merged into
+    /// that one.
     pub follows: Option<String>,
     pub next: String,
     pub readings: Vec<Reading>,

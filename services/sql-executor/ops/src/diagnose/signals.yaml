@@ -220,7 +220,7 @@
 - check: Merges
   title: Failing merges
   topics: [disk, insert]
-  next: Parts pile up until the error is mended. If it names a part, run CHECK TABLE.
+  next: Parts pile up until the error is fixed. If it names a part, run CHECK TABLE.
   readings:
     - sql: failed_merges
       evidence: "{failures} merges of {subject} failed: {reason}"

@@ -62,7 +62,7 @@ async fn no_part_of_a_query_runs_and_the_keys_stand_in_for_a_plan() {
 #[tokio::test]
 async fn a_repair_is_a_statement_that_the_server_accepts() {
     let bench = Bench::new(&[shop().await]);
-    for (broken, mended) in [
+    for (broken, fixed) in [
         ("SELECT s.totl FORM shop.sale s", "SELECT s.total FROM shop.sales s"),
         ("SELCT cuont(id) FROM shp.sales", "SELECT count(id) FROM shop.sales"),
         (
@@ -83,7 +83,7 @@ async fn a_repair_is_a_statement_that_the_server_accepts() {
         ),
     ] {
         let report = bench.run("repair_query", json!({"sql": broken})).await;
-        assert_eq!(found(&report, "the query", "advice"), mended, "{}", text(&report));
+        assert_eq!(found(&report, "the query", "advice"), fixed, "{}", text(&report));
         assert_eq!(found(&report, "the query", "level"), "repaired");
     }
     for (sql, piece) in [

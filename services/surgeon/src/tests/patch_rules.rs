@@ -1,5 +1,5 @@
 use super::{BANK, ORDERS, context, edited};
-use crate::limits::{in_files, may_edit};
+use crate::patch_rules::{in_files, may_edit};
 
 #[test]
 fn a_patch_may_not_widen_rights_or_weaken_its_tests() {
@@ -16,8 +16,8 @@ fn a_patch_may_not_widen_rights_or_weaken_its_tests() {
         (ORDERS, "# The total is in dollars.\n", "", "drops a comment"),
         (ORDERS, "", "", "changes nothing"),
     ] {
-        let breaches = in_files(&context(), &edited(path, old, new), "sales", None).join(" ");
-        assert!(breaches.contains(breach), "{new}: {breaches}");
+        let violations = in_files(&context(), &edited(path, old, new), "sales", None).join(" ");
+        assert!(violations.contains(breach), "{new}: {violations}");
     }
     let reworded = edited(domain, "Sales.", "Orders and sales.");
     assert_eq!(in_files(&context(), &reworded, "sales", None), [""; 0]);

@@ -1,4 +1,4 @@
-//! Takes one look, and words what it finds. An error means that the look proved nothing.
+//! Runs one check, and describes the drifts that it finds. An error means that the check proved nothing.
 
 use std::time::Duration;
 
@@ -13,48 +13,50 @@ use plumbline_semantic::About;
 use plumbline_toolbox::tools::OPS;
 
 use crate::catalogue::database;
-use crate::looks::Look;
+use crate::checks::DriftCheck;
 use crate::mentions::certain_columns;
-use crate::place::{Place, in_domain};
 use crate::scan::Scan;
+use crate::watched_table::{WatchedTable, in_domain};
 use crate::{answers, citations, profile};
 
 type Found = Result<Vec<Drift>, Error>;
 
-/// The failures that lie in a statement, and not in a limit, a right or an outage.
-const BROKEN: [Code; 4] =
+/// The errors that mean the statement itself is broken, unlike a limit, a missing grant or an outage.
+const STATEMENT_ERRORS: [Code; 4] =
     [Code::SqlError, Code::SyntaxError, Code::InvalidMetricQuery, Code::NoReliableFigure];
 
 impl<'a> Scan<'a> {
-    pub async fn take(&self, look: &Look<'a>) -> Found {
-        match look {
-            Look::Schema(place) => self.schema(&look.name(), *place).await,
-            Look::Probe(place, about, description) => self.probe(*place, about, description).await,
-            Look::Facts(place) => self
-                .first_row(*place, Watch::Facts(place.name().to_owned()))
+    pub async fn run_check(&self, check: &DriftCheck<'a>) -> Found {
+        match check {
+            DriftCheck::Schema(watched) => self.schema(&check.name(), *watched).await,
+            DriftCheck::Probe(watched, about, description) => {
+                self.probe(*watched, about, description).await
+            }
+            DriftCheck::Facts(watched) => self
+                .first_row(*watched, Watch::Facts(watched.name().to_owned()))
                 .await
                 .map(|_| Vec::new()),
-            Look::Freshness(place) => self.freshness(*place).await,
-            Look::Profile(place) => self.profile(&look.name(), *place).await,
-            Look::Question(place, domain, question) => {
-                self.question(*place, domain, question).await
+            DriftCheck::Freshness(watched) => self.freshness(*watched).await,
+            DriftCheck::Profile(watched) => self.profile(&check.name(), *watched).await,
+            DriftCheck::Question(watched, domain, question) => {
+                self.question(*watched, domain, question).await
             }
-            Look::Source(citation) => self.source(&look.name(), citation).await,
-            Look::BusyTables => self.busy_tables().await,
+            DriftCheck::Source(citation) => self.source(&check.name(), citation).await,
+            DriftCheck::BusyTables => self.busy_tables().await,
         }
     }
 
-    async fn first_row(&self, place: Place<'a>, watch: Watch) -> Result<Row, Error> {
-        self.catalogue(place)?;
-        Ok(self.detector.watch(&place.domain.name, watch).await?.rows.pop().unwrap_or_default())
+    async fn first_row(&self, watched: WatchedTable<'a>, watch: Watch) -> Result<Row, Error> {
+        self.catalogue(watched)?;
+        Ok(self.detector.watch(&watched.domain.name, watch).await?.rows.pop().unwrap_or_default())
     }
 
-    async fn probe(&self, place: Place<'a>, about: &About, description: &str) -> Found {
-        let (table, name) = (place.table, place.name());
+    async fn probe(&self, watched: WatchedTable<'a>, about: &About, description: &str) -> Found {
+        let (table, name) = (watched.table, watched.name());
         let watch = ProbeWatch { table: name.to_owned(), description: description.to_owned() };
-        let row = match self.first_row(place, Watch::Probe(watch)).await {
+        let row = match self.first_row(watched, Watch::Probe(watch)).await {
             Err(error) if is_broken(&error) => {
-                return Ok(vec![broken(place, about, description, &error)]);
+                return Ok(vec![broken(watched, about, description, &error)]);
             }
             outcome => outcome?,
         };
@@ -63,46 +65,56 @@ impl<'a> Scan<'a> {
         Ok(Vec::from_iter(match about {
             _ if cell(&row, 0) == Some("1") => None,
             About::Declared(index) => {
-                let drift = failed(place, &table.checks[*index], detail);
+                let drift = failed(watched, &table.checks[*index], detail);
                 Some(Drift { subject: description.to_owned(), ..drift })
             }
-            // The repeated rows are the other table's, whose own grain may show them too.
-            About::Join(index) => Place::find(self.context, &table.joins[*index].table)
+            // The duplicate rows are in the joined table, so the drift is reported there. Its own grain check
+            // may find the same drift.
+            About::Join(index) => WatchedTable::find(self.context, &table.joins[*index].table)
                 .map(|other| other.drift(DriftKind::GrainNotUnique, "", detail)),
-            _ => Some(place.drift(DriftKind::GrainNotUnique, "", detail)),
+            _ => Some(watched.drift(DriftKind::GrainNotUnique, "", detail)),
         }))
     }
 
-    async fn freshness(&self, place: Place<'a>) -> Found {
-        let row = self.first_row(place, Watch::Span(place.name().to_owned())).await?;
+    async fn freshness(&self, watched: WatchedTable<'a>) -> Found {
+        let row = self.first_row(watched, Watch::Span(watched.name().to_owned())).await?;
         let newest = cell(&row, 1).and_then(|text| text.parse::<Timestamp>().ok());
         let age = |at| Duration::try_from(Timestamp::now().duration_since(at)).ok();
         let fact = match newest {
-            Some(at) if age(at) <= place.table.freshness_limit() => return Ok(Vec::new()),
+            Some(at) if age(at) <= watched.table.freshness_limit() => return Ok(Vec::new()),
             Some(at) => format!("its newest row is from {at}"),
             None => "it has no rows".to_owned(),
         };
-        Ok(vec![place.drift(DriftKind::Stale, "", format!("{} is stale: {fact}.", place.name()))])
+        Ok(vec![watched.drift(
+            DriftKind::Stale,
+            "",
+            format!("{} is stale: {fact}.", watched.name()),
+        )])
     }
 
-    async fn profile(&self, look: &str, place: Place<'a>) -> Found {
-        let catalogue = self.catalogue(place)?;
-        let shape = catalogue.get(place.name()).cloned().unwrap_or_default();
-        let watch = profile::request(place, &shape, &self.findings.drifts());
-        let row = self.first_row(place, Watch::Profile(watch.clone())).await?;
-        let (now, mut found) = (profile::read(place, &watch, &row), Vec::new());
+    async fn profile(&self, check: &str, watched: WatchedTable<'a>) -> Found {
+        let catalogue = self.catalogue(watched)?;
+        let shape = catalogue.get(watched.name()).cloned().unwrap_or_default();
+        let watch = profile::request(watched, &shape, &self.results.drifts());
+        let row = self.first_row(watched, Watch::Profile(watch.clone())).await?;
+        let (now, mut found) = (profile::read(watched, &watch, &row), Vec::new());
         let compare = |before: Option<&TableProfile>| {
             let before = before.cloned().unwrap_or_default();
-            let (drifts, next) = profile::compare(place, before, &now, |it| self.is_accepted(it));
+            let (drifts, next) = profile::compare(watched, before, &now, |it| self.is_accepted(it));
             found = drifts;
             Some(next)
         };
-        self.detector.rebase(look, compare).await?;
+        self.detector.update_baseline(check, compare).await?;
         Ok(found)
     }
 
-    async fn question(&self, place: Place<'a>, domain: &Domain, question: &BankQuestion) -> Found {
-        self.catalogue(place)?;
+    async fn question(
+        &self,
+        watched: WatchedTable<'a>,
+        domain: &Domain,
+        question: &BankQuestion,
+    ) -> Found {
+        self.catalogue(watched)?;
         let id = &question.id;
         let rows = self.detector.watch(&domain.name, Watch::Question(id.clone())).await?.rows;
         let zone = question.timezone.as_ref().unwrap_or(&self.context.settings.timezone);
@@ -111,14 +123,14 @@ impl<'a> Scan<'a> {
         }
         let detail = format!(
             "{} has changed for a closed period: the SQL of {id} no longer gives the bank's rows.",
-            place.name()
+            watched.name()
         );
-        let drift = Place { domain, ..place }.drift(DriftKind::AnswerChanged, "", detail);
+        let drift = WatchedTable { domain, ..watched }.drift(DriftKind::AnswerChanged, "", detail);
         let file = format!("domains/{}/questions.yaml", domain.name);
         Ok(vec![Drift { questions: vec![id.clone()], file, ..drift }])
     }
 
-    async fn source(&self, look: &str, citation: &Citation) -> Found {
+    async fn source(&self, check: &str, citation: &Citation) -> Found {
         let (now, title) = (self.detector.digest(citation).await?, citations::title(citation));
         let domain = &self.context.domains[&citation.domain];
         let guide = format!("domains/{}/guide.md", domain.name);
@@ -126,8 +138,9 @@ impl<'a> Scan<'a> {
         let fate = if now == citations::GONE { "is gone" } else { "has changed" };
         let detail = format!("{title}, which the {} domain cites, {fate}.", domain.name);
         let kind = DriftKind::SourceChanged;
-        let drift = match Place::all(self.context).find(|place| place.table.file == file) {
-            Some(place) => place.drift(kind, "", detail),
+        let drift = match WatchedTable::all(self.context).find(|watched| watched.table.file == file)
+        {
+            Some(watched) => watched.drift(kind, "", detail),
             None => in_domain(Some(domain), kind, detail),
         };
         let (drift, mut stands) = (Drift { table: title, file: file.to_owned(), ..drift }, false);
@@ -135,14 +148,14 @@ impl<'a> Scan<'a> {
             stands = before.is_some_and(|before| *before != now) && !self.is_accepted(&drift);
             (!stands).then(|| now.clone())
         };
-        self.detector.rebase(look, compare).await?;
+        self.detector.update_baseline(check, compare).await?;
         Ok(Vec::from_iter(stands.then_some(drift)))
     }
 
     async fn busy_tables(&self) -> Found {
         let rows =
             self.detector.watch(OPS, Watch::BusyTables(self.detector.config.busy)).await?.rows;
-        let renamed = self.findings.drifts();
+        let renamed = self.results.drifts();
         let drift = |row: &Row| {
             let table = cell(row, 0).filter(|it| !renamed.iter().any(|d| d.renamed_to == *it))?;
             let neighbours = |domain: &&Domain| {
@@ -169,27 +182,27 @@ fn error_name(error: &Error) -> &str {
 }
 
 fn is_broken(error: &Error) -> bool {
-    BROKEN.contains(&error.code()) && !error.why().is_some_and(Reason::is_transient)
+    STATEMENT_ERRORS.contains(&error.code()) && !error.why().is_some_and(Reason::is_transient)
 }
 
-fn broken(place: Place, about: &About, description: &str, error: &Error) -> Drift {
-    let detail = format!("In {}, this fails: {description}. {}", place.name(), error.message);
-    let mut drift = place.drift(DriftKind::MetricBroken, "", detail);
+fn broken(watched: WatchedTable, about: &About, description: &str, error: &Error) -> Drift {
+    let detail = format!("In {}, this fails: {description}. {}", watched.name(), error.message);
+    let mut drift = watched.drift(DriftKind::MetricBroken, "", detail);
     if let About::Metric(name) = about {
-        drift = place.narrowed(drift, name);
+        drift = watched.narrowed(drift, name);
     }
     Drift { subject: error_name(error).to_owned(), ..drift }
 }
 
-fn failed(place: Place, check: &Check, detail: String) -> Drift {
+fn failed(watched: WatchedTable, check: &Check, detail: String) -> Drift {
     let sql = check.not_null.as_ref().or(check.column.as_ref()).map_or("", String::as_str);
-    let column = match certain_columns(place.table, sql)[..] {
+    let column = match certain_columns(watched.table, sql)[..] {
         [column] => column,
         _ => "",
     };
-    let drift = place.drift(DriftKind::CheckFailed, column, detail);
+    let drift = watched.drift(DriftKind::CheckFailed, column, detail);
     match &check.metric {
-        Some(metric) => place.narrowed(drift, metric),
+        Some(metric) => watched.narrowed(drift, metric),
         None => drift,
     }
 }

@@ -1,4 +1,4 @@
-//! Proposes a change to a statement for the error that the server gave it.
+//! Proposes a correction to a statement, based on the error that the server gave.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -17,12 +17,12 @@ static FUNCTIONS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 });
 
 /// A changed statement, and what was changed.
-pub type Mend = (String, Note);
+pub type Fix = (String, Note);
 
 /// The statements that would result if one word were a misspelt keyword.
-pub fn keywords(sql: &str) -> Vec<Mend> {
+pub fn keywords(sql: &str) -> Vec<Fix> {
     let all = tokens(sql);
-    let mend = |index: usize| {
+    let fix = |index: usize| {
         let word = all[index].text;
         let near = |keyword: &&str| {
             word.len() > 2 && strsim::osa_distance(keyword, &word.to_uppercase()) == 1
@@ -34,11 +34,11 @@ pub fn keywords(sql: &str) -> Vec<Mend> {
             replaced(word, keyword, "A keyword is misspelt."),
         ))
     };
-    (0..all.len()).filter_map(mend).collect()
+    (0..all.len()).filter_map(fix).collect()
 }
 
 /// The statement with the first table that isn't among `known`, as `db.table`, changed to the nearest.
-pub fn table(sql: &str, known: &[String]) -> Option<Mend> {
+pub fn table(sql: &str, known: &[String]) -> Option<Fix> {
     let all = tokens(sql);
     (0..all.len()).filter(|&index| before(&all, index, "FROM JOIN")).find_map(|index| {
         let (parts, rest) = syntax::dotted(&all[index..]);
@@ -61,7 +61,7 @@ pub fn table(sql: &str, known: &[String]) -> Option<Mend> {
 }
 
 /// The change for an error of analysis. `columns` are those of the statement's tables.
-pub fn analysis(sql: &str, error: &Error, columns: &[&str]) -> Option<Mend> {
+pub fn analysis(sql: &str, error: &Error, columns: &[&str]) -> Option<Fix> {
     let (all, said) = (tokens(sql), &error.message);
     // Only the server's message says which name is at fault.
     let name = said.split(['`', '\'']).nth(1).unwrap_or_default();
@@ -85,7 +85,7 @@ pub fn analysis(sql: &str, error: &Error, columns: &[&str]) -> Option<Mend> {
     }
 }
 
-fn column(all: &[Token], name: &str, columns: &[&str]) -> Option<Mend> {
+fn column(all: &[Token], name: &str, columns: &[&str]) -> Option<Fix> {
     let is_name = |index: usize| {
         all[index].name() == Some(name) && !at(all, index + 1, "( .") && !before(all, index, "AS")
     };
@@ -103,7 +103,7 @@ fn column(all: &[Token], name: &str, columns: &[&str]) -> Option<Mend> {
 }
 
 /// Groups the outermost query by the item of its SELECT that holds the column.
-fn group_by(all: &[Token], name: &str) -> Option<Mend> {
+fn group_by(all: &[Token], name: &str) -> Option<Fix> {
     let select = clause(all, "SELECT")?;
     let items = syntax::items(syntax::until(&all[select + 1..], "FROM"));
     let item = text(syntax::until(items.into_iter().find(|item| syntax::names(item, name))?, "AS"));
@@ -113,7 +113,7 @@ fn group_by(all: &[Token], name: &str) -> Option<Mend> {
 }
 
 /// Moves the conditions of the outermost WHERE that call `function` to a new HAVING.
-fn having(all: &[Token], function: &str) -> Option<Mend> {
+fn having(all: &[Token], function: &str) -> Option<Fix> {
     let start = clause(all, "WHERE").filter(|_| clause(all, "HAVING").is_none())?;
     let end = clause(all, "WINDOW ORDER LIMIT SETTINGS FORMAT ;").unwrap_or(all.len());
     let group = clause(all, "GROUP").unwrap_or(end);

@@ -1,4 +1,4 @@
-//! Chooses the layer at which a case is mended, and makes the mends that need no judgement.
+//! Decides how a case should be fixed, and writes the patches that need no model.
 
 pub mod authority;
 pub mod definition;
@@ -14,7 +14,7 @@ use crate::case;
 use crate::report::{self, Advice};
 use crate::services::{self, Revision, Services};
 
-/// The context's files with a mend, but not yet the question that pins it.
+/// The context's files with a fix applied, but without its regression question yet.
 pub struct Patch {
     pub title: String,
     pub files: Files,
@@ -30,10 +30,10 @@ impl Patch {
     }
 }
 
-pub enum Mend {
+pub enum Fix {
     Patch(Patch),
     Advice(Advice),
-    /// It takes a model, or a person.
+    /// Code can't fix it, so it needs a model or a person.
     Unknown,
 }
 
@@ -41,7 +41,7 @@ pub fn bank_path(domain: &str) -> String {
     format!("domains/{domain}/questions.yaml")
 }
 
-/// The advice for a case that a change to the context would only hide, or that no patch may make.
+/// Returns advice for a case that a patch would only hide, or that would need a change which no patch may make.
 pub fn beyond_the_context(proposal: &Proposal) -> Option<Advice> {
     use DriftKind as Kind;
     let cause = case::lesson(proposal).map(|lesson| lesson.cause());
@@ -60,16 +60,17 @@ pub fn beyond_the_context(proposal: &Proposal) -> Option<Advice> {
     }))
 }
 
-/// A file whose layout defeats an edit is left to a model or a person, like any other hard case.
+/// Tries to fix the case without a model. If a file's layout can't be edited, the case is left to a model or a
+/// person.
 pub async fn by_code(
     services: &Services,
     base: &Revision,
     proposal: &Proposal,
     has_model: bool,
-) -> Result<Mend> {
+) -> Result<Fix> {
     let context = &base.context;
     let Some(domain) = context.domains.get(&proposal.domain) else {
-        return Ok(Mend::Advice(Advice("no_domain")));
+        return Ok(Fix::Advice(Advice("no_domain")));
     };
     let Some(lesson) = case::lesson(proposal) else {
         let rename = case::drift(proposal).and_then(Rename::of);
@@ -77,21 +78,21 @@ pub async fn by_code(
     };
     for example in &lesson.examples {
         match structured(services, base, domain, example).await? {
-            Mend::Unknown => {}
-            mend => return Ok(mend),
+            Fix::Unknown => {}
+            fix => return Ok(fix),
         }
     }
     Ok(from_words(context, domain, lesson, has_model))
 }
 
-fn found(context: &Context, patch: Option<Result<Patch>>) -> Mend {
+fn found(context: &Context, patch: Option<Result<Patch>>) -> Fix {
     match patch {
-        Some(Ok(patch)) if patch.files != context.files => Mend::Patch(patch),
+        Some(Ok(patch)) if patch.files != context.files => Fix::Patch(patch),
         Some(Err(error)) => {
             tracing::warn!(error = format!("{error:#}"), "a file could not be edited");
-            Mend::Unknown
+            Fix::Unknown
         }
-        _ => Mend::Unknown,
+        _ => Fix::Unknown,
     }
 }
 
@@ -101,26 +102,26 @@ async fn structured(
     base: &Revision,
     domain: &Domain,
     example: &Example,
-) -> Result<Mend> {
+) -> Result<Fix> {
     let (context, said) = (&base.context, example.feedback.clone().unwrap_or_default());
     let mut named = said.table.clone();
     if named.is_empty() && !said.sql.is_empty() {
         match services.call(base, &domain.name, services::guard(&said.sql)).await? {
             Ok(checked) if checked.tables.len() == 1 => named = checked.tables.concat(),
             Err(error) if error.code == Code::TableNotAllowed => {
-                return Ok(Mend::Advice(Advice("unlisted_table")));
+                return Ok(Fix::Advice(Advice("unlisted_table")));
             }
             _ => {}
         }
     }
     if named.is_empty() {
-        return Ok(Mend::Unknown);
+        return Ok(Fix::Unknown);
     }
     let own = |name: &str| domain.tables.iter().find(|table| table.table == name);
-    let Some(right) = own(&named) else { return Ok(Mend::Advice(Advice("unlisted_table"))) };
+    let Some(right) = own(&named) else { return Ok(Fix::Advice(Advice("unlisted_table"))) };
     let used: Vec<_> = example.metrics.iter().filter_map(|name| name.rsplit_once('.')).collect();
     let read = used.first().map(|(table, _)| *table).or(example.tables.first().map(String::as_str));
-    let Some(wrong) = read.and_then(own) else { return Ok(Mend::Unknown) };
+    let Some(wrong) = read.and_then(own) else { return Ok(Fix::Unknown) };
     let metrics: Vec<_> = used.iter().filter(|it| it.0 == wrong.table).map(|it| it.1).collect();
 
     let defined = match metrics[..] {
@@ -139,12 +140,12 @@ async fn structured(
     Ok(found(context, Some(patch)))
 }
 
-fn from_words(context: &Context, domain: &Domain, lesson: &Lesson, has_model: bool) -> Mend {
+fn from_words(context: &Context, domain: &Domain, lesson: &Lesson, has_model: bool) -> Fix {
     let texts = lesson.examples.iter().filter_map(|it| Some((it, &it.feedback.as_ref()?.text)));
     let mut texts = texts.filter(|(_, text)| !text.trim().is_empty());
     let synonym =
         texts.clone().find_map(|(it, text)| words::synonym(context, domain, &it.question, text));
-    // A model can do better than to quote the asker.
+    // With a model, let it write a better note than a quotation of the user.
     let quotes = lesson.cause() == Cause::UnwrittenKnowledge && !has_model;
     let note = || {
         texts

@@ -1,4 +1,4 @@
-//! What a worker holds while it handles an entry: the entry itself, and one of its queue's slots.
+//! Tracks the entries that a worker is handling, and the queue slot that each one occupies.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use tokio::sync::OwnedSemaphorePermit;
 
-/// A wait for another service that takes longer than this gives its slot up.
+/// A handler that waits longer than this for another service releases its slot.
 const WAIT_IN_SLOT: Duration = Duration::from_millis(500);
 
 tokio::task_local! {
     static SLOT: Cell<Option<OwnedSemaphorePermit>>;
 }
 
-/// Lets the queue's next entry in. A handler calls it before it waits for something that is down, so
-/// that work which doesn't need that thing goes on.
+/// Releases this handler's slot, so that the queue's next entry can start. Call it before waiting for something
+/// that is down, so that unrelated work continues.
 pub fn free_slot() {
     SLOT.try_with(Cell::take).ok();
 }
@@ -38,17 +38,17 @@ pub(crate) fn in_slot<F: Future>(
     SLOT.scope(Cell::new(Some(slot)), work)
 }
 
-/// The subjects and sequences of the entries in hand. NATS hears no progress while it is away, and so delivers
-/// them all again when it is back. A second handler would pay again for the first one's model call.
+/// The subjects and sequences of the entries that are being handled. After an outage NATS delivers them all
+/// again, because it received no progress reports. Handling one twice would pay for its model call twice.
 #[derive(Clone, Default)]
-pub(crate) struct InHand(Arc<Mutex<HashSet<Place>>>);
+pub(crate) struct InFlight(Arc<Mutex<HashSet<Place>>>);
 
 type Place = (String, u64);
 
-pub(crate) struct Held(InHand, Place);
+pub(crate) struct Held(InFlight, Place);
 
-impl InHand {
-    /// `None` if the entry is in hand already.
+impl InFlight {
+    /// Returns `None` if the entry is already being handled.
     pub fn take(&self, place: Place) -> Option<Held> {
         let is_new = self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(place.clone());
         is_new.then(|| Held(self.clone(), place))

@@ -12,7 +12,7 @@ use sqlparser::parser::Parser;
 use super::Patch;
 use crate::yaml;
 
-/// What marks a condition as one on time.
+/// A condition that calls one of these functions is about time.
 const CLOCKS: [&str; 3] = ["now", "today", "yesterday"];
 
 #[derive(Debug, PartialEq)]
@@ -112,7 +112,7 @@ impl Definition {
     }
 }
 
-/// Apart from spaces and the letter case of keywords and functions.
+/// Compares two pieces of SQL, ignoring spaces and the letter case of keywords and functions.
 fn is_same(one: &str, other: &str) -> bool {
     let words = |sql| {
         Vec::from_iter(plumbline_sql_lexer::tokens(sql).iter().map(|it| it.text.to_lowercase()))

@@ -1,4 +1,4 @@
-//! Follows a column's or a table's new name through every file that uses the old one.
+//! Replaces the old name of a column or table with its new name, in every file.
 
 use anyhow::{Context as _, Result};
 use plumbline_context::{Context, Table};
@@ -135,7 +135,8 @@ impl Rename {
     }
 }
 
-/// A fragment in which the column stands alone, if `is_own`, or after one of the joins' names.
+/// Renames the column in a fragment of SQL: where it follows one of the joins' names and, if `is_own`, where it
+/// is unqualified.
 fn column(sql: &str, (from, to): (&str, &str), is_own: bool, joins: &[&str]) -> String {
     let tokens = plumbline_sql_lexer::tokens(sql);
     replace(sql, &tokens, |at| {

@@ -1,4 +1,5 @@
-//! The question that a patch adds to its domain's bank, so that the fault can't come back unseen.
+//! Finds the regression question: the question that a patch adds to its domain's bank, so that the mistake
+//! can't return unnoticed.
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -10,35 +11,35 @@ use plumbline_proto::{
 };
 use serde_json::{Value, json};
 
+use crate::fix::bank_path;
 use crate::gate::{Run, questions};
-use crate::mend::bank_path;
 use crate::services::{self, Revision, Services};
 use crate::{case, changes, yaml};
 
-/// Questions tried in search of one that a drift's patch mends.
-const MOST_TRIES: usize = 12;
+/// The most questions to try when searching for one that a drift's patch fixes.
+const MAX_TRIES: usize = 12;
 
-pub struct Pin {
+pub struct RegressionQuestion {
     pub domain: String,
     pub question: BankQuestion,
     pub expected: Expected,
 }
 
-/// Why a patch has no question.
-pub enum NoPin {
-    /// None could exercise it.
+/// The reason why a patch has no regression question.
+pub enum NoQuestion {
+    /// No question can test this patch.
     Untestable(String),
-    /// One should have, so the patch fails.
+    /// A question should have been able to test it, so the patch fails.
     Fault(String),
 }
 
-impl NoPin {
+impl NoQuestion {
     pub const PROSE: &str = "Only a model reads what this changes, and no model answered.";
 }
 
-type Found = Result<Result<Pin, NoPin>>;
+type Found = Result<Result<RegressionQuestion, NoQuestion>>;
 
-impl Pin {
+impl RegressionQuestion {
     /// The question that a proposal's commit adds.
     pub fn of(proposal: &Proposal, candidate: &Context) -> Option<Self> {
         let questions = &candidate.domains.get(&proposal.domain)?.questions;
@@ -84,21 +85,21 @@ pub async fn find(
     services: &Services,
     before: &Revision,
     run: &Run,
-    mended: &Revision,
+    patched: &Revision,
     proposal: &Proposal,
 ) -> Found {
-    let search = Search { services, before, mended, proposal };
+    let search = Search { services, before, patched, proposal };
     match (case::lesson(proposal), case::drift(proposal)) {
         (Some(lesson), _) => search.for_lesson(lesson).await,
         (_, Some(drift)) => search.for_drift(drift, run).await,
-        _ => Ok(Err(NoPin::Fault("The case is empty.".to_owned()))),
+        _ => Ok(Err(NoQuestion::Fault("The case is empty.".to_owned()))),
     }
 }
 
 struct Search<'a> {
     services: &'a Services,
     before: &'a Revision,
-    mended: &'a Revision,
+    patched: &'a Revision,
     proposal: &'a Proposal,
 }
 
@@ -108,7 +109,7 @@ impl Search<'_> {
             |it: &&Example| it.feedback.as_ref().map(|it| (it.sql.is_empty(), it.value.is_empty()));
         let example = lesson.examples.iter().min_by_key(|it| says(it).unwrap_or((true, true)));
         let Some(example) = example else {
-            return Ok(Err(NoPin::Untestable("The lesson has no question.".to_owned())));
+            return Ok(Err(NoQuestion::Untestable("The lesson has no question.".to_owned())));
         };
         let (said, mut question) = (example.feedback.clone().unwrap_or_default(), asked(example));
         let answer = self.ask(&question).await?;
@@ -123,49 +124,56 @@ impl Search<'_> {
         } else if !said.value.is_empty() {
             question.rows = Some(vec![vec![Some(said.value.trim().to_owned())]]);
         } else if rounds(&answer) == 0
-            && changes::is_prose(&self.before.context, &self.mended.context)
+            && changes::is_prose(&self.before.context, &self.patched.context)
         {
-            return Ok(Err(NoPin::Untestable(NoPin::PROSE.to_owned())));
+            return Ok(Err(NoQuestion::Untestable(NoQuestion::PROSE.to_owned())));
         } else {
             let unanswered =
-                || NoPin::Fault("With the patch, the question has no answer.".to_owned());
+                || NoQuestion::Fault("With the patch, the question has no answer.".to_owned());
             return Ok(self.unconfirmed(question, &answer).ok_or_else(unanswered));
         }
-        Ok(Ok(Pin::new(self.proposal, question, Expected::FromPerson)))
+        Ok(Ok(RegressionQuestion::new(self.proposal, question, Expected::FromPerson)))
     }
 
-    /// A bank question that the patch mends has the last good result. Failing that, a metric is asked for.
+    /// Prefers a bank question that the patch fixes, because its rows are the last good result. Otherwise it
+    /// asks for a metric.
     async fn for_drift(&self, drift: &Drift, run: &Run) -> Found {
-        if self.proposal.needs_admin || self.mended.context.table(&drift.table).is_none() {
+        if self.proposal.needs_admin || self.patched.context.table(&drift.table).is_none() {
             let why = "No question can read the table under its new name until that is published.";
-            return Ok(Err(NoPin::Untestable(why.to_owned())));
+            return Ok(Err(NoQuestion::Untestable(why.to_owned())));
         }
-        let mut failing = questions(&self.mended.context);
+        let mut failing = questions(&self.patched.context);
         failing.retain(|(domain, it)| {
             let fails = run.find(domain, &it.id).is_some_and(|it| it.outcome != Outcome::Right);
             *domain == self.proposal.domain && it.rows.is_some() && fails
         });
         failing.sort_by_key(|(_, it)| !drift.questions.contains(&it.id));
-        for (domain, question) in failing.into_iter().take(MOST_TRIES) {
-            if self.services.score(self.mended, &domain, &question).await?.outcome == Outcome::Right
+        for (domain, question) in failing.into_iter().take(MAX_TRIES) {
+            if self.services.score(self.patched, &domain, &question).await?.outcome
+                == Outcome::Right
             {
-                return Ok(Ok(Pin::new(self.proposal, question, Expected::LastGoodResult)));
+                return Ok(Ok(RegressionQuestion::new(
+                    self.proposal,
+                    question,
+                    Expected::LastGoodResult,
+                )));
             }
         }
         for question in self.probes(drift) {
             let answer = self.ask(&question).await?;
-            let Some(pin) = self.unconfirmed(question, &answer) else { continue };
-            let was = self.services.score(self.before, &pin.domain, &pin.question).await?;
+            let Some(regression) = self.unconfirmed(question, &answer) else { continue };
+            let was =
+                self.services.score(self.before, &regression.domain, &regression.question).await?;
             if was.outcome != Outcome::Right {
-                return Ok(Ok(pin));
+                return Ok(Ok(regression));
             }
         }
-        Ok(Err(NoPin::Untestable("No question was found that fails without it.".to_owned())))
+        Ok(Err(NoQuestion::Untestable("No question was found that fails without it.".to_owned())))
     }
 
-    /// Plain questions about what the drift touched, over days that are past.
+    /// Simple questions about the metrics that the drift affects, over past days.
     fn probes(&self, drift: &Drift) -> Vec<BankQuestion> {
-        let Some((_, table)) = self.mended.context.table(&drift.table) else { return Vec::new() };
+        let Some((_, table)) = self.patched.context.table(&drift.table) else { return Vec::new() };
         let mut metrics: Vec<_> = table.metrics.iter().map(|it| &it.name).collect();
         metrics.sort_by_key(|name| !drift.metrics.contains(&format!("{}.{name}", table.table)));
         let grouped = table
@@ -175,20 +183,20 @@ impl Search<'_> {
         let grouped = grouped.filter_map(|it| Some(format!("{} by {}", metrics.first()?, it.name)));
         let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
         let period = table.time.as_ref().map(|_| format!(" before {today}")).unwrap_or_default();
-        let texts = grouped.chain(metrics.iter().map(|name| (*name).clone())).take(MOST_TRIES);
+        let texts = grouped.chain(metrics.iter().map(|name| (*name).clone())).take(MAX_TRIES);
         let question = |text: String| text.replace('_', " ") + &period;
         texts
             .map(|text| asked(&Example { question: question(text), ..Default::default() }))
             .collect()
     }
 
-    fn unconfirmed(&self, question: BankQuestion, answer: &Answer) -> Option<Pin> {
+    fn unconfirmed(&self, question: BankQuestion, answer: &Answer) -> Option<RegressionQuestion> {
         let is_sound = matches!(answer.verdict(), Verdict::Governed | Verdict::Traced);
         let result = results(answer).pop().filter(|it| is_sound && !it.truncated)?;
         let question = expecting(question, &result.sql, result, answer);
         // Its rows go into the domain's bank, so they must be ones that the domain may read.
         (result.domain == self.proposal.domain)
-            .then(|| Pin::new(self.proposal, question, Expected::Unconfirmed))
+            .then(|| RegressionQuestion::new(self.proposal, question, Expected::Unconfirmed))
     }
 
     async fn ask(&self, question: &BankQuestion) -> Result<Answer> {
@@ -196,7 +204,7 @@ impl Search<'_> {
             message: question.question.clone(),
             as_of: question.as_of.clone().unwrap_or_default(),
             timezone: question.timezone.clone().unwrap_or_default(),
-            context_commit: self.mended.commit.clone(),
+            context_commit: self.patched.commit.clone(),
             evaluation: true,
             ..Default::default()
         };
@@ -205,7 +213,7 @@ impl Search<'_> {
 }
 
 fn fault(why: &str) -> Found {
-    Ok(Err(NoPin::Fault(why.to_owned())))
+    Ok(Err(NoQuestion::Fault(why.to_owned())))
 }
 
 fn rounds(answer: &Answer) -> u32 {
@@ -227,7 +235,8 @@ fn asked(example: &Example) -> BankQuestion {
     }
 }
 
-/// Rows are stored only for a period that is over. Any others would be out of date tomorrow.
+/// Gives the question its gold SQL. Rows are stored only for a period that is over, because any others would be
+/// out of date tomorrow.
 fn expecting(question: BankQuestion, sql: &str, gold: &Receipt, answer: &Answer) -> BankQuestion {
     let period =
         results(answer).pop().and_then(|it| it.compiled.as_ref()?.query.as_ref()?.period.as_ref());

@@ -1,4 +1,4 @@
-//! A finished question: its answer and all its steps, compressed into one entry.
+//! Archives a finished question: its answer and all its steps are compressed into one entry.
 
 use std::io::{Read, Write};
 
@@ -59,7 +59,7 @@ fn pack(steps: &[Entry], answer: &Answer) -> Result<Bytes> {
     Ok(encoder.finish()?.into())
 }
 
-/// A receipt with only the number of its rows, if the answer has those rows or has failed.
+/// Encodes a receipt with only a count of its rows, if the answer has those rows or has failed.
 fn without_rows(entry: &Entry, answer: &Answer) -> Option<Vec<u8>> {
     let receipt: Receipt = Some(entry).filter(|it| it.key.kind == Kind::Receipt)?.decode().ok()?;
     let is_copy = answer.receipts.iter().any(|it| it.id == receipt.id && it.rows == receipt.rows);

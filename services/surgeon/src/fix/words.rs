@@ -1,4 +1,4 @@
-//! The two mends that an asker's own words allow with no model: a synonym, and a note in the guide.
+//! The two fixes that can be made from a user's words without a model: a synonym, and a note in the guide.
 
 use anyhow::Result;
 use plumbline_context::{Context, Domain, Status};
@@ -10,7 +10,8 @@ use crate::yaml;
 
 const EQUALS: &str = include_str!("equals.txt");
 
-/// For "takings means revenue", where the question said "takings" and revenue is a metric or a dimension.
+/// Adds a synonym for feedback such as "takings means revenue", if the question said "takings" and revenue is a
+/// metric or a dimension.
 pub fn synonym(
     context: &Context,
     domain: &Domain,
@@ -20,7 +21,8 @@ pub fn synonym(
     let text = spoken(text);
     let (word, meaning) =
         EQUALS.lines().find_map(|equals| text.split_once(&format!(" {equals} ")))?;
-    // The longest end of what comes first that the question holds: "no, by takings I mean …".
+    // The new word is the longest suffix of the first part that occurs in the question, as in "no, by takings I
+    // mean …".
     let (words, question) = (Vec::from_iter(word.split(' ')), format!(" {} ", spoken(question)));
     let mut ends = (0..words.len()).map(|start| words[start..].join(" "));
     let word = ends.find(|end| question.contains(&format!(" {end} ")))?;

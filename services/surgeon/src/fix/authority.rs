@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::Patch;
 use crate::yaml;
 
-/// `right`, whose columns are given, gains what it needs to answer in `wrong`'s place.
+/// Copies the metrics, with what they need, from the table `wrong` to the table `right`. `columns` are those of
+/// `right`.
 pub fn patch(
     files: &Files,
     wrong: &Table,

@@ -1,4 +1,5 @@
-//! The tools that code implements. Each also has a file, with no SQL, in libs/toolbox/builtin/tools.
+//! Dispatches to the tools that are implemented in Rust. Each also has a file without SQL in
+//! libs/toolbox/builtin/tools.
 
 use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;

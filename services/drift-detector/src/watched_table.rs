@@ -1,4 +1,4 @@
-//! A table that is watched, and who and what a drift in it concerns.
+//! A table that is checked for drift, with the domain and context that it belongs to.
 
 use plumbline_catalog::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Domain, Status, Table};
@@ -7,24 +7,25 @@ use plumbline_proto::{Drift, DriftKind};
 use crate::mentions;
 
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct WatchedTable<'a> {
     pub context: &'a Context,
     pub domain: &'a Domain,
     pub table: &'a Table,
 }
 
-impl<'a> Place<'a> {
-    /// A deprecated table is expected to decay, and a built-in one is Plumbline's own.
+impl<'a> WatchedTable<'a> {
+    /// Skips deprecated tables, which are expected to go stale, and Plumbline's built-in tables.
     pub fn all(context: &'a Context) -> impl Iterator<Item = Self> {
-        let places = context.tables().map(move |(domain, table)| Self { context, domain, table });
-        places.filter(|place| {
-            place.table.status != Status::Deprecated
-                && !BUILT_IN_DOMAINS.contains(&place.domain.name.as_str())
+        let watched_tables =
+            context.tables().map(move |(domain, table)| Self { context, domain, table });
+        watched_tables.filter(|watched| {
+            watched.table.status != Status::Deprecated
+                && !BUILT_IN_DOMAINS.contains(&watched.domain.name.as_str())
         })
     }
 
     pub fn find(context: &'a Context, name: &str) -> Option<Self> {
-        Self::all(context).find(|place| place.name() == name)
+        Self::all(context).find(|watched| watched.name() == name)
     }
 
     pub fn name(&self) -> &'a str {
@@ -37,7 +38,7 @@ impl<'a> Place<'a> {
         joined.chain([&self.table.table]).cloned().collect()
     }
 
-    /// A drift in one column, or with none named in the whole table.
+    /// Builds a drift for one column, or for the whole table if `column` is empty.
     pub fn drift(&self, kind: DriftKind, column: &str, detail: String) -> Drift {
         let metrics = mentions::metrics(self.context, self.table, column);
         let bank = self.domain.questions.iter();
@@ -52,7 +53,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// The same drift, of one metric alone.
+    /// Limits the drift to one metric.
     pub fn narrowed(&self, drift: Drift, metric: &str) -> Drift {
         Drift { metrics: vec![format!("{}.{metric}", self.name())], ..drift }
     }

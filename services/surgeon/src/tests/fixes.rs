@@ -3,14 +3,14 @@ use plumbline_context::{Context, Status};
 use plumbline_proto::Proposal;
 
 use super::{BANK, ORDERS, context, edited, files};
-use crate::mend::{Rename, authority, definition, words};
-use crate::{changes, limits};
+use crate::fix::{Rename, authority, definition, words};
+use crate::{changes, patch_rules};
 
 /// The lines that a rename changes, which must keep to the limits.
 fn renamed(rename: Rename) -> Vec<String> {
     let (before, after) = (files(), rename.clone().patch(&context()).unwrap().files);
     let loaded = Context::load(after.clone()).unwrap();
-    assert_eq!(limits::in_files(&context(), &loaded, "sales", Some(&rename)), [""; 0]);
+    assert_eq!(patch_rules::in_files(&context(), &loaded, "sales", Some(&rename)), [""; 0]);
     let lines = before.iter().flat_map(|(path, text)| text.lines().zip(after[path].lines()));
     lines.filter(|(old, new)| old != new).map(|(_, new)| new.trim().to_owned()).collect()
 }

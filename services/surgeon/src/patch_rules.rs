@@ -1,4 +1,5 @@
-//! What no patch may do, whoever wrote it: widen rights, or weaken what it is tested against.
+//! The rules for every patch, whoever wrote it. A patch may not widen rights, or weaken the tests that it must
+//! pass.
 
 use std::collections::BTreeSet;
 
@@ -6,11 +7,11 @@ use anyhow::Result;
 use plumbline_context::{Context, Domain, Files};
 use serde_json::{Value, json};
 
-use crate::mend::{Patch, Rename, bank_path};
+use crate::fix::{Patch, Rename, bank_path};
 use crate::services::{self, Revision, Services};
 
-/// Each breach, in words. A patch with one is never stored or run.
-pub async fn breaches(
+/// Describes each rule that the patch breaks. Such a patch is never stored or run.
+pub async fn violations(
     services: &Services,
     before: &Revision,
     domain: &str,
@@ -20,23 +21,25 @@ pub async fn breaches(
         Ok(after) => after,
         Err(problems) => return Ok(problems.0.iter().map(ToString::to_string).collect()),
     };
-    let mut breaches = in_files(&before.context, &after, domain, patch.rename.as_ref());
-    // The check has only the part of the guard that needs no server.
+    let mut violations = in_files(&before.context, &after, domain, patch.rename.as_ref());
+    // The check above runs only the part of the guard that needs no server.
     if patch.rename.is_none() {
         let known = fragments(&before.context, domain);
         for sql in fragments(&after, domain).difference(&known) {
             match services.call(before, domain, services::guard(&format!("SELECT {sql}\n"))).await?
             {
                 Ok(checked) if checked.tables.is_empty() => {}
-                Ok(_) => breaches.push(format!("{sql} reads a table by itself. Declare a join.")),
-                Err(error) => breaches.push(format!("The guard refuses {sql}. {}", error.message)),
+                Ok(_) => violations.push(format!("{sql} reads a table by itself. Declare a join.")),
+                Err(error) => {
+                    violations.push(format!("The guard refuses {sql}. {}", error.message))
+                }
             }
         }
     }
-    Ok(breaches)
+    Ok(violations)
 }
 
-/// Whether a patch for `domain` that is no rename may change this file.
+/// Whether a patch for `domain`, other than a rename, may change this file.
 pub fn may_edit(domain: &str, path: &str) -> bool {
     let is_plain = |name: &str| !name.starts_with('.') && !name.contains(['/', '\\', '\0']);
     let own = path.strip_prefix(&format!("domains/{domain}/"));
@@ -52,25 +55,26 @@ pub fn in_files(
     domain: &str,
     rename: Option<&Rename>,
 ) -> Vec<String> {
-    let mut breaches = Vec::new();
+    let mut violations = Vec::new();
     if before.files == after.files {
-        breaches.push("It changes nothing.".to_owned());
+        violations.push("It changes nothing.".to_owned());
     }
     for path in changed(&before.files, &after.files) {
         if rename.is_none() && !may_edit(domain, path) {
-            breaches.push(format!("A patch for {domain} may not change {path}."));
+            violations.push(format!("A patch for {domain} may not change {path}."));
         }
         if !comments(&before.files, path).is_subset(&comments(&after.files, path)) {
-            breaches.push(format!("It drops a comment from {path}."));
+            violations.push(format!("It drops a comment from {path}."));
         }
     }
     for (name, old) in &before.domains {
         let new = after.domains.get(name);
         if new.is_none_or(|new| rights(old, rename) != rights(new, None)) {
-            breaches.push(format!("It changes who may ask {name}, or what {name} may read or do."));
+            violations
+                .push(format!("It changes who may ask {name}, or what {name} may read or do."));
         }
         if new.is_none_or(|new| !keeps_questions(old, new, rename)) {
-            breaches.push(format!("It changes or drops a question of {}.", bank_path(name)));
+            violations.push(format!("It changes or drops a question of {}.", bank_path(name)));
         }
     }
     for (_, old) in before.tables().filter(|_| rename.is_none()) {
@@ -78,10 +82,10 @@ pub fn in_files(
             .table(&old.table)
             .map(|(_, new)| Vec::from_iter(new.checks.iter().map(|it| json!(it))));
         if kept.is_some_and(|kept| old.checks.iter().any(|check| !kept.contains(&json!(check)))) {
-            breaches.push(format!("It changes or drops a declared check of {}.", old.table));
+            violations.push(format!("It changes or drops a declared check of {}.", old.table));
         }
     }
-    breaches
+    violations
 }
 
 fn changed<'a>(before: &'a Files, after: &'a Files) -> BTreeSet<&'a String> {

@@ -1,4 +1,4 @@
-//! From a case to a recommendation, or to a branch that has passed the gate.
+//! Turns a case into a recommendation, or into a branch that has passed the gate.
 
 use std::time::Duration;
 
@@ -7,21 +7,21 @@ use plumbline_client::bundle::bundle_of;
 use plumbline_proto::{Gate, GateOutcome, Proposal, ProposalStatus as Status};
 use plumbline_runtime::retry;
 
+use crate::fix::{self, Fix, Patch, Rename};
 use crate::gate::{self, Run};
 use crate::git::Repository;
-use crate::mend::{self, Mend, Patch, Rename};
-use crate::model::{Consultation, Verdict};
-use crate::pin::Pin;
+use crate::model::{ModelSession, Verdict};
+use crate::regression_question::RegressionQuestion;
 use crate::report::{self, Advice};
 use crate::services::Revision;
-use crate::{Surgeon, changes, limits, pin};
+use crate::{Surgeon, changes, patch_rules, regression_question};
 
-/// Patches tried for one case.
-const MOST_PATCHES: usize = 3;
-/// Waits for git, the gateway or the model to come back: about four minutes in all.
-const MOST_WAITS: usize = 9;
+/// The most patches that are tried for one case.
+const MAX_PATCHES: usize = 3;
+/// How often to retry while git, the gateway or the model is down. The waits add up to about four minutes.
+const MAX_WAITS: usize = 9;
 
-/// The head of the context's branch, and what the banks say there.
+/// The head of the context's branch, and the question banks' results on it.
 pub struct Base {
     pub repository: Repository,
     pub revision: Revision,
@@ -30,9 +30,9 @@ pub struct Base {
 
 impl Surgeon {
     /// Finishes a proposal that is being worked on. Each step is saved, so a restart repeats none.
-    pub async fn operate(&self, id: &str) -> Result<Proposal> {
+    pub async fn propose(&self, id: &str) -> Result<Proposal> {
         let mut waits =
-            retry::delays(Duration::from_secs(1), Duration::from_secs(60)).take(MOST_WAITS);
+            retry::delays(Duration::from_secs(1), Duration::from_secs(60)).take(MAX_WAITS);
         loop {
             let error = match self.advance(id).await {
                 Ok(proposal) => return Ok(proposal),
@@ -45,19 +45,19 @@ impl Surgeon {
                 let problem = error.clone();
                 (it.status() == Status::Working).then_some(Proposal { problem, status, ..it })
             };
-            let stands = self.change(id, note).await?;
-            let Some(wait) = wait else { return Ok(stands) };
+            let stored = self.change(id, note).await?;
+            let Some(wait) = wait else { return Ok(stored) };
             tokio::time::sleep(wait).await;
         }
     }
 
     async fn advance(&self, id: &str) -> Result<Proposal> {
-        let _turn = self.operating.lock().await;
+        let _turn = self.proposing.lock().await;
         let is_undrafted = |it: &Proposal| it.status() == Status::Working && it.commit.is_empty();
         let mut proposal = self.proposal(id).await?;
         if is_undrafted(&proposal) {
             let draft = self.draft(Proposal { problem: String::new(), ..proposal }).await?;
-            // Of two replicas' drafts the first stands, and both then offer that one.
+            // If two replicas draft a patch, the first one is stored, and both then offer that one.
             let keep = |it: Proposal| {
                 is_undrafted(&it).then(|| Proposal { case: it.case, ..draft.clone() })
             };
@@ -90,24 +90,24 @@ impl Surgeon {
 
     async fn draft(&self, proposal: Proposal) -> Result<Proposal> {
         let advise = |advice: Advice| Ok(report::recommendation(proposal.clone(), &advice.text()));
-        if let Some(advice) = mend::beyond_the_context(&proposal) {
+        if let Some(advice) = fix::beyond_the_context(&proposal) {
             return advise(advice);
         }
         let Some(remote) = &self.config.remote else { return advise(Advice("no_repository")) };
         let base = self.base(remote.fetch().await?).await?;
         let (services, model) = (&self.config.services, self.config.model.as_ref());
         let mut tried = Vec::new();
-        match mend::by_code(services, &base.revision, &proposal, model.is_some()).await? {
-            Mend::Advice(advice) => return advise(advice),
-            Mend::Patch(patch) => tried.push(self.try_patch(&base, &proposal, patch, None).await?),
-            Mend::Unknown => {}
+        match fix::by_code(services, &base.revision, &proposal, model.is_some()).await? {
+            Fix::Advice(advice) => return advise(advice),
+            Fix::Patch(patch) => tried.push(self.try_patch(&base, &proposal, patch, None).await?),
+            Fix::Unknown => {}
         }
         let Some(model) = model else {
             return tried.pop().map_or_else(|| advise(Advice("no_model")), Ok);
         };
-        let mut consultation = Consultation::new(model, services, &base.revision, &proposal);
-        while tried.len() < MOST_PATCHES && tried.last().is_none_or(has_failed) {
-            match consultation.next_patch(tried.last()).await? {
+        let mut session = ModelSession::new(model, services, &base.revision, &proposal);
+        while tried.len() < MAX_PATCHES && tried.last().is_none_or(has_failed) {
+            match session.next_patch(tried.last()).await? {
                 Verdict::Patch(it) => tried.push(self.try_patch(&base, &proposal, it, None).await?),
                 Verdict::NoPatch(why) if tried.is_empty() => {
                     let text = format!("{}\n\n> {}", Advice("model").text(), report::escape(&why));
@@ -119,13 +119,13 @@ impl Surgeon {
         Ok(tried.pop().unwrap_or_default())
     }
 
-    /// Commits a patch with its question, and puts it through the gate. Nothing is pushed.
+    /// Commits a patch with its regression question, and runs the gate on it. Nothing is pushed.
     pub async fn try_patch(
         &self,
         base: &Base,
         proposal: &Proposal,
         patch: Patch,
-        pin: Option<Pin>,
+        regression: Option<RegressionQuestion>,
     ) -> Result<Proposal> {
         let (services, before) = (&self.config.services, &base.revision);
         let mut next = Proposal {
@@ -137,21 +137,23 @@ impl Surgeon {
             metric_changes: Vec::new(),
             ..proposal.clone()
         };
-        let breaches = limits::breaches(services, before, &proposal.domain, &patch).await?;
-        if !breaches.is_empty() {
+        let violations =
+            patch_rules::violations(services, before, &proposal.domain, &patch).await?;
+        if !violations.is_empty() {
             let commit = base.repository.commit(&next, before.files(), &patch.files).await?;
             next.diff = base.repository.diff(&before.commit, &commit).await?;
             let outcome = GateOutcome::Failed.into();
-            return Ok(judged(next, Gate { outcome, notes: breaches, ..Default::default() }));
+            return Ok(judged(next, Gate { outcome, notes: violations, ..Default::default() }));
         }
 
         let run = base.run.get_or_try_init(|| Run::of(services, before)).await?;
-        let mended = services.store(bundle_of(patch.files.clone())).await?;
-        let pin = match pin {
-            Some(pin) => Ok(pin),
-            None => pin::find(services, before, run, &mended, &next).await?,
+        let patched = services.store(bundle_of(patch.files.clone())).await?;
+        let regression = match regression {
+            Some(regression) => Ok(regression),
+            None => regression_question::find(services, before, run, &patched, &next).await?,
         };
-        let files = pin.as_ref().map_or(Ok(patch.files.clone()), |it| it.added_to(&patch.files))?;
+        let files =
+            regression.as_ref().map_or(Ok(patch.files.clone()), |it| it.added_to(&patch.files))?;
         next.commit = base.repository.commit(&next, before.files(), &files).await?;
         next.diff = base.repository.diff(&before.commit, &next.commit).await?;
         next.branch = format!("plumbline/{:.12}", next.id);
@@ -159,7 +161,7 @@ impl Surgeon {
         let after = services.store(base.repository.bundle(&next.commit).await?).await?;
         next.gold_changes = changes::gold(&before.context, &after.context);
         next.metric_changes = changes::values(services, before, &after, &next.domain).await?;
-        let gate = gate::judge(services, (before, run), &after, &next, pin).await?;
+        let gate = gate::judge(services, (before, run), &after, &next, regression).await?;
         Ok(judged(next, gate))
     }
 }
