@@ -276,3 +276,27 @@ async fn a_lower_bound_fires_for_a_group_that_has_dropped_to_no_rows() {
     save(&client, saved).await.unwrap();
     assert_eq!(run(&client, "silent").await.outcome(), RunOutcome::Crossed);
 }
+
+#[tokio::test]
+async fn a_metric_query_is_saved_with_a_period_that_each_run_reads_again() {
+    let office = office().await;
+    let add = async |more: &[&str]| {
+        let usual = ["saved", "add", "weekdays", "--schedule", FAR, "--webhook", "log", "--json"];
+        office.stack.run(&[&usual, more].concat()).await
+    };
+    assert!(!add(&[]).await.ok && !add(&["revenue", "--where", "total > 5"]).await.ok);
+    let misspelt = add(&["--metrics", "revenue", "--period", "yesteryear"]).await;
+    assert!(!misspelt.ok && misspelt.err.contains("relative_period"), "{misspelt:?}");
+
+    let flags = ["--metrics", "max(orders.total)", "--group-by", "weekday", "--above", "1"];
+    let saved = add(&[&flags[..], &["--period", "last 3000 days"]].concat()).await.json();
+    assert_eq!(saved["question"], "max(orders.total) by weekday, last 3000 days");
+    // The weekday is a number too, but no figure.
+    assert_eq!(saved["alert"]["column"], "highest_total");
+    assert_eq!(saved["metricQuery"]["relativePeriod"], "last 3000 days");
+    assert!(saved["metricQuery"]["period"].is_null());
+    assert_eq!(run(&office.stack.client(), "weekdays").await.outcome(), RunOutcome::Crossed);
+    let answer = office.deliveries("weekdays").remove(0).2.answer.unwrap();
+    expect(&answer, Verdict::Traced);
+    assert!(answer.receipts[0].compiled.clone().unwrap().query.unwrap().period.is_some());
+}

@@ -55,6 +55,7 @@ async fn each_route_gives_nobody_an_asker_an_owner_and_an_admin_their_due() {
     let body = json!({
         "message": "returns", "sql": "SELECT 1", "answerId": id, "rating": "RATING_UP", "title": "Mine",
         "jsonrpc": "2.0", "id": "1", "method": "ping", "metric": "revenue", "reason": "Counted twice",
+        "metrics": ["returns"],
     });
     let mut faults = Vec::new();
     for (route, expected) in routes() {
@@ -118,6 +119,7 @@ async fn grpcurl_meets_the_same_rights_on_each_method() {
         ("Ask", question.clone(), open),
         ("AskStream", question, open),
         ("Query", json!({ "sql": "SELECT 1" }), open),
+        ("QueryMetric", json!({ "metrics": ["revenue"] }), open),
         ("GetAnswer", json!({ "id": id }), private),
         ("WatchAnswer", json!({ "id": id }), private),
         ("Cancel", json!({ "id": id }), private),

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plumbline_context::Closed;
+use plumbline_context::{Closed, Context};
 use plumbline_proto::{Caller, Receipt, ReceiptKind};
 
 use crate::Catalog;
@@ -25,11 +25,27 @@ impl Catalog {
         let place = views.iter().position(|(key, _)| *key == closed);
         let view = match place.and_then(|place| views.remove(place)) {
             Some((_, view)) => view,
-            None => Arc::new(Self::new(self.without(&closed))),
+            None => Arc::new(Self::new(self.open_part(&closed))),
         };
         views.truncate(CACHED_VIEWS - 1);
         views.push_front((closed, view.clone()));
         view
+    }
+
+    /// A metric with a part in a closed table goes too. Otherwise its definition would name that
+    /// part, and the name could be taken for another table's metric.
+    fn open_part(&self, closed: &Closed) -> Context {
+        let mut context = self.without(closed);
+        if closed.tables.is_empty() {
+            return context;
+        }
+        for table in context.domains.values_mut().flat_map(|domain| &mut domain.tables) {
+            table.metrics.retain(|metric| {
+                let basis = self.bases().get(&format!("{}.{}", table.table, metric.name));
+                basis.is_none_or(|basis| !closed.tables.iter().any(|it| basis.has_table(it)))
+            });
+        }
+        context
     }
 
     /// Whether the caller may read each of these sources, which [`sources_of`] has named.

@@ -2,7 +2,7 @@
 
 use plumbline_context::{Context, Domain, Problem, Source, Sql, Table};
 use plumbline_proto::{Code, USAGE};
-use plumbline_semantic::{Setting, check_metric};
+use plumbline_semantic::Basis;
 use plumbline_sql::{Allowed, Refusal, guard};
 use plumbline_toolbox::tools::{OPS, Toolbox};
 
@@ -18,8 +18,7 @@ pub fn refused_sql(context: &Context) -> Vec<Problem> {
                 guard::check_offline(sql, &joins, &of_domain(context, domain))
             }
             Sql::Metric(table, metric) => {
-                let setting = Setting { context, domain: &domain.name, timezone: "" };
-                let error = check_metric(&setting, table, metric).err()?;
+                let error = Basis::of(context, table, metric).err()?;
                 return Some((format!("`{}` can't be computed.", metric.name), error.message));
             }
             // A bank's SQL is run by an admin, who may read every domain's tables.

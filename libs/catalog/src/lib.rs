@@ -9,6 +9,7 @@ mod metric_call;
 mod published;
 mod usage;
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -19,6 +20,7 @@ pub use plumbline_context::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Files, Problems};
 use plumbline_proto::Caller;
 use plumbline_question_parser::Vocabulary;
+use plumbline_semantic::Basis;
 use plumbline_toolbox::skills::SkillSet;
 use plumbline_toolbox::tools::Toolbox;
 pub use published::{Contexts, compose};
@@ -28,6 +30,7 @@ pub struct Catalog {
     vocabulary: OnceLock<Vocabulary>,
     toolbox: OnceLock<Toolbox>,
     skill_set: OnceLock<SkillSet>,
+    bases: OnceLock<BTreeMap<String, Basis>>,
     views: access::Views,
 }
 
@@ -76,8 +79,8 @@ impl Catalog {
     }
 
     fn new(context: Context) -> Self {
-        let (vocabulary, toolbox, skill_set, views) = Default::default();
-        Self { context, vocabulary, toolbox, skill_set, views }
+        let (vocabulary, toolbox, skill_set, bases, views) = Default::default();
+        Self { context, vocabulary, toolbox, skill_set, bases, views }
     }
 
     /// Whether there is anything but what is built in.
@@ -96,6 +99,20 @@ impl Catalog {
 
     pub fn toolbox(&self) -> &Toolbox {
         self.toolbox.get_or_init(|| Toolbox::new(self))
+    }
+
+    /// By `db.table.name`, for each metric that is more than SQL in its own table's file.
+    pub fn bases(&self) -> &BTreeMap<String, Basis> {
+        self.bases.get_or_init(|| {
+            let all = self.tables().flat_map(|(_, table)| {
+                let metrics = table.metrics.iter().filter(|metric| Basis::is_needed_for(metric));
+                metrics.filter_map(move |metric| {
+                    let basis = Basis::of(self, table, metric).ok()?;
+                    Some((format!("{}.{}", table.table, metric.name), basis))
+                })
+            });
+            all.collect()
+        })
     }
 
     pub fn skill_set(&self) -> &SkillSet {

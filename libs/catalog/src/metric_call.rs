@@ -1,4 +1,4 @@
-//! The arguments of `query_metric`.
+//! The arguments of `query_metric`, and a query's periods in English.
 
 use jiff::ZonedDateTime;
 use plumbline_context::Settings;
@@ -17,26 +17,58 @@ impl Catalog {
         let metrics = [given.list("metrics")?, given.list("metric")?].concat();
         let (by, ascending): (Option<String>, bool) =
             (given.optional("order_by")?, given.or_default("ascending")?);
+        let then_by = each(&mut given, "then_by", order)?;
         let by = by
             .filter(|by| !by.is_empty())
-            .or_else(|| metrics.first().filter(|_| ascending).cloned());
+            .or_else(|| metrics.first().filter(|_| ascending || !then_by.is_empty()).cloned());
         let query = MetricQuery {
             metrics,
             group_by: given.list("group_by")?,
             filters: each(&mut given, "filters", filter)?,
             segments: given.list("segments")?,
-            period: period(now, &self.settings, &mut given, "period")?,
+            period: period(now, &self.settings, &given.or_default::<String>("period")?, "period")?,
             grain: grain(&given.or_default::<String>("grain")?)?.into(),
             order: by.map(|by| Order { by, ascending }),
             limit: given.or_default("limit")?,
             thresholds: each(&mut given, "thresholds", threshold)?,
             share: given.or_default("share")?,
-            compare_to: period(now, &self.settings, &mut given, "compare_to")?,
+            compare_to: period(
+                now,
+                &self.settings,
+                &given.or_default::<String>("compare_to")?,
+                "compare_to",
+            )?,
             drivers: given.or_default("drivers")?,
             rows_of: given.or_default("rows_of")?,
+            r#where: given.or_default("where")?,
+            having: given.or_default("having")?,
+            then_by,
+            within: given.list("within")?,
+            columns: given.list("columns")?,
+            fill: given.or_default("fill")?,
             ..MetricQuery::default()
         };
         given.none_left().map(|()| query)
+    }
+
+    /// The query with dates in place of its relative periods, as of `now`.
+    pub fn dated(
+        &self,
+        now: &ZonedDateTime,
+        mut query: MetricQuery,
+    ) -> Result<MetricQuery, String> {
+        for (words, dates, name) in [
+            (&mut query.relative_period, &mut query.period, "period"),
+            (&mut query.relative_compare_to, &mut query.compare_to, "compare_to"),
+        ] {
+            let relative = format!("relative_{name}");
+            if let Some(read) = period(now, &self.settings, &std::mem::take(words), &relative)?
+                && dates.replace(read).is_some()
+            {
+                return Err(format!("Give `{name}` or `{relative}`, not both."));
+            }
+        }
+        Ok(query)
     }
 }
 
@@ -67,6 +99,10 @@ fn filter(given: &mut Arguments) -> Result<Filter, String> {
     })
 }
 
+fn order(given: &mut Arguments) -> Result<Order, String> {
+    Ok(Order { by: given.text("by")?, ascending: given.or_default("ascending")? })
+}
+
 fn threshold(given: &mut Arguments) -> Result<Threshold, String> {
     let comparison = match given.text("comparison")?.as_str() {
         ">" => Comparison::Greater,
@@ -94,13 +130,12 @@ fn grain(name: &str) -> Result<Grain, String> {
 fn period(
     now: &ZonedDateTime,
     settings: &Settings,
-    given: &mut Arguments,
+    text: &str,
     name: &str,
 ) -> Result<Option<Period>, String> {
-    let text: String = given.or_default(name)?;
     if text.trim().is_empty() {
         return Ok(None);
     }
-    let period = plumbline_question_parser::read_period(&text, now, settings);
+    let period = plumbline_question_parser::read_period(text, now, settings);
     period.map(Some).map_err(|why| format!("`{name}`: {why}"))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plumbline_proto::{Caller, USAGE};
 
-use crate::{BUILT_IN_DOMAINS, Context, Domain, Table};
+use crate::{BUILT_IN_DOMAINS, Context, Domain, Join, Table};
 
 /// Among a source's `groups`, this opens it to every caller.
 const EVERYONE: &str = "*";
@@ -40,6 +40,16 @@ impl Context {
         let mut names = self.domain_names_of(caller);
         names.retain(|name| (name == USAGE) == (domain == USAGE));
         names
+    }
+
+    /// A table's joins that lead to tables which the domain may read, each with that table.
+    pub fn joins_of<'a>(
+        &'a self,
+        domain: &'a Domain,
+        table: &'a Table,
+    ) -> impl Iterator<Item = (&'a Join, &'a Table)> {
+        let end = move |join: &Join| self.tables_of(domain).find(|it| it.table == join.table);
+        table.joins.iter().filter_map(move |join| Some((join, end(join)?)))
     }
 
     /// The repo's own domains that not everyone may ask.

@@ -55,6 +55,26 @@ pub struct Metric {
 }
 
 impl Metric {
+    /// Its `expr`, `ratio`, `derived` or `formula`, as a catalogue shows it.
+    pub fn definition(&self) -> String {
+        let ratio = self.ratio.as_ref().map(|it| format!("{} / {}", it.numerator, it.denominator));
+        let mut ways = [&self.expr, &ratio, &self.derived, &self.formula].into_iter().flatten();
+        let text = ways.next().map_or("", |text| text.trim());
+        let Some(rule) = &self.semi_additive else { return text.to_owned() };
+        let pick = if rule.pick == Pick::First { "first" } else { "last" };
+        let time = rule.time.as_ref().map_or(String::new(), |time| format!(", {time}"));
+        let by = if rule.entity.is_empty() { "" } else { " by " };
+        format!("{pick}({text}{time}{by}{})", rule.entity.join(", "))
+    }
+
+    /// Its `filter` and its `where` as one condition, as a catalogue shows them.
+    pub fn conditions(&self) -> Option<String> {
+        match (&self.filter, &self.condition) {
+            (Some(sql), Some(other)) => Some(format!("({}) and ({})", sql.trim(), other.trim())),
+            (sql, other) => sql.clone().or(other.clone()),
+        }
+    }
+
     /// The metrics that `ratio` or `derived` names, each as `name` or `db.table.name`.
     pub fn operands(&self) -> Vec<String> {
         let of_ratio =

@@ -70,12 +70,20 @@ pub fn terms(context: &Context, receipt: &Receipt) -> Terms {
         let texts = [&domain.name, &domain.spec.description, &table.table, &table.description];
         terms.descriptions.extend(texts.map(String::clone));
     }
-    let Some(query) = statement.query else { return terms };
+    let Some((compiled, query)) = receipt.compiled.as_ref().zip(statement.query) else {
+        return terms;
+    };
+    let expressions = query.metrics.iter().filter(|it| !compiled.metrics.contains(it));
+    let words = expressions.flat_map(|it| tokens_with_operators(it));
+    let words: Vec<_> = words.filter_map(|token| token.name()).collect();
     let mut seen = HashSet::new();
     let tables = read.iter().flat_map(|(domain, _)| context.tables_of(domain));
     for table in tables.filter(|table| seen.insert(&table.table)) {
         for metric in &table.metrics {
-            let is_queried = query.metrics.contains(&format!("{}.{}", table.table, metric.name));
+            let full = format!("{}.{}", table.table, metric.name);
+            // A part of a declared metric is not queried, but one that an expression names is.
+            let is_queried = query.metrics.contains(&full)
+                || compiled.metrics.contains(&full) && words.contains(&metric.name.as_str());
             terms.metrics.push(names(metric, is_queried));
             let texts = [Some(&metric.description), metric.unit.as_ref()];
             terms.descriptions.extend(texts.into_iter().flatten().filter(|_| is_queried).cloned());

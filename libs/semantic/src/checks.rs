@@ -3,11 +3,13 @@
 use plumbline_context::{Check, Join, Source as Database, Status, Table};
 use plumbline_proto::{Error, Grain, MetricQuery, Order};
 
+use crate::basis::SERIES;
+use crate::compile::plan_any;
 use crate::lookups::{Columns, Inputs, Lookups};
 use crate::resolve::Request;
 use crate::sql::{self, Select, aliased, name, nested, operand, tidy};
 use crate::table::{Reading, Resolution, Source, join_rows, key_names};
-use crate::{Facts, Setting, invalid, plan, write};
+use crate::{Facts, Setting, invalid, write};
 
 #[derive(Clone, Debug)]
 pub struct CheckPlan {
@@ -74,34 +76,35 @@ fn queries(setting: &Setting, table: &Table, source: &Source) -> Vec<(About, Str
     let group_by: Vec<_> = plain.map(|dimension| dimension.name.clone()).collect();
     let mut queries = Vec::new();
     for metric in &table.metrics {
-        let first = queries.len();
         let is_timed = table.time.is_some() || metric.time.is_some();
         let timing =
             metric.time.as_ref().or(table.time.as_ref()).and_then(|it| source.timing(it).ok());
         let is_weekly = timing.is_some_and(|it| matches!(it.resolution, Some(Resolution::Week(_))));
-        let query = MetricQuery {
+        let query = |grain: Grain, group_by: &[String]| MetricQuery {
             metrics: vec![format!("{}.{}", table.table, metric.name)],
-            grain: if is_weekly { Grain::Week } else { Grain::Year }.into(),
+            group_by: group_by.to_vec(),
+            grain: grain.into(),
             limit: 1,
             ..MetricQuery::default()
         };
-        let about = About::Metric(metric.name.clone());
-        let alone = MetricQuery { grain: Grain::Unspecified.into(), ..query.clone() };
-        queries.push((about.clone(), format!("metric {} runs", metric.name), alone));
-        let over_time = format!("metric {} runs over time", metric.name);
-        queries.extend(is_timed.then(|| (about.clone(), over_time, query.clone())));
-        for dimensions in group_by.chunks(10) {
-            let description = format!("metric {} runs by {}", metric.name, dimensions.join(", "));
-            let query = MetricQuery { group_by: dimensions.to_vec(), grain: 0, ..query.clone() };
-            queries.push((about.clone(), description, query));
-        }
         // A metric over several tables or times makes no sense in every query, so those are not tried.
-        if metric.formula.is_some() || metric.operands().iter().any(|it| table.metric(it).is_none())
-        {
-            let mut own = queries.split_off(first);
-            let fits: Vec<_> =
-                own.extract_if(.., |(_, _, query)| plan(setting, query).is_ok()).collect();
-            queries.extend(if fits.is_empty() { own.drain(1..).take(1).collect() } else { fits });
+        let is_plain = metric.expr.is_some();
+        let fits = |query: &MetricQuery| {
+            is_plain || plan_any(setting, query).is_ok_and(|plan| !plan.compiled.ad_hoc)
+        };
+        let grains = is_weekly.then_some(Grain::Week).into_iter().chain(SERIES);
+        let series = grains.filter(|_| is_timed || !is_plain).map(|it| query(it, &[])).find(fits);
+        // Where nothing fits, running it alone says why.
+        let alone = Some(query(Grain::Unspecified, &[])).filter(|it| series.is_none() || fits(it));
+        let mut add = |how: &str, query: Option<MetricQuery>| {
+            let description = format!("metric {} runs{how}", metric.name);
+            queries.extend(query.map(|it| (About::Metric(metric.name.clone()), description, it)));
+        };
+        add("", alone);
+        add(" over time", series);
+        for dimensions in group_by.chunks(10) {
+            let grouped = Some(query(Grain::Unspecified, dimensions)).filter(fits);
+            add(&format!(" by {}", dimensions.join(", ")), grouped);
         }
     }
     let one_row = MetricQuery { rows_of: table.table.clone(), limit: 1, ..MetricQuery::default() };

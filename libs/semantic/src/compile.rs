@@ -1,8 +1,7 @@
 //! A query checked against the context and written as SQL.
 
 use jiff::Timestamp;
-use plumbline_context::{Metric, Table};
-use plumbline_proto::{Compiled, Error, Grain, MetricQuery};
+use plumbline_proto::{Compiled, Error, MetricQuery};
 
 use crate::database::FactSource;
 use crate::lookups::{Columns, Inputs, Lookups};
@@ -51,17 +50,9 @@ pub fn first_table(
     Ok(Request::new(Inputs { setting: *setting, lookups: &lookups }, query, None)?.rows.table)
 }
 
-/// Why a metric's definition can't be planned, either alone or as a series. Any name may be a column.
-pub fn check_metric(setting: &Setting, table: &Table, metric: &Metric) -> Result<(), Error> {
-    let try_with = |grain: Grain| {
-        let metrics = vec![format!("{}.{}", table.table, metric.name)];
-        let query = MetricQuery { metrics, grain: grain.into(), ..MetricQuery::default() };
-        plan_with(setting, &query, Lookups::offline(Facts::default(), Columns::Any)).map(drop)
-    };
-    let series = [Grain::Day, Grain::Month, Grain::Year].into_iter();
-    series.fold(try_with(Grain::Unspecified), |outcome, grain| {
-        outcome.or_else(|error| try_with(grain).or(Err(error)))
-    })
+/// The same as [`plan`], but a name that is nothing else is taken for a column.
+pub(crate) fn plan_any<'a>(setting: &Setting<'a>, query: &MetricQuery) -> Result<Plan<'a>, Error> {
+    plan_with(setting, query, Lookups::offline(Facts::default(), Columns::Any))
 }
 
 /// Writes the statement that is right for what the query's tables really are.

@@ -12,6 +12,7 @@
 //! They all stand on `sql` (pieces of text), `table` (reading each row once), `time` (periods and
 //! buckets), `facts` (what a table really is) and `lookups` (what planning asks of the warehouse).
 
+mod basis;
 mod checks;
 mod compile;
 mod coverage;
@@ -32,8 +33,9 @@ mod time;
 mod watch;
 mod write;
 
+pub use basis::Basis;
 pub use checks::{About, CheckKind, CheckPlan, check_sql};
-pub use compile::{Plan, check_metric, compile, first_table, plan};
+pub use compile::{Plan, compile, first_table, plan};
 pub use coverage::{coverage_note, coverage_sql};
 pub use database::{Database, FactSource, as_refusal};
 pub use facts::{
@@ -44,7 +46,7 @@ use plumbline_context::Context;
 use plumbline_proto::{Code, Error};
 pub use present::{Presented, follow_ups, present};
 pub use sql::{Type, name as quoted_name};
-pub use syntax::without_references;
+pub use syntax::{without_aliases, without_references};
 pub use table::Facts;
 pub use watch::{probes, profile_sql};
 

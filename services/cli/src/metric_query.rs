@@ -11,6 +11,23 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    flags: Flags,
+    /// The domain, if the names fit several
+    #[arg(long)]
+    domain: Option<String>,
+    /// An IANA time zone, if not the context's
+    #[arg(long)]
+    timezone: Option<String>,
+    /// Print the receipt, or the refusal, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+// The query itself, which `plumbline saved add` takes too.
+#[derive(clap::Args)]
+#[group(id = "metric_query", multiple = true)]
+pub struct Flags {
     /// Metrics or expressions, with commas between them: revenue,orders
     #[arg(long)]
     metrics: Vec<String>,
@@ -29,6 +46,12 @@ pub struct Args {
     /// A local date or time in the last bucket, which is included
     #[arg(long, value_name = "TIME")]
     end_time: Option<String>,
+    /// A period in English, in place of those times: "yesterday", "last 7 days"
+    #[arg(long, conflicts_with_all = ["start_time", "end_time"])]
+    period: Option<String>,
+    /// An earlier period in English. Adds its values, and the change from them
+    #[arg(long, value_name = "PERIOD")]
+    compare_to: Option<String>,
     /// Columns to order by, each lowest first unless it starts with a minus: -revenue,metric_time
     #[arg(long, allow_hyphen_values = true)]
     order: Vec<String>,
@@ -38,26 +61,20 @@ pub struct Args {
     /// Apply the limit within each value of these members of --group-by
     #[arg(long)]
     within: Vec<String>,
-    /// The domain, if the names fit several
-    #[arg(long)]
-    domain: Option<String>,
-    /// An IANA time zone, if not the context's
-    #[arg(long)]
-    timezone: Option<String>,
-    /// Print the receipt, or the refusal, as JSON
-    #[arg(long)]
-    json: bool,
 }
 
-impl Args {
-    fn query(self) -> MetricQuery {
+impl Flags {
+    pub fn query(self) -> MetricQuery {
         let mut orders = items(&self.order).into_iter().map(|name| match name.strip_prefix('-') {
             Some(name) => Order { by: name.to_owned(), ascending: false },
             None => Order { by: name, ascending: true },
         });
-        let conditions = self.conditions.iter().filter(|it| !it.trim().is_empty());
-        // The line break ends a comment that a condition may have.
-        let conditions: Vec<_> = conditions.map(|it| format!("({it}\n)")).collect();
+        let mut conditions = self.conditions;
+        conditions.retain(|it| !it.trim().is_empty());
+        if conditions.len() > 1 {
+            // The line break ends a comment that a condition may have.
+            conditions = conditions.iter().map(|it| format!("({it}\n)")).collect();
+        }
         let (first, last) =
             (self.start_time.unwrap_or_default(), self.end_time.unwrap_or_default());
         let has_range = !first.is_empty() || !last.is_empty();
@@ -75,8 +92,8 @@ impl Args {
             limit: self.limit.unwrap_or_default(),
             plain_order: self.within.is_empty(),
             within: items(&self.within),
-            domain: self.domain.unwrap_or_default(),
-            timezone: self.timezone.unwrap_or_default(),
+            relative_period: self.period.unwrap_or_default(),
+            relative_compare_to: self.compare_to.unwrap_or_default(),
             ..MetricQuery::default()
         }
     }
@@ -101,7 +118,9 @@ fn items(lists: &[String]) -> Vec<String> {
 
 pub async fn run(client: &Client, args: Args) -> Result<ExitCode> {
     let as_json = args.json;
-    let receipt: Receipt = match client.post("/api/v1/metrics/query", &args.query()).await {
+    let (domain, timezone) = (args.domain.unwrap_or_default(), args.timezone.unwrap_or_default());
+    let query = MetricQuery { domain, timezone, ..args.flags.query() };
+    let receipt: Receipt = match client.post("/api/v1/metrics/query", &query).await {
         Err(error) if as_json => {
             terminal::print_json(&json!({ "error": error.downcast::<Error>()? }))?;
             return Ok(ExitCode::FAILURE);

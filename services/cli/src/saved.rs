@@ -6,7 +6,7 @@ use anyhow::Result;
 use plumbline_client::{Client, Method};
 use plumbline_proto::{Alert, RunOutcome, SavedQuestion, SavedQuestionList, SavedRun};
 
-use crate::terminal;
+use crate::{metric_query, terminal};
 
 const PATH: &str = "/api/v1/saved";
 
@@ -43,8 +43,8 @@ pub enum Command {
 pub struct Add {
     #[arg(value_parser = name)]
     name: String,
-    /// The question. It must be one that needs no model
-    #[arg(required = true)]
+    /// The question. It must be one that needs no model. Or give the flags of `plumbline query`
+    #[arg(required_unless_present = "metric_query", conflicts_with = "metric_query")]
     question: Vec<String>,
     /// A cron expression, such as "0 9 * * MON-FRI"
     #[arg(long)]
@@ -76,6 +76,8 @@ pub struct Add {
     /// Print what was saved as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "A metric query, in place of a question")]
+    flags: metric_query::Flags,
 }
 
 fn name(text: &str) -> Result<String, &'static str> {
@@ -123,6 +125,7 @@ impl From<Add> for SavedQuestion {
         Self {
             name: add.name,
             question: add.question.join(" "),
+            metric_query: add.question.is_empty().then(|| add.flags.query()),
             domain: add.domain.unwrap_or_default(),
             host_id: add.host,
             schedule: add.schedule,

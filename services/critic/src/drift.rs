@@ -28,14 +28,13 @@ fn touches(receipt: &Receipt, drift: &Drift) -> bool {
         };
         return receipt.passages.iter().any(is_it);
     }
-    let query = receipt.compiled.as_ref().and_then(|compiled| compiled.query.as_ref());
-    let is_concerned = match (drift.kind(), query) {
-        (DriftKind::MetricBroken, Some(query)) => {
-            query.metrics.iter().any(|metric| drift.metrics.contains(metric))
+    let is_concerned = match (drift.kind(), &receipt.compiled) {
+        // A metric's own table is not read if all of its parts are in others.
+        (DriftKind::MetricBroken, Some(compiled)) => {
+            return compiled.metrics.iter().any(|metric| drift.metrics.contains(metric));
         }
-        (DriftKind::NewValue, Some(query)) => {
-            let filtered = query.filters.iter().map(|filter| &filter.dimension);
-            filtered.chain(&query.group_by).any(|dimension| *dimension == drift.column)
+        (DriftKind::NewValue, Some(compiled)) => {
+            compiled.subsets.contains(&format!("{}.{}", drift.table, drift.column))
         }
         _ if drift.column.is_empty() => true,
         _ => tokens(&receipt.sql)

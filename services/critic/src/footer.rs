@@ -123,7 +123,7 @@ fn warnings(case: &Case, receipt: &Receipt) -> Vec<String> {
     warnings.extend(case.lints(receipt).iter().map(|lint| lint.message.clone()));
     if let Some(compiled) = &receipt.compiled {
         warnings.extend(compiled.caveats.clone());
-        let ad_hoc = "This uses a column or an aggregate that no owner has declared.";
+        let ad_hoc = "This uses a column, an aggregate or a label that no owner has declared.";
         warnings.extend(compiled.ad_hoc.then(|| ad_hoc.to_owned()));
         warnings.extend(plumbline_semantic::coverage_note(receipt));
         warnings.extend(

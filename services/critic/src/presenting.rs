@@ -37,11 +37,15 @@ impl Case {
         Ok(Presentation { receipts, answer })
     }
 
-    /// The text repeats a query's filter values, which is the one way for a model's words to get in.
+    /// A model's words can get in by two ways: the text repeats the values in a query's conditions,
+    /// and a result's columns and its chart have the query's aliases.
     pub fn judge_choice(&self, presentation: &Presentation) -> Judged {
         let mut judged = Judged::default();
         for receipt in &presentation.receipts {
             let Some(compiled) = &receipt.compiled else { continue };
+            if compiled.query.clone().map(plumbline_semantic::without_aliases) != compiled.query {
+                judged.unsupported.push(format!("{} names a column with `as`.", receipt.id));
+            }
             for text in compiled.texts.iter().filter(|it| !self.is_value(receipt, it)) {
                 judged.unsupported.push(format!(
                     "{} compares with a text of {} words that is not known to be a value. Only a \
@@ -68,7 +72,10 @@ impl Case {
     fn is_value(&self, receipt: &Receipt, value: &str) -> bool {
         let tables = receipt.tables.iter().filter_map(|name| self.context.table(name));
         let mut dimensions = tables.flat_map(|(_, table)| &table.dimensions);
-        let mut shown = self.receipts().flat_map(|it| &it.rows).flat_map(cells).flatten();
+        // A model's own SQL, or a label in its query, could put any words in a cell.
+        let is_agreed = |it: &Receipt| it.compiled.as_ref().is_some_and(|it| !it.ad_hoc);
+        let witnesses = self.receipts().filter(|it| is_agreed(it) || !is_agreed(receipt));
+        let mut shown = witnesses.flat_map(|it| &it.rows).flat_map(cells).flatten();
         let lower = value.to_lowercase();
         !value.trim().contains(char::is_whitespace)
             || self.questions().iter().any(|question| question.to_lowercase().contains(&lower))

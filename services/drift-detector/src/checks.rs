@@ -1,7 +1,8 @@
 //! Lists the checks for a context, and decides the order in which a scan runs them.
 
 use jiff::civil::Date;
-use plumbline_context::{BankQuestion, Context, Domain, Source};
+use plumbline_catalog::Catalog;
+use plumbline_context::{BankQuestion, Domain, Source};
 use plumbline_proto::Citation;
 use plumbline_semantic::{About, Facts, Setting};
 
@@ -24,7 +25,7 @@ pub enum DriftCheck<'a> {
 }
 
 impl<'a> DriftCheck<'a> {
-    pub fn all(context: &'a Context, citations: Vec<Citation>, today: Date) -> Vec<Self> {
+    pub fn all(context: &'a Catalog, citations: Vec<Citation>, today: Date) -> Vec<Self> {
         let mut checks: Vec<Self> = WatchedTable::all(context).flat_map(Self::at).collect();
         for domain in context.domains.values() {
             checks.extend(domain.questions.iter().filter_map(|question| {
@@ -85,10 +86,13 @@ impl<'a> DriftCheck<'a> {
     pub fn reads(&self) -> Vec<String> {
         match self {
             Self::Probe(watched, About::Declared(index), _) => {
-                let other = watched.table.checks[*index].reconciles_with.as_ref();
+                let check = &watched.table.checks[*index];
+                let own = watched.reads_for(check.metric.as_deref().unwrap_or_default());
+                let other = check.reconciles_with.as_ref();
                 let other = other.and_then(|metric| Some(metric.rsplit_once('.')?.0.to_owned()));
-                watched.reads().into_iter().chain(other).collect()
+                own.into_iter().chain(other).collect()
             }
+            Self::Probe(watched, About::Metric(name), _) => watched.reads_for(name),
             Self::Probe(watched, ..)
             | Self::Facts(watched)
             | Self::Freshness(watched)

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use plumbline_catalog::Catalog;
 use plumbline_context::{BankQuestion, Context, Dimension, Join, Metric, Table};
+use plumbline_semantic::Basis;
 use plumbline_sql_lexer::{Token, TokenKind, is_column, tokens};
 
 const OWN_WORDS: &str = include_str!("own_words.txt");
 
-fn quoted(name: &str) -> String {
+pub fn quoted(name: &str) -> String {
     format!("`{name}`")
 }
 
@@ -58,10 +60,12 @@ fn slices(table: &Table) -> impl Iterator<Item = String> {
 fn own_fragments(table: &Table) -> Vec<String> {
     let metrics = table.metrics.iter().flat_map(|it| [&it.expr, &it.filter, &it.time]);
     let checks = table.checks.iter().flat_map(|it| [&it.not_null, &it.column]);
-    let optional = [&table.time, &table.dedupe_latest].into_iter().chain(metrics).chain(checks);
+    let optional =
+        [&table.time, &table.dedupe_latest, &table.filter].into_iter().chain(metrics).chain(checks);
     let written = (optional.flatten().chain(&table.grain))
         .chain(table.record.iter().flat_map(|record| &record.show))
         .chain(table.snapshot.iter().flat_map(|snapshot| &snapshot.entity))
+        .chain(table.validity.iter().flat_map(|it| [&it.from, &it.until]))
         .chain(table.joins.iter().flat_map(|join| join.on.keys()))
         .chain(table.amounts.iter().flat_map(|amount| [&amount.raw, &amount.decimals]));
     written.cloned().chain(slices(table)).chain(table.columns.keys().map(|it| quoted(it))).collect()
@@ -88,12 +92,45 @@ pub fn fragments(context: &Context, table: &Table) -> Vec<String> {
     all
 }
 
+/// The table's columns that expressions in the query language seem to name, in any table's metrics.
+pub fn in_formulas<'a>(context: &'a Catalog, table: &'a Table) -> impl Iterator<Item = &'a str> {
+    context.bases().values().flat_map(|basis| Basis::within(&table.table, &basis.columns))
+}
+
+/// The SQL over a table that a metric runs, apart from that of its parts.
+fn basis_fragments(context: &Context, basis: &Basis, table: &Table) -> Vec<String> {
+    let mut all: Vec<_> = Basis::within(&table.table, &basis.columns).map(quoted).collect();
+    all.extend(table.filter.iter().chain(&table.dedupe_latest).cloned());
+    all.extend(table.validity.iter().flat_map(|it| [it.from.clone(), it.until.clone()]));
+    all.extend(table.calendar.as_ref().and(table.time.clone()));
+    for (_, owner) in basis.tables.iter().filter_map(|name| context.table(name)) {
+        let used: Vec<_> = Basis::within(&owner.table, &basis.subsets).collect();
+        let is_used = |name: &String| used.contains(&name.as_str());
+        let dimensions = owner.dimensions.iter().filter(|it| is_used(&it.name)).map(dimension_sql);
+        let segments =
+            owner.segments.iter().filter(|it| is_used(&it.name)).map(|it| it.filter.clone());
+        let keys =
+            owner.joins.iter().filter(|it| is_used(&it.name)).flat_map(|it| it.on.keys().cloned());
+        let sql: Vec<_> = dimensions.chain(segments).chain(keys).collect();
+        for join in owner.joins.iter().filter(|join| join.table == table.table) {
+            if is_used(&join.name) || sql.iter().any(|sql| names(sql, &join.name)) {
+                all.extend(through(join, &sql));
+            }
+        }
+        if owner.table == table.table {
+            all.extend(sql);
+        }
+    }
+    all
+}
+
 /// The SQL that a metric always runs.
 fn metric_fragments(table: &Table, metric: &Metric) -> Vec<String> {
     let time = metric.time.as_ref().or(table.time.as_ref());
     let grain = table.grain.iter().filter(|_| table.dedupe_latest.is_some());
     let entity = table.snapshot.iter().flat_map(|snapshot| &snapshot.entity);
-    let written = [&metric.expr, &metric.filter, &table.dedupe_latest].into_iter().flatten();
+    let written =
+        [&metric.expr, &metric.filter, &table.dedupe_latest, &table.filter].into_iter().flatten();
     let mut all: Vec<String> = written.chain(time).chain(grain).chain(entity).cloned().collect();
     all.extend(metric.per.iter().filter_map(|name| table.dimension(name)).map(dimension_sql));
     let ratio = metric.ratio.iter().flat_map(|it| [it.numerator.as_str(), it.denominator.as_str()]);
@@ -114,7 +151,7 @@ fn metric_fragments(table: &Table, metric: &Metric) -> Vec<String> {
 
 /// The metrics, as `db.table.name`, that read the column, or the table if `column` is empty. A column in a
 /// dimension or segment affects all of its table's metrics.
-pub fn metrics(context: &Context, table: &Table, column: &str) -> Vec<String> {
+pub fn metrics(context: &Catalog, table: &Table, column: &str) -> Vec<String> {
     let has_it = |sql: &String| column.is_empty() || names(sql, column);
     let reads = |owner: &Table, metric: &Metric| {
         let sql = metric_fragments(owner, metric);
@@ -127,7 +164,18 @@ pub fn metrics(context: &Context, table: &Table, column: &str) -> Vec<String> {
     let all =
         context.tables().flat_map(|(_, it)| it.metrics.iter().map(move |metric| (it, metric)));
     let reading = all.filter(|(owner, metric)| reads(owner, metric));
-    reading.map(|(owner, metric)| format!("{}.{}", owner.table, metric.name)).collect()
+    let mut found: Vec<_> =
+        reading.map(|(owner, metric)| format!("{}.{}", owner.table, metric.name)).collect();
+    let rests_on_it = |basis: &Basis| {
+        basis.metrics.iter().any(|part| found.contains(part))
+            || basis.tables.contains(&table.table)
+                && (column.is_empty() || basis_fragments(context, basis, table).iter().any(has_it))
+    };
+    let others =
+        context.bases().iter().filter(|(name, it)| !found.contains(name) && rests_on_it(it));
+    let others: Vec<_> = others.map(|(name, _)| name.clone()).collect();
+    found.extend(others);
+    found
 }
 
 /// The `db.table` names in a statement.

@@ -8,7 +8,8 @@ use anyhow::{Result, bail};
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
 use plumbline_bus::question_id;
-use plumbline_context::{Context, Source};
+use plumbline_catalog::Catalog;
+use plumbline_context::Source;
 use plumbline_proto::{Code, Drift, DriftBoard, Error, Pointers};
 use tokio::time::Instant;
 
@@ -34,7 +35,7 @@ pub enum Depth {
 
 pub struct Scan<'a> {
     pub detector: &'a Detector,
-    pub context: &'a Context,
+    pub context: &'a Catalog,
     board: &'a DriftBoard,
     /// By role.
     catalogues: BTreeMap<Option<String>, Result<Arc<Catalogue>, Error>>,

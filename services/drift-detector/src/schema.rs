@@ -17,7 +17,11 @@ pub fn compare(
     catalogue: &Catalogue,
     accepted: impl Fn(&Drift) -> bool,
 ) -> (Vec<Drift>, Option<TableShape>) {
-    let fragments = mentions::fragments(watched.context, watched.table);
+    let mut fragments = mentions::fragments(watched.context, watched.table);
+    // Only the warehouse can tell which table has a formula's column, so the baseline must have it.
+    let in_formulas = mentions::in_formulas(watched.context, watched.table);
+    let known = in_formulas.filter(|name| before.is_some_and(|it| find(it, name).is_some()));
+    fragments.extend(known.map(mentions::quoted));
     let Some(now) = catalogue.get(watched.name()) else {
         let successor =
             rename::table(watched.context, (watched.table, &fragments), before, catalogue);

@@ -1,21 +1,21 @@
 //! A table that is checked for drift, with the domain and context that it belongs to.
 
-use plumbline_catalog::BUILT_IN_DOMAINS;
-use plumbline_context::{Context, Domain, Status, Table};
+use plumbline_catalog::{BUILT_IN_DOMAINS, Catalog};
+use plumbline_context::{Domain, Status, Table};
 use plumbline_proto::{Drift, DriftKind};
 
 use crate::mentions;
 
 #[derive(Clone, Copy)]
 pub struct WatchedTable<'a> {
-    pub context: &'a Context,
+    pub context: &'a Catalog,
     pub domain: &'a Domain,
     pub table: &'a Table,
 }
 
 impl<'a> WatchedTable<'a> {
     /// Skips deprecated tables, which are expected to go stale, and Plumbline's built-in tables.
-    pub fn all(context: &'a Context) -> impl Iterator<Item = Self> {
+    pub fn all(context: &'a Catalog) -> impl Iterator<Item = Self> {
         let watched_tables =
             context.tables().map(move |(domain, table)| Self { context, domain, table });
         watched_tables.filter(|watched| {
@@ -24,7 +24,7 @@ impl<'a> WatchedTable<'a> {
         })
     }
 
-    pub fn find(context: &'a Context, name: &str) -> Option<Self> {
+    pub fn find(context: &'a Catalog, name: &str) -> Option<Self> {
         Self::all(context).find(|watched| watched.name() == name)
     }
 
@@ -36,6 +36,12 @@ impl<'a> WatchedTable<'a> {
     pub fn reads(&self) -> Vec<String> {
         let joined = self.table.joins.iter().map(|join| &join.table);
         joined.chain([&self.table.table]).cloned().collect()
+    }
+
+    /// The same, and the tables that one of its metrics rests on.
+    pub fn reads_for(&self, metric: &str) -> Vec<String> {
+        let basis = self.context.bases().get(&format!("{}.{metric}", self.name()));
+        self.reads().into_iter().chain(basis.into_iter().flat_map(|it| it.tables.clone())).collect()
     }
 
     /// Builds a drift for one column, or for the whole table if `column` is empty.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use plumbline_bus::{Accepted, Bus, Entry, Key};
-use plumbline_proto::{Answer, Example, Receipt, ReceiptKind, Verdict};
+use plumbline_proto::{Answer, Compiled, Example, Receipt, ReceiptKind, Verdict};
 use plumbline_runtime::text::clip;
 
 /// A lesson is kept longer than its answers, so it stores only a limited part of each.
@@ -57,7 +57,6 @@ impl Answered {
 
     pub fn example(&self) -> Example {
         let (request, kept) = (&self.accepted.request, |text| clip(text, MAX_CHARACTERS));
-        let compiled = self.queries().filter_map(|it| it.compiled.as_ref()?.query.as_ref());
         Example {
             answer_id: self.answer.id.clone(),
             user: self.accepted.caller.user.clone(),
@@ -66,7 +65,7 @@ impl Answered {
             timezone: request.timezone.clone(),
             context_commit: self.answer.context_commit.clone(),
             tables: distinct(self.queries().flat_map(|it| &it.tables)),
-            metrics: distinct(compiled.flat_map(|query| &query.metrics)),
+            metrics: distinct(self.queries().flat_map(|it| &it.compiled).flat_map(shown_metrics)),
             sql: self.queries().take(MAX_STATEMENTS).map(|it| kept(&it.sql)).collect(),
             feedback: None,
             after: self.accepted.history.iter().map(|it| it.question.clone()).collect(),
@@ -74,6 +73,14 @@ impl Answered {
             host_id: request.host_id,
         }
     }
+}
+
+/// The declared metrics among a query's columns, as `db.table.name`. The others are expressions.
+fn shown_metrics(compiled: &Compiled) -> impl Iterator<Item = &String> {
+    // A receipt of format 1 lists no `metrics`, and has no expressions.
+    let is_declared =
+        |name: &&String| compiled.domain.is_empty() || compiled.metrics.contains(name);
+    compiled.query.iter().flat_map(|query| &query.metrics).filter(is_declared)
 }
 
 /// Removes duplicates, keeping the first occurrence of each text.

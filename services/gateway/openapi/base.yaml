@@ -75,6 +75,7 @@ components:
         time: *maybe
         metrics: {type: array, items: {$ref: "#/components/schemas/CatalogueMetric"}}
         dimensions: {type: array, items: {type: object, properties: {name: *text, description: *text}}}
+        relationships: {type: array, items: {type: object, properties: {name: *text, table: *text, dimensions: *texts}}}
     CatalogueMetric:
       type: object
       properties:

@@ -35,7 +35,7 @@
     required: [answerId]
 
 - name: list_metrics
-  description: The agreed metrics, by domain and table, with their definitions, dimensions and segments.
+  description: The agreed metrics, by domain and table, with their definitions, dimensions, segments and relationships.
   annotations: &reads {readOnlyHint: true, openWorldHint: false}
   inputSchema: &ofDomain
     type: object
@@ -45,16 +45,38 @@
 
 - name: query_metric
   description: >-
-    Computes agreed metrics of one table. Code writes the SQL, and handles time zones, snapshots,
+    Computes metrics across related tables. Code writes the SQL, and handles time zones, snapshots,
     de-duplication and joins. Read `compiled` for how the call was understood, for caveats, and for
-    `noData`, with which a zero means that no row matched.
+    `noData`, with which a zero means that no row matched. With `adHoc`, the call uses something that no
+    owner has declared.
   annotations: *reads
   inputSchema:
     type: object
     properties:
       domain: {type: string, description: As list_metrics names it.}
-      metrics: {type: array, items: {type: string}}
-      group_by: {type: array, items: {type: string}, description: Dimensions.}
+      metrics:
+        type: array
+        items: {type: string}
+        description: >-
+          Names as listed, of any tables, or expressions: `revenue / visits`, `revenue where channel = 'web'`,
+          `growth(revenue, 1 year)`, `offset(revenue, 1 month)`, `running_total(revenue)`, `rolling(buyers, 7 days)`,
+          `to_date(revenue, month)`, `rank(revenue)`, `avg(orders by day)`, `avg(orders >= 2 by customer)`,
+          `last(revenue by customer)`, `funnel_rate(visits, orders, 7 days by customer)`,
+          `retention(orders, orders, 1 month by customer)`. Any column can be aggregated, though that is not
+          governed: `median(orders.total)`, `count(distinct orders.channel)`.
+      group_by:
+        type: array
+        items: {type: string}
+        description: >-
+          Dimensions, also through relationships, or expressions: `customer.region.name`, `weekday`,
+          `month(customer.joined_on)`, `band(total, 50, 200)`, `days_between(time, shipped_at)`,
+          `month(first_time(orders by customer))`, `new_or_returning(orders by customer)`. With no metrics, lists their values.
+      where:
+        type: string
+        description: >-
+          A condition on rows, as in SQL: `total > 200 and customer.country in ('DE', 'FR')`,
+          `contains(customer.name, 'an')`, `related(orders by customer) >= 2`.
+      having: {type: string, description: "A condition on groups: `revenue / orders > 30`."}
       filters:
         type: array
         items:
@@ -73,7 +95,13 @@
       grain: {type: string, enum: [minute, hour, day, week, month, quarter, year]}
       order_by: {type: string, description: "A metric, a dimension or `time`. Largest first unless `ascending`."}
       ascending: {type: boolean}
+      then_by:
+        type: array
+        description: Further orders, for ties.
+        items: {type: object, properties: {by: {type: string}, ascending: {type: boolean}}, required: [by]}
       limit: {type: integer}
+      within: {type: array, items: {type: string}, description: "`limit` and ranks apply within each value of these: members of `group_by`, or `time`."}
+      fill: {type: boolean, description: "Also give groups and buckets with no rows, as zero."}
       thresholds:
         type: array
         description: Keep the groups whose metric passes.
@@ -88,6 +116,7 @@
       compare_to: {type: string, description: An earlier period. Adds its values and the change.}
       drivers: {type: boolean, description: "With `compare_to` and one `group_by`: rank the groups by their part in the change."}
       rows_of: {type: string, description: "A table, to list its matching rows instead of aggregating."}
+      columns: {type: array, items: {type: string}, description: "With `rows_of`: what to show, as in `group_by`."}
       hostId: *host
       asOf: *asOf
       timezone: *timezone
@@ -108,7 +137,7 @@
     required: [sql]
 
 - name: list_tables
-  description: The tables that you may query, by domain, with their status and what to use instead.
+  description: The tables that you may query, by domain, with their status, relationships and what to use instead.
   annotations: *reads
   inputSchema: *ofDomain
 

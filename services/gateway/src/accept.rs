@@ -4,6 +4,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{Key, Written, question_id};
 use plumbline_proto::{Acceptance, AskRequest, Caller, Code, Pointers};
+use prost::Message;
 use uuid::Uuid;
 
 use crate::Gateway;
@@ -137,6 +138,7 @@ impl Gateway {
     ) -> Result<Acceptance, ApiError> {
         let pointers = self.pointers_for(&caller, &request.context_commit).await?;
         let context = self.contexts.get(&pointers).await?;
+        crate::metric_query::complete(&context, &caller, &mut request)?;
         let open: Vec<&str> = context.domains_of(&caller).iter().map(|it| &*it.name).collect();
         if !request.domain.is_empty() && !open.contains(&request.domain.as_str()) {
             let message = format!(
@@ -194,10 +196,11 @@ fn was_deleted() -> ApiError {
 }
 
 pub fn check(request: &AskRequest) -> Result<(), ApiError> {
-    if request.message.len() > MOST_QUESTION_BYTES {
+    let query_bytes = request.metric_query.as_ref().map_or(0, Message::encoded_len);
+    if request.message.len() + query_bytes > MOST_QUESTION_BYTES {
         return Err(ApiError::new(Code::TooLarge, "A question may be at most 32 KiB."));
     }
-    if request.message.trim().is_empty() {
+    if request.message.trim().is_empty() && request.metric_query.is_none() {
         return Err(ApiError::invalid("message is empty. Put the question in it."));
     }
     let AskRequest { request_id, conversation_id, domain, model, .. } = request;

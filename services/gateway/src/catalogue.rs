@@ -8,16 +8,16 @@ const STARTERS_PER_DOMAIN: usize = 2;
 
 pub fn of(context: &Context, caller: &Caller) -> Value {
     let open = context.domains_of(caller).into_iter();
-    json!({ "notice": context.settings.notice, "domains": open.map(domain).collect::<Value>() })
+    json!({ "notice": context.settings.notice, "domains": open.map(|it| domain(context, it)).collect::<Value>() })
 }
 
-fn domain(domain: &Domain) -> Value {
+fn domain(context: &Context, domain: &Domain) -> Value {
     json!({
         "name": domain.name,
         "description": domain.spec.description,
         "owner": domain.spec.owner,
         "starters": starters(domain),
-        "tables": domain.tables.iter().map(table).collect::<Value>(),
+        "tables": domain.tables.iter().map(|it| table(context, it)).collect::<Value>(),
     })
 }
 
@@ -33,7 +33,7 @@ fn starters(domain: &Domain) -> Vec<String> {
     banked.chain(metrics).take(STARTERS_PER_DOMAIN).collect()
 }
 
-pub fn table(table: &Table) -> Value {
+pub fn table(context: &Context, table: &Table) -> Value {
     json!({
         "name": table.table,
         "description": table.description,
@@ -42,17 +42,27 @@ pub fn table(table: &Table) -> Value {
         "time": table.time,
         "metrics": table.metrics.iter().map(metric).collect::<Value>(),
         "dimensions": table.dimensions.iter().map(dimension).collect::<Value>(),
+        "relationships": relationships(context, table),
     })
 }
 
+/// Each has the name that a query gives it, and what the table at its end offers.
+pub fn relationships(context: &Context, table: &Table) -> Value {
+    let Some((domain, _)) = context.table(&table.table) else { return json!([]) };
+    let joins = context.joins_of(domain, table).map(|(join, other)| {
+        let dimensions: Vec<_> = other.dimensions.iter().map(|it| &it.name).collect();
+        json!({ "name": join.role(), "table": other.table, "dimensions": dimensions })
+    });
+    joins.collect()
+}
+
 fn metric(metric: &Metric) -> Value {
-    let ratio = metric.ratio.as_ref().map(|it| format!("{} / {}", it.numerator, it.denominator));
     json!({
         "name": metric.name,
         "label": metric.label,
         "description": metric.description,
-        "definition": metric.expr.as_ref().or(metric.derived.as_ref()).or(ratio.as_ref()),
-        "filter": metric.filter,
+        "definition": metric.definition(),
+        "filter": metric.conditions(),
         "unit": metric.unit,
         "synonyms": metric.synonyms,
         "draft": metric.draft,

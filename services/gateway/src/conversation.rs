@@ -80,10 +80,10 @@ fn exchange(
     let clip = |text: &str| text.chars().take(MOST_CHARACTERS).collect::<String>();
     let statements = answer.results().filter(|receipt| !receipt.sql.is_empty());
     let parts = statements.clone().map(|receipt| {
-        Some(MetricPart {
-            domain: receipt.domain.clone(),
-            query: receipt.compiled.as_ref()?.query.clone(),
-        })
+        // A follow-up would repeat the query's texts, which only a governed answer has had checked.
+        let is_checked = answer.verdict() == Verdict::Governed;
+        let compiled = receipt.compiled.as_ref().filter(|it| is_checked || it.texts.is_empty())?;
+        Some(MetricPart { domain: receipt.domain.clone(), query: compiled.query.clone() })
     });
     Exchange {
         question: clip(question),

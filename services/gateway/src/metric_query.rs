@@ -1,38 +1,82 @@
 //! A metric query that a client sends itself, with no English.
 
+use std::sync::Arc;
+
 use plumbline_catalog::Catalog;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{AskRequest, BUILT_IN_DOMAINS, Caller, MetricQuery, Receipt, SourceCall};
+use plumbline_runtime::text::{clip, one_line};
 use plumbline_semantic::{Setting, first_table};
 
 use crate::Gateway;
 use crate::error::ApiError;
 use crate::sources::succeeded;
 
+const MOST_TITLE_CHARACTERS: usize = 200;
+
 impl Gateway {
     pub async fn query_metrics(
         &self,
         caller: Caller,
-        mut query: MetricQuery,
+        query: MetricQuery,
     ) -> Result<Receipt, ApiError> {
         self.admit(&caller, None).await?;
-        if query.domain.is_empty() {
-            query.domain =
-                domain_of(&self.contexts.published().await?.seen_by(&caller), &caller, &query)?;
-        }
-        let [domain, timezone, as_of] =
-            [&mut query.domain, &mut query.timezone, &mut query.as_of].map(std::mem::take);
         // With no channel, an admin's request would only be compiled, as it is for onboarding.
-        let scope = AskRequest {
-            domain,
-            timezone,
-            as_of,
-            channel: "query".to_owned(),
-            ..Default::default()
-        };
-        let call = SourceCall { host_id: None, kind: Some(Kind::Metric(query)) };
-        succeeded(self.open(self.source_request(caller, scope, call).await?).await?)
+        let (channel, metric_query) = ("query".to_owned(), Some(query));
+        let scope = AskRequest { channel, metric_query, ..Default::default() };
+        let mut request = self.source_request(caller, scope, SourceCall::default()).await?;
+        let scope = request.acceptance.get_or_insert_default().request.get_or_insert_default();
+        request.domain.clone_from(&scope.domain);
+        request.call =
+            Some(SourceCall { host_id: None, kind: scope.metric_query.take().map(Kind::Metric) });
+        succeeded(self.open(request).await?)
     }
+}
+
+/// If a request holds a metric query, this gives it the query's domain, time zone and "now", and a title.
+pub fn complete(
+    context: &Arc<Catalog>,
+    caller: &Caller,
+    request: &mut AskRequest,
+) -> Result<(), ApiError> {
+    let Some(query) = &mut request.metric_query else { return Ok(()) };
+    for (inner, outer, name) in [
+        (&mut query.domain, &mut request.domain, "domain"),
+        (&mut query.timezone, &mut request.timezone, "timezone"),
+        (&mut query.as_of, &mut request.as_of, "asOf"),
+    ] {
+        let given = std::mem::take(inner);
+        if outer.is_empty() {
+            *outer = given;
+        } else if !given.is_empty() && given != *outer {
+            return Err(ApiError::invalid(format!(
+                "metricQuery has another {name}. Give only one."
+            )));
+        }
+    }
+    if request.domain.is_empty() {
+        request.domain = domain_of(&context.seen_by(caller), caller, query)?;
+    }
+    if request.message.trim().is_empty() {
+        request.message = title(query);
+    }
+    request.no_model = true;
+    Ok(())
+}
+
+/// Such as `revenue by country, yesterday`. Each answer has the whole query, read back in English.
+fn title(query: &MetricQuery) -> String {
+    let parts = [
+        ("", query.metrics.join(", ")),
+        (" rows of ", query.rows_of.clone()),
+        (" by ", query.group_by.join(", ")),
+        (" where ", query.r#where.clone()),
+        (" having ", query.having.clone()),
+        (", ", query.relative_period.clone()),
+    ];
+    let parts = parts.iter().filter(|(_, text)| !text.is_empty());
+    let text: String = parts.flat_map(|(lead, text)| [*lead, text.as_str()]).collect();
+    clip(&one_line(&text), MOST_TITLE_CHARACTERS)
 }
 
 /// The caller's domain that the query's names fit. Of several that share its table, the owner is meant.

@@ -33,7 +33,9 @@ impl Meters {
     fn of(&self, path: &str) -> Option<&Meter> {
         match (path, path.strip_prefix(GRPC)) {
             ("/api/v1/agent", _) | (_, Some("Ask" | "AskStream")) => Some(&self.ask),
-            ("/api/v1/query", _) | (_, Some("Query")) => Some(&self.query),
+            ("/api/v1/query" | "/api/v1/metrics/query", _) | (_, Some("Query" | "QueryMetric")) => {
+                Some(&self.query)
+            }
             ("/mcp", _) => Some(&self.mcp),
             _ => ["/api/", "/auth/", GRPC]
                 .iter()

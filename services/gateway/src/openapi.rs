@@ -124,7 +124,10 @@ mod tests {
     fn a_schema_has_the_json_names_types_and_comments_of_its_message() {
         let schemas = &DOCUMENT["components"]["schemas"];
         let request = &schemas["AskRequest"]["properties"];
-        let written = json!(plumbline_proto::AskRequest::default());
+        let written = json!(plumbline_proto::AskRequest {
+            metric_query: Some(Default::default()),
+            ..Default::default()
+        });
         assert!(request.as_object().unwrap().keys().eq(written.as_object().unwrap().keys()));
         assert_eq!(request["hostId"]["type"], "integer");
         assert_eq!(request["domain"]["description"], "Skips the router's choice.");

@@ -131,6 +131,9 @@ impl Route<'_> {
     /// gets if no model does better.
     async fn resolve(&mut self, domain: &str) -> Result<Result<Vec<(String, Call)>, draft::Kind>> {
         let (known, accepted) = (self.words.known, self.words.accepted);
+        if let Some(query) = &accepted.request.metric_query {
+            return Ok(Ok(vec![(domain.to_owned(), Call::Metric(query.clone()))]));
+        }
         for _ in 0..MOST_READINGS {
             match known.next_step(domain, &accepted.request.message, self.words.read(domain)) {
                 Next::Open(calls) => return Ok(Ok(calls)),

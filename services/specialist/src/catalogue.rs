@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_context::{Dimension, Metric, Source, Status, Table};
+use plumbline_context::{Dimension, Join, Metric, Source, Status, Table};
 use plumbline_language::stem;
 
 use crate::leg::Scope;
@@ -77,13 +77,19 @@ pub fn heading(table: &Table) -> String {
             .as_ref()
             .map(|filter| format!("always filter by {}", clip(filter.trim(), 160))),
         table.snapshot.as_ref().map(|_| "snapshots: never sum over time".to_owned()),
+        table.validity.as_ref().map(|it| format!("versions, valid {} until {}", it.from, it.until)),
+        table.calendar.as_ref().map(|it| format!("group any time by: {}", it.periods.join(", "))),
     ];
     let facts: Vec<String> = facts.into_iter().flatten().collect();
     format!("{} ({}): {}", table.table, facts.join("; "), brief(&table.description))
 }
 
-/// The table's heading, dimensions and segments, then these of its metrics.
-pub fn entry<'a>(table: &Table, metrics: impl IntoIterator<Item = &'a Metric>) -> String {
+/// The table's heading, dimensions, segments and relationships, then these of its metrics.
+pub fn entry<'a>(
+    scope: Scope,
+    table: &Table,
+    metrics: impl IntoIterator<Item = &'a Metric>,
+) -> String {
     let list = |title: &str, items: Vec<String>| {
         (!items.is_empty())
             .then(|| format!("  {title}: {}", clip(&items.join(", "), MOST_LIST_BYTES)))
@@ -93,6 +99,10 @@ pub fn entry<'a>(table: &Table, metrics: impl IntoIterator<Item = &'a Metric>) -
         list("some columns", table.columns.keys().cloned().collect()),
         list("dimensions", table.dimensions.iter().map(dimension).collect()),
         list("segments", table.segments.iter().map(|segment| segment.name.clone()).collect()),
+        list(
+            "each row has one",
+            scope.context.joins_of(scope.domain, table).map(relationship).collect(),
+        ),
     ];
     let metric = |it: &Metric| {
         let unit = it.unit.as_ref().map_or(String::new(), |unit| format!(" [{unit}]"));
@@ -112,6 +122,10 @@ pub fn entry<'a>(table: &Table, metrics: impl IntoIterator<Item = &'a Metric>) -
         .join("\n")
 }
 
+fn relationship((join, other): (&Join, &Table)) -> String {
+    format!("{} ({})", join.role(), other.table)
+}
+
 fn dimension(dimension: &Dimension) -> String {
     let values = dimension.values.keys().take(MOST_VALUES).cloned();
     let groups = dimension.groups.keys().map(|name| format!("group {name}"));
@@ -123,21 +137,17 @@ fn dimension(dimension: &Dimension) -> String {
 }
 
 fn definition(metric: &Metric) -> String {
-    let ratio = metric.ratio.as_ref().map(|it| format!("{} / {}", it.numerator, it.denominator));
-    let formula = metric.expr.clone().or(ratio).or(metric.derived.clone()).unwrap_or_default();
-    let filter = metric.filter.as_ref().map_or(String::new(), |filter| format!(" where {filter}"));
+    let filter = metric.conditions().map_or(String::new(), |all| format!(" where {all}"));
     let time = metric.time.as_ref().map_or(String::new(), |time| format!(" dated by {time}"));
-    format!("{}{filter}{time}", formula.trim())
+    format!("{}{filter}{time}", metric.definition())
 }
 
 /// All that the context says of a table, with its relationships in both directions.
 pub fn explore(scope: Scope, table: &Table) -> String {
     let mut lines = vec![heading(table)];
     for other in by_authority(scope) {
-        let joins = other
-            .joins
-            .iter()
-            .filter(|join| other.table == table.table || join.table == table.table);
+        let joins = scope.context.joins_of(scope.domain, other).map(|(join, _)| join);
+        let joins = joins.filter(|join| other.table == table.table || join.table == table.table);
         lines.extend(joins.map(|join| {
             let equal = |(own, theirs): (&String, &String)| match join.ignore_case.contains(theirs)
             {
@@ -219,7 +229,7 @@ pub fn matching(scope: Scope, words: &str) -> Vec<String> {
             .iter()
             .filter_map(|(name, _)| name.strip_prefix(&table.table)?.strip_prefix('.'));
         let best = names.filter_map(|name| table.metrics.iter().find(|metric| metric.name == name));
-        entry(table, best.take(MOST_METRICS_FOUND))
+        entry(scope, table, best.take(MOST_METRICS_FOUND))
     };
     tables.into_iter().map(with_metrics).collect()
 }

@@ -22,7 +22,8 @@ pub fn clips_guide(domain: &Domain) -> bool {
 
 pub fn opening(scope: Scope) -> Vec<Message> {
     let tables = catalogue::by_authority(scope);
-    let entries = fitting(tables.iter().map(|it| catalogue::entry(it, &it.metrics)), TABLES_BYTES);
+    let entries =
+        fitting(tables.iter().map(|it| catalogue::entry(scope, it, &it.metrics)), TABLES_BYTES);
     let all_listed = entries.len() == tables.len();
     let listing = match all_listed {
         true => entries.join("\n"),

@@ -137,13 +137,27 @@ fn a_metric_call_is_read_leniently_but_no_argument_is_dropped() {
     assert_eq!((query.limit, query.period.unwrap().end), (3, "2026-06-01".to_owned()));
     assert!(query.order.unwrap().ascending);
     for (arguments, mention) in [
-        (r#"{"metrics": ["m0x0"], "where": "city = 'Oslo'"}"#, "`where`"),
+        (r#"{"metrics": ["m0x0"], "sql": "city = 'Oslo'"}"#, "`sql`"),
         (r#"{"filters": [{"dimension": "city", "values": ["Oslo"], "op": "!="}]}"#, "`op`"),
         (r#"{"metrics": ["m0x0"], "period": "the good old days"}"#, "`period`"),
         (r#"{"metrics": "#, "not a JSON object"),
     ] {
         assert!(fixture.said("query_metric", arguments).contains(mention), "{arguments}");
     }
+}
+
+#[test]
+fn a_metric_call_takes_every_field_and_loses_its_aliases() {
+    let arguments = r#"{"metrics": ["m0x0 / m0x1 AS profit"], "group_by": ["city as `best town`"],
+        "where": "c1 > 2", "having": "m0x0 > 1", "then_by": [{"by": "best town", "ascending": true}],
+        "within": ["best town"], "columns": ["c2 as c"], "fill": true}"#;
+    let Action::Open(call, _) = Fixture::new(1, "").call("query_metric", arguments) else {
+        panic!()
+    };
+    let expected = serde_json::json!({"metrics": ["m0x0 / m0x1"], "groupBy": ["city"], "where": "c1 > 2",
+        "having": "m0x0 > 1", "order": {"by": "m0x0 / m0x1"}, "thenBy": [{"by": "city", "ascending": true}],
+        "within": ["city"], "columns": ["c2"], "fill": true});
+    assert_eq!(call.kind, Some(Call::Metric(serde_json::from_value(expected).unwrap())));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Runs a table's metrics and declared checks, for `plumbline context check --live`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -68,7 +69,7 @@ impl Executor {
         })
     }
 
-    /// A table's facts, with the shapes of those that it joins or reconciles with.
+    /// A table's facts, with those of the tables that it joins, or that its checks' metrics read.
     pub async fn facts_to_check(
         &self,
         grant: &Grant,
@@ -78,9 +79,16 @@ impl Executor {
         let (reader, context) = (self.reader(grant), &grant.context);
         let Some((_, table)) = context.table(name) else { return Ok(Facts::default()) };
         let mut facts = plumbline_semantic::facts_around(&reader, context, table, own).await?;
-        let others =
-            table.checks.iter().filter_map(|it| it.reconciles_with.as_ref()?.rsplit_once('.'));
-        for (other, _) in others.filter(|(other, _)| *other != name) {
+        let own =
+            table.checks.iter().filter_map(|it| Some(format!("{name}.{}", it.metric.as_ref()?)));
+        let checked = own.chain(table.checks.iter().filter_map(|it| it.reconciles_with.clone()));
+        let mut others = BTreeSet::new();
+        for metric in checked {
+            others.extend(metric.rsplit_once('.').map(|(table, _)| table.to_owned()));
+            others
+                .extend(context.bases().get(&metric).into_iter().flat_map(|it| it.tables.clone()));
+        }
+        for other in others.iter().filter(|other| *other != name) {
             if let Ok(found) = reader.facts(other).await {
                 facts = facts.with(other, found);
             }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use plumbline_proto::{Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell};
+use plumbline_proto::{
+    Code, Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell,
+};
 use plumbline_semantic::{Database, FactSource, Plan};
 use plumbline_warehouse::{Job, is_outage};
 use tokio::time::{Instant, timeout};
@@ -18,7 +20,9 @@ const COVERAGE_PATIENCE: Duration = Duration::from_secs(3);
 impl Executor {
     pub async fn metric(&self, grant: &Grant, query: &MetricQuery) -> Result<Receipt, Error> {
         let fill = query.fill || grant.accepted.request.fill;
-        let plan = self.compile(grant, &MetricQuery { fill, ..query.clone() }).await?;
+        let query = grant.context.dated(&grant.accepted.now, MetricQuery { fill, ..query.clone() });
+        let query = query.map_err(|why| Error::new(Code::InvalidMetricQuery, why))?;
+        let plan = self.compile(grant, &query).await?;
         crate::quarantine::check(grant, &plan.compiled)?;
         if grant.inspecting {
             return Ok(Receipt {

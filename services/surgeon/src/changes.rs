@@ -1,10 +1,13 @@
 //! What differs between two contexts: definitions, their values, and gold SQL.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use plumbline_bus::Recalled;
-use plumbline_context::{Context, Status, Table};
+use plumbline_context::{Context, Join, Status, Table};
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{Code, GoldChange, MetricChange, MetricQuery, Proposal, Receipt, cells};
+use plumbline_semantic::Basis;
 use serde_json::{Value, json};
 
 use crate::case;
@@ -22,30 +25,79 @@ fn home<'a>(context: &'a Context, domain: &str, metric: &str) -> Option<&'a Tabl
     tables.min_by_key(|table| table.status)
 }
 
-/// The parts of a metric's definition that affect its value. Descriptions and synonyms are left out.
-fn definition(table: &Table, metric: &str) -> String {
-    let parts = table.metric_with_parts(metric).into_iter().map(|it| {
-        json!([
-            it.expr,
-            it.ratio,
-            it.derived,
-            it.filter,
-            it.time.as_ref().or(table.time.as_ref()),
-            it.per,
-            it.formula,
-            it.condition,
-            it.semi_additive,
-            it.when_empty.or(table.when_empty),
-            it.fill
-        ])
-    });
-    let mut text = Value::from_iter(parts).to_string();
+/// What a metric rests on. Of one that can't be planned, only its own table's parts are known.
+pub fn basis(context: &Context, table: &Table, metric: &str) -> Basis {
+    let planned = table.metric(metric).and_then(|it| Basis::of(context, table, it).ok());
+    let full = |name: &str| format!("{}.{name}", table.table);
+    planned.unwrap_or_else(|| Basis {
+        query: MetricQuery { metrics: vec![full(metric)], ..Default::default() },
+        metrics: table.metric_with_parts(metric).iter().map(|it| full(&it.name)).collect(),
+        tables: vec![table.table.clone()],
+        ..Basis::default()
+    })
+}
+
+/// All that decides a metric's value, in any table, and nothing that only describes it.
+fn definition(context: &Context, table: &Table, metric: &str) -> String {
+    let basis = basis(context, table, metric);
+    let tables = context.tables().map(|(_, table)| table).filter(|it| basis.has_table(&it.table));
+    let in_table = |table: &Table| {
+        let parts = Basis::within(&table.table, &basis.metrics).filter_map(|it| table.metric(it));
+        let parts = parts.map(|it| {
+            json!([
+                it.expr,
+                it.ratio,
+                it.derived,
+                it.filter,
+                it.time.as_ref().or(table.time.as_ref()),
+                it.per,
+                it.formula,
+                it.condition,
+                it.semi_additive,
+                it.when_empty.or(table.when_empty),
+                it.fill
+            ])
+        });
+        let mut used = subsets(context, table);
+        used.retain(|(name, _)| Basis::within(&table.table, &basis.subsets).any(|it| it == *name));
+        let text = json!([spelt_out(context, table, parts.collect()), used]).to_string();
+        (table.table.clone(), text)
+    };
+    json!(tables.map(in_table).collect::<BTreeMap<_, _>>()).to_string()
+}
+
+/// What decides which of a table's rows are read.
+fn reading(table: &Table) -> Value {
+    let dedupe = table.dedupe_latest.as_ref().map(|latest| (latest, &table.grain));
+    json!([
+        table.table,
+        table.filter,
+        table.use_final,
+        dedupe,
+        table.snapshot,
+        table.validity,
+        table.partitioned_by,
+        table.calendar.as_ref().map(|calendar| (calendar, &table.time))
+    ])
+}
+
+fn joining(context: &Context, join: &Join) -> Value {
+    let other = context.table(&join.table).map(|(_, other)| reading(other));
+    json!([join.table, join.on, join.ignore_case, join.filter, other])
+}
+
+/// Some of a table's SQL, with the amounts and joins that it names, and how the table is read.
+fn spelt_out(context: &Context, table: &Table, sql: Value) -> String {
+    let mut text = json!([sql, reading(table)]).to_string();
     text += &json!(Vec::from_iter(table.amounts.iter().filter(|it| text.contains(&it.name))))
         .to_string();
-    text +=
-        &json!(Vec::from_iter(table.joins.iter().filter(|it| text.contains(&it.name)))).to_string();
-    let dedupe = table.dedupe_latest.as_ref().map(|latest| (latest, &table.grain));
-    text + &json!([table.table, table.use_final, dedupe, table.snapshot]).to_string()
+    // A join's key may read an earlier join.
+    for join in table.joins.iter().rev() {
+        if ["", "`", r#"\""#].iter().any(|quote| text.contains(&format!("{}{quote}.", join.name))) {
+            text += &joining(context, join).to_string();
+        }
+    }
+    text
 }
 
 /// A domain's metrics that are new, gone or computed in another way, by name.
@@ -56,8 +108,8 @@ pub fn metrics(before: &Context, after: &Context, domain: &str) -> Vec<String> {
     names.sort();
     names.dedup();
     names.retain(|name| {
-        let [old, new] =
-            [before, after].map(|it| home(it, domain, name).map(|it| definition(it, name)));
+        let [old, new] = [before, after]
+            .map(|context| home(context, domain, name).map(|it| definition(context, it, name)));
         old != new
     });
     names
@@ -82,8 +134,7 @@ async fn value(services: &Services, at: &Revision, domain: &str, metric: &str) -
     let Some(table) = home(&at.context, domain, metric) else {
         return Ok("not defined".to_owned());
     };
-    let metrics = vec![format!("{}.{metric}", table.table)];
-    let query = Kind::Metric(MetricQuery { metrics, ..Default::default() });
+    let query = Kind::Metric(basis(&at.context, table, metric).query);
     let result = match services.call(at, domain, query).await? {
         Ok(compiled) => services.call(at, domain, services::run(&compiled.sql)).await?,
         refusal => refusal,
@@ -113,34 +164,33 @@ pub fn recalled(proposal: &Proposal, before: &Context, after: &Context) -> Vec<R
     let mut recalled: Vec<_> = answers.map(|it| Recalled::Answer(it.answer_id.clone())).collect();
     for (domain, old) in before.tables() {
         let (new, full) =
-            (after.table(&old.table).map(|it| it.1), |name| format!("{}.{name}", old.table));
+            (after.table(&old.table).map(|it| it.1), |name: &str| format!("{}.{name}", old.table));
         for name in old.metrics.iter().map(|metric| &metric.name) {
             let is_home =
                 |context| home(context, &domain.name, name).is_some_and(|it| it.table == old.table);
-            let is_same = new.is_some_and(|new| definition(old, name) == definition(new, name));
+            let is_same = new
+                .is_some_and(|new| definition(before, old, name) == definition(after, new, name));
             if !is_same || (is_home(before) && !is_home(after)) {
                 recalled.push(Recalled::Metric(full(name)));
             }
         }
-        let kept = new.map(subsets).unwrap_or_default();
-        let changed = subsets(old).into_iter().filter(|subset| !kept.contains(subset));
+        let kept = new.map(|new| subsets(after, new)).unwrap_or_default();
+        let changed = subsets(before, old).into_iter().filter(|subset| !kept.contains(subset));
         recalled.extend(changed.map(|(name, _)| Recalled::Subset(full(name))));
     }
     recalled
 }
 
 /// Each dimension, join and segment, with what decides its rows.
-fn subsets(table: &Table) -> Vec<(&String, Value)> {
+fn subsets<'a>(context: &Context, table: &'a Table) -> Vec<(&'a str, String)> {
     let dimensions = table
         .dimensions
         .iter()
         .map(|it| (&it.name, json!([it.expr, it.ignore_case, it.groups, it.grain])));
-    let joins = table
-        .joins
-        .iter()
-        .map(|it| (&it.name, json!([it.table, it.on, it.ignore_case, it.filter])));
-    let dimensions = dimensions.chain(joins);
-    dimensions.chain(table.segments.iter().map(|it| (&it.name, json!(it.filter)))).collect()
+    let joins = table.joins.iter().map(|it| (&it.name, joining(context, it)));
+    let segments = table.segments.iter().map(|it| (&it.name, json!(it.filter)));
+    let all = dimensions.chain(joins).chain(segments);
+    all.map(|(name, sql)| (name.as_str(), spelt_out(context, table, sql))).collect()
 }
 
 pub fn gold(before: &Context, after: &Context) -> Vec<GoldChange> {
@@ -157,14 +207,21 @@ pub fn gold(before: &Context, after: &Context) -> Vec<GoldChange> {
     changes.collect()
 }
 
-/// The files of the tables that differ, and of those that join or reconcile with them.
+/// The files of the tables that differ, and of those that join or reconcile with them, or have a
+/// metric that rests on them.
 pub fn tables_touched(before: &Context, after: &Context) -> Vec<String> {
     let differs =
         |it: &&Table| before.table(&it.table).is_none_or(|(_, old)| json!(old) != json!(it));
     let changed: Vec<_> = after.tables().map(|(_, table)| table).filter(differs).collect();
     let reads = |it: &&Table| {
         let others = json!([it.joins, it.checks]).to_string();
-        changed.iter().any(|other| other.table == it.table || others.contains(&other.table))
+        let metrics = it.metrics.iter().filter(|metric| Basis::is_needed_for(metric));
+        let bases: Vec<_> = metrics.map(|metric| basis(after, it, &metric.name)).collect();
+        changed.iter().any(|other| {
+            other.table == it.table
+                || others.contains(&other.table)
+                || bases.iter().any(|basis| basis.has_table(&other.table))
+        })
     };
     after.tables().map(|(_, table)| table).filter(reads).map(|table| table.file.clone()).collect()
 }

@@ -126,7 +126,7 @@ fn fragments(context: &Context, domain: &str) -> BTreeSet<String> {
         let metrics =
             table.metrics.iter().flat_map(|it| [&it.expr, &it.derived, &it.filter, &it.time]);
         let optional = metrics
-            .chain([&table.time, &table.dedupe_latest])
+            .chain([&table.time, &table.dedupe_latest, &table.filter])
             .chain(table.dimensions.iter().map(|it| &it.expr))
             .chain(table.joins.iter().map(|it| &it.filter))
             .chain(table.checks.iter().flat_map(|it| [&it.column, &it.not_null]));
@@ -134,6 +134,7 @@ fn fragments(context: &Context, domain: &str) -> BTreeSet<String> {
             .chain(table.record.iter().flat_map(|it| &it.show))
             .chain(table.snapshot.iter().flat_map(|it| &it.entity))
             .chain(table.joins.iter().flat_map(|it| it.on.keys().chain(it.on.values())))
+            .chain(table.validity.iter().flat_map(|it| [&it.from, &it.until]))
             .chain(table.amounts.iter().flat_map(|it| [&it.raw, &it.decimals]))
             .chain(table.segments.iter().map(|it| &it.filter));
         all.extend(given.cloned());

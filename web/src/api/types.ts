@@ -35,6 +35,7 @@ export interface Table {
   time: string | null;
   metrics: Metric[];
   dimensions: { name: string; description: string }[];
+  relationships: { name: string; table: string; dimensions: string[] }[];
 }
 
 export interface Metric {

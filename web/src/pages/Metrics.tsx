@@ -86,6 +86,14 @@ function TableView({ table, ask }: { table: Table; ask: Ask }) {
             ))}
           </p>
         )}
+        {table.relationships.length > 0 && (
+          <p class="tags">
+            <small>Related</small>
+            {table.relationships.map(({ name, table, dimensions }) => (
+              <code title={[table, ...dimensions].join(", ")}>{name}</code>
+            ))}
+          </p>
+        )}
       </header>
       {table.metrics.map((metric) => {
         const name = metric.label ?? words(metric.name);

@@ -9,29 +9,33 @@ const TIME = /^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$/;
 
 /**
  * Draws the first number against the `keys` columns before it: a line over time, or else bars.
- * Gives nothing for a result that would make a poor or a misleading picture.
+ * Gives nothing for a result that would make a poor or a misleading picture. With `isSelection`,
+ * rows were picked by their values, so no line may join them.
  */
 export function plot(
   { columns, rows, truncated }: Receipt,
   keys: number,
-  { compact = false } = {},
+  { compact = false, isSelection = false } = {},
 ): object | undefined {
+  const isTime = (n: number) => rows.every((row) => TIME.test(row[n] ?? ""));
+  // The time can be either of two keys.
+  const along = keys === 2 && !isTime(0) ? 1 : 0;
   const [x, series, y] = [
-    columns[0]?.name,
-    keys === 2 ? columns[1]?.name : undefined,
+    columns[along]?.name,
+    keys === 2 ? columns[1 - along]?.name : undefined,
     columns[keys],
   ];
   if (!x || !y || !isNumberType(y.type) || rows.length < 2 || truncated) return;
-  const overTime = rows.every((row) => TIME.test(row[0] ?? ""));
+  const overTime = isTime(along) && !isSelection;
   const fits = overTime
-    ? keys === 1 || (keys === 2 && new Set(rows.map((row) => row[1])).size <= MOST_SERIES)
+    ? keys === 1 || (keys === 2 && new Set(rows.map((row) => row[1 - along])).size <= MOST_SERIES)
     : keys === 1 && rows.length <= MOST_BARS;
   if (!fits) return;
 
   const values = rows.map((row) =>
     Object.fromEntries(columns.map((it, n) => [key(it.name), row[n]])),
   );
-  const pattern = rows[0]?.[0]?.includes(":") ? "%Y-%m-%d %H:%M:%S" : "%Y-%m-%d";
+  const pattern = rows[0]?.[along]?.includes(":") ? "%Y-%m-%d %H:%M:%S" : "%Y-%m-%d";
   const parse = { [key(y.name)]: "number", ...(overTime && { [key(x)]: `utc:'${pattern}'` }) };
   const across = overTime
     ? { type: "temporal", scale: { type: "utc" } }
@@ -52,9 +56,11 @@ export function plot(
 /** Vega-Lite reads punctuation in a field's name as a path. */
 const key = (name: string) => name.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || "value";
 
-/** The compiler puts the time and the dimensions first, and then the metrics. */
+/** The planner puts the grain and the groupings first, and then the metrics. */
 export function plotMetric(receipt: Receipt) {
   const query = receipt.compiled?.query;
   if (!query || query.rowsOf) return;
-  return plot(receipt, query.groupBy.length + Number(query.grain !== "GRAIN_UNSPECIFIED"));
+  const keys = query.groupBy.length + Number(query.grain !== "GRAIN_UNSPECIFIED");
+  const isSelection = Boolean(query.limit || query.having || query.thresholds.length);
+  return plot(receipt, keys, { isSelection });
 }

@@ -104,6 +104,7 @@ impl<'a> Resolver<'a> {
             }
             Expr::Number(digits) => Ok(Resolved::number(digits)),
             Expr::Text(text) => {
+                resolver.used.has_own_label |= !scope.is_declared;
                 resolver.used.texts.extend((!scope.is_declared).then(|| text.clone()));
                 Ok(Resolved::plain(
                     Formula::of(Piece::Sql(literal(text))),

@@ -208,7 +208,7 @@ impl Request {
             as_of: self.calendar.now.map(|now| now.to_string()).unwrap_or_default(),
             notes: self.notes(),
             domain: self.domain.clone(),
-            ad_hoc: used.has_own_aggregate || used.has_own_column,
+            ad_hoc: used.has_own_aggregate || used.has_own_column || used.has_own_label,
             metrics: distinct(
                 used.metrics.iter().map(|(table, it)| format!("{table}.{}", it.name)),
             ),

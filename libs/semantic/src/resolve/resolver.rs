@@ -48,6 +48,8 @@ pub struct Used {
     /// The query itself, and not a definition, names a column or makes an aggregate.
     pub has_own_column: bool,
     pub has_own_aggregate: bool,
+    /// It gives a text that isn't just compared with, and so can end up among the result's cells.
+    pub has_own_label: bool,
     /// The dimensions across which some metric means nothing.
     pub per: Vec<String>,
     /// The quoted texts that the query itself gives.

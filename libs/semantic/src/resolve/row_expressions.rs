@@ -34,11 +34,9 @@ impl<'a> Resolver<'a> {
                 "`{text}` is no local time. Leave out its offset: times are in the asker's zone."
             ))),
             Expr::Text(text) => {
-                resolver
-                    .used
-                    .texts
-                    .extend((!place.is_declared && !is_time_text(text)).then(|| text.clone()));
-                Ok(Value::of(Op::Text(text.clone())))
+                resolver.used.has_own_label |=
+                    !place.is_declared && !text.is_empty() && !is_time_text(text);
+                Ok(resolver.text(place, text))
             }
             Expr::Length(..) => {
                 Err(invalid("A length of time can only be added to a time, or taken from one."))
@@ -48,6 +46,13 @@ impl<'a> Resolver<'a> {
             }
             Expr::Call(call) => resolver.row_call(place, call),
         })
+    }
+
+    fn text(&mut self, place: &Place, text: &str) -> Value {
+        self.used
+            .texts
+            .extend((!place.is_declared && !is_time_text(text)).then(|| text.to_owned()));
+        Value::of(Op::Text(text.to_owned()))
     }
 
     fn row_call(&mut self, place: &Place<'a>, call: &Call) -> Result<Value, Error> {
@@ -100,7 +105,10 @@ impl<'a> Resolver<'a> {
             }
             _ => {
                 let function = Function::called(name, call.arguments.len(), &OWN_FUNCTIONS)?;
-                let arguments = each(&call.arguments, |argument| self.value(place, argument))?;
+                let arguments = each(&call.arguments, |argument| match argument {
+                    Expr::Text(text) if function.is_test() => Ok(self.text(place, text)),
+                    _ => self.value(place, argument),
+                })?;
                 Ok(if function.is_test() {
                     self.test(place, function, arguments)
                 } else {

@@ -239,7 +239,10 @@ pub fn label_of(labels: &[&'static str], number: &str) -> Option<&'static str> {
 
 /// Whether the text is a date, with or without a time of day.
 pub fn is_time_text(text: &str) -> bool {
-    text.get(4..5) == Some("-") && text.parse::<jiff::civil::DateTime>().is_ok()
+    // The parser would also take any words in square brackets, as an annotation.
+    text.get(4..5) == Some("-")
+        && !text.contains('[')
+        && text.parse::<jiff::civil::DateTime>().is_ok()
 }
 
 /// What each band is called, lowest first.

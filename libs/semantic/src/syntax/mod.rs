@@ -1,8 +1,10 @@
 //! The query language as it is typed: its expressions, before any name is looked up.
 
+mod aliases;
 mod metricflow;
 mod parser;
 
+pub use aliases::without_aliases;
 pub use metricflow::without_references;
 pub use parser::{parse, parse_named};
 use plumbline_context::Unit;

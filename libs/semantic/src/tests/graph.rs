@@ -168,3 +168,10 @@ fn every_part_of_a_query_is_read_back() {
          or the customer's visits over all time is at least 2) and orders is at least 1, over all time, in UTC time (orders)"
     );
 }
+
+#[test]
+fn a_label_that_the_query_makes_up_is_not_governed() {
+    let is_ad_hoc = |key| MARKET.ask(by(&["revenue"], &[key])).compiled.unwrap().ad_hoc;
+    assert!(is_ad_hoc("if(channel = 'web', 'honest', 'fraud')"));
+    assert!(!is_ad_hoc("channel = 'web'"));
+}

@@ -4,13 +4,14 @@ mod board;
 mod data;
 mod schema;
 
-use plumbline_context::{Context, Files};
+use plumbline_catalog::Catalog;
+use plumbline_context::Files;
 
 use crate::watched_table::WatchedTable;
 
 const ORDERS: &str = "domains/sales/tables/orders.yaml";
 
-fn context_with(orders: &str) -> Context {
+fn context_with(orders: &str) -> Catalog {
     let files = [
         ("context.yaml", "format: 1"),
         ("domains/sales/domain.yaml", "{description: Orders., owner: sales-data}"),
@@ -18,13 +19,13 @@ fn context_with(orders: &str) -> Context {
         (ORDERS, orders),
     ];
     let files = files.map(|(path, text)| (path.to_owned(), text.to_owned()));
-    Context::load(Files::from(files)).unwrap()
+    Catalog::load(Files::from(files), "plumbline").unwrap()
 }
 
-fn context() -> Context {
+fn context() -> Catalog {
     context_with(include_str!("orders.yaml"))
 }
 
-fn orders(context: &Context) -> WatchedTable<'_> {
+fn orders(context: &Catalog) -> WatchedTable<'_> {
     WatchedTable::find(context, "s.orders").unwrap()
 }

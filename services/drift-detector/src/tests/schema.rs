@@ -1,6 +1,6 @@
 use plumbline_proto::{ColumnShape, Drift, TableShape};
 
-use super::{context, orders};
+use super::{context, context_with, orders};
 use crate::catalogue::Catalogue;
 use crate::schema::compare;
 use crate::watched_table::WatchedTable;
@@ -104,4 +104,16 @@ fn a_drift_names_the_metrics_that_reach_it_by_a_formula_or_a_join() {
     let untaxed = "at Date, shop_id UInt8, country String, total Int64";
     assert_eq!(metrics("s.orders", untaxed), ["s.orders.taxes", "s.orders.net"]);
     assert_eq!(metrics("s.shops", "id UInt8"), ["s.orders.cities"]);
+}
+
+#[test]
+fn a_column_that_only_another_tables_formula_names_is_watched() {
+    let more = "  - {name: large, expr: count(), where: shop.area > 5}\n  - {name: rise, formula: growth(large)}\n";
+    let context = context_with(&(include_str!("orders.yaml").to_owned() + more));
+    let (watched, before) =
+        (WatchedTable::find(&context, "s.shops").unwrap(), "id UInt8, city String, area Int8");
+    let now = catalogue(&[("s.shops", &before.replace("area", "size"))]);
+    let drifts = compare(watched, Some(&shape(before)), &now, |_| false).0;
+    assert_eq!(summary(&drifts), "ColumnRenamed area>size");
+    assert_eq!(drifts[0].metrics, ["s.orders.large", "s.orders.rise"]);
 }

@@ -33,7 +33,7 @@ async fn hosts(State(gateway): Shared, _: Who) -> Reply<Value> {
 }
 
 async fn catalogue(State(gateway): Shared, Who(caller): Who) -> Reply<Value> {
-    let context = gateway.contexts.published().await?;
+    let context = gateway.contexts.published().await?.seen_by(&caller);
     Ok(Json(catalogue::of(&context, &caller)))
 }
 

@@ -173,7 +173,7 @@ fn list(
     context: &Catalog,
     caller: &Caller,
     mut given: Arguments,
-    entry: fn(&Table) -> Option<Value>,
+    entry: fn(&Catalog, &Table) -> Option<Value>,
 ) -> Result<Value, ApiError> {
     let wanted: String = given.or_default("domain").map_err(ApiError::invalid)?;
     let mut open = context.domains_of(caller);
@@ -191,7 +191,7 @@ fn list(
     }
     let listing = |shown: fn(Value) -> Value| {
         let listed = open.iter().map(|domain| {
-            let tables = domain.tables.iter().filter(is_wanted).filter_map(entry);
+            let tables = domain.tables.iter().filter(is_wanted).filter_map(|it| entry(context, it));
             let tables: Value = tables.map(shown).collect();
             json!({ "name": domain.name, "description": domain.spec.description, "tables": tables })
         });
@@ -214,20 +214,21 @@ fn names_only(entry: Value) -> Value {
     brief
 }
 
-fn metrics_entry(table: &Table) -> Option<Value> {
-    let mut entry = catalogue::table(table);
+fn metrics_entry(context: &Catalog, table: &Table) -> Option<Value> {
+    let mut entry = catalogue::table(context, table);
     let segments = table.segments.iter();
     entry["segments"] =
         segments.map(|it| json!({ "name": it.name, "description": it.description })).collect();
     (!table.metrics.is_empty()).then_some(entry)
 }
 
-fn table_entry(table: &Table) -> Option<Value> {
+fn table_entry(context: &Catalog, table: &Table) -> Option<Value> {
     Some(json!({
         "name": table.table,
         "source": table.source,
         "description": table.description,
         "status": table.status,
         "useInstead": table.use_instead,
+        "relationships": catalogue::relationships(context, table),
     }))
 }

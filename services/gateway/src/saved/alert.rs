@@ -1,7 +1,7 @@
 //! Compares an answer's exact cells with a threshold.
 
 use bigdecimal::BigDecimal;
-use plumbline_proto::{Alert, Answer, Code, Column, Error, cell};
+use plumbline_proto::{Alert, Answer, Code, Column, Error, Receipt, cell};
 
 const MOST_DIGITS: usize = 100;
 
@@ -35,15 +35,23 @@ fn holds_numbers(column: &Column) -> bool {
         && !kind.starts_with("Interval")
 }
 
-/// The column to watch: the one that is named, or else the only one of numbers.
+/// A result's columns, without those of a compiled one that only say which group a row is.
+fn figures(receipt: &Receipt) -> impl Iterator<Item = &Column> {
+    let query = receipt.compiled.as_ref().and_then(|compiled| compiled.query.as_ref());
+    let keys = query.map_or(0, |query| query.group_by.len() + usize::from(query.grain != 0));
+    receipt.columns.iter().skip(keys)
+}
+
+/// The column to watch: the one that is named, or else the only one of figures.
 pub fn column(alert: &Alert, answer: &Answer) -> Result<String, Error> {
     let columns = answer.results().flat_map(|receipt| &receipt.columns);
     // A report's cells are all text, whatever they hold.
     let is_named = |column: &&Column| column.name == alert.column;
-    if let Some(column) = columns.clone().filter(is_named).find(|it| may_compare(it, answer)) {
+    if let Some(column) = columns.filter(is_named).find(|it| may_compare(it, answer)) {
         return Ok(column.name.clone());
     }
-    let names: Vec<&str> = columns.filter(|it| holds_numbers(it)).map(|it| &*it.name).collect();
+    let numbers = answer.results().flat_map(figures).filter(|it| holds_numbers(it));
+    let names: Vec<&str> = numbers.map(|it| &*it.name).collect();
     match names[..] {
         [only] if alert.column.is_empty() => Ok(only.to_owned()),
         [] => Err(unusable("The result has no column of numbers.")),
@@ -91,7 +99,7 @@ pub fn is_crossed(alert: &Alert, answer: &Answer) -> Result<bool, Error> {
 
 #[cfg(test)]
 mod tests {
-    use plumbline_proto::{Receipt, row};
+    use plumbline_proto::row;
 
     use super::*;
 

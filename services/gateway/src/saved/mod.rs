@@ -13,6 +13,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{RecordKind, question_id};
 use plumbline_proto::{Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord};
+use prost::Message;
 use tokio::sync::Notify;
 
 use self::schedule::Schedule;
@@ -24,6 +25,7 @@ use crate::error::ApiError;
 const MOST_PER_USER: usize = 50;
 const MOST_NAME_BYTES: usize = 64;
 const MOST_QUESTION_BYTES: usize = 1000;
+const MOST_QUERY_BYTES: usize = 8000;
 
 pub struct Settings {
     webhooks: Webhooks,
@@ -63,7 +65,10 @@ impl Gateway {
         self.check_target(&caller, &saved)?;
         let runner = self.runner(&caller, &saved).await?;
         let scope = self.acceptance(runner.clone(), run::request(&saved, "")).await?;
-        saved.timezone = scope.request.unwrap_or_default().timezone;
+        // A metric query keeps the domain that it fits today, and gets a title.
+        let request = scope.request.unwrap_or_default();
+        (saved.timezone, saved.domain) = (request.timezone, request.domain);
+        (saved.question, saved.metric_query) = (request.message, request.metric_query);
         schedule.check_gaps(Timestamp::now(), &saved.timezone, self.config.saved.least_gap)?;
         let trial = self.accept(runner, run::request(&saved, "")).await?;
         let answer = self.await_answer(&trial).await?;
@@ -137,8 +142,14 @@ fn check(caller: &Caller, saved: &SavedQuestion) -> Result<(), ApiError> {
     }
     let message = if !is_name(&saved.name) {
         "name must be 1 to 64 letters, digits, hyphens and underscores."
-    } else if saved.question.trim().is_empty() || saved.question.len() > MOST_QUESTION_BYTES {
+    } else if saved.question.len() > MOST_QUESTION_BYTES
+        || saved.question.trim().is_empty() && saved.metric_query.is_none()
+    {
         "question must be 1 to 1,000 bytes."
+    } else if saved.metric_query.as_ref().is_some_and(|it| it.encoded_len() > MOST_QUERY_BYTES) {
+        "metricQuery may be at most 8,000 bytes."
+    } else if saved.metric_query.as_ref().is_some_and(|it| !it.as_of.is_empty()) {
+        "Leave out asOf. Each run is as of its own time."
     } else if saved.slack.is_empty() == saved.webhook.is_empty() {
         "Give one place to post to: slack or webhook."
     } else {

@@ -18,6 +18,7 @@ const SLACK_PATIENCE: Duration = Duration::from_secs(60);
 pub fn request(saved: &SavedQuestion, request_id: &str) -> AskRequest {
     AskRequest {
         message: saved.question.clone(),
+        metric_query: saved.metric_query.clone(),
         host_id: saved.host_id,
         request_id: request_id.to_owned(),
         domain: saved.domain.clone(),
@@ -30,16 +31,19 @@ pub fn request(saved: &SavedQuestion, request_id: &str) -> AskRequest {
     }
 }
 
-/// Passes an answer that is governed, or is the output of a tool that only reads.
+/// Passes an answer that is governed, is the output of a tool that only reads, or is compiled from no
+/// draft metric.
 pub fn usable(answer: &Answer) -> Result<(), Error> {
     let is_reading = |receipt: &Receipt| {
         receipt.tool().is_some()
             && !matches!(receipt.kind(), ReceiptKind::Proposal | ReceiptKind::Write)
     };
+    let is_compiled = |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft);
     let lead = answer.text.lines().next().unwrap_or_default().replace('\\', "");
     Err(match answer.verdict() {
         Verdict::Governed => return Ok(()),
         Verdict::Traced if answer.receipts.iter().all(is_reading) => return Ok(()),
+        Verdict::Traced if answer.results().all(is_compiled) => return Ok(()),
         Verdict::Declined | Verdict::NeedsInput => {
             Error::new(Code::Declined, format!("The question was declined. {lead}"))
         }

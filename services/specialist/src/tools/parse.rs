@@ -84,7 +84,9 @@ fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, Stri
             open(Call::Sql(sql), View { chart: Some(chart), ..Default::default() })
         }
         "query_metric" => {
-            plain(Call::Metric(scope.context.metric_query(&scope.accepted.now, given)?))
+            let query = scope.context.metric_query(&scope.accepted.now, given)?;
+            // An alias is the model's own words, which a governed answer can't have.
+            plain(Call::Metric(plumbline_semantic::without_aliases(query)))
         }
         "calculate" => plain(Call::Calculate(given.text("expression")?)),
         "get_table_schema" | "explore_table_schema" => {

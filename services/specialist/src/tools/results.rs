@@ -73,6 +73,8 @@ fn table(receipt: &Receipt) -> Vec<String> {
         lines.extend(
             compiled.no_data.then(|| "No row matched: this is no data, not zero.".to_owned()),
         );
+        let ad_hoc = "No owner has declared all that this uses, so it can't be governed.";
+        lines.extend(compiled.ad_hoc.then(|| ad_hoc.to_owned()));
         lines.extend(compiled.caveats.iter().map(|caveat| format!("Caveat: {caveat}")));
         lines.extend(compiled.notes.iter().map(|note| format!("Note: {note}")));
         lines.extend(plumbline_semantic::coverage_note(receipt));

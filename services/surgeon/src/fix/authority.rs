@@ -1,21 +1,23 @@
 //! Makes another table the authority for the metrics that an answer used.
 
 use anyhow::Result;
-use plumbline_context::{Files, Status, Table};
+use plumbline_context::{Context, Status, Table};
+use plumbline_semantic::Basis;
 use serde_json::Value;
 
 use super::Patch;
-use crate::yaml;
+use crate::{changes, yaml};
 
 /// Copies the metrics, with what they need, from the table `wrong` to the table `right`. `columns` are those of
 /// `right`.
 pub fn patch(
-    files: &Files,
+    context: &Context,
     wrong: &Table,
     right: &Table,
     metrics: &[&str],
     columns: &[String],
 ) -> Result<Patch> {
+    let files = &context.files;
     let (mut old, mut new) = (files[&wrong.file].clone(), files[&right.file].clone());
     let source: Value = serde_saphyr::from_str(old.trim_start_matches('\u{feff}'))?;
     let fits =
@@ -28,7 +30,9 @@ pub fn patch(
         old = yaml::set(&old, "", "status", "supporting")?;
     }
 
-    let used = metrics.iter().flat_map(|name| wrong.metric_with_parts(name));
+    let parts: Vec<_> =
+        metrics.iter().flat_map(|name| changes::basis(context, wrong, name).metrics).collect();
+    let used = Basis::within(&wrong.table, &parts).filter_map(|name| wrong.metric(name));
     let lacking: Vec<_> = used.map(|it| &it.name).filter(|it| right.metric(it).is_none()).collect();
     if !lacking.is_empty() {
         if let Some(time) = wrong.time.as_ref().filter(|time| right.time.is_none() && fits(time)) {

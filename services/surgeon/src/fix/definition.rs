@@ -2,6 +2,7 @@
 
 use anyhow::{Context as _, Result};
 use plumbline_context::{Files, Table};
+use plumbline_semantic::Basis;
 use plumbline_sql_lexer::{self, TokenKind};
 use sqlparser::ast::{
     BinaryOperator, Expr, GroupByExpr, Select, SelectItem, SetExpr, Statement, TableFactor,
@@ -24,7 +25,7 @@ pub struct Definition {
 
 /// `None` unless `sql` is one aggregate over one table. `ran` is the SQL of the answer that it corrects.
 pub fn from_sql(table: &Table, metric: &str, sql: &str, ran: &str) -> Option<Definition> {
-    let old = table.metric(metric).filter(|metric| metric.expr.is_some())?;
+    let old = table.metric(metric).filter(|metric| !Basis::is_needed_for(metric))?;
     let select = plain_select(sql)?;
     let (SelectItem::UnnamedExpr(expr) | SelectItem::ExprWithAlias { expr, .. }) =
         select.projection.last()?

@@ -2,6 +2,7 @@
 
 pub mod authority;
 pub mod definition;
+mod formulas;
 mod rename;
 pub mod words;
 
@@ -120,7 +121,13 @@ async fn structured(
     let own = |name: &str| domain.tables.iter().find(|table| table.table == name);
     let Some(right) = own(&named) else { return Ok(Fix::Advice(Advice("unlisted_table"))) };
     let used: Vec<_> = example.metrics.iter().filter_map(|name| name.rsplit_once('.')).collect();
-    let read = used.first().map(|(table, _)| *table).or(example.tables.first().map(String::as_str));
+    let own_metric = used.iter().find(|(table, _)| *table == named);
+    // A table that the metrics read already, by a join or for a part, is no rival of theirs.
+    if own_metric.is_none() && !used.is_empty() && example.tables.contains(&named) {
+        return Ok(Fix::Unknown);
+    }
+    let read = own_metric.or(used.first()).map(|(table, _)| *table);
+    let read = read.or(example.tables.first().map(String::as_str));
     let Some(wrong) = read.and_then(own) else { return Ok(Fix::Unknown) };
     let metrics: Vec<_> = used.iter().filter(|it| it.0 == wrong.table).map(|it| it.1).collect();
 
@@ -132,7 +139,7 @@ async fn structured(
         return Ok(found(context, defined.map(|it| it.patch(context.files.clone(), &right.file))));
     }
     let columns = services.columns(base, &domain.name, &right.table).await?;
-    let moved = authority::patch(&context.files, wrong, right, &metrics, &columns);
+    let moved = authority::patch(context, wrong, right, &metrics, &columns);
     let patch = moved.and_then(|moved| match defined {
         Some(it) => Ok(Patch { title: moved.title, ..it.patch(moved.files, &right.file)? }),
         None => Ok(moved),

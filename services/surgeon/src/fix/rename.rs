@@ -5,13 +5,14 @@ use plumbline_context::{Context, Table};
 use plumbline_proto::{Drift, DriftKind};
 use plumbline_sql_lexer::{self, Token, identifier};
 
-use super::{Patch, bank_path};
+use super::{Patch, bank_path, formulas};
 use crate::yaml;
 
 /// The places in a table file that hold SQL over the table and its joins.
 const SQL: &str = "time grain/* dedupe_latest record/show/* snapshot/entity/* joins/*/on/@ amounts/*/raw \
                    amounts/*/decimals dimensions/*/expr segments/*/filter metrics/*/expr \
-                   metrics/*/filter metrics/*/time checks/*/not_null checks/*/column";
+                   metrics/*/filter metrics/*/time checks/*/not_null checks/*/column filter \
+                   validity/from validity/until";
 
 #[derive(Clone, Debug)]
 pub enum Rename {
@@ -69,6 +70,9 @@ impl Rename {
             for table in &domain.tables {
                 let text = files.get_mut(&table.file).context("a table's file is missing")?;
                 *text = self.table_file(table, text)?;
+                if let Self::Column { table: renamed, from, to } = &self {
+                    *text = formulas::rename_column(context, table, text, renamed, (from, to))?;
+                }
             }
             if let Some(text) = files.get_mut(&bank_path(name)) {
                 *text = yaml::rewrite(text, "questions/*/sql", |sql| self.statement(sql))?;
@@ -103,6 +107,9 @@ impl Rename {
         let Self::Column { table, from, to } = self else {
             for path in ["table", "use_instead", "joins/*/table"] {
                 text = yaml::rewrite(&text, path, |name| self.table_name(name))?;
+            }
+            for path in ["derived", "formula", "where", "ratio/numerator", "ratio/denominator"] {
+                text = yaml::rewrite(&text, &format!("metrics/*/{path}"), |it| self.statement(it))?;
             }
             return yaml::rewrite(&text, "checks/*/reconciles_with", |name| self.metric_name(name));
         };

@@ -51,7 +51,7 @@ fn a_new_authority_gains_the_metric_its_parts_and_the_dimensions_that_fit() {
     let before = context();
     let [wrong, right] = ["shop.orders", "shop.archive"].map(|it| before.table(it).unwrap().1);
     let columns = ["day", "country", "total", "note"].map(String::from);
-    let patch = authority::patch(&before.files, wrong, right, &["basket"], &columns).unwrap();
+    let patch = authority::patch(&before, wrong, right, &["basket"], &columns).unwrap();
     let after = Context::load(patch.files).unwrap();
     let archive = after.table("shop.archive").unwrap().1;
     assert_eq!((archive.status, archive.time.as_deref()), (Status::Authoritative, Some("day")));

@@ -2,6 +2,7 @@ mod cases;
 mod editing;
 mod fixes;
 mod patch_rules;
+mod related;
 
 use plumbline_context::{Context, Files};
 

@@ -42,7 +42,9 @@ impl<'a> Vocabulary<'a> {
         };
         let filter_values = match receipt.compiled.as_ref().and_then(|it| it.query.as_ref()) {
             Some(query) => {
-                query.filters.iter().flat_map(|it| &it.values).map(|it| it.to_lowercase()).collect()
+                let texts = receipt.compiled.iter().flat_map(|it| &it.texts);
+                let values = query.filters.iter().flat_map(|it| &it.values).chain(texts);
+                values.map(|it| it.to_lowercase()).collect()
             }
             None => sql.values(),
         };
