@@ -214,6 +214,8 @@ impl Bus {
             self.copy_old_ledger().await.context("can't migrate the stream LEDGER")?;
         }
         if before.as_ref() != Some(&wanted) {
+            // The notice of more partitions counts from now, however long their streams took.
+            let wanted = self.use_layout(retention.layout_after(before.as_ref())?).0;
             self.put(LAYOUT, wanted.encode_to_vec().into(), None).await?;
         }
         if old.is_some() {
