@@ -19,7 +19,7 @@ use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use crate::in_flight::{InFlight, in_slot};
-use crate::layout::{ANSWERS, Layout, REFRESH_EVERY, prefix_of};
+use crate::layout::{ANSWERS, Layout, REFRESH_EVERY, partition_of, prefix_of};
 use crate::observe::age;
 use crate::store::Stored;
 use crate::{Bus, Diagnose, Entry, Identity, Key, Kind};
@@ -34,6 +34,8 @@ const PULL_WAIT: Duration = Duration::from_secs(2);
 const MAX_PER_PULL: usize = 64;
 /// After this many deliveries, including those that ended in a crash, an entry becomes a dead letter.
 const MAX_DELIVERIES: i64 = 8;
+/// How often an entry in an unexpected partition is put off while the layout is read again.
+const LAYOUT_WAITS: i64 = 3;
 
 /// The entries of one kind that one identity works on. Its replicas share them. A queue of
 /// work has a consumer of its name on each partition.
@@ -215,7 +217,12 @@ impl<S: Service> Worker<S> {
     ) -> AckKind {
         let Ok(info) = message.info() else { return AckKind::Term };
         let (sequence, deliveries) = (info.stream_sequence, info.delivered);
-        let _home = self.bus.note_home(&message.subject);
+        let home = self.bus.note_home(&message.subject);
+        // A layout that this service has not read yet may have placed the question here.
+        if home.is_none() && partition_of(&message.subject).is_some() && deliveries <= LAYOUT_WAITS
+        {
+            return AckKind::Nak(Some(REFRESH_EVERY));
+        }
         let handling = async {
             let slot = match slot {
                 Some(slot) => slot,
