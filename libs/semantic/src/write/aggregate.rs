@@ -149,7 +149,20 @@ impl<'a> Cells<'a> {
             }
             None => rows,
         };
+        let (state, merge) = match self.as_bitmap(&call) {
+            Some(call) => (call.sql("State", certain.as_deref(), ""), call.function + "Merge"),
+            None => (state, merge),
+        };
         cell.partial = Some(Partial { state, rows, merge: (merge, call.parameters) });
         cell
+    }
+
+    /// The same distinct count with states that merge several times faster, if it is of small integers.
+    fn as_bitmap(&self, call: &Call) -> Option<Call> {
+        let [argument] = &call.arguments[..] else { return None };
+        let found = self.source.column_type(argument).filter(|it| !it.nullable)?;
+        let fits = ["UInt8", "UInt16", "UInt32"].contains(&found.family.as_str());
+        (fits && call.function == "uniqExact")
+            .then(|| Call { function: "groupBitmap".to_owned(), ..call.clone() })
     }
 }

@@ -140,16 +140,16 @@ impl Binder<'_> {
         })
     }
 
-    /// The times in which an event that follows one of these rows can lie.
-    fn afterwards(&self, length: Option<(i32, Unit)>) -> Span {
+    /// The times in which an event that follows one of these rows can lie, in whole `step`s.
+    fn afterwards(&self, length: Option<(i32, Unit)>, step: Unit) -> Span {
         let calendar = self.writer.calendar;
         let end = self
             .span
             .end
             .zip(length)
             .map(|(end, (count, unit))| end.saturating_add(unit.times(count + 1)));
-        let end = end.map(|at| calendar.ceiling(at, Unit::Month)).filter(|at| at.year() < 2299);
-        Span::between(self.span.start.map(|at| calendar.floor(at, Unit::Month)), end)
+        let end = end.map(|at| calendar.ceiling(at, step)).filter(|at| at.year() < 2299);
+        Span::between(self.span.start.map(|at| calendar.floor(at, step)), end)
     }
 
     /// Taking the earliest event for each step finishes soonest, so no other choice need be tried.
@@ -162,7 +162,7 @@ impl Binder<'_> {
         let (mut time, mut joins) = (self.instant(None, None)?, Vec::<String>::new());
         for (at, step) in steps.iter().enumerate() {
             let (events, keys) =
-                self.writer.events(&step.rows, self.afterwards(window), |binder| {
+                self.writer.events(&step.rows, self.afterwards(window, Unit::Day), |binder| {
                     binder.holds_days(window)?;
                     let times = [
                         aliased(&binder.last_instant(None)?, AT),
@@ -217,7 +217,7 @@ impl Binder<'_> {
             Rows { keys: [&rows.keys[..], std::slice::from_ref(&bucket)].concat(), ..rows.clone() };
         let found = self.writer.name("found");
         let (events, keys) =
-            self.writer.events(&rows, self.afterwards(Some((count, unit))), |_| {
+            self.writer.events(&rows, self.afterwards(Some((count, unit)), Unit::Month), |_| {
                 Ok(Select::of([aliased("count()", &found)]))
             })?;
         own.push(add(unit, &self.sql(&bucket)?, count));
@@ -289,7 +289,7 @@ impl<'a> Writer<'a> {
         });
 
         let mut binder = self.binder(&credit.events, span)?;
-        binder.span = binder.afterwards(credit.window);
+        binder.span = binder.afterwards(credit.window, Unit::Month);
         let mut own = each(&credit.events.keys, |key| binder.key(key))?;
         own.push(binder.instant(unit, None)?);
         let join = binder.join("start", rows, own, theirs, Some(Nearest::NotLater));

@@ -12,7 +12,7 @@ use crate::lists::{distinct, each};
 use crate::plan::{Shift, Times};
 use crate::resolve::{Move, Op, Value, Window};
 use crate::sql::{Select, Statement, aliased, literal, nested};
-use crate::time::{Span, add, between};
+use crate::time::{Buckets, Span, add, between};
 
 /// One aggregate's columns among the partial results.
 struct Column {
@@ -82,9 +82,16 @@ impl Writer<'_> {
             let needed = distinct(
                 columns.iter().filter(|it| it.since.is_some()).map(|it| lists[it.variant].clone()),
             );
-            let last =
-                Statement::union(needed).under(Select::of([format!("max({})", names.source)]));
-            (rows, at) = self.accumulated(rows, &keys, &mut columns, step, &nested(last.text))?;
+            let looks_ahead =
+                shift.moves.iter().flatten().any(|it| matches!(it, Move::Back(..0, _)));
+            let last = match &shift.spine.times {
+                Times::Generated(all) if all.unit == step && !looks_ahead => self.last_of(all),
+                _ => {
+                    let latest = Select::of([format!("max({})", names.source)]);
+                    nested(Statement::union(needed).under(latest).text)
+                }
+            };
+            (rows, at) = self.accumulated(rows, &keys, &mut columns, step, &last)?;
         }
 
         let cells = shift.scan.items.iter().zip(&columns).map(|(item, column)| {
@@ -199,9 +206,7 @@ impl Writer<'_> {
                     self.floor(&at, step, unit)?
                 );
                 let last = match &shift.spine.times {
-                    Times::Generated(all) => {
-                        add(all.unit, &self.calendar.constant(&all.first, all.unit), all.count - 1)
-                    }
+                    Times::Generated(all) => self.last_of(all),
                     Times::OfTable(_) => {
                         nested(spine.under(Select::of([format!("max({at})")])).text)
                     }
@@ -261,6 +266,10 @@ impl Writer<'_> {
             &at,
         ));
         Ok((rows.under(select).under(repeated), at))
+    }
+
+    fn last_of(&self, all: &Buckets) -> String {
+        add(all.unit, &self.calendar.constant(&all.first, all.unit), all.count - 1)
     }
 
     /// The first step of the unit that holds this step.
