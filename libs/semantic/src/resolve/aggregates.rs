@@ -62,8 +62,7 @@ impl<'e> Chosen<'e> {
             ("median", []) => Ok(chosen("(0.5)", words)),
             ("percentile", [Expr::Number(digits)])
                 if let Ok(percent) = digits.parse::<BigDecimal>()
-                    && percent >= 1
-                    && percent < 100 =>
+                    && (BigDecimal::from(1)..BigDecimal::from(100)).contains(&percent) =>
             {
                 let level = (percent / BigDecimal::from(100)).to_plain_string();
                 Ok(chosen(&format!("({level})"), &format!("percentile {digits} of")))

@@ -30,13 +30,10 @@ impl<'a> Resolver<'a> {
         self.descend(|resolver| match expr {
             Expr::Name(parts) => resolver.named(place, parts),
             Expr::Number(digits) => Ok(Value::of(Op::Number(digits.clone()))),
-            Expr::Text(text) if has_offset(text) => Err(invalid(format!(
-                "`{text}` is no local time. Leave out its offset: times are in the asker's zone."
-            ))),
             Expr::Text(text) => {
                 resolver.used.has_own_label |=
                     !place.is_declared && !text.is_empty() && !is_time_text(text);
-                Ok(resolver.text(place, text))
+                resolver.text(place, text)
             }
             Expr::Length(..) => {
                 Err(invalid("A length of time can only be added to a time, or taken from one."))
@@ -48,11 +45,16 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn text(&mut self, place: &Place, text: &str) -> Value {
+    fn text(&mut self, place: &Place, text: &str) -> Result<Value, Error> {
+        if has_offset(text) {
+            return Err(invalid(format!(
+                "`{text}` is no local time. Leave out its offset: times are in the asker's zone."
+            )));
+        }
         self.used
             .texts
             .extend((!place.is_declared && !is_time_text(text)).then(|| text.to_owned()));
-        Value::of(Op::Text(text.to_owned()))
+        Ok(Value::of(Op::Text(text.to_owned())))
     }
 
     fn row_call(&mut self, place: &Place<'a>, call: &Call) -> Result<Value, Error> {
@@ -106,7 +108,7 @@ impl<'a> Resolver<'a> {
             _ => {
                 let function = Function::called(name, call.arguments.len(), &OWN_FUNCTIONS)?;
                 let arguments = each(&call.arguments, |argument| match argument {
-                    Expr::Text(text) if function.is_test() => Ok(self.text(place, text)),
+                    Expr::Text(text) if function.is_test() => self.text(place, text),
                     _ => self.value(place, argument),
                 })?;
                 Ok(if function.is_test() {

@@ -1,5 +1,6 @@
 //! A few rows in a database of their own, with the table files that describe them.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use plumbline_context::{Context, Files};
@@ -14,6 +15,8 @@ use crate::lookups::{Columns, Lookups};
 use crate::{FactSource, Setting, Severity};
 
 static DATABASES: AtomicUsize = AtomicUsize::new(0);
+/// Stopping merges would cancel the one that another case is waiting for.
+static MERGES: Mutex<()> = Mutex::new(());
 
 #[derive(Clone)]
 pub struct Case<'a> {
@@ -45,8 +48,8 @@ pub fn case_on<'a>(servers: &[&'a ClickHouse], script: &str) -> Case<'a> {
     };
     for server in servers {
         // Unmerged parts are what a table has for most of its life.
-        let setup = format!("CREATE DATABASE {};\nSYSTEM STOP MERGES;\n", case.database);
-        case.run_on(server, &(setup + script));
+        case.run_on(server, &format!("CREATE DATABASE {};\nSYSTEM STOP MERGES", case.database));
+        case.run_on(server, script);
     }
     case
 }
@@ -56,6 +59,7 @@ impl<'a> Case<'a> {
         let script = script.replace("db.", &format!("{}.", self.database));
         let script = script.replace("'db'", &format!("'{}'", self.database));
         record_script(&script);
+        let _turn = script.contains(" MERGES").then(|| MERGES.lock());
         RUNTIME
             .block_on(server.server.admin_script(&script, &[("optimize_on_insert", "0")]))
             .unwrap();

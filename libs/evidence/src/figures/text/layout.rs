@@ -75,7 +75,7 @@ impl Text {
     /// A cell or a passage: one run of tokens, with no structure.
     pub fn plain(source: &str) -> Self {
         let tokens = tokens::split(source, &markup::strip(source, 0, false));
-        Self { sentences: Vec::from([0..tokens.len()]), tokens, lines: Vec::new() }
+        Self { sentences: std::iter::once(0..tokens.len()).collect(), tokens, lines: Vec::new() }
     }
 
     /// The token `steps` from the one `at`, or a blank beyond its sentence.
