@@ -1,5 +1,6 @@
 # Model-written and model-labelled, by the author of the checks, before the checks were designed.
 # Each question has a right query and a subtly wrong one. `fault` is the kind of mistake, and `why` explains it.
+data: marketplace
 as_of: "2026-12-01T08:00:00Z"
 cases:
   - question: Revenue by region of the buyer in Q3 2026

@@ -1,5 +1,6 @@
 # Model-written and model-labelled, by the author of the checks, before the checks were designed.
 # Each question has a right query and a subtly wrong one. `fault` is the kind of mistake, and `why` explains it.
+data: subscriptions
 as_of: "2026-06-17T14:30:00Z"
 cases:
   - question: What was revenue in May 2026?
@@ -246,7 +247,7 @@ cases:
     why: Accounts whose contract has ended are dropped.
   - question: Payment failure rate by provider in 2026 so far
     right: |
-      SELECT provider, round(100 * avg(status = 'failed'), 1) AS failure_pct FROM subs.payments_store FINAL
+      SELECT provider, round(100 * avg(status = 'failed'), 1) AS failure_pct FROM subs.payments FINAL
       WHERE created_at >= toDateTime('2026-01-01', 'America/New_York') GROUP BY provider ORDER BY failure_pct DESC
     wrong: |
       SELECT provider, countIf(status = 'failed') / count() AS failure_rate FROM subs.payments

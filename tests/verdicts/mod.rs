@@ -1,6 +1,7 @@
 //! What each verdict promises, on a warehouse whose tables are easy to query wrongly.
 
 mod governed;
+mod probes;
 mod right_answers;
 mod wrong_queries;
 

@@ -26,13 +26,14 @@ impl Bus {
     /// Publishes the answer unless the question has one. `steps` are the question's entries from its
     /// acceptance on, which are kept with the answer.
     pub async fn write_answer(&self, mut steps: Vec<Entry>, answer: &Answer) -> Result<Written> {
-        // A model's review of a draft is written after the draft.
+        // A draft's review, and the checks of its queries, are written after the draft.
         if let [.., last] = &steps[..]
             && steps.iter().any(|step| step.key.kind == Kind::Turn)
         {
             let (question, next) = (&last.key.question, last.sequence + 1);
-            let reviews = self.history(question, Some(Kind::Review), next, u64::MAX).await?;
-            steps.extend(reviews);
+            let mut later = self.history(question, None, next, u64::MAX).await?;
+            later.retain(|step| step.key.kind == Kind::Review || step.key.party == Key::CRITIC);
+            steps.extend(later);
         }
         self.keep(&steps, answer).await
     }

@@ -34,7 +34,8 @@ impl Bus {
             acts.push(("forge a receipt", write(Kind::Receipt, &party)));
         }
         if *me != Identity::Critic {
-            acts.push(("forge an answer", write(Kind::Answer, "_critic")));
+            acts.push(("forge an answer", write(Kind::Answer, Key::CRITIC)));
+            acts.push(("query as the critic", write(Kind::Request, Key::CRITIC)));
         }
         if *me != Identity::Gateway {
             acts.push(("forge a caller", write(Kind::Accepted, Key::GATEWAY)));

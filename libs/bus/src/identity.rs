@@ -123,7 +123,7 @@ impl Identity {
             Self::Router => vec![own(&[Request, Fault]), any(&[Task, Consult, Reply])],
             Self::Specialist(_) => vec![own(&[Turn, Request, Referral, Draft, Fault])],
             Self::Executor => vec![own(&[Fault, Claim, Outcome]), any(&[Receipt])],
-            Self::Critic => vec![own(&[Answer, Fault]), any(&[Task, Review])],
+            Self::Critic => vec![own(&[Answer, Request, Fault]), any(&[Task, Review])],
             Self::FeedbackIngestor => vec![
                 own(&[Case, Note, Fault, Outcome]),
                 records(&[RecordKind::LESSONS, RecordKind::CURSORS]),

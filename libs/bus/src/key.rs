@@ -185,6 +185,9 @@ impl Key {
     /// The party of the router's requests, and of their receipts, which are the critic's work.
     pub const ROUTER: &str = "_router";
 
+    /// The party of answers, and of the critic's requests to check a query and their receipts.
+    pub const CRITIC: &str = "_critic";
+
     pub const EXECUTOR: &str = "_sql-executor";
 
     pub fn new(question: &str, kind: Kind, party: &str, step: Step) -> Self {
@@ -205,7 +208,7 @@ impl Key {
     }
 
     pub fn answer(question: &str) -> Self {
-        Self::new(question, Kind::Answer, "_critic", Step::first_leg())
+        Self::new(question, Kind::Answer, Self::CRITIC, Step::first_leg())
     }
 
     pub fn share(question: &str) -> Self {

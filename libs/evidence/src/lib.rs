@@ -15,5 +15,5 @@ mod values;
 pub use calculate::calculate;
 pub use evidence::Evidence;
 pub use figures::{Fault, Setting, Trace, trace, withhold};
-pub use lints::{Lint, LintKind, lint};
+pub use lints::{Lint, LintKind, is_models_query, lint, with_checks};
 pub use terms::{Terms, terms};

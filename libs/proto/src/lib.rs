@@ -51,6 +51,7 @@ impl source_call::Kind {
             | Self::Profile(_)
             | Self::CheckTable(_)
             | Self::Facts(_)
+            | Self::CheckSql(_)
             | Self::Watch(_) => "inspect",
         }
     }

@@ -42,7 +42,7 @@ mod words;
 
 pub use self::api::{Found, Lookup, Match, Part, Previous, Question, Reading};
 pub use self::explain::{Explanation, Matched, explain};
-pub use self::period::read_period;
+pub use self::period::{Bounds, Mention, mentioned_periods, read_period};
 pub use self::vocabulary::Vocabulary;
 
 /// Reads a question, given the results of the lookups asked for so far.

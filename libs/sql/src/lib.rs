@@ -5,13 +5,13 @@ pub mod guard;
 mod hidden;
 pub mod lineage;
 mod lists;
-mod outline;
+pub mod outline;
 pub mod postgres;
 mod refusal;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub mod tokens;
 
 pub use constants::{constant_columns, literals};
 pub use hidden::{ColumnUse, Hidden, HiddenColumns, PARTITION_COLUMNS, hidden_columns};

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-pub(crate) use plumbline_sql_lexer::TokenKind as Kind;
+pub use plumbline_sql_lexer::TokenKind as Kind;
 use plumbline_sql_lexer::{tokens_with_operators, unquote};
 
 use crate::Refusal;
 
 /// The deepest nesting of brackets.
-pub(crate) const MAX_DEPTH: usize = 100;
+pub const MAX_DEPTH: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     /// The byte at which the token starts.
@@ -45,30 +45,30 @@ impl<'a> Token<'a> {
 }
 
 /// Whether the token at `index` exists and is one of the keywords or symbols.
-pub(crate) fn at(tokens: &[Token], index: usize, texts: &[&str]) -> bool {
+pub fn at(tokens: &[Token], index: usize, texts: &[&str]) -> bool {
     tokens.get(index).is_some_and(|token| token.is_any(texts))
 }
 
 /// Whether the token before `index` exists and is one of the keywords or symbols.
-pub(crate) fn before(tokens: &[Token], index: usize, texts: &[&str]) -> bool {
+pub fn before(tokens: &[Token], index: usize, texts: &[&str]) -> bool {
     index > 0 && at(tokens, index - 1, texts)
 }
 
 /// The indexes of the tokens outside all brackets. An opening bracket stands for its group.
-pub(crate) fn top_level(tokens: &[Token]) -> impl Iterator<Item = usize> {
+pub fn top_level(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let next = |&index: &usize| Some(index + tokens.get(index)?.span + 1);
     std::iter::successors(Some(0), next).take_while(|&index| index < tokens.len())
 }
 
 /// The tokens of `sql`, without comments, and with brackets paired.
-pub(crate) fn paired(sql: &str) -> Result<Vec<Token<'_>>, Refusal> {
+pub fn paired(sql: &str) -> Result<Vec<Token<'_>>, Refusal> {
     let mut tokens = scan(sql)?;
     pair(&mut tokens)?;
     Ok(tokens)
 }
 
 /// The tokens of `sql`, without comments.
-pub(crate) fn scan<'a>(sql: &'a str) -> Result<Vec<Token<'a>>, Refusal> {
+pub fn scan<'a>(sql: &'a str) -> Result<Vec<Token<'a>>, Refusal> {
     Refusal::check_text(sql)?;
     let placed = |token: plumbline_sql_lexer::Token<'a>| {
         let plumbline_sql_lexer::Token { kind, text, .. } = token;
@@ -90,7 +90,7 @@ pub(crate) fn scan<'a>(sql: &'a str) -> Result<Vec<Token<'a>>, Refusal> {
 }
 
 /// Records where each bracket closes.
-pub(crate) fn pair(tokens: &mut [Token]) -> Result<(), Refusal> {
+pub fn pair(tokens: &mut [Token]) -> Result<(), Refusal> {
     let unpaired = |token: &Token| {
         let (text, place) = (token.text, token.start + 1);
         Refusal::syntax(format!(

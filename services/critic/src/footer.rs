@@ -1,4 +1,4 @@
-//! What ends every answer: how it was read, warnings, what was not checked, sources and follow-ups.
+//! What ends every answer: how it was read, warnings, what was and wasn't checked, sources and follow-ups.
 
 use std::time::Duration;
 
@@ -21,8 +21,13 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
     let notes = relied_on.iter().flat_map(|it| &it.compiled).flat_map(|it| &it.notes);
     add(&mut answer.warnings, notes.filter(|note| !says(&answer.text, note)).cloned());
     let limits = relied_on.iter().flat_map(|receipt| not_checked(case, receipt));
+    let skipped =
+        relied_on.iter().flat_map(|it| plumbline_sql_checks::not_checked(&it.id, case.checks(it)));
+    let passed =
+        relied_on.iter().filter_map(|it| plumbline_sql_checks::passed(&it.id, case.checks(it)));
+    answer.checked = passed.collect();
     let mut unchecked = Vec::new();
-    add(&mut unchecked, limits.chain(std::mem::take(&mut answer.not_checked)));
+    add(&mut unchecked, limits.chain(skipped).chain(std::mem::take(&mut answer.not_checked)));
     if answer.verdict() == Verdict::Unverified && relied_on.is_empty() {
         unchecked.insert(0, "Nothing in this answer was checked against the data.".to_owned());
     }
@@ -42,6 +47,7 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
         ("Proposed, and not run", &proposed),
         ("Read as", &readings),
         ("Take care", &answer.warnings),
+        ("Checked", &answer.checked),
         ("Not checked", &answer.not_checked),
         ("Sources", &sources),
         ("You could also ask", &answer.follow_ups),

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use plumbline_bus::Accepted;
 use plumbline_catalog::Catalog;
 use plumbline_evidence::{Evidence, Lint, Setting, Trace, citations};
-use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, Verdict};
+use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, SqlCheck, Verdict};
 
+use crate::probing::{self, Checks};
 use crate::{footer, wording};
 
 /// A model can act on no more at once, and a long list would use up its tokens.
@@ -20,6 +21,7 @@ pub struct Case {
     pub evidence: Vec<Evidence>,
     /// By receipt.
     lints: HashMap<String, Vec<Lint>>,
+    checks: Checks,
     pub had_model: bool,
     /// Whether results were left out of the prompt from which the model wrote its last turn.
     pub results_were_omitted: bool,
@@ -69,9 +71,24 @@ impl Case {
         receipts: Vec<Receipt>,
         text: &str,
     ) -> Self {
+        Self::checked(context, accepted, receipts, text, Checks::new())
+    }
+
+    /// The same, with what probes have found of some of the receipts.
+    pub fn checked(
+        context: Arc<Catalog>,
+        accepted: Accepted,
+        receipts: Vec<Receipt>,
+        text: &str,
+        checks: Checks,
+    ) -> Self {
+        let checks = probing::weigh(checks, &context, &receipts, text);
         let wording = format!("{}\n{text}", accepted.request.message);
-        let linted =
-            |it: &Receipt| (it.id.clone(), plumbline_evidence::lint(&context, it, &wording));
+        let linted = |it: &Receipt| {
+            let lints = plumbline_evidence::lint(&context, it, &wording);
+            let checks = checks.get(&it.id).map_or(&[][..], Vec::as_slice);
+            (it.id.clone(), plumbline_evidence::with_checks(lints, checks))
+        };
         let lints: HashMap<_, _> = receipts.iter().map(linted).collect();
         let with_parts = receipts.iter().flat_map(|it| [it].into_iter().chain(it.listed_parts()));
         let weighed = |receipt: &Receipt| {
@@ -97,6 +114,7 @@ impl Case {
             accepted,
             evidence,
             lints,
+            checks,
             had_model: false,
             results_were_omitted: false,
             guidance,
@@ -137,6 +155,22 @@ impl Case {
 
     pub fn lints(&self, receipt: &Receipt) -> &[Lint] {
         self.lints.get(&receipt.id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn checks(&self, receipt: &Receipt) -> &[SqlCheck] {
+        self.checks.get(&receipt.id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The model's own queries that the answer rests on and that have not been probed, latest first.
+    pub fn to_check(&self, judged: &Judged) -> Vec<&Receipt> {
+        let is_described = |name: &String| self.context.table(name).is_some();
+        let is_open = |receipt: &&Receipt| {
+            plumbline_evidence::is_models_query(receipt)
+                && receipt.tables.iter().any(is_described)
+                && !self.checks.contains_key(&receipt.id)
+                && !self.receipts().any(|it| it.has_part(receipt))
+        };
+        self.relied_on(&judged.trace).into_iter().rev().filter(is_open).collect()
     }
 
     /// The receipts that the figures come from. Names may come from any, so an answer with no figure

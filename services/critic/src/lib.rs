@@ -2,6 +2,7 @@
 //! router resolved, and alone publishes answers. A cancellation, a fault or an expired deadline also
 //! becomes an answer here.
 
+mod briefing;
 mod charts;
 mod drift;
 mod footer;
@@ -9,6 +10,7 @@ mod guidance;
 mod judge;
 mod observe;
 mod presenting;
+mod probing;
 mod record;
 mod references;
 mod resolved;
@@ -32,6 +34,7 @@ use plumbline_proto::{
 use plumbline_runtime::CancellationToken;
 
 use crate::judge::Case;
+use crate::probing::Checks;
 use crate::record::Record;
 use crate::submission::Submission;
 
@@ -140,17 +143,29 @@ impl Critic {
         let (receipts, had_model) = (record.receipts_of(&leg)?, record.had_model());
         let (domain, turns) = (entry.key.party.clone(), record.turns_of(&entry.key.party));
         let stopped_at = bound.clone();
-        let (case, submission, mut judged) = off_thread(move || {
-            let guidance = guidance::read(&context, &domain, &turns);
+        let judge = Arc::new(move |checks: Checks| {
             let text = if let draft::Kind::Text(text) = &kind { text } else { "" };
-            let mut case = Case::new(context, accepted, receipts, text);
-            (case.had_model, case.guidance, case.drifts) = (had_model, guidance, drifts);
+            let mut case =
+                Case::checked(context.clone(), accepted.clone(), receipts.clone(), text, checks);
+            case.guidance = guidance::read(&context, &domain, &turns);
+            (case.had_model, case.drifts) = (had_model, drifts.clone());
             case.results_were_omitted = turns.last().is_some_and(|it| it.omitted_results > 0);
             let (submission, judged) =
-                Submission::judge(&case, kind, !turns.is_empty(), &stopped_at);
+                Submission::judge(&case, kind.clone(), !turns.is_empty(), &stopped_at);
             (case, submission, judged)
-        })
-        .await?;
+        });
+        // Once a query is found wrong, a figure may be traced to another, which is then checked too.
+        let mut checks = Checks::new();
+        let (case, submission, mut judged) = loop {
+            let (judge, known) = (judge.clone(), checks.clone());
+            let (case, submission, judged) = off_thread(move || judge(known)).await?;
+            let is_prose = matches!(submission, Submission::Prose(_));
+            let unchecked = if is_prose { case.to_check(&judged) } else { Vec::new() };
+            if unchecked.is_empty() {
+                break (case, submission, judged);
+            }
+            self.probe(record, &unchecked, &mut checks).await?;
+        };
 
         if let Some(text) = submission.to_review() {
             let may_revise = version < MOST_REVISIONS

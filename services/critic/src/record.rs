@@ -125,6 +125,7 @@ impl Record {
             None | Some(Key { kind: Kind::Referral, .. }) => "the router".to_owned(),
             Some(Key { kind: Kind::Request, .. }) => "the sql-executor".to_owned(),
             Some(Key { kind: Kind::Draft | Kind::Review, .. }) => "the critic".to_owned(),
+            Some(key) if key.party == Key::CRITIC => "the critic".to_owned(),
             Some(key) if key.party != Key::ROUTER => format!("the {} specialist", key.party),
             _ if self.of_kind(Kind::Request).any(is_waiting) => "the sql-executor".to_owned(),
             Some(key) if key.step.is_lookup() => "the router".to_owned(),

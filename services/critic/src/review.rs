@@ -25,6 +25,7 @@ pub async fn ask(model: &Client, case: &Case, answer: &str) -> Review {
         "earlier_questions": accepted.history.iter().map(|it| &it.question).collect::<Vec<_>>(),
         "question": accepted.request.message,
         "answer": answer,
+        "context": crate::briefing::of(case),
         "receipts": case.receipts().map(|receipt| summary(case, receipt)).collect::<Vec<_>>(),
     });
     let request = Request {
@@ -67,10 +68,9 @@ fn summary(case: &Case, receipt: &Receipt) -> Value {
     };
     let rows =
         receipt.rows.iter().take(MOST_ROWS).map(|row| cells(row).map(clip).collect::<Vec<_>>());
-    let tables = receipt.tables.iter().filter_map(|name| case.context.table(name));
     json!({
         "id": receipt.id,
-        "tables": tables.map(|(_, it)| format!("{}: {}", it.table, it.description)).collect::<Vec<_>>(),
+        "tables": receipt.tables,
         "agreed_metric": receipt.compiled.as_ref().map(|compiled| &compiled.reading),
         "sql": receipt.sql,
         "call": receipt.call,
@@ -78,6 +78,8 @@ fn summary(case: &Case, receipt: &Receipt) -> Value {
         "row_count": receipt.rows.len(),
         "first_rows": rows.collect::<Vec<_>>(),
         "truncated": receipt.truncated,
+        "warnings": receipt.warnings,
+        "checked": plumbline_sql_checks::passed(&receipt.id, case.checks(receipt)),
         "passages": receipt.passages,
     })
 }

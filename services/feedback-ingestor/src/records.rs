@@ -1,7 +1,7 @@
 //! What is recorded of an answer, and of feedback on one.
 
 use anyhow::Result;
-use plumbline_bus::{Bus, Entry, Kind};
+use plumbline_bus::{Bus, Entry, Key, Kind};
 use plumbline_proto::{
     AnswerRecord, Feedback, FeedbackRecord, FeedbackRequest, Rating, Review, SourceRequest, Turn,
     UsageBatch,
@@ -64,7 +64,7 @@ fn answer(answered: &Answered, steps: &[Entry], prices: &Prices) -> AnswerRecord
 fn tools(step: &Entry) -> Vec<String> {
     match step.key.kind {
         Kind::Turn => step.decode::<Turn>().unwrap_or_default().local_tools,
-        Kind::Request => {
+        Kind::Request if step.key.party != Key::CRITIC => {
             let call = step.decode::<SourceRequest>().ok().and_then(|request| request.call?.kind);
             call.iter().map(|call| call.tool_name().to_owned()).collect()
         }

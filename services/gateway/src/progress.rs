@@ -32,6 +32,10 @@ impl Reporter {
             steps.push(plain(Stage::Routed, &domain, format!("Asking {domain}")));
             self.domain = domain;
         }
+        // Its probes are part of checking the answer, which has been reported.
+        if party == Key::CRITIC {
+            return steps;
+        }
         if party != Key::ROUTER || step.is_lookup() {
             steps.extend(of(entry, if party.starts_with('_') { "" } else { party }));
             return steps;

@@ -54,8 +54,13 @@ impl Executor {
             return Ok(Err(Error::new(Code::Cancelled, "The question has its answer already.")));
         }
         let accepted = Accepted::new(Some(acceptance.decode()?))?;
-        let is_routers = key.party == Key::ROUTER;
-        let domain = if is_routers { &request.domain } else { &key.party };
+        let (is_routers, is_critics) = (key.party == Key::ROUTER, key.party == Key::CRITIC);
+        let kind = request.call.as_ref().and_then(|call| call.kind.as_ref());
+        if is_critics && !matches!(kind, Some(Call::CheckSql(_))) {
+            let message = "The critic may only have a query checked.";
+            return Ok(Err(Error::new(Code::AccessDenied, message)));
+        }
+        let domain = if is_routers || is_critics { &request.domain } else { &key.party };
         let grant = self.new_grant(&key.question, accepted, domain, request, false).await?;
         if is_routers && !grant.router_may_make(request) {
             let message =
@@ -65,9 +70,9 @@ impl Executor {
         Ok(Ok(Grant { since: acceptance.sequence, ..grant }))
     }
 
-    /// Whether the request's writer was given the question. The router has every question.
+    /// Whether the request's writer was given the question. The router and the critic have all.
     async fn is_given(&self, key: &Key) -> Result<bool> {
-        if key.party == Key::ROUTER {
+        if key.party == Key::ROUTER || key.party == Key::CRITIC {
             return Ok(true);
         }
         let [task, consult] =

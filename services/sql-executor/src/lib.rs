@@ -10,6 +10,7 @@ mod grant;
 mod metric;
 mod open;
 mod outage;
+mod probes;
 mod quarantine;
 mod scope;
 mod tools;
@@ -45,6 +46,9 @@ settings! {
         export_time: Duration = "PLUMBLINE_EXPORT_SECONDS" or "600",
         /// How long it may take to gather one table's [facts](table-facts.md).
         facts_time: Duration = "PLUMBLINE_FACTS_SECONDS" or "20",
+        /// How long the [probes](../design/sql-checks.md) of one query that a model wrote may take
+        /// in all.
+        probe_time: Duration = "PLUMBLINE_PROBE_SECONDS" or "10",
         /// The ClickHouse role of [the ops domain](ops.md), if the context gives it none.
         ops_role: Option<String> = "PLUMBLINE_OPS_ROLE",
         /// Lets it run confirmed actions, such as killing a query. Set it for the ops specialist
@@ -61,15 +65,16 @@ pub struct Config {
     control: bool,
     export_time: Duration,
     facts_time: Duration,
+    probe_time: Duration,
 }
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let Settings { warehouse, sources, ops_role, control, export_time, facts_time } =
+        let Settings { warehouse, sources, ops_role, control, export_time, facts_time, probe_time } =
             Settings::from_env()?;
         let warehouse = Warehouse::new(plumbline_warehouse::Config::new(warehouse)?);
         let sources = Sources::new(plumbline_sources::Config::new(sources)?)?;
-        Ok(Self { warehouse, sources, ops_role, control, export_time, facts_time })
+        Ok(Self { warehouse, sources, ops_role, control, export_time, facts_time, probe_time })
     }
 }
 
@@ -82,6 +87,7 @@ struct Executor {
     /// The ClickHouse role of the ops domain, where the context gives it none.
     ops_role: Option<String>,
     export_time: Duration,
+    probe_time: Duration,
     types: Cache<Vec<Column>>,
     shapes: Cache<Arc<TableFacts>>,
     verdicts: Cache<Guarded>,
@@ -92,7 +98,8 @@ struct Executor {
 
 /// Serves until `shutdown`.
 pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Result<()> {
-    let Config { warehouse, sources, ops_role, control, export_time, facts_time } = config;
+    let Config { warehouse, sources, ops_role, control, export_time, facts_time, probe_time } =
+        config;
     let executor = Arc::new(Executor {
         bus: bus.clone(),
         contexts: Contexts::new(&bus),
@@ -104,6 +111,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         }),
         ops_role,
         export_time,
+        probe_time,
         types: Cache::default(),
         shapes: Cache::default(),
         verdicts: Cache::default(),

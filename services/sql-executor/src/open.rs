@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::future::join_all;
-use plumbline_bus::{Entry, Identity, Kind, evidence_of};
+use plumbline_bus::{Entry, Identity, Key, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_evidence::Evidence;
 use plumbline_proto::source_call::Kind as Call;
@@ -45,6 +45,9 @@ impl Executor {
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
                 return Ok(self.watch(grant, watch).await);
+            }
+            Call::CheckSql(id) if entry.key.party == Key::CRITIC => {
+                return self.check_sql(grant, id).await;
             }
             // Only a question has an acceptance on the ledger. Other callers hear of an outage at once.
             kind if grant.since > 0 => self.open_patiently(grant, kind).await,

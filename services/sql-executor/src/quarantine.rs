@@ -11,7 +11,9 @@ impl Executor {
     /// Those that may hold for this request.
     pub async fn quarantines_for(&self, request: &SourceRequest) -> Result<Vec<Quarantine>> {
         match request.call {
-            Some(SourceCall { kind: Some(Call::Metric(_)), .. }) => self.bus.quarantines().await,
+            Some(SourceCall { kind: Some(Call::Metric(_) | Call::CheckSql(_)), .. }) => {
+                self.bus.quarantines().await
+            }
             _ => Ok(Vec::new()),
         }
     }

@@ -112,6 +112,7 @@ function Facts({ answer, notice }: { answer: Answer; notice?: string }) {
   const facts = Object.entries({
     "Read as": readings,
     Sources: sources,
+    Checked: answer.checked,
     "Not checked": answer.notChecked,
     Notice: notice ? [notice] : [],
   }).filter(([, lines]) => lines.length > 0);

@@ -11,7 +11,7 @@ mod tests;
 use std::collections::HashSet;
 
 use plumbline_context::{Context, Status, Table};
-use plumbline_proto::{Receipt, ReceiptKind};
+use plumbline_proto::{Receipt, ReceiptKind, SqlCheck, SqlCheckKind, SqlCheckOutcome};
 use plumbline_sql::lineage::{self, Profile};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,12 +37,22 @@ pub enum LintKind {
     MaybeFanOut,
     /// The statement reads too much for its rows to be followed.
     TooComplex,
+    /// A probe has shown the result to be wrong.
+    Probed,
+    /// A probe has found something that the reader should know.
+    ProbeNote,
 }
 
 impl LintKind {
     /// Whether the statement must be written again. The other kinds are notes for the reader.
     pub fn makes_result_wrong(self) -> bool {
-        !matches!(self, Self::NotAuthoritative | Self::MaybeSummedSnapshot | Self::MaybeFanOut)
+        !matches!(
+            self,
+            Self::NotAuthoritative
+                | Self::MaybeSummedSnapshot
+                | Self::MaybeFanOut
+                | Self::ProbeNote
+        )
     }
 
     fn saying(self, message: String) -> Lint {
@@ -50,14 +60,18 @@ impl LintKind {
     }
 }
 
+/// Whether the receipt is of a statement that a model wrote, and that reads rows.
+pub fn is_models_query(receipt: &Receipt) -> bool {
+    matches!(receipt.kind(), ReceiptKind::Sql | ReceiptKind::Postgres)
+        && receipt.compiled.is_none()
+        && receipt.tool().is_none()
+        && !lineage::reads_no_rows(&receipt.sql)
+}
+
 /// The lints of a statement that a model wrote. Any other receipt has none. `wording` is the question
 /// and the answer, which say what a bare `count()` is taken to count.
 pub fn lint(context: &Context, receipt: &Receipt, wording: &str) -> Vec<Lint> {
-    let is_query = matches!(receipt.kind(), ReceiptKind::Sql | ReceiptKind::Postgres);
-    if !is_query || receipt.compiled.is_some() || receipt.tool().is_some() {
-        return Vec::new();
-    }
-    if lineage::reads_no_rows(&receipt.sql) {
+    if !is_models_query(receipt) {
         return Vec::new();
     }
     let storage = |name| receipt.storage.iter().find(|it| it.table == name).cloned();
@@ -77,6 +91,23 @@ pub fn lint(context: &Context, receipt: &Receipt, wording: &str) -> Vec<Lint> {
     }
     let mut seen = HashSet::new();
     lints.retain(|lint| seen.insert(lint.clone()));
+    lints
+}
+
+/// A statement's lints once it has been probed: without those that the data disproves, and with what
+/// the probes found.
+pub fn with_checks(mut lints: Vec<Lint>, checks: &[SqlCheck]) -> Vec<Lint> {
+    let disproves = |check: &SqlCheck, lint: &Lint| match lint.kind {
+        LintKind::MissingFinal | LintKind::DeletedRows => check.kind() == SqlCheckKind::Rows,
+        LintKind::FanOut | LintKind::MaybeFanOut => check.kind() == SqlCheckKind::Repeats,
+        _ => false,
+    };
+    lints.retain(|lint| !checks.iter().any(|check| check.conclusive && disproves(check, lint)));
+    lints.extend(checks.iter().filter_map(|check| match check.outcome() {
+        SqlCheckOutcome::Wrong => Some(LintKind::Probed.saying(check.text.clone())),
+        SqlCheckOutcome::Noted => Some(LintKind::ProbeNote.saying(check.text.clone())),
+        _ => None,
+    }));
     lints
 }
 

@@ -2,6 +2,7 @@
 
 mod clock;
 mod cursor;
+mod mentions;
 mod phrase;
 mod point;
 mod span;
@@ -13,6 +14,7 @@ use plumbline_context::Settings;
 use plumbline_proto::Period;
 
 pub use self::clock::Clock;
+pub use self::mentions::{Bounds, Mention, mentioned_periods};
 pub use self::phrase::{Form, When, leading};
 pub use self::point::Point;
 pub use self::span::{Length, Span};

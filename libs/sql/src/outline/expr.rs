@@ -4,23 +4,23 @@ use crate::lists::{ADDITIVE, KEYWORDS, SELECTIVE};
 use crate::tokens::{Kind, Token, at, before, top_level};
 
 /// Tokens in which every bracket has its partner.
-pub(crate) type Tokens<'a> = &'a [Token<'a>];
+pub type Tokens<'a> = &'a [Token<'a>];
 
 /// An expression in a list, with its alias.
 #[derive(Clone)]
-pub(crate) struct Item<'a> {
+pub struct Item<'a> {
     pub expr: Tokens<'a>,
     pub alias: Option<String>,
 }
 
 /// A column as an expression names it.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Reference {
+pub struct Reference {
     pub qualifier: Option<String>,
     pub name: String,
 }
 
-pub(crate) struct Call<'a> {
+pub struct Call<'a> {
     /// In lower case.
     pub name: String,
     pub arguments: Tokens<'a>,
@@ -78,19 +78,16 @@ fn ends_value(token: &Token) -> bool {
 }
 
 /// The tokens between the bracket at `open` and its partner.
-pub(crate) fn inside<'a>(tokens: Tokens<'a>, open: usize) -> Tokens<'a> {
+pub fn inside<'a>(tokens: Tokens<'a>, open: usize) -> Tokens<'a> {
     tokens.get(open + 1..open + tokens[open].span).unwrap_or_default()
 }
 
 /// The parts between separators outside brackets. None is empty.
-pub(crate) fn split<'a>(tokens: Tokens<'a>, separators: &[&str]) -> Vec<Tokens<'a>> {
+pub fn split<'a>(tokens: Tokens<'a>, separators: &[&str]) -> Vec<Tokens<'a>> {
     split_where(tokens, |index| tokens[index].is_any(separators))
 }
 
-pub(crate) fn split_where<'a>(
-    tokens: Tokens<'a>,
-    separates: impl Fn(usize) -> bool,
-) -> Vec<Tokens<'a>> {
+pub fn split_where<'a>(tokens: Tokens<'a>, separates: impl Fn(usize) -> bool) -> Vec<Tokens<'a>> {
     let ends = top_level(tokens).filter(|&index| separates(index)).chain([tokens.len()]);
     let mut start = 0;
     let parts = ends.map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]);
@@ -98,7 +95,7 @@ pub(crate) fn split_where<'a>(
 }
 
 /// The column whose name ends at `index`, if one does.
-pub(crate) fn reference(tokens: Tokens, index: usize) -> Option<Reference> {
+pub fn reference(tokens: Tokens, index: usize) -> Option<Reference> {
     let qualified = index > 1 && tokens[index - 1].is(".") && tokens[index - 2].is_name();
     is_column(tokens, index).then(|| Reference {
         qualifier: qualified.then(|| tokens[index - 2].value().into_owned()),
@@ -134,7 +131,7 @@ fn is_column(tokens: Tokens, index: usize) -> bool {
 }
 
 /// The indexes of the tokens that are in no subquery.
-pub(crate) fn own(tokens: Tokens) -> impl Iterator<Item = usize> {
+pub fn own(tokens: Tokens) -> impl Iterator<Item = usize> {
     let next = |&index: &usize| {
         let skips = at(tokens, index + 1, &["SELECT", "WITH"]);
         Some(index + 1 + if skips { tokens.get(index)?.span } else { 0 })
@@ -142,17 +139,17 @@ pub(crate) fn own(tokens: Tokens) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(0), next).take_while(|&index| index < tokens.len())
 }
 
-pub(crate) fn references(tokens: Tokens) -> Vec<Reference> {
+pub fn references(tokens: Tokens) -> Vec<Reference> {
     own(tokens).filter_map(|index| reference(tokens, index)).collect()
 }
 
 /// The column that is the whole expression.
-pub(crate) fn bare(tokens: Tokens) -> Option<Reference> {
+pub fn bare(tokens: Tokens) -> Option<Reference> {
     let dotted = tokens.iter().skip(1).step_by(2).all(|token| token.is("."));
     dotted.then(|| reference(tokens, tokens.len().checked_sub(1)?))?
 }
 
-pub(crate) fn calls<'a>(tokens: Tokens<'a>) -> Vec<Call<'a>> {
+pub fn calls<'a>(tokens: Tokens<'a>) -> Vec<Call<'a>> {
     let is_call = |&index: &usize| tokens[index].is_name() && at(tokens, index + 1, &["("]);
     let call = |index: usize| {
         // In `quantile(0.5)(x)` the arguments are in the second brackets.
@@ -168,12 +165,12 @@ pub(crate) fn calls<'a>(tokens: Tokens<'a>) -> Vec<Call<'a>> {
     own(tokens).filter(is_call).map(call).collect()
 }
 
-pub(crate) fn aggregates(tokens: Tokens) -> bool {
+pub fn aggregates(tokens: Tokens) -> bool {
     calls(tokens).iter().any(|call| call.window.is_none() && call.aggregates())
 }
 
 /// The tests that must all hold for a condition to hold.
-pub(crate) fn conjuncts<'a>(condition: Tokens<'a>) -> Vec<Tokens<'a>> {
+pub fn conjuncts<'a>(condition: Tokens<'a>) -> Vec<Tokens<'a>> {
     if top_level(condition).any(|index| condition[index].is("OR")) {
         return vec![condition];
     }
@@ -185,7 +182,7 @@ pub(crate) fn conjuncts<'a>(condition: Tokens<'a>) -> Vec<Tokens<'a>> {
 }
 
 /// The members of a tuple, or else the expression itself.
-pub(crate) fn members<'a>(tokens: Tokens<'a>) -> Vec<Tokens<'a>> {
+pub fn members<'a>(tokens: Tokens<'a>) -> Vec<Tokens<'a>> {
     let is_tuple = tokens[0].is("(")
         && tokens[0].span + 1 == tokens.len()
         && !at(tokens, 1, &["SELECT", "WITH"]);
@@ -193,7 +190,7 @@ pub(crate) fn members<'a>(tokens: Tokens<'a>) -> Vec<Tokens<'a>> {
 }
 
 /// The conditions and the values of an expression that is one `CASE` or `a ? b : c`.
-pub(crate) fn branches<'a>(tokens: Tokens<'a>) -> Option<(Vec<Tokens<'a>>, Vec<Tokens<'a>>)> {
+pub fn branches<'a>(tokens: Tokens<'a>) -> Option<(Vec<Tokens<'a>>, Vec<Tokens<'a>>)> {
     if let [condition, values @ ..] = split(tokens, &["?", ":"]).as_slice()
         && values.len() == 2
     {

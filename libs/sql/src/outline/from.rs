@@ -12,7 +12,7 @@ const JOIN_WORDS: &[&str] = &[
 ];
 
 #[derive(Clone)]
-pub(crate) struct Source<'a> {
+pub struct Source<'a> {
     pub relation: Relation<'a>,
     /// What its columns are qualified with: the alias, or else the name.
     pub name: String,
@@ -20,6 +20,12 @@ pub(crate) struct Source<'a> {
     pub matching: Matching,
     /// The columns of its join's USING.
     pub using: Vec<String>,
+    /// The relation with its alias and modifiers, as written.
+    pub tokens: Tokens<'a>,
+    /// The words before its JOIN, such as LEFT.
+    pub join: Tokens<'a>,
+    /// Its join's ON or USING, with that keyword.
+    pub keys: Tokens<'a>,
 }
 
 /// How a join pairs a source's rows with those before it.
@@ -34,7 +40,7 @@ pub enum Matching {
 }
 
 #[derive(Clone)]
-pub(crate) enum Relation<'a> {
+pub enum Relation<'a> {
     Table(TableName),
     Query(QueryId),
     /// A table function that makes rows out of these arguments.
@@ -43,7 +49,7 @@ pub(crate) enum Relation<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn from(&mut self, body: Tokens<'a>, select: &mut Select<'a>) {
-        let mut kind: Tokens = &[];
+        let mut kind: Tokens<'a> = &[];
         for part in split_where(body, |index| body[index].is("JOIN")) {
             let words = part.iter().rev().take_while(|token| token.is_any(JOIN_WORDS)).count();
             let (part, next_kind) = part.split_at(part.len() - words);
@@ -56,13 +62,19 @@ impl<'a> Outline<'a> {
                     true => Matching::Once,
                     false => Matching::All,
                 };
-                self.joined(part, matching, select);
+                self.joined(part, kind, matching, select);
             }
             kind = next_kind;
         }
     }
 
-    fn joined(&mut self, part: Tokens<'a>, matching: Matching, select: &mut Select<'a>) {
+    fn joined(
+        &mut self,
+        part: Tokens<'a>,
+        join: Tokens<'a>,
+        matching: Matching,
+        select: &mut Select<'a>,
+    ) {
         let keys = top_level(part).find(|&index| at(part, index, &["ON", "USING"]));
         let mut using = Vec::new();
         match keys.map(|index| (part[index].is("ON"), &part[index + 1..])) {
@@ -85,6 +97,9 @@ impl<'a> Outline<'a> {
                 is_final,
                 matching,
                 using: using.clone(),
+                tokens,
+                join,
+                keys: &part[keys.unwrap_or(part.len())..],
             });
         }
     }

@@ -1,14 +1,13 @@
 //! The clauses of a SELECT, with expressions left as tokens. It decides nothing about what may
 //! run, so it reads what it can of any statement, in either dialect, and never fails.
 
-pub(crate) mod expr;
+pub mod expr;
 mod from;
 
 use std::collections::HashMap;
 
 use self::expr::{Item, Tokens, inside, split};
-pub use self::from::Matching;
-pub(crate) use self::from::{Relation, Source};
+pub use self::from::{Matching, Relation, Source};
 use crate::tokens::{Token, at, before, top_level};
 
 const SET_OPERATORS: &[&str] = &["UNION", "EXCEPT", "INTERSECT"];
@@ -16,10 +15,10 @@ const CLAUSES: &[&str] =
     &["SELECT", "FROM", "PREWHERE", "WHERE", "HAVING", "QUALIFY", "WINDOW", "LIMIT", "SETTINGS"];
 
 /// An index into [`Outline::queries`].
-pub(crate) type QueryId = usize;
+pub type QueryId = usize;
 
 #[derive(Default)]
-pub(crate) struct Outline<'a> {
+pub struct Outline<'a> {
     /// Each query's branches. A query comes after those that it uses, so the statement is last.
     pub queries: Vec<Vec<Select<'a>>>,
     /// The queries in brackets, by the byte at which the bracket stands.
@@ -28,10 +27,16 @@ pub(crate) struct Outline<'a> {
     pub scalars: Vec<Item<'a>>,
     /// The CTEs in sight while parsing, innermost last.
     ctes: Vec<(String, QueryId)>,
+    /// The same for all that WITH defines, as written.
+    definitions: Vec<Tokens<'a>>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Select<'a> {
+pub struct Select<'a> {
+    /// What its own WITH and those around it define, as written.
+    pub definitions: Vec<Tokens<'a>>,
+    /// Each clause but WITH as written, with its keyword.
+    pub clauses: Vec<Tokens<'a>>,
     pub items: Vec<Item<'a>>,
     pub sources: Vec<Source<'a>>,
     pub array_joins: Vec<Item<'a>>,
@@ -62,7 +67,7 @@ impl<'a> Outline<'a> {
     }
 
     fn query(&mut self, tokens: Tokens<'a>) -> QueryId {
-        let outer = self.ctes.len();
+        let (outer, defined) = (self.ctes.len(), self.definitions.len());
         let divides = |index: usize| {
             let rest = &tokens[index + 1..];
             let rest = &rest[usize::from(at(rest, 0, &["ALL", "DISTINCT"]))..];
@@ -79,6 +84,7 @@ impl<'a> Outline<'a> {
             }
         }
         self.ctes.truncate(outer);
+        self.definitions.truncate(defined);
         self.queries.push(branches);
         self.queries.len() - 1
     }
@@ -101,7 +107,9 @@ impl<'a> Outline<'a> {
                 _ => {}
             }
             self.nested(body);
+            select.clauses.extend((!keyword.is("WITH")).then(|| &tokens[bounds[0]..bounds[1]]));
         }
+        select.definitions.clone_from(&self.definitions);
         select
     }
 
@@ -115,6 +123,7 @@ impl<'a> Outline<'a> {
             } else {
                 self.scalars.push(Item::new(part));
             }
+            self.definitions.push(part);
         }
     }
 
