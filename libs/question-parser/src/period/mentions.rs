@@ -23,6 +23,8 @@ pub struct Mention {
     /// For each meaning: what every fair reading of it covers, and what none goes beyond. The two
     /// differ for a period such as "the last 30 days", which may or may not include today.
     pub meanings: Vec<(Bounds, Bounds)>,
+    /// The two ends of a range, which a question about change compares.
+    pub ends: Vec<Bounds>,
     /// It names a moment, as "as of 3 May" does.
     pub is_state: bool,
     /// Its year was not written.
@@ -51,9 +53,11 @@ pub fn mentioned_periods(text: &str, now: &ZonedDateTime, settings: &Settings) -
             let bounded = spans.filter(|span| span.start.is_some() || span.end.is_some());
             meanings.extend(bounded.filter_map(|span| readings(span, when.form, clock)));
         }
+        let ends = whens.iter().flat_map(|when| when.ends).flat_map(|(first, last)| [first, last]);
         (!meanings.is_empty()).then(|| Mention {
             at,
             meanings,
+            ends: ends.map(|span| (span.start, span.end)).collect(),
             is_state: whens.iter().any(|when| when.form == Form::State),
             is_floating: whens.iter().any(|when| when.point.and_then(|it| it.floating()).is_some()),
         })

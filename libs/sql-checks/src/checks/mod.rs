@@ -61,8 +61,11 @@ pub async fn run(case: &Case<'_>, prober: &mut Prober<'_, impl Warehouse>) -> Ve
     add(&mut all, Kind::Rows, rows::check(case, prober, may_tie).await);
     add(&mut all, Kind::Repeats, repeats::check(case, prober).await);
     add(&mut all, Kind::Drops, drops::check(case, prober).await);
-    // A result that is known to be wrong would differ from its metric for that reason.
-    if all.iter().all(|check| check.outcome() != Outcome::Wrong) {
+    // A result that is wrong, or is about rows that no metric counts, would differ for that reason.
+    let differs = |it: &SqlCheck| {
+        it.outcome() == Outcome::Wrong || (it.kind(), it.outcome()) == (Kind::Rows, Outcome::Noted)
+    };
+    if !all.iter().any(differs) {
         add(&mut all, Kind::Metric, metric::check(case, prober, &matched).await);
     }
     all

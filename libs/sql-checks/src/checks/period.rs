@@ -1,9 +1,11 @@
 //! A period other than the one asked for. Periods are compared by the rows that they pick, so the
 //! way in which a condition is written doesn't matter.
 
-use jiff::civil::{DateTime, Time};
-use plumbline_proto::{Period, cell};
+use jiff::Span;
+use jiff::civil::{Date, DateTime, Time};
+use plumbline_proto::{Grain, Period, cell};
 use plumbline_question_parser::{Bounds, Mention};
+use plumbline_sql::outline::expr::calls;
 use plumbline_sql::quote_text;
 
 use super::windows::{self, Window};
@@ -17,7 +19,11 @@ use crate::wording::Words;
 const PREPOSITIONS: &str = "in for during on over from since between and or vs versus with to than of \
     through until before after";
 /// After these, the period that is meant may be a part of the phrase's, or reach up to it.
-const LOOSENERS: &str = "of by at early mid late around spring summer autumn fall winter";
+const LOOSENERS: &str = "of by at early mid late around spring summer autumn fall winter \
+    hours days weeks months";
+/// With one of these words, "from May to June" may compare the two months.
+const CHANGES: &str =
+    "change growth grow grew rise rose fall fell drop increase decrease differ compare";
 
 /// A window that picks exactly the rows of the one period that was asked for.
 pub struct Matched {
@@ -26,7 +32,8 @@ pub struct Matched {
 }
 
 struct Wanted<'a> {
-    mention: &'a Mention,
+    /// For each meaning: what it covers at least, and at most.
+    meanings: Vec<(Bounds, Bounds)>,
     words: &'a str,
     /// Any window that overlaps it will do.
     is_loose: bool,
@@ -103,9 +110,44 @@ fn wanted<'a>(case: &'a Case) -> Vec<Wanted<'a>> {
             return None;
         }
         let is_loose = mention.is_state || before.has_any(LOOSENERS) || (is_year && !is_introduced);
-        Some(Wanted { mention, words, is_loose, is_end: mention.is_state || last(2) == "end of" })
+        Some(Wanted {
+            meanings: meanings(case, mention),
+            words,
+            is_loose,
+            is_end: mention.is_state || last(2) == "end of",
+        })
     };
     case.wording.periods.iter().filter_map(wanted).collect()
+}
+
+/// The phrase's meanings, and those that the rest of the question or the statement's buckets add.
+fn meanings(case: &Case, mention: &Mention) -> Vec<(Bounds, Bounds)> {
+    let mut meanings = mention.meanings.clone();
+    let selects = case.statement.selects();
+    let groups: Vec<_> = selects.iter().flat_map(|select| select.groups()).collect();
+    let is_grouped =
+        |grain| groups.iter().any(|it| windows::grain(case.statement.text(it.expr)) == Some(grain));
+    // A ranking of weeks or months fairly leaves out, or completes, those that the period cuts.
+    for &((start, end), most) in &mention.meanings {
+        let days = |time: Option<DateTime>, days: i64| {
+            time?.checked_add(Span::new().try_days(days).ok()?).ok()
+        };
+        let month = |time: Option<DateTime>| {
+            Some(DateTime::from(Date::new(time?.year(), time?.month(), 1).ok()?))
+        };
+        let whole = if is_grouped(Grain::Week) {
+            ((days(start, 6), days(end, -6)), (days(most.0, -6), days(most.1, 6)))
+        } else if is_grouped(Grain::Month) {
+            ((month(days(month(days(start, -1)), 32)), month(end)), (month(most.0), most.1))
+        } else {
+            continue;
+        };
+        meanings.extend(Some(whole).filter(|((start, end), _)| end.is_none() || start < end));
+    }
+    if CHANGES.split(' ').any(|word| case.wording.question.mentions(word)) {
+        meanings.extend(mention.ends.iter().map(|end| (*end, *end)));
+    }
+    meanings
 }
 
 /// The window of a statement that has no condition on time.
@@ -154,8 +196,8 @@ async fn measure(
     let mut counts = (3..).map(|at| text(at).parse().unwrap_or(0));
     let mut next = || counts.next().unwrap_or(0);
     let mut overlaps = Vec::new();
-    for Wanted { mention, .. } in wanted {
-        let each = mention.meanings.iter().map(|_| Overlap { missing: next(), within: next() });
+    for Wanted { meanings, .. } in wanted {
+        let each = meanings.iter().map(|_| Overlap { missing: next(), within: next() });
         overlaps.push(each.collect());
     }
     Ok(Measured { rows: text(0).parse().unwrap_or(0), first: text(1), last: text(2), overlaps })
@@ -175,7 +217,7 @@ fn probe(case: &Case, window: &Window, wanted: &[Wanted], zone: &str) -> String 
     let mut items =
         vec![format!("countIf({picked}), minIf({time}, {picked}), maxIf({time}, {picked})")];
     let mut read = vec![format!("({condition})")];
-    for (least, most) in wanted.iter().flat_map(|it| &it.mention.meanings) {
+    for (least, most) in wanted.iter().flat_map(|it| &it.meanings) {
         let (least, most) = (test(least), test(most));
         items.push(format!("countIf({least} AND NOT {picked}), countIf({most} AND {picked})"));
         read.push(least);
@@ -194,7 +236,11 @@ fn is_series(case: &Case) -> bool {
     });
     let has_dates = case.receipt.columns.iter().any(|column| column.r#type.contains("Date"));
     let is_grouped = statement.selects().iter().any(|select| !select.group_by.is_empty());
+    let mut calls =
+        statement.selects().into_iter().flat_map(|it| &it.items).flat_map(|it| calls(it.expr));
+    let has_running_total = calls.any(|call| call.window.is_some() && call.name == "sum");
     (shows_time || has_dates)
+        && !has_running_total
         && is_grouped
         && case.receipt.rows.len() > 1
         && clause(root, "LIMIT").is_none()
@@ -209,13 +255,15 @@ impl Measured {
         };
         let is_union = self.overlaps.iter().filter_map(covered).sum::<u64>() >= self.rows;
         // An unfinished period is fairly compared with the same stretch of an earlier one.
-        let is_unfinished =
-            |it: &Wanted| it.mention.meanings.iter().any(|(_, most)| most.1.is_none());
+        let is_unfinished = |it: &Wanted| it.meanings.iter().any(|(_, most)| most.1.is_none());
         let may_be_cut = wanted.len() > 1 && wanted.iter().any(is_unfinished);
         let is_series = is_series(case);
         let meets = |at: &usize| {
-            self.overlaps[*at].iter().any(|it| match it.missing {
+            let mut meanings = self.overlaps[*at].iter().zip(&wanted[*at].meanings);
+            meanings.any(|(it, (_, (_, end)))| match it.missing {
                 0 if is_union || is_series => true,
+                // A state is that of the latest row that is read.
+                _ if is_snapshot && end.is_some() && self.last.parse().ok() >= *end => false,
                 _ if wanted[*at].is_loose || is_snapshot => it.within > 0 || it.missing == 0,
                 _ => may_be_cut && it.within == self.rows && self.rows > 0,
             })
@@ -230,7 +278,7 @@ impl Measured {
             true => it.within > 0 && (wanted.is_end || !wanted.is_loose),
             false => it.missing == 0 && it.within == self.rows,
         };
-        let (least, most) = wanted.mention.meanings[self.overlaps[0].iter().position(fits)?];
+        let (least, most) = wanted.meanings[self.overlaps[0].iter().position(fits)?];
         let (start, end) = if least == most {
             least
         } else {
@@ -238,7 +286,7 @@ impl Measured {
             let (first, last): (DateTime, DateTime) =
                 (self.first.parse().ok()?, self.last.parse().ok()?);
             let seconds = if last.time() == Time::MIN { 86_400 } else { 1 };
-            let end = last.checked_add(jiff::Span::new().try_seconds(seconds).ok()?).ok()?;
+            let end = last.checked_add(Span::new().try_seconds(seconds).ok()?).ok()?;
             (self.rows > 0).then_some((Some(first), Some(end)))?
         };
         let write = |time: Option<DateTime>| time.map(local).unwrap_or_default();
@@ -247,7 +295,7 @@ impl Measured {
 
     fn explain(&self, window: &Window, wanted: &Wanted, at: usize, zone: &str) -> String {
         let error = |it: &Overlap| it.missing + self.rows - it.within;
-        let meanings = wanted.mention.meanings.iter().zip(&self.overlaps[at]);
+        let meanings = wanted.meanings.iter().zip(&self.overlaps[at]);
         let Some(((least, most), overlap)) = meanings.min_by_key(|(_, it)| error(it)) else {
             return String::new();
         };

@@ -7,7 +7,7 @@ use plumbline_sql::tokens::{at, before};
 use plumbline_sql::{literals, quote_name};
 use plumbline_sql_lexer::columns;
 
-use super::{Case, Checked, passed, wrong};
+use super::{Case, Checked, noted, passed, wrong};
 use crate::prober::{Prober, Tried, Unchecked};
 use crate::statement::syntax::{clause, span};
 use crate::statement::{Edit, Statement};
@@ -29,31 +29,41 @@ pub async fn check(
     prober: &mut Prober<'_, impl Warehouse>,
     may_tie: bool,
 ) -> Checked {
-    let Some(whole) = repair(case, &|condition| !is_waived(case, condition))? else {
-        return Ok(None);
-    };
+    let whole = repair(case, &|condition| !is_waived(case, condition))?;
+    let is_whole =
+        whole.as_ref().map(|it| &it.sql) == repair(case, &|_| true)?.as_ref().map(|it| &it.sql);
+    let as_asked = || noted("As asked, rows that are normally left out may be counted.".to_owned());
+    let sound = SqlCheck { conclusive: true, ..if is_whole { passed() } else { as_asked() } };
+    let Some(whole) = whole else { return Ok((!is_whole).then_some(sound)) };
     if case.receipt.truncated {
         return Err(Unchecked::because("its result is too large to compare"));
     }
     let result = prober.run(whole.sql.clone()).await?;
-    let Some(mut difference) = results::difference(case.receipt, &result) else {
-        return Ok(Some(SqlCheck { conclusive: true, ..passed() }));
+    let Some(difference) = results::difference(case.receipt, &result) else {
+        return Ok(Some(sound));
     };
-    let applies = |it: &str| !is_waived(case, it) && !is_examined(&case.statement, it);
-    let Some(partial) = repair(case, &applies)? else { return Ok(None) };
-    if partial.sql != whole.sql {
-        let result = prober.run(partial.sql).await?;
-        let Some(remaining) = results::difference(case.receipt, &result) else { return Ok(None) };
-        difference = remaining;
-    }
     if may_tie || is_arbitrary(&case.statement) {
         return Err(Unchecked::because("its result depends on the order of rows"));
     }
     prober.ensure_steady().await?;
-    Ok(Some(wrong(format!(
-        "It counts rows that are replaced, deleted or excluded. Without them, {difference}. {}",
-        partial.advice.join(" ")
-    ))))
+    let fact = |difference: &str| {
+        format!(
+            "It counts rows that are replaced, deleted or excluded. Without them, {difference}."
+        )
+    };
+    let applies = |it: &str| !is_waived(case, it) && !is_examined(&case.statement, it);
+    let fault = match repair(case, &applies)? {
+        Some(partial) if partial.sql == whole.sql => Some((difference.clone(), partial.advice)),
+        Some(Repair { sql, advice }) => {
+            let result = prober.run(sql).await?;
+            results::difference(case.receipt, &result).map(|remaining| (remaining, advice))
+        }
+        None => None,
+    };
+    Ok(Some(match fault {
+        Some((difference, advice)) => wrong(format!("{} {}", fact(&difference), advice.join(" "))),
+        None => noted(fact(&difference)),
+    }))
 }
 
 /// Whether the asker wants the rows that fail a condition too, as in "including test orders".

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use plumbline_proto::Grain;
 use plumbline_sql::outline::{Relation, Select};
 use plumbline_sql::tokens::Kind;
 use plumbline_sql_lexer::{TokenKind, columns, identifier, tokens};
@@ -22,6 +23,15 @@ const RECURRING: &[&str] = &[
 ];
 const CLOCKS: &[&str] =
     &["now", "now64", "today", "yesterday", "current_date", "current_timestamp"];
+
+/// The functions and the units of `dateTrunc` that give each grain's buckets.
+const BUCKETS: [(Grain, &[&str]); 5] = [
+    (Grain::Year, &["toStartOfYear", "toYear", "'year'"]),
+    (Grain::Quarter, &["toStartOfQuarter", "'quarter'"]),
+    (Grain::Month, &["toStartOfMonth", "toYYYYMM", "'month'", "'%Y-%m'"]),
+    (Grain::Week, &["toMonday", "toStartOfWeek", "'week'"]),
+    (Grain::Day, &["toDate", "toStartOfDay", "toYYYYMMDD", "'day'"]),
+];
 
 /// The conditions on one time column of one read of a table.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,4 +133,16 @@ fn has_date(condition: &Condition) -> bool {
                 || (is_literal && year.is_some_and(|it| (1990..2100).contains(&it)))
         },
     )
+}
+
+/// The grain of an expression that only puts times into buckets.
+pub fn grain(sql: &str) -> Option<Grain> {
+    let words = tokens(sql);
+    let has = |name: &&str| words.iter().any(|word| word.is(name));
+    let buckets = BUCKETS.iter().flat_map(|it| it.1.iter().copied());
+    let known: Vec<_> =
+        buckets.chain(["toTimeZone", "dateTrunc", "date_trunc", "formatDateTime"]).collect();
+    let mut calls = words.windows(2).filter(|pair| pair[0].name().is_some() && pair[1].is("("));
+    let (grain, _) = BUCKETS.iter().find(|(_, names)| names.iter().any(has))?;
+    calls.all(|pair| known.iter().any(|name| pair[0].is(name))).then_some(*grain)
 }

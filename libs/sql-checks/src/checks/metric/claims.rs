@@ -164,7 +164,7 @@ fn of_column<'a>(
     let mut ranked = Vec::new();
     for &(table, metric) in &agreed {
         let asked =
-            metric_names(metric).filter_map(|it| question.find(it)).map(|at| at.len()).max();
+            metric_names(metric).filter_map(|it| question.find(it)).map(|at| at.len() + 1).max();
         let is_whole_question = is_only && form_of(metric).is_none() && is_plain(case);
         let strength = match asked {
             _ if metric_names(metric).any(is_alias)
@@ -174,6 +174,7 @@ fn of_column<'a>(
             }
             Some(length) if is_alike(metric) && is_only => length,
             Some(length) if is_whole_question && may_be(&forms, metric, true) => length,
+            _ if is_alike(metric) && is_only && is_paraphrased(question, metric) => 1,
             _ if is_alike(metric) => 0,
             _ => continue,
         };
@@ -191,6 +192,16 @@ fn of_column<'a>(
         claims.retain(|claim| claim.metric.name.contains(&name));
     }
     claims
+}
+
+/// Whether the question has the words of a sum's name in other forms, as "bags did we sell" has
+/// those of `bags_sold`.
+fn is_paraphrased(question: &Words, metric: &Metric) -> bool {
+    let name = Words::new(&metric.name);
+    let words = name.nouns_but("amount value total");
+    form_of(metric).is_some_and(|form| form.family == Family::Sum)
+        && !words.is_empty()
+        && words.iter().all(|word| question.mentions(word))
 }
 
 /// Whether it is the metric's aggregate over some of the same columns, and computes nothing more.

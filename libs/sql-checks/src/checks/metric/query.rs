@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plumbline_proto::{Grain, MetricQuery};
 use plumbline_sql::outline::expr;
-use plumbline_sql_lexer::{columns, identifier, tokens};
+use plumbline_sql_lexer::{columns, identifier};
 
 use super::FIGURE;
 use super::claims::{Claim, is_plain};
@@ -14,15 +14,6 @@ use crate::checks::windows::{self, timed};
 use crate::statement::syntax::{self, Argument, aggregate_calls};
 use crate::statement::{Condition, Expression, Field, Reach};
 use crate::wording::Words;
-
-/// The functions and the units of `dateTrunc` that give each grain's buckets.
-const BUCKETS: [(Grain, &[&str]); 5] = [
-    (Grain::Year, &["toStartOfYear", "toYear", "'year'"]),
-    (Grain::Quarter, &["toStartOfQuarter", "'quarter'"]),
-    (Grain::Month, &["toStartOfMonth", "toYYYYMM", "'month'", "'%Y-%m'"]),
-    (Grain::Week, &["toMonday", "toStartOfWeek", "'week'"]),
-    (Grain::Day, &["toDate", "toStartOfDay", "toYYYYMMDD", "'day'"]),
-];
 
 /// By table: the joins that lead to it from the metric's table, each followed by a dot.
 type Paths<'a> = BTreeMap<&'a str, String>;
@@ -90,7 +81,11 @@ pub fn of<'a>(case: &'a Case<'a>, claim: &Claim<'a>, matched: &[Matched]) -> Opt
                 && own_time.is_some_and(|sql| columns(sql) == [it.name.as_str()])
         };
         (fields.iter().all(is_own) && query.grain() == Grain::Unspecified).then_some(())?;
-        query.set_grain(grain(case, &expression)?);
+        let is_calendars = |grain: &Grain| {
+            case.asked.context.settings.fiscal_year_start == 1
+                || !matches!(grain, Grain::Year | Grain::Quarter)
+        };
+        query.set_grain(windows::grain(&expression.sql()).filter(is_calendars)?);
     }
     let has_subtotals = syntax::clause(select, "GROUP")
         .is_some_and(|it| it.iter().any(|it| it.is_any(&["ROLLUP", "CUBE", "TOTALS", "SETS"])));
@@ -173,21 +168,6 @@ fn name(case: &Case, expression: &Expression, paths: &Paths) -> String {
             }
         }
     }
-    sql
-}
-
-fn grain(case: &Case, bucket: &Expression) -> Option<Grain> {
-    let sql = bucket.sql();
-    let words = tokens(&sql);
-    let has = |name: &&str| words.iter().any(|word| word.is(name));
-    let is_bucket =
-        |word: &str| BUCKETS.iter().flat_map(|it| it.1).any(|it| it.eq_ignore_ascii_case(word));
-    let is_neutral =
-        |word: &str| ["toTimeZone", "dateTrunc", "date_trunc", "formatDateTime"].contains(&word);
-    let mut calls = words.windows(2).filter(|pair| pair[0].name().is_some() && pair[1].is("("));
-    let (grain, _) = BUCKETS.iter().find(|(_, names)| names.iter().any(has))?;
-    let is_fiscal = case.asked.context.settings.fiscal_year_start != 1
-        && matches!(grain, Grain::Year | Grain::Quarter);
-    (!is_fiscal && calls.all(|pair| is_bucket(pair[0].text) || is_neutral(pair[0].text)))
-        .then_some(*grain)
+    // It is usually there to take the padding off a FixedString, which the planner does anyway.
+    sql.replace("toString(", "(")
 }
