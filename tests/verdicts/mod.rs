@@ -12,10 +12,14 @@ use crate::harness::model::Model;
 use crate::harness::shop::Shop;
 use crate::harness::{Stack, repository};
 
+const ROW_POLICY: &str = "<databases><shop><payments><filter>status != 'embargoed'</filter></payments>\
+    </shop></databases></reader>";
+
 async fn shop() -> &'static Shop {
     static SHOP: OnceCell<Shop> = OnceCell::const_new();
     SHOP.get_or_init(async || {
-        let clickhouse = ClickHouse::start(include_str!("../shop/users.xml")).await;
+        let users = include_str!("../shop/users.xml").replace("</reader>", ROW_POLICY);
+        let clickhouse = ClickHouse::start(&users).await;
         clickhouse.script(include_str!("schema.sql")).await;
         let (model, host) = (Model::start(), clickhouse.url());
         let reader = [

@@ -24,4 +24,3 @@ INSERT INTO shop.accounts VALUES (1, 640, 1, 0), (2, 215, 1, 0);
 INSERT INTO shop.accounts VALUES (2, 215, 2, 1);
 CREATE TABLE shop.payments (id UInt32, paid_on Date, status String, amount UInt32, card String) ENGINE = MergeTree ORDER BY id;
 INSERT INTO shop.payments VALUES (1, '2026-03-02', 'settled', 11809, 'a'), (2, '2026-03-09', 'void', 2448, 'b'), (3, '2026-03-10', 'embargoed', 7001, 'c');
-CREATE ROW POLICY visible ON shop.payments USING status != 'embargoed' TO reader;

@@ -140,8 +140,9 @@ pub fn grain(sql: &str) -> Option<Grain> {
     let words = tokens(sql);
     let has = |name: &&str| words.iter().any(|word| word.is(name));
     let buckets = BUCKETS.iter().flat_map(|it| it.1.iter().copied());
-    let known: Vec<_> =
-        buckets.chain(["toTimeZone", "dateTrunc", "date_trunc", "formatDateTime"]).collect();
+    let known: Vec<_> = buckets
+        .chain(["toTimeZone", "dateTrunc", "date_trunc", "formatDateTime", "YYYYMMDDToDate"])
+        .collect();
     let mut calls = words.windows(2).filter(|pair| pair[0].name().is_some() && pair[1].is("("));
     let (grain, _) = BUCKETS.iter().find(|(_, names)| names.iter().any(has))?;
     calls.all(|pair| known.iter().any(|name| pair[0].is(name))).then_some(*grain)
