@@ -79,13 +79,17 @@ async fn a_million_rows_are_exported_in_little_memory() {
     let peak_kb = |name| {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", shop.stack.pid(name))).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()
+        let kb = |field| {
+            let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+            line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()
+        };
+        // Most of the peak is the program's own code, which has nothing to do with the export.
+        kb("VmHWM") - kb("RssFile")
     };
     let export = shop.stack.run(&["export", &answer.id]).await;
     assert_eq!((export.out.lines().count(), export.err.as_str()), (1_000_001, ""));
     if cfg!(target_os = "linux") {
-        assert!(["gateway", "sql-executor"].map(peak_kb).iter().all(|kb| *kb < 100_000));
+        assert!(["gateway", "sql-executor"].map(peak_kb).iter().all(|kb| *kb < 60_000));
     }
 }
 
