@@ -87,8 +87,8 @@ impl Entry {
     }
 }
 
-/// The evidence that a leg has seen, in the order in which it was asked for: its receipts with no
-/// error, other than searches for values. No specialist sees the receipts of a role's requests.
+/// The receipts that a specialist has seen during one leg, in the order of their requests. Errors and value
+/// lookups are left out, and so are the receipts of the router's and the critic's requests.
 pub fn evidence_of(leg: &Step, entries: &[Entry]) -> anyhow::Result<Vec<Receipt>> {
     let seen = |Entry { key, .. }: &&Entry| {
         key.kind == Kind::Receipt && !key.party.starts_with('_') && leg.contains(&key.step)

@@ -5,7 +5,7 @@ use plumbline_proto::{Code, Error, MetricQuery, Receipt, cells};
 use crate::{Warehouse, results};
 
 /// The sql-executor also limits their time.
-pub const MOST_PROBES: usize = 16;
+pub const MAX_PROBES: usize = 16;
 
 /// Why a check has no outcome, in words for the asker.
 #[derive(Debug)]
@@ -39,11 +39,11 @@ pub struct Prober<'a, W> {
 
 impl<'a, W: Warehouse> Prober<'a, W> {
     pub fn new(warehouse: &'a W, receipt: &'a Receipt) -> Self {
-        Self { warehouse, receipt, left: MOST_PROBES, is_steady: false }
+        Self { warehouse, receipt, left: MAX_PROBES, is_steady: false }
     }
 
     fn spend(&mut self) -> Tried<()> {
-        let spent = || Unchecked(format!("it needs more than {MOST_PROBES} probes"));
+        let spent = || Unchecked(format!("it needs more than {MAX_PROBES} probes"));
         self.left = self.left.checked_sub(1).ok_or_else(spent)?;
         Ok(())
     }

@@ -4,7 +4,7 @@ use plumbline_proto::{Column, Receipt, Row, cell, cells};
 
 /// Sums of floats depend on the order of their terms.
 pub const FLOAT_ERROR: f64 = 1e-9;
-const MOST_SHOWN_CHARS: usize = 60;
+const MAX_SHOWN_CHARS: usize = 60;
 
 pub fn is_numeric(column: &Column) -> bool {
     let mut words = column.r#type.split('(');
@@ -32,7 +32,7 @@ pub fn shown(cell: Option<&str>) -> String {
             let decimals = if number.abs() < 10.0 { 4 } else { 2 };
             format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
         }
-        (Some(text), _) => text.chars().take(MOST_SHOWN_CHARS).collect(),
+        (Some(text), _) => text.chars().take(MAX_SHOWN_CHARS).collect(),
         (None, _) => "NULL".to_owned(),
     }
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use crate::judge::Case;
 
-const MOST_GUIDE_CHARS: usize = 6_000;
-const MOST_TABLES: usize = 8;
+const MAX_GUIDE_CHARS: usize = 6_000;
+const MAX_TABLES: usize = 8;
 /// Of each table's metrics, and of its notes on columns.
-const MOST_ENTRIES: usize = 30;
+const MAX_ENTRIES: usize = 30;
 
 /// The guides of the domains that were read, and the definitions and facts of the tables.
 pub fn of(case: &Case) -> Value {
@@ -20,18 +20,18 @@ pub fn of(case: &Case) -> Value {
     let domains: BTreeSet<_> = case.receipts().map(|receipt| &receipt.domain).collect();
     let guides = domains.into_iter().filter_map(|name| context.domains.get(name));
     let guides = guides.filter(|it| !it.guide.is_empty()).map(|domain| {
-        match domain.guide.char_indices().nth(MOST_GUIDE_CHARS) {
+        match domain.guide.char_indices().nth(MAX_GUIDE_CHARS) {
             Some((end, _)) => format!("{} (The rest is left out.)", &domain.guide[..end]),
             None => domain.guide.clone(),
         }
     });
     let read: BTreeSet<_> = case.receipts().flat_map(|receipt| &receipt.tables).collect();
-    let tables = read.iter().filter_map(|name| context.table(name)).take(MOST_TABLES);
+    let tables = read.iter().filter_map(|name| context.table(name)).take(MAX_TABLES);
     without_blanks(json!({
         "fiscal_year_starts_in_month": context.settings.fiscal_year_start,
         "guides": guides.collect::<Vec<_>>(),
         "tables": tables.map(|(_, it)| table(case, it)).collect::<Vec<_>>(),
-        "tables_left_out": (read.len() > MOST_TABLES).then(|| read.len() - MOST_TABLES),
+        "tables_left_out": (read.len() > MAX_TABLES).then(|| read.len() - MAX_TABLES),
     }))
 }
 
@@ -41,7 +41,7 @@ fn table(case: &Case, table: &Table) -> Value {
     let mut metrics: Vec<_> = table.metrics.iter().filter(|metric| !metric.draft).collect();
     metrics.sort_by_cached_key(|metric| !plumbline_sql_checks::names_metric(&questions, metric));
     let notes = table.columns.iter().filter(|(name, _)| is_used(name) && !table.hides(name));
-    let notes = notes.take(MOST_ENTRIES).map(|(name, note)| format!("{name}: {note}"));
+    let notes = notes.take(MAX_ENTRIES).map(|(name, note)| format!("{name}: {note}"));
     let storage = case.receipts().flat_map(|it| &it.storage).find(|it| it.table == table.table);
     let span = case.receipts().flat_map(|it| &it.coverage).find(|it| it.table == table.table);
     without_blanks(json!({
@@ -55,8 +55,8 @@ fn table(case: &Case, table: &Table) -> Value {
         "rows_span": span.map(|it| [&it.first, &it.last]),
         "columns": notes.collect::<Vec<_>>(),
         "caveats": table.caveats.iter().map(|caveat| &caveat.text).collect::<Vec<_>>(),
-        "agreed_metrics": metrics.iter().take(MOST_ENTRIES).map(|it| metric(it)).collect::<Vec<_>>(),
-        "metrics_left_out": (metrics.len() > MOST_ENTRIES).then(|| metrics.len() - MOST_ENTRIES),
+        "agreed_metrics": metrics.iter().take(MAX_ENTRIES).map(|it| metric(it)).collect::<Vec<_>>(),
+        "metrics_left_out": (metrics.len() > MAX_ENTRIES).then(|| metrics.len() - MAX_ENTRIES),
     }))
 }
 

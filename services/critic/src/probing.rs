@@ -18,11 +18,11 @@ use crate::Critic;
 use crate::record::Record;
 
 /// For one draft.
-const MOST_QUERIES: usize = 6;
+const MAX_QUERIES: usize = 6;
 /// After this share of the question's time, the answer goes without the checks.
 const WAIT_UNTIL: f64 = 0.9;
 /// Time enough to read outcomes that were written before a redelivery.
-const LEAST_WAIT: Duration = Duration::from_secs(1);
+const MIN_WAIT: Duration = Duration::from_secs(1);
 
 /// By the id of the receipt whose query was checked.
 pub type Checks = BTreeMap<String, Vec<SqlCheck>>;
@@ -36,14 +36,14 @@ impl Critic {
         checks: &mut Checks,
     ) -> Result<()> {
         let (within, beyond) =
-            receipts.split_at(receipts.len().min(MOST_QUERIES.saturating_sub(checks.len())));
+            receipts.split_at(receipts.len().min(MAX_QUERIES.saturating_sub(checks.len())));
         let mut asked = Vec::new();
         for receipt in within {
             asked.push(self.checks_of(record, receipt));
         }
         let ids = receipts.iter().map(|receipt| receipt.id.clone());
         let mut outcomes = try_join_all(asked).await?;
-        let too_many = format!("the answer rests on more than {MOST_QUERIES} queries");
+        let too_many = format!("the answer rests on more than {MAX_QUERIES} queries");
         outcomes.extend(vec![all_unchecked(&too_many); beyond.len()]);
         checks.extend(ids.zip(outcomes));
         Ok(())
@@ -63,7 +63,7 @@ impl Critic {
             domain: receipt.domain.clone(),
             ..Default::default()
         };
-        let until = record.accepted.instant_at(WAIT_UNTIL).max(Instant::now() + LEAST_WAIT);
+        let until = record.accepted.instant_at(WAIT_UNTIL).max(Instant::now() + MIN_WAIT);
         let Ok(reply) =
             timeout_at(until, self.bus.call::<Receipt>(&asking, &request, &answering)).await
         else {

@@ -21,7 +21,7 @@ impl Executor {
     pub async fn check_sql(&self, grant: &Grant, id: &str) -> Result<Result<Receipt, Error>> {
         let key = |step| Key::new(&grant.job.question_id, Kind::Receipt, &grant.job.domain, step);
         let found: Option<Receipt> = match Step::parse(id) {
-            Some(step) => self.bus.get_surely(&key(step)).await?,
+            Some(step) => self.bus.get_confirmed(&key(step)).await?,
             None => None,
         };
         let Some(checked) = found.filter(|it| it.kind() == ReceiptKind::Sql) else {

@@ -14,8 +14,8 @@ use crate::results::shown;
 use crate::statement::syntax::texts;
 use crate::statement::{Known, Statement};
 
-const MOST_VALUES: usize = 30;
-const MOST_SHOWN: usize = 8;
+const MAX_VALUES: usize = 30;
+const MAX_SHOWN: usize = 8;
 /// From this similarity on, a value is taken for a misspelling of another.
 const NEAR: f64 = 0.75;
 const TEXT_TYPES: [&str; 3] = ["String", "Enum", "JSON"];
@@ -39,8 +39,8 @@ pub async fn check(case: &Case<'_>, prober: &mut Prober<'_, impl Warehouse>) -> 
         return Ok(None);
     }
     values.retain(|value| !value.is_in_facts());
-    if values.len() > MOST_VALUES {
-        return Err(Unchecked(format!("it has more than {MOST_VALUES} values to look for")));
+    if values.len() > MAX_VALUES {
+        return Err(Unchecked(format!("it has more than {MAX_VALUES} values to look for")));
     }
     let mut outcome = passed();
     if !values.is_empty() {
@@ -200,7 +200,7 @@ impl Value<'_> {
         format!(
             "SELECT _value FROM (SELECT DISTINCT toString({}) AS _value FROM {}) WHERE _value != '' \
              ORDER BY position(lower(_value), {wanted}) = 0, editDistance(lower(_value), {wanted}), _value \
-             LIMIT {MOST_SHOWN}",
+             LIMIT {MAX_SHOWN}",
             self.expression,
             self.known.sql()
         )

@@ -8,8 +8,8 @@ use plumbline_sql_lexer::identifier;
 use super::{Known, Statement};
 
 /// Aliases that use each other can make an expression grow exponentially.
-const MOST_PIECES: usize = 1_000;
-const MOST_DEPTH: usize = 20;
+const MAX_PIECES: usize = 1_000;
+const MAX_DEPTH: usize = 20;
 /// The aggregates that give one of the values of their first argument.
 const PICKS: &[&str] = &["min", "max", "any", "anylast", "argmin", "argmax"];
 
@@ -114,7 +114,7 @@ impl<'a> Statement<'a> {
     ) -> Option<Expression> {
         let (mut expression, mut index) = (Expression::default(), 0);
         while let Some(token) = tokens.get(index) {
-            if token.is("OVER") || depth > MOST_DEPTH || expression.pieces.len() > MOST_PIECES {
+            if token.is("OVER") || depth > MAX_DEPTH || expression.pieces.len() > MAX_PIECES {
                 return None;
             }
             if index > 0 && tokens[index - 1].end() < token.start {

@@ -19,7 +19,7 @@ pub use self::expression::{Expression, Field};
 pub use self::reach::{Condition, Reach};
 
 /// A statement with more than this many SELECTs is not followed.
-const MOST_SELECTS: usize = 60;
+const MAX_SELECTS: usize = 60;
 
 /// A table that the statement reads.
 pub struct Known<'a> {
@@ -75,7 +75,7 @@ impl<'a> Statement<'a> {
         let mut statement = Self { sql, tokens, outline, tables, names: Vec::new() };
         let selects = statement.selects();
         let is_whole = selects.iter().all(|select| !select.items.is_empty());
-        if selects.is_empty() || selects.len() > MOST_SELECTS || !is_whole {
+        if selects.is_empty() || selects.len() > MAX_SELECTS || !is_whole {
             return None;
         }
         for query in 0..statement.outline.queries.len() {

@@ -7,7 +7,7 @@ use super::syntax::{self, Argument};
 use super::{Expression, Statement};
 
 /// A CTE is followed each time that it is read.
-const MOST_VISITS: usize = 200;
+const MAX_VISITS: usize = 200;
 
 /// One test of a WHERE, an ON, a HAVING or an aggregate.
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl<'a> Statement<'a> {
     }
 
     fn visit<'s>(&'s self, select: &'s Select<'a>, path: &[usize], reach: &mut Reach<'s, 'a>) {
-        if reach.selects.len() >= MOST_VISITS {
+        if reach.selects.len() >= MAX_VISITS {
             reach.is_partial = true;
             return;
         }

@@ -1,12 +1,15 @@
 //! Measures the lints and the checks together, on the queries in `tests/sql_checks/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use futures::{StreamExt, stream};
+use plumbline_context::{QuestionBank, read_folder};
 use plumbline_evidence::{lint, with_checks};
 use plumbline_testkit::ClickHouse;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::server::Reader;
 use super::{check, load, tests_folder};
@@ -21,7 +24,7 @@ struct Bank {
     cases: Vec<Case>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
     question: String,
@@ -74,15 +77,11 @@ async fn judge(reader: &Reader<'_>, case: &Case) -> Vec<Judged> {
     all
 }
 
-#[tokio::test]
-async fn wrong_queries_are_caught_and_right_ones_pass() {
+/// Prints each bank's figures, and returns a line for each query that is judged unexpectedly.
+async fn measure(banks: &[(String, Bank)]) -> Vec<String> {
     let (server, mut contexts) = (ClickHouse::start("").await, BTreeMap::new());
-    let files = std::fs::read_dir(tests_folder().join("sql_checks")).unwrap();
-    let mut files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-    files.sort();
     let mut surprises = Vec::new();
-    for file in files {
-        let bank: Bank = serde_saphyr::from_str(&std::fs::read_to_string(&file).unwrap()).unwrap();
+    for (name, bank) in banks {
         if !contexts.contains_key(&bank.data) {
             contexts.insert(bank.data.clone(), load(&server, &bank.data).await);
         }
@@ -96,19 +95,60 @@ async fn wrong_queries_are_caught_and_right_ones_pass() {
                 tally.linted += usize::from(is_linted);
                 tally.flagged += usize::from(!faults.is_empty());
                 tally.unchecked += usize::from(!unchecked.is_empty());
-                let line =
-                    format!("{label} ({}): {} {faults:?} {unchecked:?}", case.fault, case.question);
-                if !(faults.is_empty() && unchecked.is_empty()) {
-                    println!("{line}");
-                }
                 let is_misjudged = faults.is_empty() == (label == "wrong");
                 if is_misjudged != (case.misjudged.as_deref() == Some(label)) {
-                    surprises.push(format!("{line} {}", case.why));
+                    let Case { question, fault, why, .. } = case;
+                    surprises.push(format!(
+                        "{label}: {question} {faults:?} {unchecked:?} {fault} {why}"
+                    ));
                 }
             }
         }
-        let (name, probes) = (file.file_name().unwrap(), reader.probes.load(Ordering::Relaxed));
-        println!("== {name:?}: {tallies:?}, {probes} probes");
+        println!("{name}: {tallies:?}, {} probes", reader.probes.load(Ordering::Relaxed));
     }
+    surprises
+}
+
+/// The files of a folder, by name.
+fn read<T: DeserializeOwned>(folder: &str) -> Vec<(String, T)> {
+    let files = std::fs::read_dir(tests_folder().join(folder)).unwrap();
+    let files: BTreeSet<_> = files.map(|file| file.unwrap().path()).collect();
+    let parse = |file: PathBuf| {
+        let contents = serde_saphyr::from_str(&std::fs::read_to_string(&file).unwrap()).unwrap();
+        (format!("{folder}/{}", file.file_name().unwrap().display()), contents)
+    };
+    files.into_iter().map(parse).collect()
+}
+
+#[tokio::test]
+async fn wrong_queries_are_caught_and_right_ones_pass() {
+    let surprises = measure(&read("sql_checks")).await;
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+#[tokio::test]
+#[ignore = "takes a minute"]
+async fn few_gold_queries_of_the_question_banks_are_flagged() {
+    let mut banks = Vec::new();
+    for data in ["marketplace", "subscriptions"] {
+        let files = read_folder(&tests_folder().join(data).join("context")).unwrap();
+        let own = files.into_iter().filter(|(path, _)| path.ends_with("questions.yaml"));
+        let own = own.map(|(path, text)| (path, serde_saphyr::from_str(&text).unwrap()));
+        for (name, bank) in read::<QuestionBank>(&format!("{data}/banks")).into_iter().chain(own) {
+            let alone = bank.questions.into_iter().filter(|it| {
+                it.sql.is_some()
+                    && it.after.is_empty()
+                    && it.timezone.is_none()
+                    && it.as_of.is_none()
+            });
+            let cases =
+                alone.map(|it| Case { question: it.question, right: it.sql, ..Case::default() });
+            let (data, as_of) = (data.to_owned(), bank.as_of.unwrap());
+            banks.push((name, Bank { data, as_of, cases: cases.collect() }));
+        }
+    }
+    let (flagged, all) =
+        (measure(&banks).await, banks.iter().map(|it| it.1.cases.len()).sum::<usize>());
+    println!("{} of {all} are flagged:\n{}", flagged.len(), flagged.join("\n"));
+    assert!(flagged.len() * 100 <= all * 3);
 }

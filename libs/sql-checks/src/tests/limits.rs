@@ -14,7 +14,7 @@ use proptest::test_runner::RngSeed;
 
 use super::check;
 use super::server::Reader;
-use crate::prober::MOST_PROBES;
+use crate::prober::MAX_PROBES;
 use crate::{Asked, Warehouse, not_checked, passed};
 
 const NOW: &str = "2026-06-15T12:00:00Z";
@@ -93,7 +93,7 @@ async fn a_check_that_has_no_evidence_neither_passes_nor_accuses() {
         of_kind(&checks, Kind::Ties),
         (Outcome::Unspecified, "it needs more than 16 probes")
     );
-    assert_eq!(reader.probes.load(Ordering::Relaxed), MOST_PROBES);
+    assert_eq!(reader.probes.load(Ordering::Relaxed), MAX_PROBES);
 
     server.sql("INSERT INTO shop.sales VALUES (3, '2026-05-04', 'paid', 5, 1)").await;
     let checks = check(&reader, &reader, "Revenue", &unnamed).await;
