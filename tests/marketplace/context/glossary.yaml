@@ -1,0 +1,3 @@
+terms:
+  - term: marketplace
+    definition: Members buy from other members. We keep a commission on each order.
