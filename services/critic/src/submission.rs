@@ -2,8 +2,8 @@
 
 use plumbline_proto::{Answer, ChartRequest, draft};
 
+use crate::governed::Presentation;
 use crate::judge::{Case, Judged};
-use crate::presenting::Presentation;
 
 /// What a draft comes to before any review.
 pub enum Submission {

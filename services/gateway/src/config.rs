@@ -12,7 +12,7 @@ use crate::backlog::Backlog;
 use crate::history::Store;
 use crate::limits::Limits;
 use crate::oidc::{Oidc, SignIn};
-use crate::space::Space;
+use crate::storage_quota::Space;
 use crate::{Settings, saved, slack};
 
 pub const DEFAULT_PORT: u16 = 7480;

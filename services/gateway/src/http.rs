@@ -44,7 +44,8 @@ pub fn routes(gateway: Arc<Gateway>, grpc: Router) -> Router {
 async fn health(State(gateway): Shared) -> Result<&'static str, ApiError> {
     match gateway.config.space.is_unwritable() {
         true => {
-            Err(plumbline_proto::Error::new(Code::Unavailable, crate::space::UNWRITABLE).into())
+            Err(plumbline_proto::Error::new(Code::Unavailable, crate::storage_quota::UNWRITABLE)
+                .into())
         }
         false => Ok("ok"),
     }

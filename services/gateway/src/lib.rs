@@ -33,11 +33,11 @@ mod recall;
 mod replay;
 mod saved;
 mod settings;
-mod share;
+mod sharing;
 mod sites;
 mod slack;
 mod sources;
-mod space;
+mod storage_quota;
 mod ui_stream;
 mod visitor;
 

@@ -1,10 +1,10 @@
 //! The wire protocols. Each has one file that writes its requests and one that reads its stream.
 
+mod anthropic_request;
+mod anthropic_stream;
 mod chat_calls;
 mod chat_request;
 mod chat_stream;
-mod messages_request;
-mod messages_stream;
 mod ollama_request;
 mod ollama_stream;
 mod responses_request;
@@ -82,7 +82,7 @@ impl Protocol {
 
     pub(crate) fn headers(self, key: Option<&str>) -> Vec<(&'static str, String)> {
         match self {
-            Self::Messages => messages_request::headers(key),
+            Self::Messages => anthropic_request::headers(key),
             _ => key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect(),
         }
     }
@@ -91,7 +91,7 @@ impl Protocol {
         match self {
             Self::Chat => chat_request::body(prompt),
             Self::Responses => responses_request::body(prompt),
-            Self::Messages => messages_request::body(prompt),
+            Self::Messages => anthropic_request::body(prompt),
             Self::Ollama => ollama_request::body(prompt),
         }
     }
@@ -100,7 +100,7 @@ impl Protocol {
         match self {
             Self::Chat => Box::<chat_stream::Stream>::default(),
             Self::Responses => Box::<responses_stream::Stream>::default(),
-            Self::Messages => Box::<messages_stream::Stream>::default(),
+            Self::Messages => Box::<anthropic_stream::Stream>::default(),
             Self::Ollama => Box::<ollama_stream::Stream>::default(),
         }
     }

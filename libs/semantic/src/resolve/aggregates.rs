@@ -7,7 +7,7 @@ use plumbline_sql_lexer::columns;
 
 use super::formula::{Aggregate, Formula, Leaf, Nested, Piece};
 use super::functions::{Binding, Phrase};
-use super::graph::is_named;
+use super::join_paths::is_named;
 use super::metrics::{PERCENT, Resolved};
 use super::names::{self, row_name};
 use super::resolver::{Resolver, Scope};

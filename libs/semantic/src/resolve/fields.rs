@@ -4,7 +4,7 @@ use plumbline_context::{Dimension, Table, Unit};
 use plumbline_proto::{Error, Filter};
 
 use super::functions::DATE_PARTS;
-use super::graph::{Found, Path, is_named};
+use super::join_paths::{Found, Path, is_named};
 use super::names::{self, label};
 use super::resolver::{Place, Resolver};
 use super::selection::Selection;

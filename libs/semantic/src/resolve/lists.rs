@@ -5,7 +5,7 @@ use plumbline_proto::{Error, MetricQuery, Order};
 
 use super::events::rows_of;
 use super::formula::{Condition, Formula, Leaf, Origin, Piece, Rows};
-use super::graph::Path;
+use super::join_paths::Path;
 use super::query::Given;
 use super::request::{Key, Measure, Shape};
 use super::resolver::{Place, Resolver, Scope, Test};

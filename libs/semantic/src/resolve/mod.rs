@@ -9,7 +9,7 @@ mod fair;
 mod fields;
 mod formula;
 mod functions;
-mod graph;
+mod join_paths;
 mod lists;
 mod metrics;
 mod moves;

@@ -5,7 +5,7 @@ use plumbline_proto::Error;
 
 use super::events::events_of;
 use super::formula::{Aggregate, Formula, Piece};
-use super::graph::Path;
+use super::join_paths::Path;
 use super::metrics::Resolved;
 use super::names::row_name;
 use super::resolver::{Key, Place, Resolver, Scope};

@@ -16,7 +16,7 @@ use crate::Gateway;
 use crate::answers::GRACE;
 use crate::error::ApiError;
 use crate::sources::receipt_key;
-use crate::space::Space;
+use crate::storage_quota::Space;
 
 /// Live entries can be missed, so work that lasts is also looked up this often.
 const LOOK_EVERY: Duration = Duration::from_secs(5);

@@ -1,4 +1,4 @@
-//! Answers that code words from receipts. No other answer can be governed.
+//! Governed answers, whose text code writes from receipts. No other answer can be governed.
 
 use plumbline_proto::{Answer, Code, Error, Receipt, ReceiptKind, Verdict, cells};
 
