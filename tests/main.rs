@@ -18,6 +18,7 @@ mod harness;
 mod identity;
 mod lifecycle;
 mod manual;
+mod marketplace;
 mod metric_queries;
 mod model_loop;
 mod model_settings;

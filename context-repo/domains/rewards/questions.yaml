@@ -253,6 +253,32 @@ questions:
     rows:
       - ["7019.56"]
 
+  - id: by-join-year
+    question: Rewards paid by node join year in May 2026
+    sql: |
+      SELECT toYear(n.joined_on) AS year, sum(amount_usd)
+      FROM (SELECT * FROM demo.reward_payouts ORDER BY revision DESC LIMIT 1 BY payout_id) AS p
+      JOIN demo.reward_nodes AS n ON n.node_id = p.node_id
+      WHERE paid_at >= '2026-05-01' AND paid_at < '2026-06-01'
+      GROUP BY year
+      ORDER BY year
+    rows:
+      - ["2024", "66045.04"]
+      - ["2025", "56843.69"]
+
+  - id: unpaid-nodes
+    question: How many nodes had no payouts yesterday?
+    sql: |
+      SELECT count()
+      FROM demo.reward_nodes
+      WHERE node_id NOT IN (
+        SELECT node_id
+        FROM (SELECT * FROM demo.reward_payouts ORDER BY revision DESC LIMIT 1 BY payout_id) AS p
+        WHERE paid_at >= '2026-06-14' AND paid_at < '2026-06-15'
+      )
+    rows:
+      - ["49"]
+
   - id: ambiguous-date
     question: Rewards paid on 04/05/2026
     expect: question_back

@@ -273,6 +273,104 @@ questions:
     rows:
       - ["602"]
 
+  - id: large-swaps
+    question: How many swaps over $10,000 were there last month?
+    sql: |
+      SELECT count()
+      FROM demo.dex_swaps
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01' AND amount_usd > 10000
+    rows:
+      - ["254"]
+
+  - id: cumulative-volume
+    question: Cumulative DEX volume by month in Q1 2026
+    sql: |
+      SELECT month, sum(volume) OVER (ORDER BY month)
+      FROM (
+        SELECT toStartOfMonth(block_time) AS month, sum(amount_usd) AS volume
+        FROM demo.dex_swaps
+        WHERE block_time >= '2026-01-01' AND block_time < '2026-04-01'
+        GROUP BY month
+      )
+      ORDER BY month
+    rows:
+      - ["2026-01-01", "13406916.26"]
+      - ["2026-02-01", "27571394.57"]
+      - ["2026-03-01", "47705422.96"]
+
+  - id: moving-average
+    question: 7-day moving average of DEX volume last week
+    sql: |
+      SELECT day, average
+      FROM (
+        SELECT day, avg(volume) OVER (ORDER BY day ROWS 6 PRECEDING) AS average
+        FROM (SELECT toDate(block_time) AS day, sum(amount_usd) AS volume FROM demo.dex_swaps GROUP BY day)
+      )
+      WHERE day >= '2026-06-08' AND day < '2026-06-15'
+      ORDER BY day
+    rows:
+      - ["2026-06-08", "514374.59285714285"]
+      - ["2026-06-09", "513125.56"]
+      - ["2026-06-10", "503920.6814285714"]
+      - ["2026-06-11", "491964.89285714284"]
+      - ["2026-06-12", "481210.39714285714"]
+      - ["2026-06-13", "500654.21"]
+      - ["2026-06-14", "508837.92714285717"]
+
+  - id: monthly-growth
+    question: Month over month growth in DEX volume in Q1 2026
+    sql: |
+      SELECT month, growth
+      FROM (
+        SELECT month, volume / lagInFrame(volume) OVER (ORDER BY month) - 1 AS growth
+        FROM (
+          SELECT toStartOfMonth(block_time) AS month, toFloat64(sum(amount_usd)) AS volume
+          FROM demo.dex_swaps
+          GROUP BY month
+        )
+      )
+      WHERE month >= '2026-01-01' AND month < '2026-04-01'
+      ORDER BY month
+    rows:
+      - ["2026-01-01", "0.010041603735647886"]
+      - ["2026-02-01", "0.056505316756561896"]
+      - ["2026-03-01", "0.421445107214824"]
+
+  - id: top-dex-in-each-chain
+    question: The top DEX in each chain by DEX volume last month
+    sql: |
+      SELECT chain, dex, sum(amount_usd) AS volume
+      FROM demo.dex_swaps
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01'
+      GROUP BY chain, dex
+      ORDER BY chain, volume DESC
+      LIMIT 1 BY chain
+    rows:
+      - ["arbitrum", "uniswap", "996069.98"]
+      - ["base", "aerodrome", "922613.13"]
+      - ["bsc", "pancakeswap", "886383.04"]
+      - ["ethereum", "uniswap", "4207566.56"]
+      - ["optimism", "uniswap", "458562.09"]
+      - ["polygon", "uniswap", "442081.94"]
+
+  - id: against-last-may
+    question: DEX volume in May vs last May
+    sql: |
+      SELECT sumIf(amount_usd, block_time >= '2026-05-01' AND block_time < '2026-06-01'),
+        sumIf(amount_usd, block_time >= '2025-05-01' AND block_time < '2025-06-01')
+      FROM demo.dex_swaps
+    rows:
+      - ["15043811.75", "11578804.69"]
+
+  - id: fees-per-trade
+    question: DEX fees per trade last month, excluding Ethereum
+    sql: |
+      SELECT toFloat64(sum(fee_usd)) / uniqExact(tx_hash)
+      FROM demo.dex_swaps
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01' AND chain != 'ethereum'
+    rows:
+      - ["2.250344086021505"]
+
   - id: bare-volume
     question: What was the volume last month?
     expect: question_back

@@ -255,6 +255,55 @@ questions:
     rows:
       - ["38"]
 
+  - id: median-gas
+    question: Median gas fee last month
+    sql: |
+      SELECT quantileExactInclusive(0.5)(toFloat64(gas_fee_usd))
+      FROM demo.transactions
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01'
+    rows:
+      - ["0.03195"]
+
+  - id: average-daily
+    question: Average daily transactions in May 2026
+    sql: |
+      SELECT count() / 31
+      FROM demo.transactions
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01'
+    rows:
+      - ["223.41935483870967"]
+
+  - id: frequent-wallets
+    question: How many wallets had at least 10 transactions in May 2026?
+    sql: |
+      SELECT count()
+      FROM (
+        SELECT from_address
+        FROM demo.transactions
+        WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01'
+        GROUP BY from_address
+        HAVING count() >= 10
+      )
+    rows:
+      - ["13"]
+
+  - id: by-weekday
+    question: Transactions by day of week in May 2026
+    sql: |
+      SELECT toDayOfWeek(block_time) AS day, count()
+      FROM demo.transactions
+      WHERE block_time >= '2026-05-01' AND block_time < '2026-06-01'
+      GROUP BY day
+      ORDER BY day
+    rows:
+      - ["1", "963"]
+      - ["2", "956"]
+      - ["3", "975"]
+      - ["4", "967"]
+      - ["5", "1205"]
+      - ["6", "949"]
+      - ["7", "911"]
+
   - id: bare-fees
     question: How much was paid in fees last week?
     expect: question_back

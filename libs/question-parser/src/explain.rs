@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::api::{Found, Question, Reading};
-use crate::stage1_input::{Input, Item, Meaning, resolve_reply};
+use crate::stage1_input::{Condition, Input, Item, Meaning, resolve_reply};
 use crate::stage2_meanings::Meanings;
 use crate::stage5_candidates::readings;
 use crate::stage6_decision::{decline, nearest};
@@ -22,14 +22,15 @@ pub struct Explanation {
 pub struct Matched {
     /// As typed.
     pub words: String,
-    /// `metric`, `dimension`, `value`, `segment`, `record`, `period`, `number` or `grammar`.
+    /// `metric`, `dimension`, `value`, `segment`, `condition`, `record`, `period`, `number` or `grammar`.
     pub kind: &'static str,
     pub meaning: String,
 }
 
 /// The words of the best readings or, where there is none, of the nearest miss.
 pub fn explain(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Explanation {
-    let question = resolve_reply(question);
+    let previous = crate::by_table(vocabulary, question);
+    let question = resolve_reply(&Question { previous: previous.as_ref(), ..question.clone() });
     let Some(input) = Input::new(vocabulary, &question, found) else {
         return Explanation::default();
     };
@@ -104,6 +105,9 @@ fn describe(
         }
         Meaning::Typed(text) => ("value", format!("{text}, in the dimension that holds it")),
         Meaning::Segment(name) => ("segment", name.clone()),
+        Meaning::Owner => ("grammar", "whose value it is".to_owned()),
+        Meaning::Condition(condition) => ("condition", subject(condition, table)),
+        Meaning::Divisor(divisor) => ("metric", format!("divided by {}", divisor.metric)),
         Meaning::Record(key) => ("record", key.clone()),
         Meaning::Number(number) => ("number", number.value.clone()),
         Meaning::Period(when) => (
@@ -120,4 +124,16 @@ fn describe(
         }
     };
     Matched { words: input.typed(item.at.clone()).to_owned(), kind, meaning }
+}
+
+/// What a condition tests.
+fn subject(condition: &Condition, table: Option<&TableWords>) -> String {
+    match (condition, table) {
+        (Condition::Amount { amount, .. }, Some(table)) => table.amounts[*amount].sql.clone(),
+        (Condition::Presence { optional, .. }, Some(table)) => {
+            table.optionals[*optional].sql.clone()
+        }
+        (Condition::Referred { referrer, .. }, Some(table)) => table.referrers[*referrer].sql(None),
+        _ => "the day of the week".to_owned(),
+    }
 }

@@ -47,11 +47,20 @@ pub use self::vocabulary::Vocabulary;
 
 /// Reads a question, given the results of the lookups asked for so far.
 pub fn read(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Reading {
-    let question = stage1_input::resolve_reply(question);
+    let previous = by_table(vocabulary, question);
+    let question =
+        stage1_input::resolve_reply(&Question { previous: previous.as_ref(), ..question.clone() });
     let Some(input) = stage1_input::Input::new(vocabulary, &question, found) else {
         return stage6_decision::too_long();
     };
     // This runs stages 2 to 4 for each table that the question could be about.
     let (shortlist, search) = stage5_candidates::readings(&input);
     stage6_decision::decide(&input, &shortlist, &search)
+}
+
+/// The previous exchange, with one part for each table.
+fn by_table(vocabulary: &Vocabulary, question: &Question) -> Option<Previous> {
+    let previous = question.previous?;
+    let parts = previous.parts.iter().flat_map(|part| stage5_candidates::split(vocabulary, part));
+    Some(Previous { parts: parts.collect(), ..previous.clone() })
 }

@@ -20,6 +20,8 @@ pub struct When {
     pub form: Form,
     /// Its year could be another, which the asker has to rule out even if that one is still to come.
     pub unsure: bool,
+    /// "Last November", which beside that very month is the one a year before.
+    pub is_last_named: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,8 +79,11 @@ pub fn leading(tokens: &[Token], clock: Clock) -> Option<(usize, Vec<When>)> {
         let mut cursor = start;
         let mut meanings = reader(&mut cursor).filter(|meanings| !meanings.is_empty())?;
         let unsure = clock.first_month() != 1 && meanings.len() > 1;
-        meanings.iter_mut().for_each(|when| when.unsure = unsure);
-        Some((tokens.len() - cursor.rest.len(), meanings))
+        let length = tokens.len() - cursor.rest.len();
+        let is_last_named = matches!(&tokens[..length], [last, name]
+            if words::has(List::Last, &last.word) && words::grain(&name.word).is_none());
+        meanings.iter_mut().for_each(|when| *when = When { unsure, is_last_named, ..*when });
+        Some((length, meanings))
     });
     // "Over 2000" is more often a threshold than a year.
     let is_threshold = |length: usize| over && length == 2 && tokens[1].word.parse::<u32>().is_ok();

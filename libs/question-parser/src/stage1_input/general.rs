@@ -35,6 +35,8 @@ pub fn general_items(tokens: &[Token], start: usize, clock: period::Clock) -> Ve
             meanings.into_iter().map(|when| Item::new(Meaning::Period(when), start, length, 0)),
         );
     }
+    let numbered = words::statistics::leading(rest).into_iter();
+    items.extend(numbered.map(|(length, role)| Item::of_role(role, start, length)));
     if let Some((length, number)) = number::leading(rest) {
         items.push(Item::new(Meaning::Number(number), start, length, 0));
     }

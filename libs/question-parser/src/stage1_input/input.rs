@@ -94,6 +94,11 @@ impl<'a> Input<'a> {
         preferred.or_else(|| allowed.next())
     }
 
+    /// Whether the domain that would run a table's queries can read another table too.
+    pub fn reads_both(&self, table: &'a TableWords, other: &TableWords) -> bool {
+        self.domain_of(table).is_some_and(|domain| other.domains.contains(domain))
+    }
+
     /// The queries of the previous answer.
     pub fn earlier(&self) -> &'a [Part] {
         self.question.previous.map_or(&[], |previous| &previous.parts)

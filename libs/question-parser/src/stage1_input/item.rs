@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use plumbline_proto::Comparison;
+
 use crate::period::When;
 use crate::words::Role;
 use crate::words::number::Number;
@@ -25,6 +27,31 @@ pub enum Meaning {
     Record(String),
     /// A value as it was typed, of whichever dimension holds it.
     Typed(String),
+    /// The noun for a related thing, beside one of its values: the "buyers" of "German buyers".
+    Owner,
+    Condition(Condition),
+    Divisor(Divisor),
+}
+
+/// A condition on rows, other than that a dimension has some value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// "Over $200" or "with at least 3 items". It is bare if only its place says which amount.
+    Amount { amount: usize, bounds: Vec<(Comparison, String)>, is_bare: bool },
+    /// "With a coupon" or "without one".
+    Presence { optional: usize, is_there: bool },
+    /// "On weekends". Monday is 1.
+    Weekdays(Vec<i8>),
+    /// "Who never ordered": a test of how many rows of another table refer to the row.
+    Referred { referrer: usize, comparison: Comparison, count: String },
+}
+
+/// "Per session" or "as a percentage of revenue".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Divisor {
+    /// As `db.table.name`.
+    pub metric: String,
+    pub as_percentage: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

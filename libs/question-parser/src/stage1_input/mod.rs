@@ -6,5 +6,5 @@ mod item;
 mod reply;
 
 pub use self::input::Input;
-pub use self::item::{ITEM, Item, Meaning, Value, WEAK};
+pub use self::item::{Condition, Divisor, ITEM, Item, Meaning, Value, WEAK};
 pub use self::reply::resolve_reply;

@@ -26,11 +26,14 @@ pub fn flag_at(input: &Input, dimension: &DimensionWords) -> Option<Range<usize>
 pub fn found_in(input: &Input, table: &TableWords) -> Vec<Placed<Origin>> {
     // By place and dimension, then by whether the spelling differs.
     let mut places = BTreeMap::<_, BTreeMap<bool, BTreeSet<String>>>::new();
-    let found = input.found.iter().filter(|found| found.lookup.table == table.name);
-    for hit in found.flat_map(|found| &found.matches).filter(|hit| !hit.near) {
-        let Some(dimension) = table.dimensions.iter().position(|d| d.name == hit.dimension) else {
-            continue;
-        };
+    let hits = input.found.iter().flat_map(|found| {
+        found.matches.iter().filter(|hit| !hit.near).flat_map(move |hit| {
+            let declared = (found.lookup.table.as_str(), hit.dimension.as_str());
+            let holds = move |at: &usize| table.declared(&table.dimensions[*at]) == declared;
+            (0..table.dimensions.len()).filter(holds).map(move |at| (hit, at))
+        })
+    });
+    for (hit, dimension) in hits {
         if let Some(at) = flag_at(input, &table.dimensions[dimension])
             .filter(|_| words::has(List::True, &hit.phrase))
         {

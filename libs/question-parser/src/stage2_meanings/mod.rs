@@ -1,8 +1,12 @@
 //! Stage 2: from an [`Input`] to the [`Meanings`] that its words could have in one table.
 
+mod amounts;
+mod conditions;
 mod found;
 pub mod ignorable;
 mod names;
+mod owners;
+mod reader;
 mod typed_values;
 mod values;
 
@@ -33,6 +37,8 @@ impl Meanings {
         for start in 0..tokens.len() {
             let general = input.general[start].iter();
             starting[start].extend(general.filter(|item| fits(item, tokens, table)).cloned());
+            starting[start].extend(amounts::items(input, table, start));
+            starting[start].extend(conditions::items(input, table, start));
             if is_command(&tokens[start..]) && !input.is_name(start) {
                 continue;
             }
@@ -51,6 +57,7 @@ impl Meanings {
                         values.push((value, start..start + length, Origin::Declared));
                     }
                     Sense::Record => starting[start].extend(record(input, start, length)),
+                    Sense::Owner(_) => {}
                 }
             }
         }
@@ -64,6 +71,7 @@ impl Meanings {
         for items in &mut starting {
             items.retain(|item| is_as_written(item, tokens, table));
         }
+        owners::settle(input, table, &mut starting);
         if input.takes_typed {
             for item in typed_values::items(input, &starting) {
                 starting[item.at.start].push(item);

@@ -23,7 +23,10 @@ pub fn is_as_written(item: &Item, tokens: &[Token], table: &TableWords) -> bool 
         }
         _ => false,
     };
-    !splits(item.at.start) && !splits(item.at.end) && !is_inexact
+    // "On weekdays" leaves out the weekend, and asks for no breakdown.
+    let is_filter = matches!(item.meaning, Meaning::Dimension(at) if table.dimensions[at].of_time)
+        && matches!(&tokens[..item.at.end], [.., on, days] if on.word != "by" && days.word == "weekdays");
+    !splits(item.at.start) && !splits(item.at.end) && !is_inexact && !is_filter
 }
 
 /// Whether a general meaning holds here: a verb that tells this table's rows apart can't be ignored.

@@ -36,9 +36,15 @@ pub fn items(
         // The "ID" of "customer ID" is no state or country.
         let is_suffix = words::is_in(List::Keys, &input.tokens[at.start])
             && names.iter().any(|(_, name)| name.at.end == at.start);
-        let alone = alone(input, at, *origin, cost)
-            .filter(|_| !is_suffix)
-            .map(|cost| (at.clone(), cost, false));
+        // Another table's "plus" or "other" is as doubtful here as one that was found in the data.
+        let alone = alone(
+            input,
+            at,
+            if dimension.source.is_some() { Origin::Found } else { *origin },
+            cost,
+        )
+        .filter(|_| !is_suffix)
+        .map(|cost| (at.clone(), cost, false));
         for (at, cost, labelled) in
             labelled.into_iter().map(|(at, cost)| (at, cost, true)).chain(alone)
         {
@@ -132,7 +138,8 @@ fn with_owners(
     dimension: &DimensionWords,
 ) -> Option<Range<usize>> {
     let owners = |at: usize| {
-        input.tokens.get(at).filter(|noun| noun.is_plural() && words::is_in(List::Lasting, noun))
+        let noun = input.tokens.get(at).filter(|_| dimension.source.is_none());
+        noun.filter(|noun| noun.is_plural() && words::is_in(List::Lasting, noun))
     };
     let is_object = |start: usize| {
         let mut leads = input

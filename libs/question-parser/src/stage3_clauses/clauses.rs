@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use plumbline_proto::{Comparison, Grain};
+use plumbline_proto::Comparison;
 
 use crate::period::When;
-use crate::stage1_input::Value;
+use crate::stage1_input::{Condition, Divisor, Value};
+pub(crate) use crate::vocabulary::Axis;
 use crate::words::number::Number;
 use crate::words::{Aggregate, Role, Superlative};
 
@@ -24,12 +25,13 @@ pub fn require(holds: bool, why: &'static str, at: &Range<usize>) -> Checked {
 }
 
 /// Every `at` is a place among the question's tokens.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Clauses {
     pub mentions: Vec<Mention>,
     pub groups: Vec<Group>,
     pub selections: Vec<Selection>,
     pub segments: Vec<(String, Range<usize>)>,
+    pub row_conditions: Vec<(Condition, Range<usize>)>,
     /// A value with no dimension.
     pub typed: Option<Typed>,
     /// The words that refer to the previous answer.
@@ -50,7 +52,7 @@ pub struct Clauses {
 
 /// One addition to [`Clauses`].
 pub enum Clause {
-    /// Opens a mention. `Word`, `Aggregate` and `Bound` add to it until `EndOfMention`.
+    /// Opens a mention. `Word`, `Aggregate`, `Bound` and `Divisor` add to it until `EndOfMention`.
     Mention(Mention),
     Word {
         word: Word,
@@ -61,6 +63,7 @@ pub enum Clause {
         comparison: Comparison,
         number: Number,
     },
+    Divisor(Divisor),
     EndOfMention,
     Group(Group),
     Selection(Selection),
@@ -70,6 +73,7 @@ pub enum Clause {
         connector: Role,
     },
     Segment(String),
+    Condition(Condition),
     Typed(Typed),
     Record(String),
     Period(When),
@@ -94,7 +98,10 @@ impl Clauses {
             }),
             Clause::Aggregate(word) => self.extend_mention(at.end, |it| it.aggregates.push(word)),
             Clause::Bound { comparison, number } => {
-                self.extend_mention(at.end, |_| {});
+                // In "ordered more than twice", the verb says what is counted.
+                self.extend_mention(at.end, |mention| {
+                    mention.words.iter_mut().for_each(|word| word.verb &= !number.times);
+                });
                 self.bounds.push(Bound {
                     comparison,
                     number,
@@ -102,6 +109,9 @@ impl Clauses {
                     at,
                 });
             }
+            Clause::Divisor(divisor) => self.extend_mention(at.end, |mention| {
+                mention.derivation = Some(Derivation::Divided(divisor, at));
+            }),
             Clause::EndOfMention => self.mentions.iter_mut().for_each(|it| it.ended = true),
             Clause::Group(group) => match self.groups.iter_mut().find(|it| it.axis == group.axis) {
                 Some(known) => known.via = known.via.or(group.via),
@@ -117,6 +127,7 @@ impl Clauses {
                 }
             }
             Clause::Segment(name) => self.segments.push((name, at)),
+            Clause::Condition(condition) => self.row_conditions.push((condition, at)),
             Clause::Typed(typed) => self.typed = Some(typed),
             Clause::Record(key) => self.record = Some((key, at)),
             Clause::Period(when) => self.periods.push((when, at)),
@@ -166,14 +177,15 @@ impl Clauses {
         self.keywords.iter().filter(move |(own, _)| *own == role).map(|(_, at)| at.start)
     }
 
-    /// Where the values and segments stand.
+    /// Where the values, segments and other conditions on rows stand.
     pub fn conditions(&self) -> impl Iterator<Item = &Range<usize>> {
         let values = self
             .selections
             .iter()
             .map(|selection| &selection.at)
             .chain(self.typed.iter().map(|it| &it.at));
-        values.chain(self.segments.iter().map(|(_, at)| at))
+        let others = self.row_conditions.iter().map(|(_, at)| at);
+        values.chain(self.segments.iter().map(|(_, at)| at)).chain(others)
     }
 }
 
@@ -193,6 +205,18 @@ pub struct Mention {
     pub article: Option<Role>,
     /// It takes no more words.
     pub ended: bool,
+    pub derivation: Option<Derivation>,
+}
+
+/// How a figure is made from the metric that a mention names.
+#[derive(Clone, Debug)]
+pub enum Derivation {
+    /// "Revenue per session".
+    Divided(Divisor, Range<usize>),
+    /// "Average daily revenue". It is plain unless the words could also ask for a breakdown.
+    OverGroups { axis: Axis, is_plain: bool },
+    /// "How many buyers placed at least 5 orders", or what share of them did.
+    Passing { axis: Axis, bounds: Vec<Bound>, as_share: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -201,12 +225,6 @@ pub struct Word {
     pub at: Range<usize>,
     /// A participle, or a word after "did we" or the like.
     pub verb: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Axis {
-    Dimension(usize),
-    Time(Grain),
 }
 
 #[derive(Clone, Debug)]

@@ -19,7 +19,7 @@ impl Builder<'_> {
         let has_grain = clauses.groups.iter().any(|group| matches!(group.axis, Axis::Time(_)));
         let is_dated = self.query.period.is_some() || self.query.grain() != Grain::Unspecified;
         let says_when = has_grain || !clauses.periods.is_empty() || clauses.has(Role::Trend);
-        if !is_dated || !says_when {
+        if !(is_dated && says_when || self.reads_time()) {
             return Ok(());
         }
         self.check_verbs()?;
@@ -151,7 +151,7 @@ impl Builder<'_> {
                         && own.any(|root| words::has_root(List::Departures, root))
             };
             let is_link = words::has(List::LinkingVerbs, verb) || words::has(List::Motions, verb);
-            let holds = is_link || !self.measured().any(is_other);
+            let holds = is_link || !self.declared().any(is_other);
             require(holds, "That metric is dated by another event.", &(at..at + 1))?;
         }
         Ok(())

@@ -14,6 +14,7 @@ impl Builder<'_> {
         let clauses = self.clauses;
         for (position, selection) in clauses.selections.iter().enumerate() {
             let dimension = &self.table.dimensions[selection.value.dimension];
+            require(!dimension.of_time, "I can't filter by that part of the time.", &selection.at)?;
             let earlier = clauses.selections[..position]
                 .iter()
                 .any(|other| other.value.dimension == selection.value.dimension);

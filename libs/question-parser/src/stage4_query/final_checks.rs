@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use plumbline_proto::Grain;
 
-use super::builder::Builder;
-use crate::stage3_clauses::{Checked, MISPLACED, Mention, require};
+use super::builder::{Builder, has_conditions};
+use crate::stage3_clauses::{Checked, Derivation, MISPLACED, Mention, require};
 use crate::vocabulary::Kind;
-use crate::words::{self, List, Role};
+use crate::words::{self, Aggregate, List, Role};
+
+pub const NO_FIT: &str = "That doesn't fit the previous question. Ask it in full.";
 
 impl Builder<'_> {
     pub(super) fn final_checks(&mut self) -> Checked {
@@ -17,8 +19,7 @@ impl Builder<'_> {
         for (role, at) in &self.clauses.keywords {
             require(self.is_met(*role, at, has_several_figures), MISPLACED, at)?;
         }
-        let why = "That doesn't fit the previous question. Ask it in full.";
-        require(self.names_exist() && self.keeps_its_meaning(), why, &self.everything())?;
+        require(self.names_exist() && self.keeps_its_meaning(), NO_FIT, &self.everything())?;
         self.counts_or_lists(has_several_figures);
         Ok(())
     }
@@ -38,6 +39,12 @@ impl Builder<'_> {
             Role::Breakdown | Role::Apart | Role::Compare | Role::Versus => has_several_figures,
             Role::How => has_several_figures || self.asks_how_it_went(),
             Role::Comparative => clauses.has(Role::Than) && self.query.compare_to.is_some(),
+            Role::Ratio => clauses
+                .mentions
+                .iter()
+                .any(|it| matches!(it.derivation, Some(Derivation::Divided(..)))),
+            // "Average daily sales" is no series of averages.
+            Role::Every(_) => !self.is_after_statistic(at),
             Role::Between => clauses.has(Role::Compare),
             // After a breakdown, "which was lowest?" is about its groups.
             Role::Which => {
@@ -45,9 +52,10 @@ impl Builder<'_> {
                     || clauses.rank.is_some()
                         && clauses.groups.is_empty()
                         && self.base.is_some_and(|base| base.limit == 0)
+                    || lists && (!clauses.row_conditions.is_empty() || clauses.rank.is_some())
             }
             // "Customers who did not order online" may have to be told apart by all their rows.
-            Role::Exclude if words::has(List::Denials, &self.input.tokens[at.end - 1].word) => {
+            Role::Exclude if self.is_denial(at) => {
                 clauses.groups.iter().all(|group| group.via.is_some())
                     && self.measured().all(|it| it.kind != Kind::Distinct || it.counts_rows)
             }
@@ -80,8 +88,7 @@ impl Builder<'_> {
             | Role::Bound(_)
             | Role::BoundAfter(_)
             | Role::That
-            | Role::TimeUnit(_)
-            | Role::Every(_) => true,
+            | Role::TimeUnit(_) => true,
             // An earlier step of this stage has applied or refused these.
             Role::Sorted
             | Role::InOrder
@@ -95,10 +102,28 @@ impl Builder<'_> {
             | Role::Why
             | Role::Than
             | Role::Trend
+            | Role::Cumulative
+            | Role::Rolling(_)
             | Role::List
             | Role::Current
             | Role::Over(_) => true,
         }
+    }
+
+    fn is_denial(&self, at: &Range<usize>) -> bool {
+        let said = &self.input.tokens[at.clone()];
+        let leaves_out = matches!(&*said[said.len() - 1].word, "including" | "counting");
+        !leaves_out && said.iter().any(|token| words::has(List::Denials, &token.word))
+    }
+
+    /// Whether a group's word stands between "average" or the like and the metric's noun.
+    fn is_after_statistic(&self, at: &Range<usize>) -> bool {
+        let is_group = self.clauses.groups.iter().any(|group| group.at == *at);
+        let mut mentions = self.clauses.mentions.iter().filter(|mention| {
+            mention.at.start < at.start && mention.words.iter().all(|word| word.at.start > at.start)
+        });
+        let adds_up = |word: &Aggregate| matches!(word, Aggregate::Total | Aggregate::Count);
+        is_group && mentions.any(|mention| !mention.aggregates.iter().all(adds_up))
     }
 
     /// "How were sales in May" asks for the figure, but "how were orders paid in May" doesn't.
@@ -136,7 +161,11 @@ impl Builder<'_> {
         let mut metrics = query.thresholds.iter().map(|it| &it.metric).chain(&query.metrics);
         query.order.iter().all(|order| is_shown(&order.by))
             && dimensions.all(|name| table.dimension(name).is_some())
-            && metrics.all(|name| table.metric(name).is_some())
+            && metrics.all(|name| self.named(name).is_some())
+            && query.within.iter().all(|name| {
+                query.group_by.contains(name)
+                    || name == "time" && query.grain() != Grain::Unspecified
+            })
             && query.segments.iter().all(|name| table.segments.contains(name))
     }
 
@@ -145,7 +174,7 @@ impl Builder<'_> {
         let (clauses, query) = (self.clauses, &self.query);
         let adds_up = self.measured().all(|metric| metric.kind.adds_up());
         let same_total = clauses.conditions().next().is_none()
-            && (clauses.groups.is_empty() || query.filters.is_empty() && query.segments.is_empty());
+            && (clauses.groups.is_empty() || !has_conditions(query));
         (!query.drivers || adds_up && query.group_by.len() == 1)
             && (!query.share || clauses.has(Role::Share) || adds_up && same_total)
     }

@@ -1,7 +1,7 @@
 //! The dimensions and the unit of time to group by.
 
 use super::builder::Builder;
-use crate::stage3_clauses::{Axis, Checked, Group, Mention, require};
+use crate::stage3_clauses::{Axis, Checked, Derivation, Group, Mention, require};
 use crate::words::{self, Aggregate, List, Role};
 
 impl Builder<'_> {
@@ -33,6 +33,13 @@ impl Builder<'_> {
             // "Revenue per customer" may be one average.
             let individual = words::is_in(List::Individuals, &self.input.tokens[group.at.end - 1])
                 || self.is_rows(group);
+            // So may "average orders per customer per month".
+            let is_twice_over = clauses.mentions.iter().any(|mention| match mention.derivation {
+                Some(Derivation::OverGroups { axis: Axis::Time(_), .. }) => individual,
+                Some(Derivation::OverGroups { .. }) => matches!(group.axis, Axis::Time(_)),
+                _ => false,
+            });
+            self.tentative |= group.via == Some(Role::Per) && is_twice_over;
             let bare = clauses.mentions.iter().all(|mention| mention.aggregates.is_empty());
             self.tentative |= group.via == Some(Role::Per)
                 && individual
@@ -62,12 +69,36 @@ impl Builder<'_> {
             };
             // "Parcels over 10 kg by depot" are to be counted, not each given a line.
             let splits_rows = self.is_rows(group) && clauses.groups.len() > 1;
+            // "By seller region" is one dimension.
+            let goes_on = clauses.groups.iter().any(|other| {
+                other.at.end == group.at.start && matches!(other.axis, Axis::Dimension(_))
+            }) || self.is_listed_metric(group);
             let holds = (ranked || self.is_listed(group))
                 && !splits_rows
+                && !goes_on
                 && !clauses.mentions.iter().any(counts);
             require(holds, "I can't tell whether to count, list or group by that.", &group.at)?;
         }
         Ok(())
+    }
+
+    /// "Orders and refunds" are two metrics, though each refund has an order to group by.
+    fn is_listed_metric(&self, group: &Group) -> bool {
+        let clauses = self.clauses;
+        let is_related =
+            matches!(group.axis, Axis::Dimension(at) if self.table.dimensions[at].source.is_some());
+        let is_metric = (is_related || self.is_rows(group))
+            && self.input.vocabulary.is_metric(&self.input.tokens[group.at.clone()]);
+        let mut later = clauses.mentions.iter().filter(|mention| mention.at.start > group.at.end);
+        let is_theirs = later.next().is_some_and(|mention| {
+            words::has(List::Possessives, &self.input.tokens[mention.at.start - 1].word)
+        });
+        let mut connectors = clauses.keywords.iter().filter(|(role, _)| role.is_connector());
+        is_metric
+            && connectors.any(|(role, at)| {
+                at.start == group.at.end && !is_theirs
+                    || at.end == group.at.start && *role != Role::Comma
+            })
     }
 
     /// "The countries and their revenue", but not "countries with revenue".
@@ -83,7 +114,7 @@ impl Builder<'_> {
         !self.is_rows(group) && (is_joined || clauses.has(Role::Breakdown))
     }
 
-    fn is_rows(&self, group: &Group) -> bool {
+    pub(super) fn is_rows(&self, group: &Group) -> bool {
         self.table.heads.contains(&self.input.tokens[group.at.end - 1].root)
     }
 }

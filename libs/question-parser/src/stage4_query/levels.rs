@@ -14,10 +14,10 @@ impl Builder<'_> {
     pub(super) fn check_levels(&self) -> Checked {
         let (clauses, query) = (self.clauses, &self.query);
         let starts = query.period.as_ref().is_some_and(|period| !period.start.is_empty());
-        let dated = starts || query.grain() != Grain::Unspecified;
+        let dated = starts || query.grain() != Grain::Unspecified || self.reads_time();
         if let Some(at) = clauses.keyword(Role::Begun) {
             let word = &self.input.tokens[at.start].word;
-            let counts_new = self.measured().all(|metric| self.counts_new(metric, word));
+            let counts_new = self.declared().all(|metric| self.counts_new(metric, word));
             return require(dated && !query.metrics.is_empty() && counts_new, NO_FLOW, at);
         }
         if self.table.snapshot {
@@ -28,7 +28,7 @@ impl Builder<'_> {
         }
         for (mention, fit) in clauses.mentions.iter().zip(self.fits) {
             if let Some(fit) = fit {
-                self.check_count(mention, &self.table.metrics[fit.metric])?;
+                self.check_count(mention, self.base_of(self.metric(fit)))?;
             }
         }
         // "How many members do we have? And in March?"
@@ -40,7 +40,7 @@ impl Builder<'_> {
                 || was_total && metric.counts_rows && self.lasts(metric)
         };
         let names_metric = self.fits.iter().any(Option::is_some);
-        let holds = names_metric || self.says_gaining() || !self.measured().any(becomes_level);
+        let holds = names_metric || self.says_gaining() || !self.declared().any(becomes_level);
         require(holds, ONLY_A_FLOW, &self.everything())
     }
 
@@ -119,7 +119,7 @@ impl Builder<'_> {
 
     /// Whether the table's rows are things that last.
     fn lasts(&self, metric: &MetricWords) -> bool {
-        self.table.heads.iter().any(|head| words::has_root(List::Lasting, head))
+        self.table.lasts()
             || metric.time_words.iter().any(|word| words::has_root(List::Joinings, word))
     }
 

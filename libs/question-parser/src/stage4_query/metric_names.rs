@@ -125,6 +125,12 @@ impl Matcher<'_> {
         if !self.aggregates_hold() || !self.head_is_named(name) || name.needs_topic && !on_topic {
             return None;
         }
+        let is_buyer =
+            |word: &Token| words::is_in(List::Buyers, word) || words::is_in(List::People, word);
+        let is_ours = || self.tokens.iter().any(|word| matches!(&*word.word, "we" | "we've"));
+        if name.needs_buyers && (is_ours() || !self.tokens.iter().any(is_buyer)) {
+            return None;
+        }
         fit.tentative = partial || unsaid || name.shared && !on_topic && !self.chosen;
         fit.cost = if partial || unsaid { PARTIAL + fit.cost - name.cost } else { fit.cost };
         let shortened = !missing.is_empty() || name.distinct && !self.says(Aggregate::Distinct);
@@ -239,6 +245,7 @@ impl Matcher<'_> {
             Some(head) => {
                 let is_plural = self.tokens[head.at.end - 1].is_plural();
                 let measures = self.is_unit(head)
+                    || self.metric.is_formula && self.is_own(head)
                     || self.is_amount(&head.root)
                     || self.metric.implied.contains(&head.root)
                         && !is_plural

@@ -6,8 +6,8 @@ use super::builder::Builder;
 use super::metric_names::names_rows;
 use super::pronouns::selects;
 use crate::stage3_clauses::{Checked, Mention, Selection, require};
-use crate::vocabulary::MetricWords;
-use crate::words::{Aggregate, Role, Superlative};
+use crate::vocabulary::{MetricWords, Sense};
+use crate::words::{self, Aggregate, Role, Superlative};
 
 impl<'a> Builder<'a> {
     pub(super) fn metrics(&mut self) -> Checked {
@@ -19,7 +19,8 @@ impl<'a> Builder<'a> {
         let mut named: Vec<String> = Vec::new();
         for (mention, fit) in clauses.mentions.iter().zip(self.fits) {
             let Some(fit) = fit else { continue };
-            let id = &self.table.metrics[fit.metric].id;
+            require(!self.is_owner(mention), "I can't tell whether to count those.", &mention.at)?;
+            let id = &self.metric(fit).id;
             if named.contains(id) {
                 let why = "I can't give one metric under two conditions.";
                 require(may_restate || mention.orders, why, &mention.at)?;
@@ -40,6 +41,20 @@ impl<'a> Builder<'a> {
         require(!self.query.metrics.is_empty(), "The question names no metric.", &(0..0))
     }
 
+    /// After "revenue from German buyers", "what about French buyers?" asks for no count of buyers.
+    fn is_owner(&self, mention: &Mention) -> bool {
+        let [noun] = &mention.words[..] else { return false };
+        let senses = self.table.phrases.get(&words::key(&self.input.tokens[noun.at.clone()]));
+        self.follows
+            && mention.aggregates.is_empty()
+            && senses.into_iter().flatten().any(|(sense, _)| matches!(sense, Sense::Owner(_)))
+            && self
+                .clauses
+                .selections
+                .iter()
+                .any(|it| !self.table.dimensions[it.value.dimension].path.is_empty())
+    }
+
     /// Whether words that name no metric stand for the query's, as in "…, and how many?"
     fn refers_back(&self, mention: &Mention) -> bool {
         let clauses = self.clauses;
@@ -54,7 +69,7 @@ impl<'a> Builder<'a> {
         let has_named = self.fits.iter().any(Option::is_some);
         let counts_value = has_named && clauses.conditions().any(|at| at.start == mention.at.end);
         let is_only = self.query.metrics.len() == 1 && self.measured().all(fits);
-        is_empty && is_only && !counts_groups && !counts_value
+        is_empty && mention.derivation.is_none() && is_only && !counts_groups && !counts_value
     }
 
     fn replace_metrics(&mut self, named: Vec<String>) -> Checked {
@@ -108,6 +123,6 @@ impl<'a> Builder<'a> {
             _ => false,
         };
         let wanted = counts_kind || self.ranks_by_rows();
-        self.table.metrics.iter().find(|metric| wanted && metric.counts_rows)
+        self.table.metrics.iter().find(|metric| wanted && metric.counts_rows && !metric.is_formula)
     }
 }

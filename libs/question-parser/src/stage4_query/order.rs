@@ -4,13 +4,26 @@ use std::ops::Range;
 
 use plumbline_proto::{Grain, Order, Threshold};
 
-use super::builder::Builder;
+use super::builder::{Builder, says_each};
 use crate::stage3_clauses::{Axis, Bound, Checked, Group, Mention, Rank, Refusal, Word, require};
 use crate::vocabulary::{Kind, MetricWords};
 use crate::words::number::shift;
 use crate::words::{self, List, Role, Superlative};
 
-const WITHIN_GROUPS: &str = "I can rank one thing at a time, but not within groups.";
+const WITHIN_GROUPS: &str = "I can't tell what to rank, and within what. Say “in each”.";
+
+/// A bound's number as the metric holds it, if it is in the metric's unit.
+pub fn threshold_value(bound: &Bound, metric: &MetricWords) -> Option<String> {
+    let number = &bound.number;
+    let in_unit = number
+        .currency
+        .is_none_or(|sign| metric.money && metric.unit.as_deref().is_none_or(|unit| unit == sign));
+    let is_clear = !number.abbreviated || metric.money || metric.kind.counts() || metric.quantity;
+    let scaled =
+        number.percent == metric.percent || metric.percent && number.value.starts_with("0.");
+    let holds = in_unit && is_clear && scaled && (!number.times || metric.kind == Kind::Count);
+    holds.then(|| shift(&number.value, if number.percent { -2 } else { 0 }))
+}
 
 impl Builder<'_> {
     fn axes(&self) -> usize {
@@ -22,24 +35,13 @@ impl Builder<'_> {
             self.query.thresholds.clear();
         }
         for bound in &self.clauses.bounds {
-            let why = "I can put a threshold on a group's total, but not on single rows.";
+            let why = "I can't tell whether that is about single rows or about a total.";
             let metric =
                 self.metric_of(bound.mention).filter(|metric| self.bounds_groups(bound, metric));
             let metric = metric.ok_or(Refusal { why, at: bound.at.clone() })?;
-            let number = &bound.number;
-            let in_unit = number.currency.is_none_or(|sign| {
-                metric.money && metric.unit.as_deref().is_none_or(|unit| unit == sign)
-            });
-            let is_clear =
-                !number.abbreviated || metric.money || metric.kind.counts() || metric.quantity;
-            let scaled = number.percent == metric.percent
-                || metric.percent && number.value.starts_with("0.");
-            require(
-                in_unit && is_clear && scaled,
-                "That number isn't in the metric's unit.",
-                &bound.at,
-            )?;
-            let value = shift(&number.value, if number.percent { -2 } else { 0 });
+            let why = "That number isn't in the metric's unit.";
+            let value =
+                threshold_value(bound, metric).ok_or(Refusal { why, at: bound.at.clone() })?;
             self.query.thresholds.push(Threshold {
                 metric: metric.id.clone(),
                 comparison: bound.comparison.into(),
@@ -75,7 +77,9 @@ impl Builder<'_> {
         let is_one = mention.article == Some(Role::Indefinite) && metric.kind.adds_up();
         let of_total = !mention.aggregates.is_empty() || !is_one && !before.iter().any(is_row);
         let one_side = before.is_empty() || before.len() == nouns().count();
-        self.axes() > 0 && (self.follows || clauses.groups.iter().any(has)) && of_total && one_side
+        self.axes() > 0
+            && (self.follows || clauses.groups.iter().any(has))
+            && (bound.number.times || of_total && one_side)
     }
 
     pub(super) fn order(&mut self) -> Checked {
@@ -85,7 +89,13 @@ impl Builder<'_> {
             _ => None,
         });
         let by_mention = clauses.mentions.iter().position(|mention| mention.orders);
-        if let Some(rank) = &clauses.rank {
+        if let Some(rank) = clauses.rank.as_ref().filter(|_| !self.query.rows_of.is_empty()) {
+            // `rows` has ranked them.
+            let is_only = direction.is_none()
+                && clauses.sort.is_none()
+                && clauses.any(&[Role::InOrder, Role::Latest]).is_none();
+            require(is_only && !self.follows, "I can't rank one way and sort another.", &rank.at)?;
+        } else if let Some(rank) = &clauses.rank {
             let agrees = direction.is_none_or(|(ascending, _)| {
                 ascending == rank.ascending && rank.kind != Superlative::Best
             }) && clauses.sort.is_none()
@@ -94,6 +104,10 @@ impl Builder<'_> {
             self.rank(rank, by_mention)?;
         } else if let Some(rank) = self.extreme() {
             self.rank(&rank, None)?;
+            // "The highest order value" may be the highest average.
+            let word = &self.input.tokens[rank.at.start].word;
+            let is_made = self.measured().any(|metric| metric.base.is_some());
+            self.tentative |= is_made && matches!(word.as_str(), "highest" | "lowest");
         } else if let Some(at) = clauses.keyword(Role::Latest) {
             require(
                 self.table.timed && !self.query.rows_of.is_empty(),
@@ -138,8 +152,9 @@ impl Builder<'_> {
         } else if by_mention.is_some() || direction.is_some() || clauses.has(Role::Sorted) {
             self.sort_by_metric(by_mention, direction.is_some_and(|(ascending, _)| ascending))?;
         }
-        // "The top 3 countries each month" needs a ranking within each group.
-        let ranks_one = self.query.limit == 0 || self.axes() == 1 || !self.query.rows_of.is_empty();
+        let ranks_one = self.axes() == self.query.within.len() + 1
+            || self.query.limit == 0 && self.query.within.is_empty()
+            || !self.query.rows_of.is_empty();
         require(ranks_one, WITHIN_GROUPS, clauses.rank.as_ref().map_or(&(0..0), |rank| &rank.at))
     }
 
@@ -183,6 +198,16 @@ impl Builder<'_> {
                 || matches!(group.via, Some(Role::Every(_))) && group.at.start == rank.at.end
         };
         let subject = clauses.groups.iter().find(is_subject);
+        // In "max order value", the noun says whose value it is.
+        let is_attribute = |group: &Group| {
+            let noun = &self.input.tokens[group.at.end - 1];
+            let mut later = clauses.mentions.iter().flat_map(|mention| &mention.words);
+            (self.is_rows(group)
+                || words::is_in(List::Individuals, noun) && !words::is_person(noun))
+                && !group.plural
+                && later.any(|word| !word.verb && word.at.start == group.at.end)
+        };
+        require(!subject.is_some_and(is_attribute), "I can't tell what to rank.", &rank.at)?;
         let has_subject = subject.is_some()
             || rank.kind == Superlative::Top && clauses.count.is_some()
             || self.follows && clauses.groups.is_empty();
@@ -191,7 +216,10 @@ impl Builder<'_> {
             "I can rank the values of a dimension, but not single rows.",
             &rank.at,
         )?;
-        require(self.axes() == 1, WITHIN_GROUPS, &rank.at)?;
+        if self.axes() > 1 && !clauses.groups.is_empty() {
+            self.rank_within(subject, &rank.at)?;
+        }
+        require(self.axes() == self.query.within.len() + 1, WITHIN_GROUPS, &rank.at)?;
         let plural = subject.map_or(rank.kind == Superlative::Top, |subject| {
             subject.plural && !self.picks_one_of(subject)
         });
@@ -217,6 +245,39 @@ impl Builder<'_> {
         require(comparable, "That metric can't be ranked across different things.", &rank.at)?;
         let ascending = self.is_ascending(rank, metric);
         self.query.order = Some(Order { by: metric.id.clone(), ascending });
+        Ok(())
+    }
+
+    /// "The top 3 products in each category". With a bare "by category", they may be the top 3 of all.
+    fn rank_within(&mut self, subject: Option<&Group>, at: &Range<usize>) -> Checked {
+        let (clauses, tokens) = (self.clauses, &self.input.tokens);
+        let (ranked, outer): (Vec<_>, Vec<_>) =
+            clauses.groups.iter().partition(|it| it.via.is_none());
+        let holds = matches!(ranked[..], [only] if subject.is_some_and(|it| it.at == only.at))
+            && outer.iter().all(|group| matches!(group.via, Some(Role::By | Role::Per)))
+            && !self.query.drivers;
+        require(holds, WITHIN_GROUPS, at)?;
+        let is_unclear = |group: &&Group| match group.via {
+            // "By orders per day" may rank by the daily average.
+            Some(Role::Per) => {
+                matches!(group.axis, Axis::Time(unit) if unit <= Grain::Day)
+                    && clauses
+                        .mentions
+                        .iter()
+                        .any(|it| it.orders && it.at.end + 1 == group.at.start)
+            }
+            _ => !says_each(tokens, group),
+        };
+        if outer.iter().any(is_unclear) {
+            self.doubt("That could be one ranking, or one within each group.");
+        }
+        let name = |group: &&Group| match group.axis {
+            Axis::Dimension(at) => self.table.dimensions[at].name.clone(),
+            Axis::Time(_) => "time".to_owned(),
+        };
+        let within: Vec<_> = outer.iter().map(name).collect();
+        self.query.group_by.sort_by_key(|name| !within.contains(name));
+        self.query.within = within;
         Ok(())
     }
 

@@ -45,11 +45,11 @@ impl Builder<'_> {
             }
             _ => return Err(refusal("I can compare two periods, but no more.")),
         }
-        if earlier.is_none() && self.query.compare_to.is_none() {
+        if earlier.is_none() && self.query.compare_to.is_none() && !self.takes_growth(period) {
             (period, earlier) = self.change(period)?;
         }
         self.query.period = period.and_then(|span| self.input.clock.period(span));
-        if let Some(earlier) = earlier {
+        if let Some(earlier) = earlier.filter(|other| !self.takes_year_earlier(period, *other)) {
             let closed = |span: Span| span.start.is_some() && span.end.is_some();
             require(
                 closed(earlier) && period.is_some_and(|own| closed(own) && own != earlier),
@@ -101,7 +101,7 @@ impl Builder<'_> {
 
     /// The period so much earlier. For one that is still running it is the whole earlier unit,
     /// which the compiler cuts to match.
-    fn before(&self, own: Span, by: Length) -> Option<Span> {
+    pub(super) fn before(&self, own: Span, by: Length) -> Option<Span> {
         let same_stretch = self.input.clock.back(own, by)?;
         if own.running {
             Span::starting(same_stretch.start?, own.length)
@@ -199,6 +199,12 @@ impl Builder<'_> {
             };
         }
         let point = other.point?;
+        if other.is_last_named
+            && point.span.start == own.start
+            && matches!(point.span.length, Length::Months(_))
+        {
+            return point.span.back(Length::Months(12));
+        }
         let span = self.in_year(
             point,
             first

@@ -2,7 +2,8 @@
 
 use plumbline_proto::{Grain, MetricQuery};
 
-use super::builder::Builder;
+use super::builder::{Builder, has_conditions};
+use super::row_conditions::conjuncts;
 use crate::period::Length;
 use crate::stage3_clauses::{Axis, Checked, Pronoun, require};
 use crate::vocabulary::{Kind, MetricWords};
@@ -30,12 +31,17 @@ impl Builder<'_> {
                 && (!pronoun.partitive || self.is_part_of(base));
             require(holds, LOST, &pronoun.at)?;
         }
+        // A period could be that of the rows, or that in which they had no orders.
+        let dates_referred = base.r#where.contains("related(")
+            && (base.period != self.query.period || base.grain != self.query.grain);
+        require(!dates_referred, LOST, &self.everything())?;
         self.check_widening(base)
     }
 
     fn earlier_metrics(&self, base: &MetricQuery) -> Vec<&MetricWords> {
         let table = self.input.vocabulary.table_of(base).unwrap_or(self.table);
-        base.metrics.iter().filter_map(|name| Some(&table.metrics[table.metric(name)?])).collect()
+        let declared = |name: &str| Some(&table.metrics[table.metric(name)?]);
+        base.metrics.iter().filter_map(|name| declared(name).or(self.named(name))).collect()
     }
 
     fn has_antecedent(&self, pronoun: &Pronoun, base: &MetricQuery) -> bool {
@@ -54,6 +60,7 @@ impl Builder<'_> {
                 kept.next().is_some()
                     || !(base.group_by.is_empty()
                         && base.segments.is_empty()
+                        && base.r#where.is_empty()
                         && base.rows_of.is_empty())
                     || base.grain() != Grain::Unspecified
                     || pronoun.plural && self.earlier_metrics(base).iter().any(counts)
@@ -77,8 +84,8 @@ impl Builder<'_> {
     /// "They" may be the things that were counted, which another metric's rows need not be.
     fn keeps_counted(&self, base: &MetricQuery) -> bool {
         let query = &self.query;
-        let same_rows = (&query.filters, &query.segments, &query.period)
-            == (&base.filters, &base.segments, &base.period);
+        let same_rows = (&query.filters, &query.segments, &query.r#where, &query.period)
+            == (&base.filters, &base.segments, &base.r#where, &base.period);
         let has_groups = !base.group_by.is_empty() && query.group_by == base.group_by;
         let holds = |counted: &&MetricWords| {
             let is_kept = |metric: &MetricWords| {
@@ -90,9 +97,7 @@ impl Builder<'_> {
                 && (counted.kind == Kind::Count
                     || counted.counts_rows
                     || same_rows
-                    || base.filters.is_empty()
-                        && base.segments.is_empty()
-                        && query.metrics == base.metrics)
+                    || !has_conditions(base) && query.metrics == base.metrics)
         };
         let earlier = self.earlier_metrics(base);
         has_groups && same_rows || earlier.iter().filter(|metric| metric.kind.counts()).all(holds)
@@ -118,9 +123,13 @@ impl Builder<'_> {
         let is_within = old.start <= new.start
             && old.end.is_none_or(|end| new.end.is_some_and(|own| own <= end));
         // A share's total leaves out every filter, the earlier ones too.
-        let is_its_total =
-            base.filters.is_empty() && base.segments.is_empty() || !query.group_by.is_empty();
-        narrows && is_within && (!query.share || is_its_total && query.period == base.period)
+        let is_its_total = !has_conditions(base) || !query.group_by.is_empty();
+        let keeps =
+            conjuncts(&base.r#where).iter().all(|it| conjuncts(&query.r#where).contains(it));
+        narrows
+            && keeps
+            && is_within
+            && (!query.share || is_its_total && query.period == base.period)
     }
 
     /// "And overall?" asks to drop something, but doesn't say what.
@@ -145,6 +154,7 @@ impl Builder<'_> {
             .chain(totals.map(|it| it.at.start));
         let inherits = base.filters.iter().any(|filter| query.filters.contains(filter))
             || !base.segments.is_empty()
+            || !base.r#where.is_empty()
             || base.group_by.iter().any(|name| query.group_by.contains(name))
             || base.grain() != Grain::Unspecified && base.grain() == query.grain();
         let why = "I can't tell which of the earlier conditions to drop. Ask the question in full.";

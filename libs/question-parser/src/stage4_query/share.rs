@@ -18,6 +18,7 @@ pub fn rate(clauses: &Clauses, table: &TableWords) -> Option<Fit> {
         && rows.last().is_some_and(|noun| table.heads.contains(&noun.root))
         && rows.iter().all(|word| table.topic.contains(&word.root))
         && mention.aggregates.is_empty()
+        && mention.derivation.is_none()
         && clauses.conditions().all(|at| at.end <= state.at.start);
     let metric =
         table.metrics.iter().position(|metric| asks && metric.rate_of.contains(&state.root))?;
@@ -42,8 +43,11 @@ impl Builder<'_> {
             && query.compare_to.is_none()
             && query.thresholds.is_empty()
             && query.rows_of.is_empty();
-        let adds_up =
-            self.measured().all(|metric| metric.kind.adds_up() && metric.kind != Kind::Balance);
+        let adds_up = self.measured().all(|metric| {
+            metric.kind.adds_up()
+                && metric.kind != Kind::Balance
+                && (metric.base.is_none() || !metric.is_formula)
+        });
         let why = "I can't tell what that would be a share of.";
         require(is_clear && plain && adds_up && query.metrics.len() == 1, why, at)?;
         // "The percentage of late orders by country" may be of each country's orders.
@@ -56,10 +60,12 @@ impl Builder<'_> {
     /// With no groups the total is over all rows, so the one condition must be what is asked about.
     /// In "what share of web orders were in May", it is the total instead.
     fn is_one_part(&self, share: &Range<usize>) -> bool {
+        let inherits = self.base.is_some_and(|base| !base.r#where.is_empty());
+        let others = self.clauses.row_conditions.len() + 2 * usize::from(inherits);
         let is_total = |at: &Range<usize>| {
             at.start >= share.end && self.has_verb(at.end..self.everything().end)
         };
-        self.query.filters.len() + self.query.segments.len() == 1
+        self.query.filters.len() + self.query.segments.len() + others == 1
             && !self.clauses.conditions().any(is_total)
     }
 
@@ -75,6 +81,7 @@ impl Builder<'_> {
                 && !self.has_verb(group.at.end..selection.at.start)
         };
         clauses.segments.is_empty()
+            && clauses.row_conditions.is_empty()
             && clauses.selections.iter().all(narrows)
             && query.filters.iter().all(|filter| !query.group_by.contains(&filter.dimension))
     }

@@ -12,7 +12,9 @@ use crate::words::Role;
 impl Builder<'_> {
     pub(super) fn grain(&mut self, period: Option<Span>, at: &Range<usize>) -> Checked {
         let days = period.and_then(Span::days);
-        if self.clauses.has(Role::Trend) && self.query.grain() == Grain::Unspecified {
+        if self.clauses.any(&[Role::Trend, Role::Cumulative]).is_some()
+            && self.query.grain() == Grain::Unspecified
+        {
             self.query.set_grain(match days {
                 Some(..=1) => Grain::Hour,
                 Some(2..=62) => Grain::Day,

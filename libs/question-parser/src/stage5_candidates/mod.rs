@@ -6,7 +6,7 @@ mod shortlist;
 
 use plumbline_proto::MetricQuery;
 
-pub use self::multi_part::merge;
+pub use self::multi_part::{merge, split};
 pub use self::search::{Candidate, Search, search};
 pub use self::shortlist::{Shortlist, best, may_fit_another_table};
 use crate::api::Part;
@@ -67,9 +67,9 @@ fn with_earlier_conditions<'a>(
             .iter()
             .all(|new| earlier.filters.iter().all(|old| old.dimension != new.dimension));
     let is_same_table = input.earlier_tables().all(|table| std::ptr::eq(table, only.table));
-    let MetricQuery { mut filters, segments, period, .. } = earlier.clone();
+    let MetricQuery { mut filters, segments, r#where, period, .. } = earlier.clone();
     filters.extend(own.filters.iter().cloned());
-    let query = MetricQuery { filters, segments, period, ..own.clone() };
+    let query = MetricQuery { filters, segments, r#where, period, ..own.clone() };
     let holds = is_past && !says_when && is_bare && is_next_step && is_same_table && query != *own;
     holds.then(|| Candidate {
         proposal: Proposal { query, ..only.proposal.clone() },

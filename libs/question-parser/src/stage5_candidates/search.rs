@@ -132,6 +132,8 @@ fn is_follow_up(clauses: &Clauses, is_own: bool) -> bool {
                         | Role::Behind
                         | Role::List
                         | Role::Trend
+                        | Role::Cumulative
+                        | Role::Rolling(_)
                         | Role::Over(_)
                         | Role::Direction { .. }
                 )

@@ -42,6 +42,8 @@ fn is_ruled_out(other: &Candidate, first: &Candidate) -> bool {
     words.any(|word| passes(other, word.at.start) && !passes(first, word.at.start))
         || other.proposal.naming > first.proposal.naming
         || other.proposal.naming == Naming::Partial
+        // A table's own dimension is meant before one that another table has by way of a join.
+        || other.proposal.is_joined && !first.proposal.is_joined && other.proposal.naming == first.proposal.naming
         || is_outranked(other.table, first)
 }
 

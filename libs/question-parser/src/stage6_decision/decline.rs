@@ -61,7 +61,7 @@ pub fn decline<'a>(input: &Input<'a>, search: &Search<'a>) -> Reading {
             refusal.why
         }
         None if is_fiscal && input.clock.year_start.is_none() => NO_FISCAL_YEAR,
-        None if said(List::Negations) => "I can read a negation only before a dimension's value.",
+        None if said(List::Negations) => "I can't tell what that negation applies to.",
         None if said(List::Forecasts) => "I report what happened, and don't forecast.",
         None if said(List::Definitions) => "That asks how something is defined, not for a figure.",
         None if table.is_none() => "The question names no metric that I know.",
@@ -106,7 +106,10 @@ fn misspelt(
                 && unknown.iter().any(|it| (at..at + words.len()).contains(it))
         })
     };
-    let of_table = input.found.iter().filter(|found| found.lookup.table == table.name);
+    let is_searched = |found: &&Found| {
+        table.dimensions.iter().any(|it| table.declared(it).0 == found.lookup.table)
+    };
+    let of_table = input.found.iter().filter(is_searched);
     let hits = of_table.clone().flat_map(|found| &found.matches);
     let near: Vec<_> = hits.filter(|hit| hit.near).filter(is_unknown).collect();
     let first = *near.first()?;
@@ -117,7 +120,10 @@ fn misspelt(
         }
     }
     let matches = vec![Match { near: false, ..first.clone() }];
-    let taken = Found { lookup: of_table.clone().next()?.lookup.clone(), matches };
+    let taken = Found {
+        lookup: of_table.clone().find(|found| found.matches.contains(first))?.lookup.clone(),
+        matches,
+    };
     let found = [input.found, &[taken]].concat();
     let corrected = Input { found: &found, ..input.over(input.tokens.clone()) };
     let parts = settled(&corrected, &readings(&corrected).0);

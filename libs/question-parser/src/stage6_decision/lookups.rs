@@ -12,6 +12,8 @@ use crate::words::{self, Aggregate, List, Role, Token, key, tokenize};
 
 const MOST_PHRASES: usize = 200;
 const MOST_TABLES: usize = 8;
+/// Once there are this many, no more related tables are searched.
+const MOST_LOOKUPS: usize = 16;
 /// With more unknown words than this, no value is going to save the question.
 const MOST_UNKNOWN: usize = 8;
 
@@ -23,11 +25,28 @@ pub fn wanted(input: &Input) -> Vec<Lookup> {
     let mut tables: Vec<_> = input.tables().into_iter().filter_map(near).collect();
     let rank = input.table_ranks();
     tables.sort_by_cached_key(|(unknown, table)| (*unknown, rank(table)));
-    let wanted = tables.into_iter().take(MOST_TABLES).filter_map(|(_, table)| {
-        Some(Lookup { domain: input.domain_of(table)?.clone(), lookup: of_table(input, table)? })
-    });
+    let mut wanted: Vec<Lookup> = Vec::new();
+    for (_, table) in tables.into_iter().take(MOST_TABLES) {
+        let Some(domain) = input.domain_of(table) else { continue };
+        for lookup in of_table(input, table) {
+            let is_read =
+                input.vocabulary.table(&lookup.table).is_some_and(|it| input.reads_both(table, it));
+            if let Some(known) = wanted.iter_mut().find(|known| known.lookup.table == lookup.table)
+            {
+                add_new(&mut known.lookup.dimensions, lookup.dimensions);
+                add_new(&mut known.lookup.phrases, lookup.phrases);
+                known.lookup.phrases.truncate(MOST_PHRASES);
+            } else if is_read && (lookup.table == table.name || wanted.len() < MOST_LOOKUPS) {
+                wanted.push(Lookup { domain: domain.clone(), lookup });
+            }
+        }
+    }
     let is_made = |wanted: &Lookup| input.found.iter().any(|found| found.lookup == wanted.lookup);
-    wanted.filter(|wanted| !is_made(wanted)).collect()
+    wanted.into_iter().filter(|wanted| !is_made(wanted)).collect()
+}
+
+fn add_new(known: &mut Vec<String>, more: Vec<String>) {
+    known.extend(Vec::from_iter(more.into_iter().filter(|it| !known.contains(it))));
 }
 
 /// How many words a table doesn't know, if values could make the question one about it.
@@ -37,7 +56,7 @@ fn unknown_words(input: &Input, table: &TableWords) -> Option<usize> {
     let names = || table.metrics.iter().flat_map(|metric| &metric.names);
     let is_named = |root| table.heads.contains(root) || names().any(|it| it.words.contains(root));
     let names_metric = path.iter().any(|item| match &item.meaning {
-        Meaning::Word(root) => is_named(root),
+        Meaning::Word(root) => is_named(root) || table.amounts.iter().any(|it| it.has_word(root)),
         // "Signups" may be a metric as well as a word of the grammar.
         _ => item.role() == Some(Role::Begun) && is_named(&input.tokens[item.at.start].root),
     });
@@ -52,8 +71,8 @@ fn unknown_words(input: &Input, table: &TableWords) -> Option<usize> {
     (is_about && unknown.len() <= MOST_UNKNOWN).then_some(unknown.len())
 }
 
-/// The one lookup that a question needs of a table.
-fn of_table(input: &Input, table: &TableWords) -> Option<ValueLookup> {
+/// The lookups that a question about a table needs: of that table, and of each related one.
+fn of_table(input: &Input, table: &TableWords) -> Vec<ValueLookup> {
     let tokens = &input.tokens;
     let is_dimension = |at: usize| {
         let senses = tokens.get(at).and_then(|token| table.phrases.get(&token.stem));
@@ -87,13 +106,23 @@ fn of_table(input: &Input, table: &TableWords) -> Option<ValueLookup> {
         let is_long = tokens[at].has_digit() && input.typed(at..at + 1).len() > 3;
         (is_long || tokens[at].quoted) && !input.general.iter().flatten().any(in_period)
     });
-    let dimensions = table.dimensions.iter().filter(|dimension| has_key || !dimension.identifier);
-    let lookup = ValueLookup {
-        table: table.name.clone(),
-        dimensions: dimensions.map(|dimension| dimension.name.clone()).collect(),
-        phrases: phrases.into_iter().take(MOST_PHRASES).map(|(_, phrase)| phrase).collect(),
-    };
-    (!lookup.dimensions.is_empty() && !lookup.phrases.is_empty()).then_some(lookup)
+    let phrases: Vec<_> =
+        phrases.into_iter().take(MOST_PHRASES).map(|(_, phrase)| phrase).collect();
+    let dimensions =
+        table.dimensions.iter().filter(|it| (has_key || !it.identifier) && !it.of_time);
+    let mut lookups: Vec<ValueLookup> = Vec::new();
+    for (source, name) in dimensions.filter(|_| !phrases.is_empty()).map(|it| table.declared(it)) {
+        let dimensions = vec![name.to_owned()];
+        match lookups.iter_mut().find(|known| known.table == source) {
+            Some(known) => add_new(&mut known.dimensions, dimensions),
+            None => lookups.push(ValueLookup {
+                table: source.to_owned(),
+                dimensions,
+                phrases: phrases.clone(),
+            }),
+        }
+    }
+    lookups
 }
 
 /// As typed, and as data may hold it: singular or plural, with underscores or hyphens.

@@ -41,7 +41,8 @@ pub fn suggest<'a>(
     // Without its "not", a filter would say the opposite.
     let negated = faults.iter().any(|at| words::has(List::Negations, &input.tokens[*at].word));
     let is_sound = |item: &Item| {
-        let is_condition = matches!(item.meaning, Meaning::Value(_) | Meaning::Segment(_));
+        let is_condition =
+            matches!(item.meaning, Meaning::Value(_) | Meaning::Segment(_) | Meaning::Condition(_));
         !(item.at.clone().any(|at| faults.contains(&at))
             || negated && is_condition
             || item.role().is_some_and(Role::is_preposition))

@@ -1,6 +1,10 @@
 //! Runs the `.cases` files. A line is `question => reading`, and `>>` separates earlier messages.
 
-use super::warehouse::{DEMO, FIRMS, TRADES, TWINS, WORDING, Warehouse, notation};
+use plumbline_semantic::{Setting, first_table};
+
+use super::warehouse::{
+    DEMO, FIRMS, MARKET, SUBSCRIPTIONS, TRADES, TWINS, WORDING, Warehouse, notation,
+};
 use crate::Reading;
 
 fn check(warehouse: &Warehouse, cases: &str) {
@@ -17,6 +21,8 @@ fn check(warehouse: &Warehouse, cases: &str) {
             offered.iter().filter(|text| !matches!(warehouse.ask(text), Reading::Resolved(_)));
         mistakes
             .extend(broken.map(|text| format!("{messages} offers what doesn't resolve: {text}")));
+        let refusals = refusals(warehouse, &reading).into_iter();
+        mistakes.extend(refusals.map(|why| format!("{messages} can't be planned: {why}")));
         let got = notation(&reading);
         let is_aside = expected == "aside" && !matches!(reading, Reading::Resolved(_));
         if got != expected && !is_aside {
@@ -26,6 +32,26 @@ fn check(warehouse: &Warehouse, cases: &str) {
         }
     }
     assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));
+}
+
+/// Why the planner would refuse the queries of a reading.
+fn refusals(warehouse: &Warehouse, reading: &Reading) -> Vec<String> {
+    let Reading::Resolved(parts) = reading else { return Vec::new() };
+    let refusals = parts.iter().filter_map(|part| {
+        let setting = Setting { context: &warehouse.context, domain: &part.domain, timezone: "" };
+        first_table(&setting, &part.query, true).err()
+    });
+    refusals.map(|error| error.message).collect()
+}
+
+#[test]
+fn reads_questions_that_need_related_tables_and_expressions() {
+    check(&MARKET, include_str!("market.cases"));
+}
+
+#[test]
+fn makes_figures_from_filtered_and_scaled_metrics() {
+    check(&SUBSCRIPTIONS, include_str!("subscriptions.cases"));
 }
 
 #[test]

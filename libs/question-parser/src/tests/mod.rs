@@ -2,6 +2,7 @@
 
 mod api;
 mod cases;
+mod follow_ups;
 mod insertions;
 mod periods;
 mod properties;

@@ -33,13 +33,13 @@ const PERIODS: &[(&str, &str)] = &[
 ];
 const QUALIFIERS: &[&str] = &[
     "never",
-    "median",
-    "cumulative",
+    "typical",
+    "blended",
     "net",
     "new",
     "next",
     "first",
-    "weekend",
+    "morning",
     "per capita",
     "unless",
     "zorp",

@@ -30,6 +30,16 @@ pub static WORDING: LazyLock<Warehouse> = LazyLock::new(|| {
     Warehouse::new(files(include_str!("wording.context")), include_str!("wording.values"))
 });
 
+pub static MARKET: LazyLock<Warehouse> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/marketplace/context");
+    Warehouse::new(read_folder(&root).unwrap(), "product: Alto Lamp, Echo Tent")
+});
+
+pub static SUBSCRIPTIONS: LazyLock<Warehouse> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/subscriptions/context");
+    Warehouse::new(read_folder(&root).unwrap(), "country: US, DE, FR")
+});
+
 /// The files of a `.context`, in which each `---` line starts one.
 pub fn files(context: &str) -> Files {
     let files = context.split("--- ").skip(1).filter_map(|file| file.split_once('\n'));
@@ -134,10 +144,18 @@ pub fn notation(reading: &Reading) -> String {
 }
 
 fn query(query: &MetricQuery) -> String {
-    let short = |name: &String| name.rsplit('.').next().unwrap().to_owned();
+    // Leaves out the database and the table of each name that has both.
+    let short = |text: &String| {
+        let names =
+            text.split_inclusive(['(', ' ']).map(|name| name.splitn(3, '.').nth(2).unwrap_or(name));
+        names.collect::<String>()
+    };
     let span = |period: &Period| format!("{}..{}", period.start, period.end);
     let mut words = Vec::new();
-    words.extend((!query.rows_of.is_empty()).then(|| format!("rows:{}", short(&query.rows_of))));
+    words.extend(
+        (!query.rows_of.is_empty())
+            .then(|| format!("rows:{}", query.rows_of.rsplit('.').next().unwrap())),
+    );
     words.extend(query.metrics.iter().map(short));
     words.extend(query.group_by.iter().map(|name| format!("by:{name}")));
     words.extend((query.grain() != Grain::Unspecified).then(|| format!("per:{:?}", query.grain())));
@@ -147,6 +165,7 @@ fn query(query: &MetricQuery) -> String {
         words.push(format!("{}{sign}{typed}{}", filter.dimension, filter.values.join(",")));
     }
     words.extend(query.segments.iter().map(|name| format!("segment:{name}")));
+    words.extend((!query.r#where.is_empty()).then(|| format!("where:[{}]", short(&query.r#where))));
     words.extend(query.period.iter().map(span));
     words.extend(query.compare_to.iter().map(|period| format!("vs:{}", span(period))));
     words.extend(
@@ -162,6 +181,7 @@ fn query(query: &MetricQuery) -> String {
             .map(|it| format!("{}:{}", if it.ascending { "asc" } else { "desc" }, short(&it.by))),
     );
     words.extend((query.limit > 0).then(|| format!("limit:{}", query.limit)));
+    words.extend(query.within.iter().map(|name| format!("within:{name}")));
     words.extend(query.share.then(|| "share".to_owned()));
     words.extend(query.drivers.then(|| "drivers".to_owned()));
     words.join(" ")

@@ -1,6 +1,7 @@
 //! The words for a dimension and for its declared values.
 
-use plumbline_context::Dimension;
+use plumbline_context::{Context, Dimension};
+use plumbline_proto::Grain;
 
 use super::text::{name_words, roots, sql_words};
 use crate::words::{self, List, Token, key, tokenize};
@@ -19,6 +20,41 @@ pub enum Sense {
     Segment(String),
     /// What a row with a key is called.
     Record,
+    /// What a related thing is called.
+    Owner(usize),
+}
+
+/// Something to group by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    Dimension(usize),
+    Time(Grain),
+}
+
+/// One of the two sides of a sale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Buyer,
+    Seller,
+}
+
+impl Side {
+    const BOTH: [Self; 2] = [Self::Buyer, Self::Seller];
+
+    pub fn of(noun: &[Token]) -> Option<Self> {
+        let head = noun.last()?;
+        Self::BOTH.into_iter().find(|side| words::is_in(side.nouns(), head))
+    }
+
+    /// The side that does what a verb says.
+    pub fn doing(verb: &Token) -> Option<Self> {
+        let mut verbs = Self::BOTH.into_iter().zip([List::Buying, List::Selling]);
+        verbs.find(|(_, list)| words::has_root(*list, &verb.root)).map(|(side, _)| side)
+    }
+
+    pub fn nouns(self) -> List {
+        if self == Self::Buyer { List::Buyers } else { List::Sellers }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +65,19 @@ pub enum Direction {
 
 #[derive(Debug)]
 pub struct DimensionWords {
+    /// As a query gives it, such as `channel`, `buyer.tier` or `weekday(time)`.
     pub name: String,
+    /// As a question gives it.
+    pub spoken: String,
+    /// The joins that lead to the thing that it describes.
+    pub path: Vec<String>,
+    /// The table that declares it and its name there, if that is a related table.
+    pub source: Option<(String, String)>,
+    pub side: Option<Side>,
+    /// If each of its values is one customer, product or the like, the key to count those by.
+    pub entity: Option<String>,
+    /// It is a part of the time, such as the day of the week.
+    pub of_time: bool,
     pub identifier: bool,
     /// Set if it could be one end of a journey.
     pub direction: Option<Direction>,
@@ -59,8 +107,20 @@ impl DimensionWords {
         let has = |list| tokens.iter().any(|token| words::is_in(list, token));
         let sql = declared.iter().find_map(|d| d.expr.clone()).unwrap_or_else(|| name.clone());
         let ends = [(List::Origins, Direction::From), (List::Destinations, Direction::To)];
+        let identifier = declared.iter().any(|d| d.identifier);
+        let noun = tokens.iter().rfind(|token| !words::has(List::NameEndings, &token.word));
+        let is_thing = noun.is_some_and(|noun| {
+            words::is_person(noun)
+                || words::is_in(List::Lasting, noun) && !words::is_in(List::Categories, noun)
+        });
         Self {
-            identifier: declared.iter().any(|d| d.identifier),
+            spoken: name.replace('_', " "),
+            path: Vec::new(),
+            source: None,
+            side: Side::of(noun.map_or(&[][..], std::slice::from_ref)),
+            entity: (identifier || is_thing).then(|| name.clone()),
+            of_time: false,
+            identifier,
             direction: ends.into_iter().find(|(list, _)| has(*list)).map(|(_, end)| end),
             flag: tokens
                 .split_first()
@@ -75,6 +135,28 @@ impl DimensionWords {
             sql,
             name,
         }
+    }
+
+    /// The same dimension, as seen from a table that some joins lead from.
+    pub(super) fn at_end_of(self, path: Vec<String>, table: &str) -> Self {
+        let (name, roles) =
+            (format!("{}.{}", path.join("."), self.name), name_words(&path.join(" ")));
+        let ends = [(List::Origins, Direction::From), (List::Destinations, Direction::To)];
+        let end = ends.into_iter().find(|(list, _)| roles.iter().any(|it| words::is_in(*list, it)));
+        Self {
+            direction: end.map(|(_, end)| end).or(self.direction),
+            entity: self.entity.map(|_| name.clone()),
+            sql: format!("{}.{}", path.join("."), self.sql),
+            source: Some((table.to_owned(), self.name)),
+            kind_of_row: false,
+            name,
+            path,
+            ..self
+        }
+    }
+
+    pub(super) fn of_time(self, name: &str, spoken: String) -> Self {
+        Self { name: name.to_owned(), sql: name.to_owned(), spoken, of_time: true, ..self }
     }
 
     /// Whether a verb points to this dimension, as "paid" does to `payment_method`.
@@ -103,6 +185,12 @@ impl DimensionWords {
         let group = self.groups.iter().find(|(name, _)| name == value);
         group.map_or(std::slice::from_ref(value), |(_, members)| members)
     }
+}
+
+/// A table's own declaration of a dimension, then the shared one if there is any.
+pub fn declarations<'a>(context: &'a Context, own: &'a Dimension) -> Vec<&'a Dimension> {
+    let shared = context.settings.dimensions.iter().filter(|shared| shared.name == own.name);
+    [own].into_iter().chain(shared).collect()
 }
 
 /// The phrases for a dimension, each with how far it is from a declared one.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use plumbline_context::{Better, Glossary, Metric, Style, Table};
 use plumbline_language::stem;
+use plumbline_proto::Grain;
 
 use super::name::Name;
 use super::shape::{Kind, Shape};
@@ -12,9 +13,9 @@ use super::text::{
 };
 use crate::words::{self, Aggregate, List, Role, Token, tokenize};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MetricWords {
-    /// `db.table.name`.
+    /// `db.table.name`, or the expression of a figure that the context doesn't declare.
     pub id: String,
     /// As declared: label, name, synonyms, glossary terms.
     pub spellings: Vec<String>,
@@ -48,6 +49,16 @@ pub struct MetricWords {
     pub per: Vec<String>,
     /// If it is the fraction of the rows that are something, the roots for that.
     pub rate_of: Vec<String>,
+    /// It is a state at a moment, which doesn't add up over time.
+    pub is_level: bool,
+    /// It is an expression that can't go inside a window or another aggregate.
+    pub is_formula: bool,
+    /// The other tables that its parts are over.
+    pub others: Vec<String>,
+    /// For a figure that the context doesn't declare, the table's metric that it is made from.
+    pub base: Option<usize>,
+    /// It is an aggregate of the values in each day or other unit of time.
+    pub over_unit: Option<Grain>,
 }
 
 /// What a metric's names draw on.
@@ -96,6 +107,9 @@ impl MetricWords {
             filter: filters(metric, table),
             per: metric.per.clone(),
             rate_of: rate_of(metric, around),
+            is_level: table.snapshot.is_some() || metric.semi_additive.is_some(),
+            is_formula: metric.formula.is_some(),
+            others: other_tables(metric, table),
             ..Self::default()
         }
     }
@@ -126,6 +140,15 @@ impl MetricWords {
         self.own_words.iter().any(|word| words::has_root(List::Joinings, word))
     }
 
+    /// Whether it is a sum or a count of one table's rows, from which other figures can be made.
+    pub fn is_plain_total(&self) -> bool {
+        self.kind.adds_up()
+            && !self.is_formula
+            && !self.is_level
+            && self.others.is_empty()
+            && self.per.is_empty()
+    }
+
     /// Whether a word such as "total" is true of this metric.
     pub fn accepts(&self, word: Aggregate) -> bool {
         match word {
@@ -137,8 +160,15 @@ impl MetricWords {
             Aggregate::Median => self.kind == Kind::Median,
             Aggregate::Maximum => self.kind == Kind::Maximum,
             Aggregate::Minimum => self.kind == Kind::Minimum,
+            Aggregate::Percentile(_) => false,
         }
     }
+}
+
+fn other_tables(metric: &Metric, table: &Table) -> Vec<String> {
+    let operands = metric.operands();
+    let tables = operands.iter().filter_map(|name| Some(name.rsplit_once('.')?.0));
+    tables.filter(|other| *other != table.table).map(str::to_owned).collect()
 }
 
 fn filters(metric: &Metric, table: &Table) -> String {

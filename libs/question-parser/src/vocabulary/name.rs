@@ -35,6 +35,8 @@ pub struct Name {
     pub shared: bool,
     /// It could be about another table, unless this one is named too.
     pub needs_topic: bool,
+    /// It is what buyers do, so the question has to speak of them.
+    pub needs_buyers: bool,
     /// The unit of time that it is counted over, as a day is for DAU.
     pub grain: Option<Grain>,
 }

@@ -28,11 +28,23 @@ impl MetricWords {
         if let Some(unit) = self.unit.clone().filter(|_| is_measure) {
             self.names.push(Name { words: vec![unit], ..Name::inferred(Name::PROSE) });
         }
+        self.add_verbs(around);
         // A name such as `n` or `count` says nothing to an asker.
         let is_mute = self.counts_rows
             && (metric.name.len() <= 3 || name_words(&metric.name).iter().all(is_aggregate));
         if let Some(noun) = around.row_nouns.first().filter(|_| is_mute) {
             self.spellings.insert(0, format!("number of {}", spelling(noun)));
+        }
+    }
+
+    /// "How much did we sell" and "how much did customers spend" both ask for sales.
+    fn add_verbs(&mut self, around: &Surroundings) {
+        let is_sales = |name: &Name| matches!(&name.words[..], [word] if word == &stem::verb("revenue") || word == &stem::verb("sales"));
+        let sells = around.heads.iter().any(|head| words::has_root(List::Purchases, head));
+        if sells && self.money && self.kind == Kind::Sum && self.names.iter().any(is_sales) {
+            let verb = |word| Name { words: vec![stem::verb(word)], ..Name::inferred(Name::PROSE) };
+            self.names.push(Name { needs: Some(Aggregate::Amount), ..verb("sell") });
+            self.names.push(Name { needs_buyers: true, ..verb("spend") });
         }
     }
 
@@ -115,7 +127,7 @@ impl MetricWords {
         self.add_in_any_order(&tokens, name, around);
     }
 
-    fn add_row_nouns(&mut self, around: &Surroundings) {
+    pub(super) fn add_row_nouns(&mut self, around: &Surroundings) {
         let counting =
             |words, cost| Name { words, needs: Some(Aggregate::Count), ..Name::costing(cost) };
         for noun in around.row_nouns.iter().filter(|_| self.counts_rows) {

@@ -57,6 +57,9 @@ impl Shape {
         let sql = match (&metric.expr, &metric.derived) {
             (Some(sql), _) => sql.trim(),
             (_, Some(sum)) if !sum.contains(['/', '*']) => return only(Kind::Balance),
+            _ if metric.formula.as_deref().is_some_and(counts_entities) => {
+                return only(Kind::Distinct);
+            }
             _ => return only(Kind::Ratio),
         };
         let calls: Vec<_> = sql.match_indices('(').filter_map(|(at, _)| call(sql, at)).collect();
@@ -93,9 +96,16 @@ impl Shape {
                     && sql.starts_with(name)
                     && sql.ends_with(&format!(")({argument})")))
             && metric.filter.is_none()
+            && metric.condition.is_none()
             && !name.ends_with("If");
         Self { kind, column: plain.then(|| column.to_owned()) }
     }
+}
+
+/// Whether a formula is one count of the entities that did something.
+fn counts_entities(formula: &str) -> bool {
+    let function = formula.split_once('(').map_or("", |(function, _)| function.trim());
+    ["funnel", "retained"].contains(&function) && !formula.contains('/')
 }
 
 /// The aggregate whose bracket opens at a byte: its kind, name and argument.
@@ -110,4 +120,25 @@ fn call(sql: &str, open: usize) -> Option<(Kind, &str, &str)> {
         return Some((Median, name, rest.strip_prefix('(')?.split_once(')')?.0));
     }
     Some((kind, name, argument))
+}
+
+/// What a metric takes from each row, if it is one sum, average or extreme, maybe divided by a number.
+pub fn amount_of(metric: &Metric) -> Option<&str> {
+    let (function, rest) = metric.expr.as_ref()?.trim().split_once('(')?;
+    let mut depth = 1;
+    let close = rest.find(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth == 0
+    })?;
+    let (amount, after) = (&rest[..close], rest[close + 1..].trim());
+    let is_scaled = after.strip_prefix('/').is_some_and(|by| by.trim().parse::<f64>().is_ok());
+    // A condition makes some rows count as zero, or as one, and a sign makes some cancel others.
+    let lower = amount.to_lowercase();
+    let is_plain = !["if(", "case ", "distinct ", "sign", "is_", "has_", "=", "<", ">"]
+        .iter()
+        .any(|part| lower.contains(part));
+    (["sum", "avg", "min", "max"].contains(&function)
+        && (after.is_empty() || is_scaled)
+        && is_plain)
+        .then_some(amount)
 }

@@ -2,17 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use plumbline_context::{Context, Domain, Status, Table};
+use plumbline_context::{Context, Dimension, Domain, Metric, Status, Table};
 use plumbline_language::stem;
 
+use super::amount::{Amount, Optional};
 use super::dimension::{self, DimensionWords, Direction, Sense};
 use super::metric::{MetricWords, Surroundings};
+use super::name::Naming;
+use super::referrer::Referrer;
+use super::related::Owner;
 use super::shape::Kind;
 use super::text::{
     column_words, columns_in, first_sentence, name_words, plain_start, roots, sql_words,
     time_words, verbs_of,
 };
 use crate::words::{self, List, Token, key, tokenize};
+
+/// In the order of `[time parts]` in `data/lists.txt`.
+const TIME_PARTS: [&str; 3] = ["weekday(time)", "hour_of_day(time)", "day_of_month(time)"];
 
 #[derive(Debug, Default)]
 pub struct TableWords {
@@ -25,8 +32,21 @@ pub struct TableWords {
     /// The roots in the name of its time column.
     pub time_words: Vec<String>,
     pub metrics: Vec<MetricWords>,
+    /// Its own, those of related tables, and the parts of its time.
     pub dimensions: Vec<DimensionWords>,
     pub segments: Vec<String>,
+    pub amounts: Vec<Amount>,
+    pub optionals: Vec<Optional>,
+    /// Each join's name, and the table that it leads to.
+    pub joins: Vec<(String, String)>,
+    pub owners: Vec<Owner>,
+    pub referrers: Vec<Referrer>,
+    /// The columns that a list of its rows shows. Empty means all.
+    pub shown: Vec<String>,
+    /// What exactly one row is called.
+    pub row_noun: Option<String>,
+    /// The roots of the last words of all such nouns. A trade is no row of a table of its legs.
+    pub row_heads: HashSet<String>,
     /// The dimension that identifies a record.
     pub key: Option<usize>,
     /// Each row is one distinct thing, so "distinct" adds nothing to a count of rows.
@@ -81,23 +101,33 @@ impl TableWords {
             metrics: table.metrics.iter().map(metric_words).collect(),
             segments: table.segments.iter().map(|segment| segment.name.clone()).collect(),
             key: table.dimensions.iter().position(|dimension| Some(&dimension.name) == record_key),
+            joins: table.joins.iter().map(|join| (join.name.clone(), join.table.clone())).collect(),
+            shown: table.record.iter().flat_map(|record| record.show.clone()).collect(),
             unique_rows: table.grain.len() == 1,
             topic: nouns.iter().chain([&name_words(&domain.name)]).flat_map(|n| roots(n)).collect(),
             nouns,
-            heads,
+            heads: heads.clone(),
+            row_heads: row_nouns
+                .iter()
+                .filter_map(|noun| Some(noun.last()?.root.clone()))
+                .collect(),
             ..Self::default()
         };
         // In a table of payments, "paid" says nothing new.
         words.topic.extend(words.heads.iter().flat_map(|head| verbs_of(head)));
         words.topic.extend(verbs(table));
         words.add_dimensions(context, table);
+        words.add_related(context, domain, table);
+        words.add_time_parts(table);
+        words.add_amounts(table, &around);
+        words.add_row_count(table, &around);
         words.add_metrics(&row_nouns);
         words.add_subsets(table);
         words.reserve(table);
         words
     }
 
-    fn add(&mut self, phrase: String, sense: Sense, cost: u32) {
+    pub(super) fn add(&mut self, phrase: String, sense: Sense, cost: u32) {
         let senses = self.phrases.entry(phrase).or_default();
         match senses.iter_mut().find(|(known, _)| *known == sense) {
             Some((_, known)) => *known = cost.min(*known),
@@ -107,9 +137,7 @@ impl TableWords {
 
     fn add_dimensions(&mut self, context: &Context, table: &Table) {
         for (at, own) in table.dimensions.iter().enumerate() {
-            let shared =
-                context.settings.dimensions.iter().filter(|shared| shared.name == own.name);
-            let declared: Vec<_> = [own].into_iter().chain(shared).collect();
+            let declared = dimension::declarations(context, own);
             let words = DimensionWords::new(&declared);
             for (phrase, cost) in dimension::names(&declared, &self.nouns) {
                 self.subjects
@@ -127,6 +155,37 @@ impl TableWords {
         }
     }
 
+    fn add_time_parts(&mut self, table: &Table) {
+        let Some(time) = table.time.as_ref().filter(|_| !self.snapshot) else { return };
+        let is_date = sql_words(time).iter().any(|word| matches!(&*word.word, "date" | "day"));
+        for (at, name) in TIME_PARTS.into_iter().enumerate() {
+            if is_date && name.starts_with("hour") {
+                continue;
+            }
+            for phrase in words::spellings(List::TimeParts, at) {
+                self.add(key(&tokenize(&phrase)), Sense::Dimension(self.dimensions.len()), 1);
+            }
+            let words = DimensionWords::new(&[&Dimension::default()]);
+            let spoken = words::usual(List::TimeParts)[at].to_owned();
+            self.dimensions.push(words.of_time(name, spoken));
+        }
+    }
+
+    /// A list of things, such as products, can be counted even if it declares no metric for that.
+    fn add_row_count(&mut self, table: &Table, around: &Surroundings) {
+        let is_list = table.record.is_some() && !self.timed && self.unique_rows;
+        let Some(noun) = self.row_noun.as_ref().filter(|_| is_list) else { return };
+        if self.metrics.iter().any(|metric| metric.kind.counts()) {
+            return;
+        }
+        let metric = Metric { name: "n".into(), expr: Some("count()".into()), ..Metric::default() };
+        let mut words = MetricWords::new(&metric, around);
+        words.add_row_nouns(around);
+        words.names.iter_mut().for_each(|name| name.naming = Naming::Inferred);
+        (words.id, words.spellings) = (format!("count({})", self.name), vec![format!("{noun}s")]);
+        self.metrics.push(MetricWords { is_formula: true, ..words });
+    }
+
     fn add_metrics(&mut self, row_nouns: &[Vec<Token>]) {
         let per_row =
             row_nouns.iter().filter_map(|noun| Some(format!("per {}", noun.last()?.stem)));
@@ -134,6 +193,10 @@ impl TableWords {
         self.subjects.extend(self.heads.iter().cloned());
         self.metric_words.extend(self.topic.iter().cloned());
         self.metric_words.extend(words::usual(List::Amounts).iter().map(|word| stem::verb(word)));
+        self.metric_words.extend(per_row.iter().filter(|_| !self.amounts.is_empty()).cloned());
+        let is_trade = self.is_trade();
+        self.metric_words.extend(["buy", "sell"].into_iter().filter(|_| is_trade).map(stem::verb));
+        self.subjects.extend(is_trade.then(|| stem::verb("buy")));
         for metric in &mut self.metrics {
             if metric.kind == Kind::Average {
                 metric.implied.extend(per_row.iter().cloned());
@@ -196,12 +259,32 @@ impl TableWords {
 
     /// A metric by its name, alone or after the table's.
     pub fn metric(&self, name: &str) -> Option<usize> {
-        let bare = |metric: &MetricWords| metric.id[self.name.len() + 1..] == *name;
+        let bare = |metric: &MetricWords| {
+            metric.id.strip_prefix(&self.name).and_then(|rest| rest.strip_prefix('.')) == Some(name)
+        };
         self.metrics.iter().position(|metric| metric.id == name || bare(metric))
     }
 
     pub fn dimension(&self, name: &str) -> Option<&DimensionWords> {
         self.dimensions.iter().find(|dimension| dimension.name == name)
+    }
+
+    /// The table that declares one of the dimensions, and its name there.
+    pub fn declared<'a>(&'a self, dimension: &'a DimensionWords) -> (&'a str, &'a str) {
+        match &dimension.source {
+            Some((table, name)) => (table.as_str(), name.as_str()),
+            None => (self.name.as_str(), dimension.name.as_str()),
+        }
+    }
+
+    /// Whether its rows are things that last, as customers are and orders are not.
+    pub fn lasts(&self) -> bool {
+        self.heads.iter().any(|head| words::has_root(List::Lasting, head))
+    }
+
+    /// Whether its rows are bought and sold.
+    pub fn is_trade(&self) -> bool {
+        self.heads.iter().any(|head| words::has_root(List::Purchases, head))
     }
 
     /// Whether a value can name a kind of row to count, as in "how many refunds".
@@ -231,7 +314,7 @@ fn verbs(table: &Table) -> Vec<String> {
 }
 
 /// All that a table's rows are called, and those of the nouns that mean exactly one row.
-fn nouns(table: &Table) -> (Vec<Vec<Token>>, Vec<Vec<Token>>) {
+pub(super) fn nouns(table: &Table) -> (Vec<Vec<Token>>, Vec<Vec<Token>>) {
     let sentence = first_sentence(&table.description);
     let described =
         words::leading(List::RowIntros, &sentence).map(|(length, _)| &sentence[length..]);
@@ -252,7 +335,12 @@ fn nouns(table: &Table) -> (Vec<Vec<Token>>, Vec<Vec<Token>>) {
         Some(described) if described.last().map(|t| &t.root) == noun.last().map(|t| &t.root) => {
             true
         }
-        Some(described) => single && !described.iter().any(|t| roots(noun).contains(&t.root)),
+        // A customer account is a customer, but an order line is no order.
+        Some(described) => {
+            single
+                && (described.last().is_some_and(words::is_person)
+                    || !described.iter().any(|t| roots(noun).contains(&t.root)))
+        }
         None => {
             single
                 && words::leading(List::RowIntros, &sentence).is_none()

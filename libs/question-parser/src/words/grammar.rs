@@ -19,6 +19,22 @@ pub enum Aggregate {
     Median,
     Maximum,
     Minimum,
+    Percentile(u8),
+}
+
+impl Aggregate {
+    /// Whether it asks for a typical or an extreme value, rather than for all together.
+    pub fn is_statistic(self) -> bool {
+        !matches!(self, Self::Total | Self::Count | Self::Amount | Self::Distinct)
+    }
+}
+
+/// "Rolling 30-day" or "7-day moving average".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub count: u32,
+    pub unit: Grain,
+    pub averages: bool,
 }
 
 /// Superlatives differ in what they may stand before: "most visits" counts, "largest visit" doesn't.
@@ -33,7 +49,7 @@ pub enum Superlative {
     Commonest,
 }
 
-/// The part that a phrase plays. Each is a section of `data/grammar.txt`.
+/// The part that a phrase plays. Each that has no number in it is a section of `data/grammar.txt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Opening,
@@ -88,6 +104,10 @@ pub enum Role {
     Comparative,
     Than,
     Trend,
+    Cumulative,
+    Rolling(Window),
+    /// The start of "ratio of refunds to revenue".
+    Ratio,
     List,
     Rows,
     Behind,
@@ -114,6 +134,11 @@ pub fn grain(word: &str) -> Option<Grain> {
         Unit::Quarter => Grain::Quarter,
         Unit::Year => Grain::Year,
     })
+}
+
+/// The word for a unit of time, as in "by month".
+pub fn unit_name(grain: Grain) -> String {
+    format!("{grain:?}").to_lowercase()
 }
 
 impl Role {
@@ -169,6 +194,7 @@ impl Role {
             "at least" => Self::Bound(Comparison::AtLeast),
             "less" => Self::Bound(Comparison::Less),
             "at most" => Self::Bound(Comparison::AtMost),
+            "exactly" => Self::Bound(Comparison::Equal),
             "or more" => Self::BoundAfter(Comparison::AtLeast),
             "or less" => Self::BoundAfter(Comparison::AtMost),
             "share" => Self::Share,
@@ -180,6 +206,8 @@ impl Role {
             "comparative" => Self::Comparative,
             "than" => Self::Than,
             "trend" => Self::Trend,
+            "cumulative" => Self::Cumulative,
+            "ratio" => Self::Ratio,
             "list" => Self::List,
             "rows" => Self::Rows,
             "behind" => Self::Behind,

@@ -16,17 +16,20 @@ macro_rules! lists {
     };
 }
 lists!(
-    Adverse After Ago AllTime Amounts ArrivingVerbs AsOf AtEndOf Before Beginnings Between
-    BetweenAnd Calendar Cases Common Complete Counting Currencies Definitions Denials Denominations
-    Departures DescriptionAlternatives DescriptionEnds Destinations Durations Earlier EndOf Ends
-    Favourable First Fiscal FiscalYear Flags Forecasts FunctionWords Functions GainingVerbs
-    HandlingVerbs Having IncludingToday Inclusive Individuals Joinings Keys Kinds Last Lasting
-    LaterEvents Levels LinkingVerbs Measures MoneyWords MonthNoun Motions NameEndings NameNoise
-    Naming NearDays Negations Neutral NounEndings NounVerbs Now Of One Onwards Origins Outcomes Over
-    Parts Past Paying Percent Period PluralPronouns Possessives Previous Qualifiers QuantityWords
-    RangeFrom RangeTo Rates Reply RowIntros Same Sendings Since SingleAmounts SoFar Sorts StartOf
-    States StativeVerbs Statuses The This TimeEndings ToDate Totals True UnitsOfDuration Until
-    UsualPeriods ValuesToo VerbLinks WeekOf Weekend Wholes YearNoun
+    AbsenceEndings AbsenceLinks Absences Adverse After Ago AllTime AmountLinks Amounts ArrivingVerbs
+    AsOf AtEndOf Before Beginnings Between BetweenAnd Buyers Buying Calendar Cases Categories Common Complete
+    Counting Currencies Definitions Denials Denominations Departures DescriptionAlternatives
+    DescriptionEnds Destinations Divisions DurationBounds Durations Earlier EndOf Ends Favourable
+    First Fiscal FiscalYear Flags Forecasts FunctionWords Functions GainingVerbs HandlingVerbs
+    Having HavingOne IncludingToday Inclusive Individuals Joinings Keys Kinds Lacking Last Lasting
+    LaterEvents Lengths Levels LinkingVerbs Longest Measures MoneyWords MonthNoun Motions
+    NameEndings NameNoise Naming NearDays Negations Neutral NounEndings NounVerbs Now Of One Onwards
+    Origins Outcomes Over OwnerLinks Parts Past Paying People Percent Percentile Period
+    PluralPronouns Possessives Previous Purchases Qualifiers QuantityWords RangeFrom RangeTo Rates
+    Relatives Reply RowIntros RowValues Same Scores Sellers Selling Sendings Since SingleAmounts SoFar Sorts
+    StartOf States StativeVerbs Statuses Taking Tallies The This TimeEndings TimeParts Times ToDate
+    Totals True UnitsOfDuration Until UsualPeriods ValuesToo VerbLinks WeekOf Weekend Wholes
+    WindowSums Windows Worth YearNoun
 );
 
 #[derive(Default)]
@@ -90,6 +93,11 @@ pub fn usual(list: List) -> &'static [&'static str] {
     &LISTS[list as usize].usual
 }
 
+/// Every spelling of one entry of a list.
+pub fn spellings(list: List, entry: usize) -> Vec<String> {
+    LISTS[list as usize].phrases.standing_for(entry)
+}
+
 /// The usual spelling of a word of a list.
 pub fn respell(list: List, word: &str) -> Option<&'static str> {
     Some(usual(list)[position(list, word)?])
@@ -101,6 +109,10 @@ pub fn unit(tokens: &[Token]) -> Option<(usize, &'static str)> {
         let (length, position) = leading(list, tokens)?;
         Some((length, usual(list)[position]))
     })
+}
+
+pub fn is_person(noun: &Token) -> bool {
+    [List::People, List::Buyers, List::Sellers].into_iter().any(|list| is_in(list, noun))
 }
 
 /// Whether a word changes a question's meaning in a way that the grammar can't express.

@@ -4,6 +4,7 @@ mod grammar;
 mod lists;
 pub mod number;
 mod phrases;
+pub mod statistics;
 mod token;
 
 use std::sync::LazyLock;

@@ -7,7 +7,7 @@ use super::token::Token;
 
 const MOST_DIGITS: usize = 30;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Number {
     /// A plain decimal.
     pub value: String,
@@ -16,12 +16,14 @@ pub struct Number {
     pub percent: bool,
     /// Written like `5m`, where the letter could also be a unit.
     pub abbreviated: bool,
+    /// It says how often, as "twice" and "3 times" do.
+    pub times: bool,
 }
 
 impl Number {
     /// The number as a count of things.
     pub fn count(&self) -> Option<u32> {
-        let plain = self.currency.is_none() && !self.percent && !self.abbreviated;
+        let plain = self.currency.is_none() && !self.percent && !self.abbreviated && !self.times;
         self.value.parse().ok().filter(|count| plain && *count > 0)
     }
 }
@@ -29,6 +31,10 @@ impl Number {
 /// The number with which the tokens begin, and how many of them it takes.
 pub fn leading(tokens: &[Token]) -> Option<(usize, Number)> {
     let word = |at: usize| tokens.get(at).map_or("", Token::as_ref);
+    if let Some(position) = lists::position(List::Times, word(0)) {
+        let value = (position + 1).to_string();
+        return Some((1, Number { value, times: true, ..Number::default() }));
+    }
     let is_sign = !word(0).starts_with(char::is_alphanumeric);
     let currency = lists::respell(List::Currencies, word(0)).filter(|_| is_sign);
     let start = usize::from(currency.is_some());
@@ -42,7 +48,8 @@ pub fn leading(tokens: &[Token]) -> Option<(usize, Number)> {
         lists::leading(List::Percent, &tokens[start + length..]).map(|(length, _)| length);
     let (value, abbreviated) = (number.value.normalized().to_plain_string(), number.abbreviated);
     let length = start + length + percent.unwrap_or(0);
-    Some((length, Number { value, currency, percent: percent.is_some(), abbreviated }))
+    let (percent, times) = (percent.is_some(), word(length) == "times");
+    Some((length + usize::from(times), Number { value, currency, percent, abbreviated, times }))
 }
 
 /// A plain decimal times ten to a power.

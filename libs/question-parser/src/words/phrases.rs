@@ -43,6 +43,14 @@ impl<T: Copy> Phrases<T> {
         })
     }
 
+    pub fn standing_for(&self, meaning: T) -> Vec<String>
+    where
+        T: PartialEq,
+    {
+        let phrases = self.0.values().flatten().filter(|(_, own)| *own == meaning);
+        phrases.map(|(words, _)| words.join(" ")).collect()
+    }
+
     /// The meaning of a phrase of one word.
     pub fn word(&self, word: &str) -> Option<T> {
         self.0.get(word)?.iter().find(|(words, _)| words.len() == 1).map(|(_, meaning)| *meaning)

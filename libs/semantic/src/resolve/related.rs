@@ -157,8 +157,14 @@ impl Resolved {
     /// The SQL that the metric adds up or averages, and its table.
     pub fn amount(&self) -> Result<(String, String), Error> {
         let leaf = self.clone().only_leaf("each")?;
-        // Arithmetic around the aggregate, such as a division of cents by 100, would be lost.
-        let is_bare = !self.formula.has(&|piece| matches!(piece, Piece::Sql(_)));
+        // A division by a constant, as of cents by 100, holds for each row. Other arithmetic doesn't.
+        let divisor = match &self.formula.pieces[..] {
+            [Piece::Leaf(_), Piece::Sql(rest)] => rest.trim().strip_prefix('/').map(str::trim),
+            _ => None,
+        };
+        let divisor = divisor.filter(|digits| digits.parse::<f64>().is_ok_and(|it| it > 0.0));
+        let is_bare =
+            divisor.is_some() || !self.formula.has(&|piece| matches!(piece, Piece::Sql(_)));
         let call = leaf.call().filter(|call| {
             is_bare && ["sum", "avg", "min", "max"].contains(&call.function.as_str())
         });
@@ -166,6 +172,7 @@ impl Resolved {
             invalid(format!("{} is no plain sum or average of each row's amount.", self.words.text))
         };
         let amount = call.and_then(|call| call.arguments.first()).ok_or_else(refusal)?;
-        Ok((amount.clone(), leaf.rows.table.clone()))
+        let amount = divisor.map_or(amount.clone(), |by| format!("toFloat64({amount}) / {by}"));
+        Ok((amount, leaf.rows.table.clone()))
     }
 }

@@ -149,3 +149,16 @@ fn a_join_key_that_repeats_stops_the_figures_that_it_would_change() {
     assert_eq!(case.rows(first), "gold,1");
     assert_eq!(case.value("m"), "3");
 }
+
+#[test]
+fn a_row_s_amount_is_divided_as_its_metric_is() {
+    let case = case(
+        "CREATE TABLE db.t (kind UInt8, cents Decimal(18, 0)) ENGINE = Memory;
+        INSERT INTO db.t VALUES (1, 150), (1, 1999), (2, 20000)",
+    );
+    let dollars = with(&case, "sum(cents) / 100");
+    assert_eq!(dollars.value("median(each(m))"), "19.99");
+    assert_eq!(dollars.value("m where each(m) > 19.99"), "200");
+    let refusal = with(&case, "sum(cents) / 100 + 1").refusal(json!({"metrics": ["max(each(m))"]}));
+    assert!(refusal.contains("no plain sum"), "{refusal}");
+}

@@ -62,6 +62,7 @@ fn can_join(role: Role, before: &Item, after: &Item) -> bool {
                 && matches!(before.meaning, Meaning::Value(_) | Meaning::Period(_))
         }
         Meaning::Segment(_) | Meaning::Record(_) | Meaning::Number(_) | Meaning::Typed(_) => false,
+        Meaning::Owner | Meaning::Divisor(_) => false,
         Meaning::Word(_) | Meaning::Role(Role::Aggregate(_)) => true,
         _ => role == Role::And,
     }
@@ -73,7 +74,8 @@ fn ends_mention(place: &Place, role: Role, after: &Item) -> bool {
     // "Revenue in May, in dollars" names one metric.
     let gives_unit = place.next().and_then(Item::role) == Some(Role::In)
         && words::unit(&place.tokens[after.at.clone()]).is_some();
-    let continues = matches!(after.meaning, Meaning::Period(_) | Meaning::Value(_))
-        || role == Role::Comma && (gives_unit || !has_words);
+    let continues =
+        matches!(after.meaning, Meaning::Period(_) | Meaning::Value(_) | Meaning::Condition(_))
+            || role == Role::Comma && (gives_unit || !has_words);
     !continues
 }

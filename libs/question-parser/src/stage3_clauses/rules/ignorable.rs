@@ -122,9 +122,23 @@ fn is_empty_verb(place: &Place) -> bool {
     let subject =
         earlier.find(|item| !is_perfect(item) && !matches!(item.meaning, Meaning::Period(_)));
     let is_agent = |item: &Item| {
-        matches!(item.meaning, Meaning::Value(_) | Meaning::Dimension(_) | Meaning::Typed(_))
-            || said(item, &["we", "we've", "they", "it", "customers", "users", "clients"])
+        matches!(
+            item.meaning,
+            Meaning::Value(_) | Meaning::Dimension(_) | Meaning::Typed(_) | Meaning::Owner
+        ) || said(item, &["we", "we've", "they", "it", "customers", "users", "clients"])
     };
+    // In "refunds on mobile orders placed in May", the period is the orders'.
+    let is_owners = place.earlier().find(|item| {
+        !matches!(item.meaning, Meaning::Value(_)) && !item.role().is_some_and(Role::is_preposition)
+    });
+    let has_period =
+        place.after(Role::is_link).is_some_and(|it| matches!(it.meaning, Meaning::Period(_)));
+    if verb.is_participle()
+        && has_period
+        && is_owners.is_some_and(|it| it.meaning == Meaning::Owner)
+    {
+        return false;
+    }
     let has_agent = subject.is_some_and(is_agent);
     let object = |skip: fn(Role) -> bool| place.after(skip).map(|item| &item.meaning);
     if words::has(List::LinkingVerbs, &verb.word) {

@@ -5,7 +5,7 @@ use crate::stage1_input::Meaning;
 use crate::stage3_clauses::clauses::{Axis, Clause, Rank};
 use crate::stage3_clauses::place::{Place, Rule};
 use crate::stage3_clauses::step::Step;
-use crate::words::{Aggregate, Role, Superlative};
+use crate::words::{Role, Superlative};
 
 pub const RULES: &[Rule<Role>] = &[
     repeated_by,
@@ -36,14 +36,10 @@ fn new_after_by(place: &Place, role: &Role) -> Option<Step> {
     applies.then(|| Step::adding(Clause::Keyword(*role)).keeping_pending())
 }
 
-/// "Daily sales" is one figure a day, but "average daily sales" is not.
+/// "Daily sales". Stage 4 takes the group back if it is what an average is over.
 fn series(place: &Place, role: &Role) -> Option<Step> {
     let Role::Every(grain) = *role else { return None };
-    let before_noun = place.clauses.open_mention().filter(|mention| mention.words.is_empty());
-    let mut aggregates = before_noun.iter().flat_map(|mention| &mention.aggregates);
-    let adds_up = aggregates.all(|word| matches!(word, Aggregate::Total | Aggregate::Count));
-    let step = Step::adding(group(place, Axis::Time(grain), Some(*role)));
-    Some(step.and(Clause::Keyword(*role)).provided(adds_up))
+    Some(Step::adding(group(place, Axis::Time(grain), Some(*role))).and(Clause::Keyword(*role)))
 }
 
 /// A question may have one ranking. "The top 5 with the highest revenue" is one.

@@ -1,6 +1,6 @@
 //! The words that name a metric. Neighbouring ones form one mention.
 
-use crate::stage1_input::{Item, Meaning};
+use crate::stage1_input::{Divisor, Item, Meaning};
 use crate::stage3_clauses::clauses::{Clause, Mention, Word};
 use crate::stage3_clauses::place::Place;
 use crate::stage3_clauses::step::Step;
@@ -9,6 +9,10 @@ use crate::words::{Aggregate, Role, Superlative};
 /// "Revenue" or "shipped".
 pub fn word(place: &Place, root: &str) -> Step {
     let (at, tokens) = (place.at(), place.tokens);
+    // In "revenue per order value", the divisor's name goes on.
+    if place.previous().is_some_and(|it| matches!(it.meaning, Meaning::Divisor(_))) {
+        return Step::refuse();
+    }
     let after_subject = at.start > 0 && matches!(&*tokens[at.start - 1].word, "we" | "i" | "you");
     let verb = at.len() == 1 && (tokens[at.start].is_participle() || after_subject);
     let modifiers = place.earlier().map_while(|item| match &item.meaning {
@@ -23,6 +27,13 @@ pub fn word(place: &Place, root: &str) -> Step {
 pub fn aggregate(place: &Place, word: Aggregate) -> Step {
     let is_verb = place.first_word() == "mean" && place.next().is_none();
     in_mention(place, Clause::Aggregate(word)).provided(!is_verb)
+}
+
+/// "Per session", after the words of the metric that is divided.
+pub fn divisor(place: &Place, divisor: &Divisor) -> Step {
+    let open = place.clauses.open_mention();
+    let holds = open.is_some_and(|it| !it.words.is_empty() && it.derivation.is_none());
+    Step::adding(Clause::Divisor(divisor.clone())).provided(holds)
 }
 
 /// Adds a clause to the open mention, or to a new one. After "by" or "sorted by" it is a new one.

@@ -26,6 +26,9 @@ pub fn step(place: &Place) -> Option<Step> {
         Meaning::Segment(name) => Some(filters::segment(place, name)),
         Meaning::Typed(text) => Some(filters::typed_value(place, text)),
         Meaning::Record(key) => Some(filters::record(place, key)),
+        Meaning::Owner => Some(filters::owner(place)),
+        Meaning::Condition(condition) => Some(filters::condition(place, condition)),
+        Meaning::Divisor(divisor) => Some(metrics::divisor(place, divisor)),
         Meaning::Period(when) => first(periods::RULES, place, when),
         Meaning::Number(number) => first(numbers::RULES, place, number),
         Meaning::Role(role) => match *role {

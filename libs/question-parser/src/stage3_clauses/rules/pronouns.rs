@@ -13,9 +13,11 @@ fn then_as_adverb(place: &Place, _: &Role) -> Option<Step> {
     (place.first_word() == "then" && place.next().is_some()).then(Step::refuse)
 }
 
-/// "Orders that came from Spain".
+/// "Orders that came from Spain" or "members who joined in May".
 fn relative_that(place: &Place, _: &Role) -> Option<Step> {
-    let applies = place.tokens[place.at()].iter().all(|token| token.word == "that")
+    let applies = place.tokens[place.at()]
+        .iter()
+        .all(|token| matches!(&*token.word, "that" | "who"))
         && place.previous()?.role().is_none()
         && !matches!(place.next_meaning()?, Meaning::Role(Role::TimeUnit(_)) | Meaning::Period(_));
     applies.then(Step::accept)
@@ -31,7 +33,8 @@ fn ones_as_noun(place: &Place, _: &Role) -> Option<Step> {
 
 /// "Break that down".
 fn pronoun(place: &Place, role: &Role) -> Option<Step> {
-    Some(Step::adding(Clause::Keyword(*role)).and(reference(place)))
+    let step = Step::adding(Clause::Keyword(*role)).and(reference(place));
+    Some(step.provided(place.first_word() != "who"))
 }
 
 /// The item as a reference to the previous answer, unless its antecedent is in the question.
