@@ -189,7 +189,7 @@ async fn streams_are_replicated_and_have_the_queues_that_keda_watches(
     let triggers = release.all("ScaledObject").flat_map(|it| items(&it["spec"]["triggers"]));
     let lags: Vec<_> =
         triggers.filter(|it| it["type"] == "nats-jetstream").map(|it| &it["metadata"]).collect();
-    assert_eq!(lags.len(), 40);
+    assert_eq!(lags.len(), 43);
     for lag in lags {
         eventually(&format!("NATS reported {lag}"), || async {
             let streams = nats.streams(text(&lag["account"])).await;
