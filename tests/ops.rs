@@ -189,3 +189,23 @@ async fn a_charts_data_is_its_receipt() {
     assert_eq!(chart["spec"]["data"]["values"].as_array().unwrap().len(), 3);
     assert!(chart["receiptId"] == "r1" && !chart.to_string().contains("7,777"), "{chart}");
 }
+
+#[tokio::test]
+async fn a_health_check_fits_a_terminal() {
+    let printed = demo().await.run(&["ask", "health check"]).await.out;
+    let table = Vec::from_iter(printed.lines().filter(|line| line.starts_with('│')));
+    assert!(table.len() > 20 && table.iter().all(|line| line.chars().count() <= 120), "{printed}");
+}
+
+#[tokio::test]
+async fn a_models_sql_on_all_hosts_is_evidence_only_for_what_it_read() {
+    let sql = "SELECT count() AS found, 4242 AS made_up FROM system.databases WHERE name = 'shop'";
+    let ask = async |question, text| {
+        let turns =
+            [call("query_all_hosts", json!({ "sql": sql })), say(text), say(text), say(text)];
+        shop().await.play_in("ops", question, turns).await
+    };
+    let answer = ask("Is shop on every host?", "It is on the one host.").await;
+    assert_eq!(rows(&answer.receipts[0]), ["host 0|1|4242"]);
+    expect(&ask("How many copies of shop?", "There are 4,242 copies.").await, Verdict::Unverified);
+}

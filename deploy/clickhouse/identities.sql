@@ -12,8 +12,11 @@ GRANT SELECT ON analytics.* TO plumbline_data;
 
 -- For the ops domain: PLUMBLINE_OPS_ROLE. It shows the text of everyone's queries.
 CREATE ROLE IF NOT EXISTS plumbline_ops;
-GRANT SELECT ON system.* TO plumbline_ops;
+-- CURRENT GRANTS gives what the admin holds. On ClickHouse Cloud that is not all of `system`, and a plain GRANT fails.
+GRANT CURRENT GRANTS(SELECT ON system.*) TO plumbline_ops;
 GRANT SHOW, SHOW ACCESS ON *.* TO plumbline_ops;
+-- If replicas stand behind one address, as on ClickHouse Cloud, this lets the ops domain read them all:
+-- GRANT REMOTE ON *.* TO plumbline_ops;
 
 CREATE USER IF NOT EXISTS plumbline_reader IDENTIFIED BY {reader_password:String} SETTINGS readonly = 2;
 GRANT plumbline_data, plumbline_ops TO plumbline_reader;

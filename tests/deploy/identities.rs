@@ -12,6 +12,9 @@ pub async fn warehouse() -> ClickHouse {
     let statements: Vec<_> = code.split(';').map(str::trim).filter(|it| !it.is_empty()).collect();
     let grants_of = |name: &str| {
         let own = statements.iter().filter_map(|it| it.strip_suffix(&format!(" TO {name}")));
+        // A users file has no current user, whose grants could be passed on.
+        let own =
+            own.map(|it| it.replace("CURRENT GRANTS(SELECT ON system.*)", "SELECT ON system.*"));
         own.map(|grant| format!("<query>{grant}</query>")).collect::<String>()
     };
     let (mut roles, mut users) = (String::new(), String::new());

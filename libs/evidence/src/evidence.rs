@@ -21,7 +21,13 @@ impl Evidence {
             && receipt.compiled.is_none()
             && receipt.call.is_none();
         let constants = || plumbline_sql::constant_columns(&receipt.sql, &receipt.columns);
-        let constant_columns = if by_model { constants() } else { Vec::new() };
+        let mut constant_columns = if by_model { constants() } else { Vec::new() };
+        // This tool runs a model's SQL too, and puts the host's name before its columns.
+        if receipt.tool().is_some_and(|call| call.name == "query_all_hosts") {
+            let own = receipt.columns.get(1..).unwrap_or_default();
+            let constants = plumbline_sql::constant_columns(&receipt.sql, own);
+            constant_columns = constants.into_iter().map(|index| index + 1).collect();
+        }
         Self { constant_columns, receipt, ..Self::default() }
     }
 

@@ -12,6 +12,6 @@ steps:
     tools: [compare_time_periods, get_expensive_queries]
   - title: Find space to win back
     guidance: Look for detached parts, large tables with no TTL, system logs and columns that compress badly.
-    tools: [get_detached_parts, get_table_insights]
+    tools: [get_detached_parts, get_ttl_status, get_system_log_sizes, get_unused_objects, get_table_insights]
   - title: Report the time left and the options
     guidance: State the forecast's assumptions. Order the options by space gained, and say which delete data.

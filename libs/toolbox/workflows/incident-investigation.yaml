@@ -9,7 +9,7 @@ steps:
     tools: [investigate_incident]
   - title: Confirm the leading causes
     guidance: Open the source behind each lead. A cause starts before its symptom, so compare first times, and compare with a quiet period.
-    tools: [get_running_queries, get_failed_queries, get_merge_status, get_mutations, get_replication_status, compare_time_periods]
+    tools: [get_running_queries, get_failed_queries, get_merge_status, get_mutations, get_replication_status, get_query_regressions, get_recent_changes, get_load_by_user]
   - title: Report the cause, the evidence and the fix
     guidance: Keep what you saw apart from what you infer. Give the least drastic fix first, and name what was ruled out and what could not be checked.
     tools: [record_finding]

@@ -5,7 +5,7 @@ steps:
     guidance: Say whether it touches only metadata, rewrites data, or will be refused.
     tools: [analyze_schema_change]
   - title: Find what depends on it
-    guidance: Check keys, views, metrics and recent queries. The query log is short and per host, so no use found doesn't prove no use.
+    guidance: Check keys, views, metrics and recent queries. The query log is short, so no use found doesn't prove no use.
     tools: [get_column_usage]
   - title: Check that the server can take it now
     guidance: A rewrite needs free disk, no unfinished mutation on the table, and every replica active.

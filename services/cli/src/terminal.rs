@@ -3,10 +3,15 @@
 use std::io::{ErrorKind, Write};
 
 use anyhow::Result;
-use comfy_table::{Table, presets};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use plumbline_proto::{Receipt, cells};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
+
+/// How wide an answer's tables are when no terminal says.
+const ANSWER_WIDTH: u16 = 120;
+/// A column whose cells are no wider than this is never wrapped, so numbers and names stay whole.
+const NARROW_COLUMN: u16 = 24;
 
 pub fn sanitize(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
@@ -30,9 +35,30 @@ pub fn write_line(text: &str) -> Result<()> {
 
 /// The first row is the header.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    table_within(rows, width())
+}
+
+/// The terminal's width, or `COLUMNS`. Output to a pipe has none.
+fn width() -> Option<u16> {
+    let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    given.or_else(|| Some(console::Term::stdout().size_checked()?.1))
+}
+
+fn table_within(rows: impl IntoIterator<Item = Vec<String>>, width: Option<u16>) -> String {
     let (mut table, mut rows) = (Table::new(), rows.into_iter());
     table.load_style(presets::UTF8_FULL_CONDENSED).set_header(rows.next().unwrap_or_default());
-    table.add_rows(rows).to_string()
+    table.add_rows(rows);
+    if let Some(width) = width {
+        let constraint = |widest: u16| match widest <= NARROW_COLUMN {
+            true => ColumnConstraint::ContentWidth,
+            false => ColumnConstraint::LowerBoundary(Width::Fixed(NARROW_COLUMN / 2)),
+        };
+        let constraints =
+            Vec::from_iter(table.column_max_content_widths().into_iter().map(constraint));
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+        table.set_constraints(constraints);
+    }
+    table.to_string()
 }
 
 /// A receipt's first rows, exactly. NULL is shown as ClickHouse's own client shows it.
@@ -61,7 +87,9 @@ pub fn plain(markdown: &str) -> String {
             Event::End(TagEnd::TableCell) => {
                 rows.last_mut().into_iter().for_each(|row| row.push(text.split_off(cell_start)))
             }
-            Event::End(TagEnd::Table) => text += &(table(rows.drain(..)) + "\n\n"),
+            Event::End(TagEnd::Table) => {
+                text += &(table_within(rows.drain(..), width().or(Some(ANSWER_WIDTH))) + "\n\n")
+            }
             Event::Start(Tag::List(first)) => {
                 text = text.trim_end().to_owned();
                 lists.push(first);

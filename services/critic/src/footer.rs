@@ -71,10 +71,18 @@ fn reading(receipt: &Receipt) -> Option<String> {
         let arguments: Map<String, Value> =
             serde_json::from_str(&call.arguments).unwrap_or_default();
         let given = arguments.iter().map(|(name, value)| format!(", {name} {value}"));
-        format!("the tool {}, on host {}{}", call.name, receipt.host_id, given.collect::<String>())
+        let place = match is_from_each_host(receipt) {
+            true => "each host".to_owned(),
+            false => format!("host {}", receipt.host_id),
+        };
+        format!("the tool {}, on {place}{}", call.name, given.collect::<String>())
     };
     let tool = receipt.tool().filter(|_| receipt.kind() != ReceiptKind::Proposal);
     receipt.compiled.as_ref().map(|compiled| compiled.reading.clone()).or(tool.map(of_tool))
+}
+
+fn is_from_each_host(receipt: &Receipt) -> bool {
+    receipt.tool().is_some() && receipt.columns.first().is_some_and(|column| column.name == "host")
 }
 
 fn action(receipt: &Receipt) -> Option<Action> {
@@ -162,6 +170,7 @@ fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
         _ if receipt.compiled.is_some() || case.receipts().any(|it| it.has_part(receipt)) => {
             "Whether the tables hold everything that happened."
         }
+        _ if is_from_each_host(receipt) => "Anything that the tools named here don't read.",
         _ if receipt.tool().is_some() => {
             "Other hosts, and anything that the tools named here don't read."
         }

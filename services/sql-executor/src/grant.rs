@@ -1,12 +1,14 @@
 //! Who is asking, and what they may read. For a question, the caller comes from the ledger and never
 //! from the request itself.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use plumbline_bus::{Accepted, Identity, Key, Kind};
 use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
+use plumbline_ops::DataAccess;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Code, Error, Quarantine, SourceRequest};
 use plumbline_runtime::CancellationToken;
@@ -112,6 +114,8 @@ impl Executor {
         let call = request.call.clone().unwrap_or_default();
         let job = Job {
             host_id: call.host_id.unwrap_or(accepted.request.host_id),
+            replica: None,
+            is_probe: inspecting || domain == OPS || matches!(call.kind, Some(Call::Watch(_))),
             question_id: question.to_owned(),
             domain: domain.to_owned(),
             user: accepted.caller.user.clone(),
@@ -176,6 +180,17 @@ impl Grant {
     fn hidden(&self, source: Source) -> Hidden {
         let published = if self.inspecting { &self.context } else { &self.published };
         hidden_columns(&[&**self.context, &***published], source)
+    }
+
+    /// The tables that the caller may read in any of their domains.
+    pub fn data_access(&self) -> DataAccess {
+        let mut roles = BTreeMap::new();
+        for domain in self.published.domains_of(&self.accepted.caller) {
+            let tables =
+                self.published.tables_of(domain).filter(|it| it.source == Source::Clickhouse);
+            roles.extend(tables.map(|table| (table.table.clone(), self.role_of(&domain.name))));
+        }
+        DataAccess { is_admin: self.accepted.caller.is_admin(), roles }
     }
 
     fn role_of(&self, domain: &str) -> Option<String> {

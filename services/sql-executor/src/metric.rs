@@ -62,7 +62,7 @@ impl Executor {
 
     async fn span(&self, grant: &Grant, table: &str) -> Result<Option<Coverage>, Error> {
         let patience = Instant::now() + COVERAGE_PATIENCE * 9 / 10;
-        let job = Job { deadline: grant.job.deadline.min(patience), ..grant.job.clone() };
+        let job = Job { deadline: grant.job.deadline.min(patience), ..grant.job.probing() };
         let reader = Reader { job, ..self.reader(grant) };
         let Some(sql) = plumbline_semantic::coverage_sql(&grant.setting(), table, &reader).await?
         else {

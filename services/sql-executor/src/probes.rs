@@ -30,6 +30,7 @@ impl Executor {
         };
         let (accepted, mut probing) = (&grant.accepted, grant.clone());
         probing.job.host_id = checked.host_id;
+        probing.job.is_probe = true;
         probing.job.deadline =
             accepted.instant_at(PROBE_UNTIL).min(Instant::now() + self.probe_time);
         let asked = Asked {

@@ -24,8 +24,9 @@ impl Executor {
     pub async fn tool(&self, grant: &Grant, call: &ToolCall) -> Result<Receipt, Error> {
         let (context, toolbox) = (&grant.context, grant.context.toolbox());
         if !toolbox.get(&call.name).is_some_and(|spec| spec.control) {
+            let access = grant.data_access();
             let mut receipt =
-                self.ops.run(&self.warehouse, &grant.job, context, toolbox, call).await?;
+                self.ops.run(&self.warehouse, &grant.job, context, toolbox, call, &access).await?;
             if call.name == "record_finding" {
                 receipt.set_kind(ReceiptKind::Write);
             }
@@ -65,13 +66,18 @@ impl Executor {
             .filter(|it| it.kind() == ReceiptKind::Proposal && it.sql == confirmation.statement);
         let proposal = proposal.context("what was confirmed was never proposed")?;
         let caller = confirmation.caller.unwrap_or_default();
+        let context = self.contexts.published().await?;
+        let domain = context.domains.get(&confirmation.domain);
+        let domain_role = domain.and_then(|it| it.spec.role.clone()).or(self.ops_role.clone());
         let job = Job {
             host_id: proposal.host_id,
+            replica: None,
+            is_probe: false,
             question_id: question.clone(),
             domain: confirmation.domain,
             user: caller.user,
             groups: caller.groups,
-            domain_role: None,
+            domain_role,
             tables: Vec::new(),
             hidden: Default::default(),
             deadline: Instant::now() + ACTION_TIME,

@@ -92,8 +92,9 @@ function FigureButton({ answer, figure }: { answer: Answer; figure: Figure }) {
 }
 
 function Facts({ answer, notice }: { answer: Answer; notice?: string }) {
-  const readings = answer.receipts.flatMap(({ compiled, call, hostId }) => {
-    const tool = call?.tool && `${call.tool.name} with ${call.tool.arguments}, on host ${hostId}`;
+  const readings = answer.receipts.flatMap(({ compiled, call, hostId, columns }) => {
+    const place = columns[0]?.name === "host" ? "each host" : `host ${hostId}`;
+    const tool = call?.tool && `${call.tool.name} with ${call.tool.arguments}, on ${place}`;
     return compiled?.reading ?? tool ?? [];
   });
   const sources = answer.references.map(({ title, receiptIds, owner, freshAsOf }) => (

@@ -1,5 +1,6 @@
 description: Why a SELECT is costly and how to speed it up, from its plan and its tables' keys. It is not run.
 group: queries
+one_host: true
 parameters:
   sql: {type: sql, required: true, description: One SELECT.}
 phrases:

@@ -1,5 +1,6 @@
-description: The risk and cost of an ALTER TABLE, and what it would break. It is not run.
+description: The risk and cost of an ALTER TABLE, what it would break, and how many rows it would delete or alter. It is not run.
 group: schema
+one_host: true
 parameters:
   sql: {type: sql, required: true, description: One ALTER TABLE.}
 phrases:

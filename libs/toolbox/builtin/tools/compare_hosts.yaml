@@ -1,5 +1,6 @@
 description: Two hosts side by side, with their version, load, data, queries and changed settings.
 group: insight
+one_host: true
 parameters:
   hostId1: {type: host, required: true}
   hostId2: {type: host, required: true}

@@ -1,5 +1,6 @@
 description: How ClickHouse would run a SELECT, without running it.
 group: queries
+one_host: true
 parameters:
   sql: {type: sql, required: true, description: One SELECT.}
   type:

@@ -1,5 +1,6 @@
 description: Who is connected now, with their open sessions and running queries.
 group: audit
+ranked_by: running_queries
 parameters:
   limit: {type: integer, default: 50, min: 1, max: 500}
 sql: |
@@ -11,7 +12,7 @@ sql: |
     'unavailable' AS open_sessions, -- if lacks system.session_log
     sum(running) AS running_queries
   FROM (
-    SELECT user, address AS client, 0 AS opened, query_id NOT LIKE {ownQueries:String} AS running, 1 AS busy
+    SELECT user, address AS client, 0 AS opened, initial_query_id NOT LIKE {ownQueries:String} AS running, 1 AS busy
     FROM system.processes
     UNION ALL SELECT ifNull(user, ''), client_address, if(type = 'Logout', -1, 1), 0, 0 FROM system.session_log WHERE event_date >= toDate(started) AND event_time >= started AND type != 'LoginFailure' -- if has system.session_log
   )

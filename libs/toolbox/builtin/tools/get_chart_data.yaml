@@ -1,5 +1,6 @@
 description: The points of one chart of the server's own dashboards, which get_dashboard_pages lists.
 group: settings
+one_host: true
 needs: [system.dashboards]
 parameters:
   title: {type: string, required: true, description: "Such as Queries/second."}

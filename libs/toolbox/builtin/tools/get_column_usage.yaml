@@ -1,5 +1,6 @@
 description: The keys, indexes, views, queries and context metrics that depend on a column, and whether it can be dropped.
 group: schema
+one_host: true
 parameters:
   table: {type: table, required: true}
   column: {type: string, required: true}

@@ -1,5 +1,6 @@
 description: The server's crashes in a period.
 group: health
+ranked_by: event_time
 parameters:
   lastHours: {type: number, unit: hours, default: 720, min: 0.01, max: 2160}
   limit: {type: integer, default: 10, min: 1, max: 500}
@@ -16,6 +17,6 @@ sql: |
   WHERE event_date >= toDate(since) AND event_time >= since
   ORDER BY event_time DESC
   LIMIT {limit:UInt32}
-if_empty: A server that the operating system killed, as for lack of memory, logs no crash.
+if_empty: No crash was logged. A server that the operating system killed, as for lack of memory, logs none.
 phrases:
   - crashes|crashed|segfaults [log|last|latest|history]

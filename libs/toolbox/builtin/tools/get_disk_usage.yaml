@@ -1,5 +1,6 @@
 description: Each disk's size and free space.
 group: health
+ranked_by: used_percent
 sql: |
   SELECT
     name AS disk,

@@ -1,5 +1,6 @@
 description: ON CLUSTER statements and their state on each host, the unfinished and failed first.
 group: cluster
+one_host: true
 parameters:
   limit: {type: integer, default: 50, min: 1, max: 500}
 sql: |

@@ -1,5 +1,6 @@
 description: The kinds of error that the server has met in a period, with counts and the last message.
 group: health
+ranked_by: {time: last_seen, count: count_since_start}
 parameters:
   by: {type: string, values: [time, count], default: time}
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}

@@ -1,5 +1,6 @@
 description: The single queries that used the most memory, bytes or time in a period.
 group: queries
+ranked_by: {memory: memory_bytes, bytes: read_bytes, duration: duration_ms}
 parameters:
   by: {type: string, values: [memory, bytes, duration], default: memory}
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}

@@ -1,5 +1,6 @@
 description: Queries that failed in a period, newest first, with their errors.
 group: queries
+ranked_by: event_time
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
   table: {type: table}
@@ -17,7 +18,7 @@ sql: |
     leftUTF8(query, 500) AS query_text
   FROM system.query_log
   WHERE event_date >= toDate(since) AND event_time >= since
-    AND exception_code != 0 AND query_id NOT LIKE {ownQueries:String}
+    AND exception_code != 0 AND initial_query_id NOT LIKE {ownQueries:String}
     AND has(tables, {table:String}) -- if given
     AND user = {user:String} -- if given
   ORDER BY event_time_microseconds DESC

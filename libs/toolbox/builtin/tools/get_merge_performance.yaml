@@ -1,5 +1,6 @@
 description: How many merges each table had in a period, and how long they took.
 group: storage
+ranked_by: total_duration_ms
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
   database: {type: database}

@@ -1,5 +1,6 @@
 description: Merges that are running now, longest first.
 group: storage
+ranked_by: elapsed_seconds
 parameters:
   database: {type: database}
   table: {type: table}

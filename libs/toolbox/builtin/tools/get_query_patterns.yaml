@@ -1,5 +1,6 @@
 description: Queries grouped by their text without its literals, with their count and cost.
 group: queries
+ranked_by: {duration: total_duration_ms, count: runs}
 parameters:
   by: {type: string, values: [duration, count], default: duration, description: The total to rank by.}
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}

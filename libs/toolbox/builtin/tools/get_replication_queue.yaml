@@ -1,5 +1,6 @@
 description: What replicas still have to fetch or merge, the most retried first.
 group: cluster
+ranked_by: num_tries
 parameters:
   database: {type: database}
   table: {type: table}

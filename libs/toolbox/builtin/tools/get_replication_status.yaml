@@ -1,4 +1,4 @@
-description: Each replicated table's delay, queue and health on this host, the worst first.
+description: Each replicated table's delay, queue and health, the worst first.
 group: cluster
 parameters:
   database: {type: database}

@@ -1,5 +1,6 @@
 description: Queries that are running now, longest first.
 group: queries
+ranked_by: elapsed_seconds
 core: true
 parameters:
   user: {type: string}
@@ -15,7 +16,7 @@ sql: |
     peak_memory_usage AS peak_memory_bytes, -- if has peak_memory_usage
     leftUTF8(query, 500) AS query_text
   FROM system.processes
-  WHERE query_id NOT LIKE {ownQueries:String}
+  WHERE initial_query_id NOT LIKE {ownQueries:String}
     AND user = {user:String} -- if given
   ORDER BY elapsed DESC
   LIMIT {limit:UInt32}

@@ -1,5 +1,6 @@
 description: The slowest queries that finished in a period.
 group: queries
+ranked_by: duration_ms
 core: true
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}

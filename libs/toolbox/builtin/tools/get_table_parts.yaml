@@ -1,5 +1,6 @@
 description: Active data parts, those of the most crowded partition first.
 group: storage
+ranked_by: parts_in_partition
 parameters:
   database: {type: database}
   table: {type: table}

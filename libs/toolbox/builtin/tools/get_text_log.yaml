@@ -1,5 +1,6 @@
 description: The server's log lines in a period, newest first.
 group: settings
+ranked_by: event_time
 parameters:
   level: {type: string, values: [Fatal, Error, Warning, Information, Debug, Trace], default: Warning, description: This level and worse.}
   contains: {type: string}

@@ -1,5 +1,6 @@
 description: The largest MergeTree tables, by bytes on disk, rows or parts.
 group: storage
+ranked_by: {bytes: disk_bytes, rows: stored_rows, parts: parts}
 parameters:
   by: {type: string, values: [bytes, rows, parts], default: bytes}
   database: {type: database}

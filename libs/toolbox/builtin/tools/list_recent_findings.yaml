@@ -1,5 +1,6 @@
 description: Findings recorded in a period, newest first, for every host unless hostId is given.
 group: findings
+one_host: true
 parameters:
   severity: {type: string, values: [info, warning, critical]}
   lastHours: {type: number, unit: hours, default: 168, min: 0.01, max: 720}

@@ -1,5 +1,6 @@
 description: Advice on a table's ORDER BY, partitions, types, indexes and views, from its queries and a sample.
 group: schema
+one_host: true
 parameters:
   table: {type: table, required: true}
 phrases:

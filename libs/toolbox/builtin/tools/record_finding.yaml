@@ -1,5 +1,6 @@
 description: Keeps a note of a problem for 30 days. Use it only for what the evidence shows.
 group: findings
+one_host: true
 parameters:
   severity: {type: string, values: [info, warning, critical], required: true}
   title: {type: string, required: true}

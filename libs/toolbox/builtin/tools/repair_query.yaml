@@ -1,5 +1,6 @@
 description: Corrects a SELECT's misspelt names and keywords, foreign functions and grouping. It is not run.
 group: queries
+one_host: true
 parameters:
   sql: {type: sql, required: true, description: One SELECT.}
 phrases:

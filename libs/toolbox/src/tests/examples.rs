@@ -49,6 +49,24 @@ async fn every_sql_example_runs() {
             }
         }
     }
+    // The guides that change a table are followed again on engines that merge rows.
+    let changing = ["migration-patterns", "query-optimization", "storage-optimization"];
+    for engine in ["Replacing", "Summing", "Coalescing"] {
+        let staged = include_str!("staged.sql")
+            .replace("MergeTree PARTITION", &format!("{engine}MergeTree PARTITION"))
+            .replace("SYSTEM FLUSH LOGS;", "");
+        for skill in BUILT_IN.skills().iter().filter(|skill| changing.contains(&&*skill.name)) {
+            server.admin_script(&staged, &[]).await.unwrap();
+            for sql in statements(&skill.body) {
+                // The guides say that these are for a plain MergeTree.
+                let is_refused = sql.contains("ADD PROJECTION") || sql.contains("throwIf");
+                let ran = server.admin(sql.to_owned(), &[("mutations_sync", "1")]).await;
+                if ran.is_err() != is_refused {
+                    failures.push(format!("{} on {engine}: {sql}\n{ran:?}", skill.name));
+                }
+            }
+        }
+    }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     assert_eq!(parsed, PARSED_ONLY.len(), "docs/design/testing.md lists these");
 }

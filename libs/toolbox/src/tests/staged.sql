@@ -11,7 +11,8 @@ CREATE TABLE app.events
     amount Decimal(18, 2),
     legacy String
 )
-ENGINE = MergeTree PARTITION BY toYYYYMM(event_time) ORDER BY (tenant_id, kind, event_time);
+ENGINE = MergeTree PARTITION BY toYYYYMM(event_time) ORDER BY (tenant_id, kind, event_time)
+TTL event_time + INTERVAL 30 YEAR SETTINGS ttl_only_drop_parts = 1;
 INSERT INTO app.events
 SELECT number % 10, ['view', 'buy', 'leave'][number % 3 + 1],
        if(number % 4 = 0, toDateTime('2024-01-15 00:00:00'), now()) - number,

@@ -16,7 +16,7 @@ pub use check::problems;
 pub use parameter::{Kind, Parameter, Unit};
 pub use spec::Spec;
 pub use template::{OWN_QUERIES, Statement, Template};
-pub use toolbox::{Toolbox, builtin_files};
+pub use toolbox::{Toolbox, builtin_files, builtin_tool};
 
 /// The built-in domain, and the one that may use a tool whose file names none.
 pub const OPS: &str = "ops";

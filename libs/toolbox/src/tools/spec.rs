@@ -34,10 +34,23 @@ pub struct Spec {
     pub needs: Vec<String>,
     /// Absent where code implements the tool.
     pub sql: Option<Template>,
+    /// It looks at one server, even when a question is about the cluster.
+    #[serde(default)]
+    pub one_host: bool,
+    /// The column whose largest values come first when several servers' rows are put together.
+    pub ranked_by: Option<Ranking>,
     /// A warning that explains a result with no rows.
     pub if_empty: Option<String>,
     #[serde(default)]
     pub(crate) phrases: Vec<Phrase>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Ranking {
+    Column(String),
+    /// A column for each value of the parameter `by`.
+    ByArgument(BTreeMap<String, String>),
 }
 
 fn custom() -> String {
@@ -52,6 +65,18 @@ impl Spec {
     /// Whether a call neither proposes a change nor records a finding.
     pub fn only_reads(&self) -> bool {
         !self.control && self.name != "record_finding"
+    }
+
+    /// Whether it runs on each server. SQL does so only if it reads nothing but system tables.
+    pub fn reads_each_host(&self) -> bool {
+        !self.one_host && self.sql.as_ref().is_none_or(Template::reads_only_system)
+    }
+
+    pub fn ranking_column(&self, arguments: &Arguments) -> Option<&str> {
+        match self.ranked_by.as_ref()? {
+            Ranking::Column(column) => Some(column),
+            Ranking::ByArgument(columns) => columns.get(arguments.text("by")?).map(String::as_str),
+        }
     }
 
     /// The JSON Schema of the tool's arguments.

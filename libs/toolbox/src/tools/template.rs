@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::tools::Arguments;
 
-/// The parameter that holds a LIKE pattern for the ids of the asking domain's own queries.
+/// The parameter that holds a LIKE pattern for the ids of the queries with which Plumbline looks at a server.
 pub const OWN_QUERIES: &str = "ownQueries";
 
 static MARKER: LazyLock<Regex> =
@@ -82,6 +82,11 @@ impl Template {
     /// The SQL with every optional line in it.
     pub fn whole(&self) -> String {
         self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn reads_only_system(&self) -> bool {
+        let sql = self.whole();
+        tables(&sql).next().is_some() && tables(&sql).all(|table| table.starts_with("system."))
     }
 
     /// Each `db.table` or `db.table.column` that decides whether a line is kept.

@@ -23,6 +23,11 @@ pub fn builtin_files() -> Files {
     files_in("domains/ops")
 }
 
+/// A built-in tool, whether or not a context replaces it.
+pub fn builtin_tool(name: &str) -> Option<&'static Spec> {
+    BUILTIN.get(name).map(Arc::as_ref)
+}
+
 pub(crate) fn files_in(folder: &str) -> Files {
     let files = FOLDER.get_dir(folder).into_iter().flat_map(Dir::files);
     files.filter_map(|f| Some((f.path().to_str()?.to_owned(), f.contents_utf8()?.into()))).collect()

@@ -47,6 +47,8 @@ impl Demo {
             .replace("{control}", &control);
         let clickhouse = clickhouse::Server::prepare(&home, &users).await?;
         children.start(Program::ClickHouse(clickhouse.clone())).await?;
+        // Otherwise `metric_log`, which the Cluster page reads, is created only after a minute.
+        clickhouse.admin("SYSTEM FLUSH LOGS", &[]).await?;
         set("CLICKHOUSE_HOST", &clickhouse.url());
         set("CLICKHOUSE_USER", "reader");
         set("CLICKHOUSE_PASSWORD", &secret);

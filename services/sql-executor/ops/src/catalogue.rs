@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plumbline_proto::{Code, cell};
-use plumbline_warehouse::{Guarded, Job, Result, Warehouse};
+use plumbline_warehouse::{Guarded, Job, Replica, Result, Warehouse};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
@@ -30,6 +30,7 @@ type Lines = Arc<BTreeSet<String>>;
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
     host_id: u32,
+    replica: Option<Replica>,
     role: Option<String>,
     groups: Vec<String>,
     subject: String,
@@ -73,6 +74,7 @@ impl Catalogue {
     ) -> Result<Lines> {
         let key = Key {
             host_id: job.host_id,
+            replica: job.replica.clone(),
             role: job.domain_role.clone(),
             groups: job.groups.clone(),
             subject: subject.to_owned(),

@@ -1,21 +1,27 @@
 //! The tools that change a server. A call only writes the statement; running it is a second step,
 //! which the caller takes after a person has confirmed that statement.
 
+use futures::future::join_all;
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error, Receipt, ToolCall};
 use plumbline_sql::{TableName, quote_text};
 use plumbline_toolbox::tools::{Arguments, Toolbox};
-use plumbline_warehouse::{Guarded, Identity, Job, Result, Rows, Warehouse};
+use plumbline_warehouse::{Guarded, Identity, Job, Killed, Node, Result, Rows, Warehouse};
 
 use crate::probe::{self, Probe};
 use crate::report::Report;
-use crate::{Ops, secrets};
+use crate::{DataAccess, Ops, secrets};
 
 const PARTS: &str = include_str!("sql/optimize_target.sql");
 const QUERY: &str = "SELECT user, round(elapsed) AS seconds FROM system.processes \
     WHERE query_id = {queryId:String}";
 const MUTATION: &str = "SELECT parts_to_do FROM system.mutations WHERE NOT is_done \
     AND concat(database, '.', table) = {table:String} AND mutation_id = {mutationId:String}";
+const TTL: &str = "SELECT match(create_table_query, ' TTL ') AS has_ttl FROM system.tables \
+    WHERE concat(database, '.', name) = {table:String}";
+const KILL_ROUTE: &str = "The statement is repeated until it reaches a replica that has it. If the \
+    address leads to none, it is sent ON CLUSTER.";
+const ANY_ROUTE: &str = "The statement runs on whichever replica the address leads to.";
 
 /// An action that awaits a person's confirmation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,15 +45,35 @@ impl Ops {
     ) -> Result<Proposal> {
         self.require_control(warehouse)?;
         let spec = toolbox.find(&job.domain, &call.name)?;
-        let probe = Probe::new(self, warehouse, job, context, toolbox);
-        let (probe, arguments) = probe.begin(spec, &call.arguments).await?;
-        let (statement, effect) = match spec.name.as_str() {
-            "optimize_table" => optimize_table(&probe, &arguments).await?,
-            "kill_query" => kill_query(&probe, &arguments).await?,
-            "kill_mutation" => kill_mutation(&probe, &arguments).await?,
-            name => return Err(Error::new(Code::UnknownTool, format!("{name} only reads."))),
+        let (arguments, access) = (spec.arguments(&call.arguments)?, DataAccess::default());
+        let probe =
+            Probe::new(self, warehouse, job, context, toolbox, &access).asked_with(&arguments);
+        let propose = async |node: &Node| {
+            let probe = probe.on_node(node);
+            let arguments = probe.begin(spec, &arguments).await?;
+            let (statement, effect) = match spec.name.as_str() {
+                "optimize_table" => optimize_table(&probe, &arguments).await?,
+                "kill_query" => kill_query(&probe, &arguments).await?,
+                "kill_mutation" => kill_mutation(&probe, &arguments).await?,
+                name => return Err(Error::new(Code::UnknownTool, format!("{name} only reads."))),
+            };
+            Ok(Proposal { host_id: node.host_id, statement, effect })
         };
-        Ok(Proposal { host_id: probe.job.host_id, statement, effect })
+        let nodes = probe.nodes().await?;
+        let (found, _) = probe.sort_out(join_all(nodes.seen.iter().map(propose)).await).await?;
+        let places = Vec::from_iter(found.iter().map(|(label, _)| label.as_str())).join(" and ");
+        let mut proposal = found[0].1.clone();
+        if found.iter().any(|(_, other)| other.host_id != proposal.host_id) {
+            let message =
+                format!("The target is on {places}. Give the hostId of the one you mean.");
+            return Err(Error::new(Code::BadArguments, message));
+        }
+        if nodes.seen.iter().any(|node| node.host_id == proposal.host_id && node.replica.is_some())
+        {
+            let route = if proposal.statement.starts_with("KILL") { KILL_ROUTE } else { ANY_ROUTE };
+            proposal.effect += &format!(" The target is on {places}. {route}");
+        }
+        Ok(proposal)
     }
 
     /// Runs a confirmed proposal's statement on the job's host, under the control identity.
@@ -62,10 +88,19 @@ impl Ops {
             let message = "Only a statement that a control tool proposed can be performed.";
             return Err(Error::new(Code::BadArguments, message));
         };
-        let mut rows = warehouse.execute(Identity::Control, job, &guarded).await?;
+        let (outcome, mut rows) = match statement.starts_with("KILL") {
+            false => {
+                ("done".to_owned(), warehouse.execute(Identity::Control, job, &guarded).await?)
+            }
+            true => match warehouse.kill(job, &guarded).await? {
+                Killed::Found(rows) => (kill_status(&rows), rows),
+                Killed::OnCluster(rows) => ("told to stop, on every replica".to_owned(), rows),
+                Killed::Gone(rows) => ("nothing to stop: it had already ended".to_owned(), rows),
+            },
+        };
         secrets::hide(&mut rows);
         let mut report = Report::new(&["statement", "outcome"]);
-        report.row([statement, outcome(statement, &rows)]);
+        report.row([statement, &outcome]);
         let part = Receipt { host_id: job.host_id, ..probe::receipt(rows) };
         Ok(Receipt {
             domain: job.domain.clone(),
@@ -87,14 +122,13 @@ impl Ops {
     }
 }
 
-fn outcome<'a>(statement: &str, rows: &'a Rows) -> &'a str {
-    match rows.rows.first().and_then(|row| rows.get(row, "kill_status")) {
-        Some("waiting") => "told to stop",
-        Some("finished") => "stopped",
-        Some(status) => status,
-        None if statement.starts_with("KILL") => "nothing to stop: it had already ended",
-        None => "done",
+fn kill_status(rows: &Rows) -> String {
+    match rows.rows.first().and_then(|row| rows.get(row, "kill_status")).unwrap_or_default() {
+        "waiting" => "told to stop",
+        "finished" => "stopped",
+        status => status,
     }
+    .to_owned()
 }
 
 async fn optimize_table(probe: &Probe<'_>, arguments: &Arguments) -> Result<(String, String)> {
@@ -113,7 +147,12 @@ async fn optimize_table(probe: &Probe<'_>, arguments: &Arguments) -> Result<(Str
     } else {
         "One round of merges starts, which may leave several parts."
     };
-    Ok((statement, format!("{target} has {parts} parts, of {size} in all. {cost}")))
+    let [has_ttl] = found(probe, TTL, arguments, format!("{table} has gone.")).await?;
+    let expiry = match has_ttl.as_str() {
+        "1" => " The merges also apply the table's TTL, and delete for good what has expired.",
+        _ => "",
+    };
+    Ok((statement, format!("{target} has {parts} parts, of {size} in all. {cost}{expiry}")))
 }
 
 async fn kill_query(probe: &Probe<'_>, arguments: &Arguments) -> Result<(String, String)> {

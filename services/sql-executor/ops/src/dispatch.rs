@@ -20,6 +20,7 @@ pub(crate) async fn run(name: &str, probe: &Probe<'_>, arguments: &Arguments) ->
         "repair_query" => advise::repair_query(probe, arguments).await,
         "analyze_schema_change" => advise::analyze_schema_change(probe, arguments).await,
         "get_column_usage" => advise::get_column_usage(probe, arguments).await,
+        "get_unused_objects" => advise::get_unused_objects(probe, arguments).await,
         "recommend_table_design" => advise::recommend_table_design(probe, arguments).await,
         "compare_hosts" => facts::compare_hosts(probe, arguments).await,
         "compare_time_periods" => facts::compare_time_periods(probe, arguments).await,

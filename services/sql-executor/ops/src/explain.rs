@@ -65,12 +65,12 @@ impl Probe<'_> {
 }
 
 /// Keeps only the error's name, unless it is about a name in the statement.
-fn without_values(error: &Error) -> Error {
+pub(crate) fn without_values(error: &Error) -> Error {
     let name = error.message.rsplit_once('(').map_or("", |(_, name)| name.trim_end_matches(')'));
     match error.why() {
         Some(Reason::UnknownColumn | Reason::UnknownFunction | Reason::UnknownTable) => {
             error.clone()
         }
-        _ => Error::new(Code::SqlError, format!("The statement could not be planned ({name}).")),
+        _ => Error::new(Code::SqlError, format!("The server could not evaluate it ({name}).")),
     }
 }

@@ -12,6 +12,7 @@ mod dispatch;
 mod explain;
 mod facts;
 mod findings;
+mod hosts;
 mod names;
 mod probe;
 mod report;
@@ -20,6 +21,7 @@ mod stacks;
 #[cfg(test)]
 mod tests;
 
+pub use advise::DataAccess;
 pub use control::Proposal;
 pub use findings::Filter;
 use plumbline_context::Context;
@@ -64,26 +66,21 @@ impl Ops {
         context: &Context,
         toolbox: &Toolbox,
         call: &ToolCall,
+        access: &DataAccess,
     ) -> Result<Receipt> {
         let spec = toolbox.find(&job.domain, &call.name)?;
         if spec.control {
             let message = format!("{} runs only after a person has confirmed it.", spec.name);
             return Err(Error::new(Code::NeedsConfirmation, message));
         }
-        let probe = Probe::new(self, warehouse, job, context, toolbox);
-        let (probe, arguments) = probe.begin(spec, &call.arguments).await?;
-        let mut receipt = match &spec.sql {
-            Some(sql) => {
-                let is_built_in = toolbox.is_built_in(&spec.name);
-                probe::receipt(probe.guarded_query(sql, &arguments, is_built_in).await?)
-            }
-            None => dispatch::run(&spec.name, &probe, &arguments).await?.receipt(probe.parts()),
-        };
-        receipt.warnings.extend(spec.caveat(&arguments, receipt.rows.len()));
+        let arguments = spec.arguments(&call.arguments)?;
+        let probe =
+            Probe::new(self, warehouse, job, context, toolbox, access).asked_with(&arguments);
+        let (mut receipt, arguments) = hosts::run(&probe, spec, &arguments).await?;
         receipt.warnings.extend(probe.masking());
-        let host_id = probe.job.host_id;
+        let host_id = receipt.host_id;
         let call = ToolCall { name: spec.name.clone(), arguments: arguments.json() };
         let call = SourceCall { host_id: Some(host_id), kind: Some(source_call::Kind::Tool(call)) };
-        Ok(Receipt { domain: job.domain.clone(), host_id, call: Some(call), ..receipt })
+        Ok(Receipt { domain: job.domain.clone(), call: Some(call), ..receipt })
     }
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plumbline_context::Context;
-use plumbline_proto::{Code, Error, Reason, Receipt, ReceiptKind};
+use plumbline_proto::{Code, Column, Error, Reason, Receipt, ReceiptKind};
 use plumbline_toolbox::tools::{Arguments, OWN_QUERIES, Spec, Statement, Template, Toolbox};
-use plumbline_warehouse::{Guarded, Job, MASKED, Result, Rows, Warehouse};
+use plumbline_warehouse::{Guarded, Job, MASKED, Node, Nodes, Result, Rows, Warehouse};
+use tokio::sync::OnceCell;
 
 use crate::catalogue::Visibility;
-use crate::{Ops, secrets};
+use crate::{DataAccess, Ops, secrets};
 
 /// How many rows of each statement a report's receipt keeps.
 const PART_ROWS: usize = 20;
@@ -18,6 +19,11 @@ const PART_ROWS: usize = 20;
 const PER_TABLE: &str = include_str!("per_table.txt");
 const HIDDEN: &str = "The reader sees only the tables on which it has a grant. To check them all, \
     grant it SHOW ON *.*.";
+/// Older servers create it at their first crash.
+const CRASH_LOG: &str = "system.crash_log";
+const EXISTS: &str = "SELECT 1 FROM {database:Identifier}.{table:Identifier} LIMIT 0";
+/// Starts the part of a message that says which grants the reader lacks.
+pub(crate) const GRANT_ADVICE: &str = "To let the reader see the system tables, an admin can run: ";
 
 #[derive(Clone)]
 pub(crate) struct Probe<'a> {
@@ -26,6 +32,10 @@ pub(crate) struct Probe<'a> {
     pub job: Job,
     pub context: &'a Context,
     pub toolbox: &'a Toolbox,
+    pub access: &'a DataAccess,
+    /// The host that the call picked, if it isn't about all of them.
+    pub only: Option<u32>,
+    nodes: Arc<OnceCell<Nodes>>,
     parts: Arc<Mutex<Vec<Receipt>>>,
     was_masked: Arc<AtomicBool>,
 }
@@ -37,14 +47,34 @@ impl<'a> Probe<'a> {
         job: &Job,
         context: &'a Context,
         toolbox: &'a Toolbox,
+        access: &'a DataAccess,
     ) -> Self {
-        let (parts, was_masked) = Default::default();
-        Self { ops, warehouse, job: job.clone(), context, toolbox, parts, was_masked }
+        let (job, (only, nodes, parts, was_masked)) = (job.clone(), Default::default());
+        Self { ops, warehouse, job, context, toolbox, access, only, nodes, parts, was_masked }
+    }
+
+    /// The probe for a call. A question's host is 0 unless it is given, so that picks no host.
+    pub fn asked_with(self, arguments: &Arguments) -> Self {
+        let only = arguments.host_id().or(Some(self.job.host_id).filter(|id| *id > 0));
+        Self { only, ..self.on_host(only.unwrap_or(0)) }
+    }
+
+    pub async fn nodes(&self) -> Result<&Nodes> {
+        self.nodes.get_or_try_init(|| self.warehouse.nodes(&self.job, self.only)).await
+    }
+
+    pub fn on_node(&self, node: &Node) -> Self {
+        Self { job: node.job(&self.job), ..self.clone() }
+    }
+
+    /// The same probe, with a receipt of its own.
+    pub fn apart(self) -> Self {
+        Self { parts: Arc::default(), ..self }
     }
 
     /// A probe of another host, whose statements go into the same receipt.
     pub fn on_host(&self, host_id: u32) -> Self {
-        Self { job: Job { host_id, ..self.job.clone() }, ..self.clone() }
+        Self { job: Job { host_id, replica: None, ..self.job.clone() }, ..self.clone() }
     }
 
     /// Whether the server has `db.table` or `db.table.column`, and the reader can see it.
@@ -70,10 +100,10 @@ impl<'a> Probe<'a> {
 
     /// Adds a statement that ran to the receipt.
     pub fn keep(&self, rows: Rows) -> Rows {
-        let mut part = Receipt { host_id: self.job.host_id, ..receipt(rows.clone()) };
-        part.truncated |= part.rows.len() > PART_ROWS;
-        part.rows.truncate(PART_ROWS);
-        self.parts.lock().unwrap_or_else(PoisonError::into_inner).push(part);
+        let part = as_part(Receipt { host_id: self.job.host_id, ..receipt(rows.clone()) });
+        if !part.sql.is_empty() {
+            self.parts.lock().unwrap_or_else(PoisonError::into_inner).push(part);
+        }
         rows
     }
 
@@ -86,13 +116,10 @@ impl<'a> Probe<'a> {
         self.was_masked.load(Ordering::Relaxed).then(|| MASKED.to_owned())
     }
 
-    /// Reads a call's arguments, and gives a probe of the host that they name.
-    pub async fn begin(&self, spec: &Spec, json: &str) -> Result<(Self, Arguments)> {
-        let arguments = spec.arguments(json)?;
-        let probe = self.on_host(arguments.host_id().unwrap_or(self.job.host_id));
-        probe.require(&spec.needs).await?;
-        let arguments = probe.resolve(spec, arguments).await?;
-        Ok((probe, arguments))
+    /// Checks that the server has what a call needs and names, and gives each table as `db.table`.
+    pub async fn begin(&self, spec: &Spec, arguments: &Arguments) -> Result<Arguments> {
+        self.require(&spec.needs).await?;
+        self.resolve(spec, arguments.clone()).await
     }
 
     /// Runs SQL that may not be Plumbline's own, if the guard allows it on the job's tables.
@@ -121,13 +148,29 @@ impl<'a> Probe<'a> {
                 present.insert(source);
             }
         }
-        template.fill(&present, &arguments.with(OWN_QUERIES, self.job.domain_query_ids()))
+        template.fill(&present, &arguments.with(OWN_QUERIES, Job::PROBE_IDS))
     }
 
     async fn read(&self, guarded: &Guarded, written: String) -> Result<Rows> {
-        self.require(guarded.tables()).await?;
-        let mut rows = self.warehouse.run(&self.job, guarded).await.map_err(unavailable_if_so)?;
-        rows.sql = written;
+        match self.require(guarded.tables()).await {
+            Err(error) if is_absent(&error) && guarded.tables() == [CRASH_LOG] => {
+                let time = Column { name: "event_time".into(), r#type: "DateTime".into() };
+                return Ok(Rows { columns: vec![time], ..Rows::default() });
+            }
+            checked => checked?,
+        }
+        let mut rows = self.warehouse.run(&self.job, guarded).await.map_err(|error| {
+            let is_system = guarded.tables().iter().any(|table| table.starts_with("system."));
+            match is_system && error.message.contains("Not enough privileges") {
+                true => self.forbidden(&guarded.tables().join(", ")),
+                false => unavailable_if_so(error),
+            }
+        })?;
+        let node = self.nodes.get().and_then(|nodes| {
+            nodes.seen.iter().find(|it| it.replica.is_some() && it.replica == self.job.replica)
+        });
+        rows.sql = node.map(|it| format!("-- On the replica {}\n", it.label)).unwrap_or_default()
+            + &written;
         // A check takes any warning to mean that rows may be missing, and masking leaves none out.
         let is_masked = rows.warnings.extract_if(.., |warning| warning == MASKED).count() > 0;
         self.was_masked.fetch_or(is_masked, Ordering::Relaxed);
@@ -152,18 +195,51 @@ impl<'a> Probe<'a> {
             if self.has(source).await? {
                 continue;
             }
-            let mut message = format!(
-                "{source} is unavailable: host {} doesn't have it, or the reader may not see it.",
-                self.job.host_id
-            );
+            let mut names = source.split('.');
+            let names = ["database", "table"].map(|part| (part, names.next().unwrap_or_default()));
+            let attempt = Guarded::fixed(EXISTS).with_params(names);
+            match self.warehouse.run(&self.on_host(self.job.host_id).job, &attempt).await {
+                Err(error) if error.code == Code::AccessDenied => {
+                    return Err(self.forbidden(source));
+                }
+                Err(error) if error.code != Code::SqlError => return Err(error),
+                _ => {}
+            }
+            let mut message = format!("{source} is unavailable: the server doesn't have it.");
             if source.ends_with("_log") {
                 message += " A log exists once the server's configuration turns it on and its \
                             first entry is written.";
             }
-            return Err(Error::new(Code::Unavailable, message));
+            return Err(Error::new(Code::Unavailable, message).due_to(Reason::UnknownTable));
         }
         Ok(())
     }
+
+    fn forbidden(&self, source: &str) -> Error {
+        let grantee = self.warehouse.grantee(&self.job);
+        let advice = match source.starts_with("system.") {
+            true => format!(
+                "{GRANT_ADVICE}GRANT SELECT ON system.* TO {grantee}; GRANT SHOW, SHOW ACCESS ON *.* \
+                 TO {grantee}; On ClickHouse Cloud, the first is GRANT CURRENT GRANTS(SELECT ON \
+                 system.*) TO {grantee};"
+            ),
+            false => format!("Grant {grantee} SELECT on it."),
+        };
+        let message = format!("{source} is unavailable: the reader may not read it. {advice}");
+        Error::new(Code::Unavailable, message)
+    }
+}
+
+/// Whether a source is unavailable because the server doesn't have it.
+pub(crate) fn is_absent(error: &Error) -> bool {
+    error.code == Code::Unavailable && error.why() == Some(Reason::UnknownTable)
+}
+
+/// A statement's receipt, with only its first rows.
+pub(crate) fn as_part(mut part: Receipt) -> Receipt {
+    part.truncated |= part.rows.len() > PART_ROWS;
+    part.rows.truncate(PART_ROWS);
+    part
 }
 
 pub(crate) fn receipt(rows: Rows) -> Receipt {
@@ -182,5 +258,7 @@ fn unavailable_if_so(error: Error) -> Error {
         return error;
     }
     let said = error.message.split(" In scope ").next().unwrap_or_default();
-    Error::new(Code::Unavailable, format!("A source is unavailable: {said}")).due_to(error.why())
+    // The table was just seen in the catalogue, so it isn't known to be absent.
+    let why = error.why().filter(|why| *why != UnknownTable);
+    Error::new(Code::Unavailable, format!("A source is unavailable: {said}")).due_to(why)
 }

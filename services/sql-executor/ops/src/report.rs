@@ -67,7 +67,7 @@ impl Report {
 }
 
 /// The rows, or else why that one source can't be read. An outage or a deadline stays an error.
-pub(crate) fn or_reason(result: Result<Rows>) -> Result<Result<Rows, String>> {
+pub(crate) fn or_reason<T>(result: Result<T>) -> Result<Result<T, String>> {
     match result {
         Err(error)
             if [Code::Unavailable, Code::SqlError, Code::ScanBudget].contains(&error.code()) =>

@@ -16,6 +16,10 @@ use crate::{Identity, Settings, tls};
 pub struct Config {
     /// The URLs of hosts 0, 1, …
     pub hosts: Vec<String>,
+    /// Their names, in the same order, or none.
+    pub host_names: Vec<String>,
+    /// The cluster whose replicas stand behind an address. By default, the largest that it is in.
+    pub cluster: Option<String>,
     pub reader: Login,
     pub writer: Option<Login>,
     pub control: Option<Login>,
@@ -67,6 +71,10 @@ impl Config {
             !settings.hosts.is_empty(),
             "CLICKHOUSE_HOST is not set. Give a URL such as http://localhost:8123."
         );
+        ensure!(
+            [0, settings.hosts.len()].contains(&settings.host_names.len()),
+            "PLUMBLINE_HOST_NAMES must have one name for each URL of CLICKHOUSE_HOST."
+        );
         let postgres = |prefix: &str, url: &Option<String>, password: &Option<Secret>, ca_file| {
             let Some(url) = url else { return anyhow::Ok(None) };
             let roots = tls::roots_if_named(&format!("{prefix}_CA_FILE"), ca_file)?;
@@ -92,6 +100,8 @@ impl Config {
                 &settings.history_password,
                 &settings.history_ca_file,
             )?,
+            host_names: settings.host_names,
+            cluster: settings.cluster,
             reader: Login { user: settings.user, password: settings.password },
             writer: Login::optional(
                 "PLUMBLINE_WRITER",

@@ -61,6 +61,11 @@ impl Guarded {
         CONTROL.is_match(statement).then(|| Self { is_built_in: false, ..Self::own(read()) })
     }
 
+    /// For a statement that is made from the parts of a control statement.
+    pub(crate) fn with_sql(&self, sql: String) -> Self {
+        Self { read: Read { sql, ..self.read.clone() }, ..self.clone() }
+    }
+
     /// For a fixed statement about the catalogue, which reads no table's rows.
     pub fn about_catalogue(sql: &'static str) -> Self {
         let read = Read { sql: sql.to_owned(), generates: true, ..Read::default() };

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::Result;
+use crate::{Replica, Result};
 
 /// How long a status check or a fence may take.
 const CHECK_TIME: Duration = Duration::from_secs(5);
@@ -16,6 +16,10 @@ const CHECK_TIME: Duration = Duration::from_secs(5);
 #[derive(Clone, Debug)]
 pub struct Job {
     pub host_id: u32,
+    /// The replica behind that host whose system tables are read, in place of the host's own.
+    pub replica: Option<Replica>,
+    /// Its statements are Plumbline's own look at the server, and no use of the data by an asker.
+    pub is_probe: bool,
     pub question_id: String,
     pub domain: String,
     pub user: String,
@@ -30,10 +34,15 @@ pub struct Job {
 }
 
 impl Job {
+    /// A LIKE pattern for the id of any probe.
+    pub const PROBE_IDS: &str = "%:probe:________";
+
     /// A short job of the executor's own.
     pub(crate) fn own(purpose: &str) -> Self {
         Self {
             host_id: 0,
+            replica: None,
+            is_probe: true,
             question_id: purpose.to_owned(),
             domain: String::new(),
             user: "plumbline".to_owned(),
@@ -72,9 +81,9 @@ impl Job {
         }
     }
 
-    /// A LIKE pattern for the id of any query that Plumbline sends for this job's domain.
-    pub fn domain_query_ids(&self) -> String {
-        format!("%:{}:%:________", self.domain)
+    /// The same job, with its statements marked as probes.
+    pub fn probing(&self) -> Self {
+        Self { is_probe: true, ..self.clone() }
     }
 
     /// A new id that names the job, since it is the one label that every kind of reader may set.
@@ -85,7 +94,8 @@ impl Job {
             text.chars().take(100).map(shown).collect()
         };
         let labels = [&self.question_id, &self.domain, &self.user].map(|label| plain(label));
-        format!("{}:{:08x}", labels.join(":"), Uuid::new_v4().as_fields().0)
+        let mark = if self.is_probe { ":probe" } else { "" };
+        format!("{}{mark}:{:08x}", labels.join(":"), Uuid::new_v4().as_fields().0)
     }
 }
 

@@ -5,6 +5,7 @@
 mod audit;
 mod catalogue;
 mod clickhouse;
+mod cluster;
 mod config;
 mod export;
 mod fences;
@@ -26,6 +27,7 @@ mod tls;
 mod usage;
 
 pub use audit::Scope;
+pub use cluster::{Killed, Node, Nodes, Replica, Unseen};
 pub use config::{Config, GroupRoles, Limits, Login, PostgresConfig};
 pub use export::{Export, Format};
 pub use guarded::Guarded;
@@ -82,6 +84,20 @@ impl Warehouse {
         self.hosts.len() as u32
     }
 
+    /// `host 1`, or with a name `eu-west (host 1)`.
+    pub fn host_label(&self, host_id: u32) -> String {
+        match self.config.host_names.get(host_id as usize) {
+            Some(name) => format!("{name} (host {host_id})"),
+            None => format!("host {host_id}"),
+        }
+    }
+
+    /// The role or user to which a right must be granted for the job to have it.
+    pub fn grantee(&self, job: &Job) -> String {
+        let role = self.roles(job).unwrap_or_default().into_iter().next();
+        plumbline_sql_lexer::identifier(role.as_ref().unwrap_or(&self.config.reader.user))
+    }
+
     pub fn has_postgres(&self) -> bool {
         self.postgres.is_some()
     }
@@ -114,6 +130,8 @@ impl Warehouse {
             self.config.writer.clone().ok_or_else(|| no_writer("PLUMBLINE_WRITER_USER"))?;
         // Whoever may ask the ops domain reads the query log, which would show the questions.
         session.settings.push(("log_queries".into(), "0".into()));
+        // Behind a load balancer, the replica that is read may not be the one that was written.
+        session.settings.push(("select_sequential_consistency".into(), "1".into()));
         session.bind(&[("store".to_owned(), database.to_owned())]);
         Ok(session)
     }

@@ -7,7 +7,7 @@ use plumbline_sql::{TableName, quote_text, resolve};
 
 use crate::clickhouse::{Session, errors, grants, pitfalls};
 use crate::rows::{Cap, Reply};
-use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, hidden};
+use crate::{Guarded, Identity, Job, Result, Rows, Warehouse, cluster, hidden};
 
 /// Tables that could be read this many times within the scan budget need no estimate.
 const SMALL_SHARE: u64 = 100;
@@ -30,6 +30,7 @@ impl Warehouse {
     /// Runs a statement whose result is of no use in part, and goes into no receipt.
     pub async fn survey(&self, job: &Job, guarded: &Guarded) -> Result<Rows> {
         let time = self.config.limits.time.min(job.time_left() * 2 / 3);
+        let job = &job.probing();
         let (session, _) = self.prepare(job, guarded, Some(time)).await?;
         open(&session, guarded, Cap::METADATA.bytes).await?.collect(Cap::METADATA).await
     }
@@ -55,6 +56,14 @@ impl Warehouse {
         job: &Job,
         statement: &Guarded,
     ) -> Result<Rows> {
+        let mut session = self.session_of(identity, job).await?;
+        session.bind(&statement.params);
+        let rows =
+            session.open(statement.sql(), self.cap().bytes).await?.collect(self.cap()).await?;
+        Ok(Rows { tables: statement.tables().to_vec(), ..rows })
+    }
+
+    pub(crate) async fn session_of(&self, identity: Identity, job: &Job) -> Result<Session> {
         let login = self.config.login(identity).ok_or_else(|| {
             let prefix = format!("PLUMBLINE_{identity:?}").to_uppercase();
             let message =
@@ -63,10 +72,7 @@ impl Warehouse {
         })?;
         let mut session = self.host(job)?.session(job, Some(self.config.limits.time)).await?;
         session.login = login.clone();
-        session.bind(&statement.params);
-        let rows =
-            session.open(statement.sql(), self.cap().bytes).await?.collect(self.cap()).await?;
-        Ok(Rows { tables: statement.tables().to_vec(), ..rows })
+        Ok(session)
     }
 
     /// Starts a statement whose whole result is wanted, so only the job's deadline bounds its time.
@@ -127,7 +133,7 @@ impl Warehouse {
     }
 
     /// Roles add up in ClickHouse, so a domain's role would widen a caller's and is left out.
-    fn roles(&self, job: &Job) -> Result<Vec<String>> {
+    pub(crate) fn roles(&self, job: &Job) -> Result<Vec<String>> {
         if self.config.group_roles.is_empty() || job.domain == USAGE {
             return Ok(Vec::from_iter(job.domain_role.clone()));
         }
@@ -184,8 +190,13 @@ impl Warehouse {
 }
 
 async fn open(session: &Session, guarded: &Guarded, max_row: usize) -> Result<Reply> {
-    let reply =
-        session.open(session.masked_sql.as_deref().unwrap_or(guarded.sql()), max_row).await?;
+    let sql = session.masked_sql.as_deref().unwrap_or(guarded.sql());
+    let reply = match &session.job.replica {
+        Some(replica) => {
+            session.open(&cluster::on_replica(sql, &guarded.read, replica)?, max_row).await?
+        }
+        None => session.open(sql, max_row).await?,
+    };
     Ok(match guarded.read.lists_columns {
         true => hidden::unlist(reply, session.hidden.clone()),
         false => reply,

@@ -10,6 +10,11 @@ settings! {
         /// The URLs of ClickHouse's HTTP interface, comma-separated. They are hosts 0, 1 and so on.
         /// It is required, except under `plumbline up`.
         pub(crate) hosts: Vec<String> = "CLICKHOUSE_HOST",
+        /// A name for each of those hosts, comma-separated, to show in the ops domain's answers.
+        pub(crate) host_names: Vec<String> = "PLUMBLINE_HOST_NAMES",
+        /// The cluster whose [replicas](ops.md#hosts-and-replicas) the ops domain reads. By
+        /// default, it is the largest one that a host belongs to.
+        pub(crate) cluster: Option<String> = "PLUMBLINE_CLICKHOUSE_CLUSTER",
         /// The ClickHouse user that [reads](sql-guard.md).
         pub(crate) user: String = "CLICKHOUSE_USER" or "default",
         /// That user's password.

@@ -11,6 +11,8 @@ use crate::{Job, Result, Warehouse};
 const NAMED: usize = 6;
 const CANNOT_STOP: &str = "The reader can't stop its own queries, so one that is cancelled or out \
     of time runs on. Grant it SELECT ON system.processes, or set readonly = 2 in its profile.";
+const UNSHARED: &str = "SELECT concat(database, '.', name) FROM system.tables \
+    WHERE startsWith(comment, 'Plumbline format') AND NOT match(engine, '^(Replicated|Shared)')";
 
 /// A source's description, and warnings about it.
 type Found = (String, Vec<String>);
@@ -39,6 +41,8 @@ impl Warehouse {
         }
         let mut warnings = Vec::new();
         let mut excess = grants::beyond_reading(&held);
+        // The ops domain needs it to read other replicas, and the guard refuses remote() to callers.
+        excess.retain(|name| name != "REMOTE");
         if !excess.is_empty() {
             excess.truncate(NAMED);
             warnings.push(format!(
@@ -56,7 +60,21 @@ impl Warehouse {
         if !stops {
             warnings.push(CANNOT_STOP.to_owned());
         }
+        warnings.extend(self.unshared_tables(host).await);
         Ok((format!("ClickHouse {} as {user}", version.firsts().collect::<String>()), warnings))
+    }
+
+    /// A warning if the writer's rows would be scattered over the servers behind a load balancer.
+    async fn unshared_tables(&self, host: &Host) -> Option<String> {
+        let session = self.writing("doctor", "").ok().filter(|_| host.url == self.hosts[0].url)?;
+        let found = session.fetch(UNSHARED).await.ok()?;
+        let tables = Vec::from_iter(found.firsts()).join(", ");
+        (!tables.is_empty() && host.servers().await.len() > 1).then(|| {
+            format!(
+                "Several servers answer at this address, and each has its own rows of {tables}. \
+                 Make these tables replicated, as in docs/reference/ops.md."
+            )
+        })
     }
 }
 

@@ -48,10 +48,17 @@ pub fn parse(sql: &str) -> Option<Alter<'_>> {
 
 /// A command such as `DROP COLUMN IF EXISTS name`, and what follows the name.
 pub struct OnColumn<'a, 's> {
-    verb: String,
+    pub verb: String,
     pub name: String,
     conditional: bool,
-    rest: &'a [Token<'s>],
+    pub rest: &'a [Token<'s>],
+}
+
+impl OnColumn<'_, '_> {
+    /// Empty if the command leaves the type as it is.
+    pub fn new_type(&self) -> String {
+        text(syntax::until(after(self.rest, "TYPE").unwrap_or(self.rest), PROPERTIES))
+    }
 }
 
 pub fn on_column<'a, 's>(command: &'a [Token<'s>]) -> Option<OnColumn<'a, 's>> {
@@ -98,7 +105,17 @@ fn table_command(shape: &Shape, command: &[Token], note: impl Fn(&'static str) -
         }
     }
     if after(command, "MODIFY ORDER BY").is_some_and(|key| reorders(shape, key)) {
-        return note("reorders").with("key", &shape.sorting_key);
+        let key = if shape.folds_rows() { "reorders_identity" } else { "reorders" };
+        return note(key).with("key", &shape.sorting_key).with("engine", &shape.engine);
+    }
+    if after(command, "MODIFY ORDER BY").is_some() && shape.folds_rows() {
+        return note("changes_identity").with("engine", &shape.engine);
+    }
+    let allows_projections = ["'drop'", "'rebuild'", "'ignore'"].iter().any(|mode| {
+        shape.engine_full.contains(&format!("deduplicate_merge_projection_mode = {mode}"))
+    });
+    if after(command, "ADD PROJECTION").is_some() && shape.folds_rows() && !allows_projections {
+        return note("no_projections").with("engine", &shape.engine);
     }
     let starts = |phrases: &[String]| phrases.iter().any(|phrase| after(command, phrase).is_some());
     note(COMMANDS.iter().find(|(_, phrases)| starts(phrases)).map_or("unclassed", |(key, _)| key))
@@ -121,7 +138,7 @@ fn column_command(
     dependents: &[Dependent],
     note: impl Fn(&'static str) -> Note,
 ) -> Vec<Note> {
-    let new = text(syntax::until(after(change.rest, "TYPE").unwrap_or(change.rest), PROPERTIES));
+    let new = change.new_type();
     let key = match change.verb.as_str() {
         "DROP" => "drop_column",
         "CLEAR" => "clear_column",

@@ -40,6 +40,9 @@ pub fn in_table(shape: &Shape, column: &str) -> Vec<Dependent> {
     if mentions(&shape.ttl(), column) {
         found.push(breaks("TTL", shape.name(), shape.ttl()));
     }
+    let expiring = shape.column_ttls().into_iter();
+    let expiring = expiring.filter(|(name, rule)| name != column && mentions(rule, column));
+    found.extend(expiring.map(|(name, rule)| breaks("TTL", name, rule)));
     let computed = shape.columns.iter().filter(|other| mentions(&other.default, column));
     found.extend(computed.map(|other| breaks("computed column", &other.name, &other.default)));
     found.iter_mut().for_each(|dependent| dependent.effect = DropEffect::Blocks);
@@ -84,7 +87,7 @@ pub fn in_policy(column: &str, policy: &Record) -> Option<Dependent> {
 }
 
 pub fn in_log(pattern: &Record) -> Dependent {
-    let detail = pattern.fill("Runs: {runs}, the last at {latest}: {statement}");
+    let detail = pattern.fill("Runs: {runs} on {host}, the last at {latest}: {statement}");
     breaks("query", pattern.fill("{query_kind} by {users}"), detail)
 }
 

@@ -7,7 +7,8 @@ use plumbline_warehouse::Result;
 use super::layout::{self, MAX_COLUMNS};
 use super::note::{self, Note};
 use super::shape::Shape;
-use super::usage::DAYS;
+use super::usage::{DAYS, everywhere};
+use super::{counting, effects};
 use crate::diagnose::{Record, read, size};
 use crate::probe::Probe;
 use crate::report::{Report, or_reason};
@@ -28,17 +29,20 @@ pub async fn recommend_table_design(probe: &Probe<'_>, arguments: &Arguments) ->
     shape.columns.retain(|column| !hidden.covers(&column.name));
 
     let mut profile = Record::default();
-    match or_reason(probe.sample(&shape.name(), &profile_sql(&shape)).await)? {
+    let reader = probe.as_reader_of(&shape.name()).unwrap_or_else(|| probe.clone());
+    match or_reason(reader.sample(&shape.name(), &profile_sql(&shape)).await)? {
         Ok(rows) => {
             profile = Record::all(&rows).pop().unwrap_or_default();
-            notes.extend(layout::types(&shape, &profile));
+            notes.extend(verified(probe, &shape, layout::types(&shape, &profile)).await?);
         }
         Err(reason) => notes.push(Note::unavailable("types", &reason)),
     }
-    match read(probe, include_str!("sql/table_queries.sql"), &arguments).await? {
-        Ok(patterns) => notes.extend(layout::workload(&shape, &patterns, &profile)),
-        Err(reason) => notes.push(Note::unavailable("sorting key, indexes and views", &reason)),
+    let (patterns, gaps) =
+        everywhere(probe, include_str!("sql/table_queries.sql"), &arguments).await?;
+    if gaps.is_empty() || !patterns.is_empty() {
+        notes.extend(layout::workload(&shape, &patterns, &profile));
     }
+    notes.extend(gaps.iter().map(|gap| Note::unavailable("sorting key, indexes and views", gap)));
     match read(probe, include_str!("sql/table_state.sql"), &arguments).await? {
         Ok(rows) => notes.extend(
             rows.iter().filter_map(|row| layout::partitions(&shape, row.number("partitions"))),
@@ -52,10 +56,35 @@ pub async fn recommend_table_design(probe: &Probe<'_>, arguments: &Arguments) ->
     Ok(report)
 }
 
+/// Keeps the advice on a new type only if every row's value survives it, and not just the sample's.
+async fn verified(probe: &Probe<'_>, shape: &Shape, notes: Vec<Note>) -> Result<Vec<Note>> {
+    let (retyping, mut notes): (Vec<_>, Vec<_>) =
+        notes.into_iter().partition(|note| !note.value("better").is_empty());
+    let term = |note: &Note| {
+        let column = shape.column(note.subject())?;
+        let keeps_null = note.key != "never_null" && column.kind.contains("Nullable(");
+        let better = note.value("better");
+        let better = if keeps_null { format!("Nullable({better})") } else { better.to_owned() };
+        Some(format!("countIf({})", effects::changed_by(column, &better)))
+    };
+    let terms: Option<Vec<_>> = retyping.iter().map(term).collect();
+    let Some(terms) = terms.filter(|terms| !terms.is_empty()) else { return Ok(notes) };
+    let sql = format!("SELECT {} FROM {}", terms.join(",\n  "), shape.quoted());
+    match counting::counts(probe, shape, &sql).await? {
+        Ok(changed) => {
+            let safe = retyping.into_iter().zip(changed).filter(|(_, changed)| *changed == 0.0);
+            notes.extend(safe.map(|(note, _)| note));
+        }
+        Err(reason) => notes.push(Note::unavailable("narrower types", &reason)),
+    }
+    Ok(notes)
+}
+
 fn profile_sql(shape: &Shape) -> String {
     let table = format!("{}.{}", quote_name(&shape.database), quote_name(&shape.table));
     let names: Vec<_> =
         shape.columns.iter().take(MAX_COLUMNS).map(|c| quote_name(&c.name)).collect();
     let sample = format!("SELECT {} FROM {table} LIMIT {SAMPLE_ROWS}", names.join(", "));
+    let sample = format!("SELECT *, rowNumberInAllBlocks() AS _row FROM ({sample})");
     format!("SELECT {}\nFROM ({sample})", layout::profile_terms(shape))
 }

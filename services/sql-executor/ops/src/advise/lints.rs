@@ -75,8 +75,12 @@ pub fn keys(query: &[Token], shape: &Shape, scan: Option<&Scan>) -> Vec<Note> {
         None => !filtered.contains(&first),
     };
     if missed {
-        let note =
-            note(if first.is_empty() { "no_key" } else { "key_missed" }).with("first", first);
+        let key = match (shape.folds_rows(), first.is_empty()) {
+            (true, _) => "identity_missed",
+            (false, true) => "no_key",
+            (false, false) => "key_missed",
+        };
+        let note = note(key).with("first", first).with("engine", &shape.engine);
         notes.push(note.with("key", &shape.primary_key).with("filtered", filtered.join(", ")));
         let pruned = filtered.iter().any(|name| syntax::mentions(&shape.partition_key, name));
         if !shape.partition_key.is_empty() && !pruned {

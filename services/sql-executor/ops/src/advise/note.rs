@@ -50,9 +50,14 @@ impl Level {
 
 /// Formats the notes as a table, most severe first. `lead` is an optional summary row.
 pub fn report(lead: Option<[String; 4]>, mut notes: Vec<Note>) -> Report {
-    let mut report = Report::new(&["level", "subject", "finding", "advice"]);
+    let columns = ["level", "subject", "finding", "advice", "statement"];
+    let has_statements = notes.iter().any(|note| !note.statement.is_empty());
+    let mut report = Report::new(&columns[..if has_statements { 5 } else { 4 }]);
     notes.sort_by_key(Note::level);
-    lead.into_iter().chain(notes.iter().map(Note::cells)).for_each(|row| report.row(row));
+    lead.into_iter().for_each(|row| report.row(row));
+    for note in notes {
+        report.row(note.cells().into_iter().chain([note.statement]));
+    }
     report
 }
 
@@ -60,11 +65,13 @@ pub fn report(lead: Option<[String; 4]>, mut notes: Vec<Note>) -> Report {
 pub struct Note {
     pub key: &'static str,
     values: Record,
+    /// SQL that carries the advice out, or repeats the check.
+    statement: String,
 }
 
 impl Note {
     pub fn new(key: &'static str, subject: impl ToString) -> Self {
-        Self { key, values: Record::default().with("subject", subject) }
+        Self { key, values: Record::default().with("subject", subject), statement: String::new() }
     }
 
     pub fn unavailable(subject: &str, reason: &str) -> Self {
@@ -73,6 +80,18 @@ impl Note {
 
     pub fn with(self, name: &str, value: impl ToString) -> Self {
         Self { values: self.values.with(name, value), ..self }
+    }
+
+    pub fn with_statement(self, statement: String) -> Self {
+        Self { statement, ..self }
+    }
+
+    pub fn subject(&self) -> &str {
+        self.values.text("subject")
+    }
+
+    pub fn value(&self, name: &str) -> &str {
+        self.values.text(name)
     }
 
     pub fn level(&self) -> Level {

@@ -1,14 +1,14 @@
-//! Classifies the risk and cost of an ALTER TABLE. The server only parses the statement, which it receives as a
-//! string.
+//! Classifies the risk and cost of an ALTER TABLE. The server only parses it, as a string, and counts
+//! the rows that it would delete or alter.
 
 use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
-use super::alter;
 use super::note::{self, Level, Note};
 use super::shape::Shape;
 use super::usage::{DAYS, Usage};
+use super::{alter, counting, effects, syntax};
 use crate::diagnose::{read, size};
 use crate::probe::Probe;
 use crate::report::Report;
@@ -39,7 +39,15 @@ pub async fn analyze_schema_change(probe: &Probe<'_>, arguments: &Arguments) -> 
             notes.extend(usage.gaps.iter().map(|(kind, reason)| Note::unavailable(kind, reason)));
             dependents = usage.dependents;
         }
-        notes.extend(alter::assess(&shape, command, &dependents));
+        let assessed = alter::assess(&shape, command, &dependents);
+        let would_run = assessed.iter().all(|note| note.level() != Level::Refused);
+        notes.extend(assessed);
+        if would_run && shape.is_merge_tree() {
+            for effect in effects::of(&shape, command) {
+                notes
+                    .push(counting::measure(probe, &shape, &syntax::text(command), &effect).await?);
+            }
+        }
     }
     if notes.iter().any(alter::rewrites) {
         notes.extend(obstacles(probe, &shape).await?);

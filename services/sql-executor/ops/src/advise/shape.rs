@@ -1,7 +1,7 @@
 //! A table's definition and size, as the system tables give them.
 
 use plumbline_proto::{Code, Error};
-use plumbline_sql_lexer::tokens;
+use plumbline_sql_lexer::{Token, identifier, tokens};
 use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 
@@ -30,6 +30,8 @@ pub struct Column {
     pub name: String,
     pub kind: String,
     pub default: String,
+    /// `DEFAULT`, `MATERIALIZED`, `ALIAS`, or empty.
+    pub default_kind: String,
     /// Zero while the table has only compact parts, which record no size for a column.
     pub bytes: f64,
 }
@@ -57,6 +59,7 @@ impl Shape {
             name: row.text("name").to_owned(),
             kind: row.text("type").to_owned(),
             default: row.text("default_expression").to_owned(),
+            default_kind: row.text("default_kind").to_owned(),
             bytes: row.number("data_compressed_bytes"),
         };
         Self {
@@ -81,6 +84,18 @@ impl Shape {
 
     pub fn is_merge_tree(&self) -> bool {
         self.engine.ends_with("MergeTree")
+    }
+
+    /// Whether the engine merges the rows that have the same sorting key into fewer. Its sorting
+    /// key then says which rows are the same, and it takes no projection by default.
+    pub fn folds_rows(&self) -> bool {
+        self.is_merge_tree()
+            && !["MergeTree", "ReplicatedMergeTree", "SharedMergeTree"].contains(&&*self.engine)
+    }
+
+    /// The table's name, for a statement.
+    pub fn quoted(&self) -> String {
+        format!("{}.{}", identifier(&self.database), identifier(&self.table))
     }
 
     pub fn column(&self, name: &str) -> Option<&Column> {
@@ -111,8 +126,7 @@ impl Shape {
     /// The name and definition of each `INDEX`, `PROJECTION` or `CONSTRAINT` that uses a column.
     pub fn elements_with(&self, keyword: &str, column: &str) -> Vec<(String, String)> {
         let create = tokens(&self.create);
-        let open = create.iter().position(|token| token.is("(")).map_or(0, |index| index + 1);
-        let elements = syntax::items(&create[open..]).into_iter().filter_map(|element| {
+        let elements = elements(&create).into_iter().filter_map(|element| {
             let (name, body) = syntax::after(element, keyword)?.split_first()?;
             let uses = syntax::names(syntax::until(body, "TYPE"), column);
             uses.then(|| (name.name().unwrap_or_default().to_owned(), syntax::text(body)))
@@ -121,8 +135,26 @@ impl Shape {
     }
 
     pub fn ttl(&self) -> String {
-        syntax::text(&syntax::clauses(&tokens(&self.engine_full), "TTL").concat())
+        let engine = tokens(&self.engine_full);
+        let rules = syntax::following(&engine, "TTL").unwrap_or_default();
+        syntax::text(syntax::until(rules, "SETTINGS"))
     }
+
+    /// The name and expression of each column that has a TTL of its own.
+    pub fn column_ttls(&self) -> Vec<(String, String)> {
+        let create = tokens(&self.create);
+        let ttls = elements(&create).into_iter().filter_map(|element| {
+            let rule = syntax::until(syntax::following(element, "TTL")?, "SETTINGS");
+            Some((element.first()?.name()?.to_owned(), syntax::text(rule)))
+        });
+        ttls.collect()
+    }
+}
+
+/// The columns, indexes, projections and constraints of a CREATE TABLE.
+fn elements<'a, 's>(create: &'a [Token<'s>]) -> Vec<&'a [Token<'s>]> {
+    let open = create.iter().position(|token| token.is("(")).map_or(0, |index| index + 1);
+    syntax::items(&create[open..])
 }
 
 /// A type without `LowCardinality` and `Nullable` around it.

@@ -52,6 +52,11 @@ pub fn until<'a, 's>(tokens: &'a [Token<'s>], words: &str) -> &'a [Token<'s>] {
     &tokens[..index.min(tokens.len())]
 }
 
+/// What follows the first `word` outside brackets.
+pub fn following<'a, 's>(tokens: &'a [Token<'s>], word: &str) -> Option<&'a [Token<'s>]> {
+    after(&tokens[until(tokens, word).len()..], word)
+}
+
 /// The items of a list with commas.
 pub fn items<'a, 's>(mut tokens: &'a [Token<'s>]) -> Vec<&'a [Token<'s>]> {
     let mut items = vec![until(tokens, ",")];

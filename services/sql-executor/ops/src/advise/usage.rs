@@ -1,5 +1,7 @@
 //! Gathers what depends on a column, from the server and from the context.
 
+use std::collections::BTreeSet;
+
 use plumbline_context::suggest;
 use plumbline_proto::{Code, Error};
 use plumbline_toolbox::tools::Arguments;
@@ -7,9 +9,9 @@ use plumbline_warehouse::Result;
 
 use super::dependents::{self, Dependent, DropEffect};
 use super::shape::Shape;
-use crate::diagnose::{Record, read};
+use crate::diagnose::Record;
 use crate::probe::Probe;
-use crate::report::{Report, UNAVAILABLE};
+use crate::report::{Report, UNAVAILABLE, or_reason};
 
 /// How many days of the query log count, unless a call says.
 pub const DAYS: u32 = 30;
@@ -18,8 +20,8 @@ pub struct Usage {
     pub dependents: Vec<Dependent>,
     /// What could not be checked, and why.
     pub gaps: Vec<(&'static str, String)>,
-    /// The time of the oldest logged query that was looked at.
-    since: String,
+    /// Whose queries were looked at, and from when.
+    coverage: String,
 }
 
 pub async fn get_column_usage(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
@@ -49,22 +51,26 @@ impl Usage {
             shape.arguments(&Arguments::default()).with("column", column).with("days", days);
         let mut gaps = Vec::new();
         let mut rows = async |kind, sql| -> Result<Vec<Record>> {
-            let source = read(probe, sql, &arguments).await?;
-            Ok(source.map_err(|reason| gaps.push((kind, reason))).unwrap_or_default())
+            let (rows, reasons) = everywhere(probe, sql, &arguments).await?;
+            gaps.extend(reasons.into_iter().map(|reason| (kind, reason)));
+            Ok(rows)
         };
         let views = rows("views", include_str!("sql/views.sql")).await?;
         let policies = rows("row policies", include_str!("sql/row_policies.sql")).await?;
         let queries = rows("queries", include_str!("sql/column_queries.sql")).await?;
         let start = rows("queries", include_str!("sql/log_start.sql")).await?;
-        gaps.dedup_by_key(|(kind, _)| *kind);
+        let mut reasons = BTreeSet::new();
+        gaps.retain(|(_, reason)| reasons.insert(reason.clone()));
 
         let mut found = dependents::in_table(shape, column);
         found.extend(views.iter().filter_map(|view| dependents::in_view(shape, column, view)));
         found.extend(policies.iter().filter_map(|policy| dependents::in_policy(column, policy)));
         found.extend(dependents::in_context(probe.context, &shape.name(), column));
         found.extend(queries.iter().map(dependents::in_log));
-        let since = start.first().map(|row| row.text("since").to_owned()).unwrap_or_default();
-        Ok(Self { dependents: found, gaps, since })
+        // Replicas have the same views and policies.
+        let mut listed = BTreeSet::new();
+        found.retain(|it| listed.insert((it.kind, it.name.clone(), it.detail.clone())));
+        Ok(Self { dependents: found, gaps, coverage: coverage(&start) })
     }
 
     fn verdict(&self) -> (&'static str, String) {
@@ -78,11 +84,27 @@ impl Usage {
         } else {
             ("unknown", "No use was found, but not everything could be checked.")
         };
-        match self.since.as_str() {
-            "" => (outcome, format!("{detail} No logged query was looked at.")),
-            since => {
-                (outcome, format!("{detail} This host's queries since {since} were looked at."))
-            }
-        }
+        (outcome, format!("{detail} {}", self.coverage))
+    }
+}
+
+/// A statement's rows on all servers, and why any could not be read.
+pub async fn everywhere(
+    probe: &Probe<'_>,
+    sql: &'static str,
+    arguments: &Arguments,
+) -> Result<(Vec<Record>, Vec<String>)> {
+    Ok(match or_reason(probe.everywhere(sql, arguments).await)? {
+        Ok(found) => (found.rows, found.gaps),
+        Err(reason) => (Vec::new(), vec![reason]),
+    })
+}
+
+/// A sentence about the rows of `log_start.sql`.
+pub fn coverage(starts: &[Record]) -> String {
+    let logged = starts.iter().filter(|row| !row.text("since").is_empty());
+    match Vec::from_iter(logged.map(|row| row.fill("{host} since {since}"))).join(", and of ") {
+        logs if logs.is_empty() => "No logged query was looked at.".to_owned(),
+        logs => format!("The queries of {logs} were looked at."),
     }
 }

@@ -6,13 +6,22 @@ use plumbline_toolbox::tools::Arguments;
 use plumbline_warehouse::Result;
 use serde::Deserialize;
 
-use super::baseline::{Change, MIN_PERIODS, compare, quantile};
+use super::baseline::{Change, MIN_PERIODS, compare, lasting_rise, quantile};
+use super::issues::run_tool;
 use super::{Record, Source, minutes, read};
 use crate::probe::Probe;
-use crate::report::{Report, UNAVAILABLE};
+use crate::report::{Report, UNAVAILABLE, or_reason};
 
 const BASELINE_HOURS: f64 = 24.0;
 const MAX_PERIODS: u32 = 500;
+/// The row for a query that has become slower.
+const SLOWER: [&str; 5] = [
+    "Duration of one query, median (ms)",
+    "unusually high",
+    "{median_ms_since}",
+    "{median_ms_before}",
+    "Since {slow_since}: {pattern}",
+];
 
 static MEASURES: LazyLock<Vec<Measure>> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("anomalies.yaml")).expect("anomalies.yaml is valid")
@@ -49,12 +58,25 @@ pub async fn detect_anomalies(probe: &Probe<'_>, arguments: &Arguments) -> Resul
             return Ok(report);
         }
     };
+    // One query that has slowed down may be too small a part of the whole to move any measure.
+    let period = Arguments::default().with("minutes", minutes);
+    match or_reason(run_tool(probe, "get_query_regressions", &period).await)? {
+        Ok(rows) => {
+            for row in Record::all(&rows) {
+                report.row(SLOWER.map(|cell| row.fill(cell)));
+            }
+        }
+        Err(reason) => report.row([SLOWER[0], UNAVAILABLE, "", "", &reason]),
+    }
     let mut comparisons = comparisons(&periods);
     comparisons.sort_by_key(|comparison| comparison.anomaly().is_none());
     for it in comparisons {
-        let count = it.earlier.len();
-        let basis =
+        let count = it.baseline().len();
+        let mut basis =
             format!("The last {minutes} minutes, against the median of {count} such periods.");
+        if let Some(length) = it.lasting() {
+            basis += &format!(" It began about {} minutes ago.", (length as u32 + 1) * minutes);
+        }
         let (status, usual, detail) = match it.anomaly() {
             Some((status, next)) => (status, it.usual(), format!("{basis} {next}")),
             None if count >= MIN_PERIODS => ("normal", it.usual(), basis),
@@ -111,7 +133,15 @@ impl Comparison {
         }
     }
 
+    fn lasting(&self) -> Option<usize> {
+        lasting_rise(self.recent, &self.earlier, self.measure.floor)
+    }
+
+    fn baseline(&self) -> &[f64] {
+        &self.earlier[self.lasting().unwrap_or(0)..]
+    }
+
     fn usual(&self) -> String {
-        quantile(&self.earlier, 0.5).to_string()
+        quantile(self.baseline(), 0.5).to_string()
     }
 }

@@ -1,12 +1,14 @@
 //! Checks every signal, and formats the results as a list of issues, as ranked causes or as a health report.
 
 use futures::future::try_join_all;
-use plumbline_toolbox::tools::Arguments;
-use plumbline_warehouse::Result;
+use plumbline_proto::Code;
+use plumbline_toolbox::tools::{Arguments, builtin_tool};
+use plumbline_warehouse::{Result, Rows};
+use tokio::time::Instant;
 
-use super::signal::{Finding, SIGNALS, Signal, judge, rank};
+use super::signal::{Finding, Reading, SIGNALS, Signal, judge, rank};
 use super::{Record, anomalies, minutes};
-use crate::probe::Probe;
+use crate::probe::{GRANT_ADVICE, Probe, is_absent};
 use crate::report::{Report, UNAVAILABLE, or_reason};
 
 enum Outcome {
@@ -21,18 +23,20 @@ struct Survey {
     clear: Vec<&'static str>,
     /// Each reason, with the checks that it stopped.
     unavailable: Vec<(String, Vec<&'static str>)>,
+    /// The statements that would give the reader the rights that it lacks.
+    grants: Option<String>,
 }
 
 pub async fn spot_issues(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
     let survey = Survey::take(probe, arguments).await?;
-    let mut report = Report::new(&["severity", "issue", "evidence", "next_step"]);
+    let mut report = survey.report(&["severity", "issue", "evidence", "next_step"]);
     survey.rows().into_iter().for_each(|row| report.row(row));
     Ok(report)
 }
 
 pub async fn investigate_incident(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
     let survey = Survey::take(probe, arguments).await?;
-    let mut report = Report::new(&["rank", "severity", "cause", "evidence", "next_step"]);
+    let mut report = survey.report(&["rank", "severity", "cause", "evidence", "next_step"]);
     for (index, row) in survey.rows().into_iter().enumerate() {
         let rank = if index < survey.findings.len() { (index + 1).to_string() } else { "".into() };
         report.row([rank].into_iter().chain(row));
@@ -45,7 +49,7 @@ pub async fn investigate_incident(probe: &Probe<'_>, arguments: &Arguments) -> R
 
 pub async fn generate_health_report(probe: &Probe<'_>, arguments: &Arguments) -> Result<Report> {
     let survey = Survey::take(probe, arguments).await?;
-    let mut report = Report::new(&["check", "status", "detail", "next_step"]);
+    let mut report = survey.report(&["check", "status", "detail", "next_step"]);
     report.row(["Overall", survey.status(), &survey.summary()]);
     for finding in &survey.findings {
         let detail = format!("{}. {}", finding.title, finding.evidence);
@@ -63,13 +67,17 @@ impl Survey {
         let minutes = minutes(arguments);
         let period = Arguments::default().with("minutes", minutes);
         let outcomes = try_join_all(SIGNALS.iter().map(|s| check(probe, s, &period))).await?;
-        let (mut findings, mut clear) = (Vec::new(), Vec::new());
+        let (mut findings, mut clear, mut grants) = (Vec::new(), Vec::new(), None);
         let mut unavailable: Vec<(String, Vec<&str>)> = Vec::new();
         for (signal, outcome) in SIGNALS.iter().zip(outcomes) {
             match outcome {
                 Outcome::Clear => clear.push(signal.check.as_str()),
                 Outcome::Found(finding) => findings.push(finding),
-                Outcome::Unavailable(reason) => {
+                Outcome::Unavailable(mut reason) => {
+                    if let Some(start) = reason.find(GRANT_ADVICE) {
+                        grants = Some(reason.split_off(start));
+                        reason = "The reader may not read their system tables.".to_owned();
+                    }
                     match unavailable.iter_mut().find(|(known, _)| *known == reason) {
                         Some((_, checks)) => checks.push(&signal.check),
                         None => unavailable.push((reason, vec![&signal.check])),
@@ -78,7 +86,13 @@ impl Survey {
             }
         }
         let symptom = arguments.text("symptom").unwrap_or_default().to_lowercase();
-        Ok(Self { minutes, findings: rank(findings, &symptom), clear, unavailable })
+        Ok(Self { minutes, findings: rank(findings, &symptom), clear, unavailable, grants })
+    }
+
+    fn report(&self, columns: &[&str]) -> Report {
+        let mut report = Report::new(columns);
+        self.grants.iter().for_each(|grants| report.warn(grants));
+        report
     }
 
     fn status(&self) -> &'static str {
@@ -119,16 +133,47 @@ impl Survey {
 async fn check(probe: &Probe<'_>, signal: &'static Signal, period: &Arguments) -> Result<Outcome> {
     let mut gap = None;
     for reading in &signal.readings {
-        let arguments =
-            reading.with.iter().fold(period.clone(), |all, (name, value)| all.with(name, &**value));
-        match or_reason(probe.query(reading.statement(), &arguments).await)? {
-            Ok(rows) => match judge(signal, reading, &Record::all(&rows)) {
-                Some(finding) => return Ok(Outcome::Found(finding)),
-                // A warning means that the reader could not see some tables.
-                None => gap = gap.or(rows.warnings.into_iter().next()),
-            },
-            Err(reason) => gap = gap.or(Some(reason)),
+        let rows = match take(probe, reading, period).await {
+            Err(error) if reading.optional && is_absent(&error) => continue,
+            // One slow statement doesn't cost the other checks their result.
+            Err(error) if error.code == Code::Timeout && Instant::now() < probe.job.deadline => {
+                Err(error.message)
+            }
+            result => or_reason(result)?,
+        };
+        let (records, warning) = match rows {
+            Ok(rows) => (Record::all(&rows), rows.warnings.into_iter().next()),
+            Err(reason) => (Vec::new(), Some(reason)),
+        };
+        if let Some(finding) = judge(signal, reading, &records) {
+            return Ok(Outcome::Found(finding));
         }
+        let masked = records.iter().find(|row| row.number("is_masked") > 0.0);
+        // A warning means that the reader could not see some tables.
+        gap = gap.or(warning).or(masked.map(|row| row.fill("{table_name}: {cause}")));
     }
     Ok(gap.map_or(Outcome::Clear, Outcome::Unavailable))
+}
+
+async fn take(probe: &Probe<'_>, reading: &Reading, period: &Arguments) -> Result<Rows> {
+    let arguments =
+        reading.with.iter().fold(period.clone(), |all, (name, value)| all.with(name, &**value));
+    match reading.tool.as_deref() {
+        Some(tool) => run_tool(probe, tool, &arguments).await,
+        None => probe.query(reading.statement(), &arguments).await,
+    }
+}
+
+/// A built-in tool's rows for the last `minutes`, with its defaults for what `arguments` lack.
+pub(super) async fn run_tool(probe: &Probe<'_>, name: &str, arguments: &Arguments) -> Result<Rows> {
+    let spec = builtin_tool(name).expect("a signal names a built-in tool");
+    let hours = arguments.number("minutes").unwrap_or_default() / 60.0;
+    let mut all = spec.arguments("")?.with("lastHours", hours).with("limit", 50);
+    for name in spec.parameters.keys() {
+        if let Some(value) = arguments.get(name) {
+            all = all.with(name, value.clone());
+        }
+    }
+    let sql = spec.sql.as_ref().expect("a signal's tool has SQL");
+    Ok(probe.keep(probe.guarded_query(sql, &all, true).await?))
 }

@@ -36,7 +36,13 @@ pub struct Signal {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reading {
+    #[serde(default)]
     sql: String,
+    /// A built-in tool whose rows are judged, in place of a file's.
+    pub tool: Option<String>,
+    /// A server that lacks its table doesn't use the feature, so nothing is left unchecked.
+    #[serde(default)]
+    pub optional: bool,
     #[serde(default)]
     pub with: BTreeMap<String, String>,
     evidence: String,

@@ -1,7 +1,7 @@
 # What spot_issues, investigate_incident and generate_health_report look for. Among findings of one
 # severity, the earlier signal ranks higher. docs/reference/diagnosis.md gives the reason for each threshold.
 #
-# A reading is a file in sql/. A row of it is a finding when it reaches every number in a level's
+# A reading is a file in sql/, or a built-in `tool`. A row of it is a finding when it reaches every number in a level's
 # `from`; the first such level counts. Later readings are used when earlier ones find nothing.
 # `{name}` in a text is that column of the row.
 
@@ -46,6 +46,23 @@
         - {severity: warning, from: {seconds: 1, projected_seconds: 30}}
         - {severity: notice, from: {seconds: 2}, title: Possible runaway query}
         - {severity: notice, from: {seconds: 1, read_rows: 100000000}, title: Possible runaway query}
+
+- check: Query speed
+  title: Query became slower
+  topics: [slow]
+  next: >-
+    See what changed around that time with get_recent_changes. If it now reads more rows, give the
+    statement to analyze_query_optimization.
+  readings:
+    - tool: get_query_regressions
+      with: {baselineDays: "3"}
+      evidence: >-
+        Since {slow_since}, a query of user {user} takes {median_ms_since} ms, against
+        {median_ms_before} ms before. It reads {rows_read_since} rows, against {rows_read_before}
+        (slow runs: {slow_runs}): {pattern}
+      levels:
+        - {severity: warning, from: {times_slower: 5, median_ms_since: 250}}
+        - {severity: notice, from: {median_ms_since: 100, added_seconds: 5}}
 
 - check: Parts per partition
   title: Too many parts
@@ -149,8 +166,8 @@
   title: Filter misses the primary key
   topics: [slow]
   next: >-
-    Give the statement to analyze_query_optimization. Filter on the key's first column too, or add a
-    projection or a skip index for this filter.
+    Filter on the key's first column too. For a projection or an index that suits the table's engine,
+    give the statement to analyze_query_optimization, or the table to recommend_table_design.
   readings:
     - sql: key_misses
       evidence: >-
@@ -164,8 +181,8 @@
   title: Too many parts, from too many partitions
   topics: [slow, insert, disk]
   next: >-
-    Parts of different partitions never merge. Copy the rows to a table that is partitioned by month,
-    or not at all.
+    Parts of different partitions never merge. See what recommend_table_design says of the
+    table's partition key.
   readings:
     - sql: partitions
       evidence: "{subject} has {parts} active parts in {partitions} partitions, of {rows_each} rows on average."
@@ -255,6 +272,99 @@
     - sql: concurrency
       evidence: "{queries} queries are running, the largest share of them for user {busiest_user}."
       levels: [{severity: warning, from: {queries: 100}}]
+
+- check: Load by user
+  title: Surge of load from one user
+  topics: [slow]
+  next: Find the client with get_load_by_user, and its statements with get_query_patterns.
+  readings:
+    - tool: get_load_by_user
+      evidence: >-
+        User {user} took {percent_of_time}% of all query time, with {queries} queries from {clients}.
+        That is {times_period_before} times as much as in the period before.
+      levels: [{severity: notice, from: {percent_of_time: 50, running_on_average: 1, times_period_before: 3}}]
+
+- check: Materialized views
+  title: Slow materialized view
+  topics: [insert, slow, error]
+  next: >-
+    An insert waits for every view on its table, and by default fails with it. Look for a join or a
+    subquery in the view, which runs again for each inserted block.
+  readings:
+    - tool: get_view_performance
+      evidence: >-
+        {view_name} ran {runs} times, failed {failures} times, and took {average_ms} ms on average.
+        {last_error}
+      levels:
+        - {severity: warning, from: {failures: 1}, title: Failing materialized view}
+        - {severity: warning, from: {average_ms: 1000, microseconds_per_row: 50}}
+        - {severity: notice, from: {average_ms: 250, microseconds_per_row: 50}}
+        - {severity: notice, from: {average_ms: 5000}}
+
+- check: View refreshes
+  title: Failing view refresh
+  topics: [error, insert]
+  next: The view serves the rows of its last success. Read the error and the schedule with get_view_refreshes.
+  readings:
+    - tool: get_view_refreshes
+      optional: true
+      evidence: "{view_name} is {status}, and {overdue_seconds} s overdue. {last_error}"
+      levels:
+        - {severity: warning, from: {is_failing: 1}}
+        - {severity: warning, from: {overdue_seconds: 3600}, title: Overdue view refresh}
+
+- check: Asynchronous inserts
+  title: Failing asynchronous inserts
+  topics: [insert, error]
+  next: A client with wait_for_async_insert = 0 was told of success, so it must be told to send those rows again.
+  readings:
+    - tool: get_async_inserts
+      optional: true
+      evidence: "{failures} of {inserts} asynchronous inserts into {table_name} failed: {last_error}"
+      levels: [{severity: warning, from: {failures: 1}}]
+
+- check: Kafka consumers
+  title: Failing Kafka consumer
+  topics: [insert, error]
+  next: A message that can't be parsed, or a view that fails, is tried again for ever. Read the error with get_kafka_consumers.
+  readings:
+    - tool: get_kafka_consumers
+      optional: true
+      evidence: "A consumer of {table_name} last polled {seconds_since_poll} s ago (recent errors: {errors}). {last_error}"
+      levels:
+        - {severity: warning, from: {errors: 3}}
+        - {severity: warning, from: {seconds_since_poll: 600}, title: Stalled Kafka consumer}
+
+- check: Expiry
+  title: TTL is not deleting rows
+  topics: [disk]
+  next: >-
+    Check that the TTL is the one intended, because applying it deletes rows for good.
+    analyze_schema_change counts them for ALTER TABLE … MATERIALIZE TTL.
+  readings:
+    - tool: get_ttl_status
+      evidence: >-
+        About {expired_percent}% of {table_name} has expired, the oldest {overdue_hours} hours ago,
+        and {rows_with_no_expiry} rows have no expiry. {cause}
+      levels:
+        - {severity: warning, from: {overdue_hours: 24, expired_percent: 25}}
+        - {severity: notice, from: {overdue_hours: 1080}}
+        - {severity: notice, from: {rows_with_no_expiry: 1}}
+
+- check: System logs
+  title: Oversized system log
+  topics: [disk]
+  next: >-
+    Give the log a shorter <ttl> in the server's configuration. At the next restart its old rows move
+    to a table such as query_log_0, which keeps its space until it is dropped.
+  readings:
+    - tool: get_system_log_sizes
+      evidence: "{table_name} takes {size}, which is {percent_of_all_data}% of all stored data."
+      levels:
+        - {severity: warning, from: {has_no_ttl: 1, disk_bytes: 10737418240}, title: Oversized system log with no TTL}
+        - {severity: notice, from: {has_no_ttl: 1, disk_bytes: 1073741824}, title: Oversized system log with no TTL}
+        - {severity: notice, from: {has_no_ttl: 1, disk_bytes: 20971520, percent_of_all_data: 25}, title: Oversized system log with no TTL}
+        - {severity: notice, from: {disk_bytes: 1073741824, percent_of_all_data: 25}}
 
 - check: Accepted inserts
   title: Inserts rejected for too many parts

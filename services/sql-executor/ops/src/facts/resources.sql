@@ -18,7 +18,7 @@ ORDER BY name
 
 -- # Work in progress
 SELECT
-  (SELECT count() FROM system.processes WHERE query_id NOT LIKE {ownQueries:String}) AS queries, -- if has system.processes
+  (SELECT count() FROM system.processes WHERE initial_query_id NOT LIKE {ownQueries:String}) AS queries, -- if has system.processes
   sumIf(value, metric = 'Merge') AS merges,
   sumIf(value, metric = 'PartMutation') AS mutating_parts,
   sumIf(value, metric = 'DelayedInserts') AS delayed_inserts,

@@ -7,7 +7,7 @@ use super::{Bench, Runaway, call, found, shared, until};
 use crate::{Ops, Proposal};
 
 impl Bench {
-    async fn propose(&self, name: &str, arguments: Value) -> Result<Proposal> {
+    pub async fn propose(&self, name: &str, arguments: Value) -> Result<Proposal> {
         let (toolbox, call) = (Toolbox::new(&self.context), call(name, arguments));
         self.ops.propose(&self.warehouse, &self.job, &self.context, &toolbox, &call).await
     }

@@ -103,3 +103,14 @@ fn secrets_are_hidden_and_other_text_is_kept() {
         assert_eq!(secrets::hidden(text), text);
     }
 }
+
+#[tokio::test]
+async fn a_reader_without_the_grants_is_given_them_once() {
+    let shopper = Bench::with(&[shared().await], |config| config.reader = login("shopper"));
+    let report = shopper.run("generate_health_report", json!({})).await;
+    let grants =
+        report.warnings.iter().filter(|it| it.contains("GRANT SELECT ON system.* TO shopper;"));
+    assert_eq!((grants.count(), report.rows.len()), (1, 2), "{}", text(&report));
+    let error = shopper.try_run("get_crash_log", json!({})).await.unwrap_err();
+    assert!(error.message.contains("GRANT CURRENT GRANTS(SELECT ON system.*)"), "{error}");
+}

@@ -1,9 +1,11 @@
 //! Real servers for the tools' tests. A test that changes what others would see starts its own.
 
+mod cluster;
 mod control;
 mod files;
 mod findings;
 mod hidden;
+mod older_engines;
 mod queries;
 mod server;
 mod staged;
@@ -22,7 +24,7 @@ use tokio::sync::OnceCell;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
-use crate::{Config, Ops};
+use crate::{Config, DataAccess, Ops};
 
 /// A server with the users of users.xml, none of whom has a password.
 pub(crate) async fn start() -> ClickHouse {
@@ -43,6 +45,7 @@ pub(crate) struct Bench {
     pub warehouse: Warehouse,
     pub context: Context,
     pub job: Job,
+    pub access: DataAccess,
 }
 
 impl Bench {
@@ -66,6 +69,8 @@ impl Bench {
         files.insert("context.yaml".into(), "format: 1".into());
         let job = Job {
             host_id: 0,
+            replica: None,
+            is_probe: true,
             question_id: "test".into(),
             domain: OPS.into(),
             user: "ana".into(),
@@ -81,13 +86,14 @@ impl Bench {
             warehouse: Warehouse::new(config),
             context: Context::load(files).unwrap(),
             job,
+            access: DataAccess { is_admin: true, ..DataAccess::default() },
         }
     }
 
     pub async fn try_run(&self, name: &str, arguments: Value) -> Result<Receipt> {
         let toolbox = Toolbox::new(&self.context);
         let call = call(name, arguments);
-        self.ops.run(&self.warehouse, &self.job, &self.context, &toolbox, &call).await
+        self.ops.run(&self.warehouse, &self.job, &self.context, &toolbox, &call, &self.access).await
     }
 
     pub async fn run(&self, name: &str, arguments: Value) -> Receipt {

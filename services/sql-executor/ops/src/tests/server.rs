@@ -74,6 +74,18 @@ async fn a_dashboards_chart_gives_its_points() {
     let chart =
         bench.run("get_chart_data", json!({"title": "merges running", "lastHours": 6})).await;
     assert!(text(&chart).lines().next().unwrap().ends_with(" | 77"), "{}", text(&chart));
+    // Ten queries a second, sampled every 5 seconds and later every 20.
+    let samples = "INSERT INTO system.metric_log (event_date, event_time, ProfileEvent_Query)
+        SELECT toDate(t), now() - 3600 * hours + seconds * number AS t, 10 * seconds
+        FROM numbers(9) AS samples, values('hours UInt8, seconds UInt8', (9, 5), (8, 20)) AS intervals";
+    server.sql(samples).await;
+    let rates =
+        bench.run("get_chart_data", json!({"title": "Queries/second", "lastHours": 10})).await;
+    let rates =
+        Vec::from_iter(rates.rows.iter().take(6).filter_map(|row| plumbline_proto::cell(row, 1)));
+    assert!(rates.iter().all(|it| ["0", "10"].contains(it)), "{rates:?}");
+    assert!(rates.iter().filter(|it| **it == "10").count() >= 2, "{rates:?}");
+    assert!(!text(&pages).contains("Load Average"));
     let error =
         bench.try_run("get_chart_data", json!({"title": "Merge Runing"})).await.unwrap_err();
     assert!(error.message.contains("`Merges Running`"), "{error}");

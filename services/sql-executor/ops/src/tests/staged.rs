@@ -34,4 +34,10 @@ async fn replication_keeper_and_crashes_are_read_from_staged_tables() {
         assert!(!text(&receipt).contains("private"));
         assert!(receipt.columns.iter().all(|column| column.name != "lost_part_count"));
     }
+
+    server.sql("DROP TABLE system.crash_log").await;
+    let bench = Bench::new(&[&server]);
+    assert!(bench.run("get_crash_log", json!({})).await.warnings[0].starts_with("No crash"));
+    let health = bench.run("generate_health_report", json!({})).await;
+    assert_eq!(found(&health, "Crashes", "status"), "ok");
 }

@@ -18,6 +18,7 @@
             <query>GRANT SHOW ACCESS ON *.*</query>
         </grants>
     </ops>
+    <roaming><grants><query>GRANT REMOTE ON *.*</query></grants></roaming>
     <shopping><grants><query>GRANT SELECT ON shop.*</query></grants></shopping>
 </roles>
 <users>
@@ -25,6 +26,14 @@
         <password/><profile>reading</profile>
         <grants><query>GRANT ops, shopping</query></grants>
     </reader>
+    <roamer>
+        <password/><profile>reading</profile>
+        <grants><query>GRANT ops, shopping, roaming</query></grants>
+    </roamer>
+    <narrow_roamer>
+        <password/><profile>reading</profile>
+        <grants><query>GRANT roaming</query><query>GRANT SELECT ON system.*</query></grants>
+    </narrow_roamer>
     <strict>
         <password/><profile>strict</profile>
         <grants><query>GRANT ops, shopping</query></grants>

@@ -30,7 +30,10 @@ pub(crate) fn roles(grants: &[String]) -> Vec<String> {
 /// The privileges that are more than reading.
 pub(crate) fn beyond_reading(grants: &[String]) -> Vec<String> {
     let harmless = |name: &str| READS.iter().chain(IDLE).any(|start| name.starts_with(start));
-    let mut names: Vec<_> = privileges(grants).into_iter().map(|(name, _)| name).collect();
+    // Newer servers print the grant REMOTE as READ, WRITE ON REMOTE.
+    let named =
+        |(name, target): (String, &str)| if target == "REMOTE" { target.into() } else { name };
+    let mut names: Vec<_> = privileges(grants).into_iter().map(named).collect();
     names.retain(|name| !harmless(name));
     names.dedup();
     names

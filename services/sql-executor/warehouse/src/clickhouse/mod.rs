@@ -1,6 +1,7 @@
 //! One ClickHouse host, and what is known of the reader on it.
 
 mod applied;
+mod balancer;
 pub(crate) mod definition;
 pub(crate) mod errors;
 pub(crate) mod grants;
@@ -8,12 +9,14 @@ pub(crate) mod pitfalls;
 pub(crate) mod policies;
 mod session;
 mod settings;
+mod stop;
 mod tsv;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use balancer::KILL_TRIES;
 use clickhouse::Client;
 use hyper_util::rt::TokioExecutor;
 use plumbline_proto::Code;
@@ -33,18 +36,25 @@ use crate::{Config, Job, Login, Result, tls};
 const READER_TTL: Duration = Duration::from_secs(10);
 /// Below the three seconds after which older servers close an idle connection.
 const IDLE_TIME: Duration = Duration::from_secs(2);
+/// ClickHouse Cloud may stop a service that has had no query for this long.
+const SLEEPS_AFTER: Duration = Duration::from_secs(300);
 
 pub(crate) struct Host {
     pub url: String,
     link: Link,
     queue: Queue,
     reader: Mutex<Option<(Instant, Arc<Reader>)>>,
+    /// When the server may have gone to sleep, if nothing is sent before.
+    pub(crate) awake_until: Mutex<Instant>,
 }
 
 /// What it takes to send a statement to a host, and to stop it.
 #[derive(Clone)]
 struct Link {
     client: Client,
+    /// Opens a connection for each statement, so that a load balancer chooses a server again.
+    unpooled: Client,
+    servers: Arc<balancer::Servers>,
     server: Server,
     reader: Login,
     control: Option<Login>,
@@ -128,15 +138,19 @@ impl Host {
             .https_or_http()
             .enable_http1()
             .build();
-        let http = hyper_util::client::legacy::Client::builder(TokioExecutor::new())
-            .pool_idle_timeout(IDLE_TIME)
-            .build(connector);
-        let client = Client::with_http_client(http)
-            .with_product_info("plumbline", env!("CARGO_PKG_VERSION"));
+        let [client, unpooled] = [usize::MAX, 0].map(|kept| {
+            let http = hyper_util::client::legacy::Client::builder(TokioExecutor::new())
+                .pool_idle_timeout(IDLE_TIME)
+                .pool_max_idle_per_host(kept)
+                .build(connector.clone());
+            Client::with_http_client(http).with_product_info("plumbline", env!("CARGO_PKG_VERSION"))
+        });
         let host = |url: &String| Self {
             url: url.clone(),
             link: Link {
                 client: client.clone().with_url(url),
+                unpooled: unpooled.clone().with_url(url),
+                servers: Arc::default(),
                 server: Server::clickhouse(url),
                 reader: config.reader.clone(),
                 control: config.control.clone(),
@@ -144,6 +158,7 @@ impl Host {
             },
             queue: Queue::new(config.limits.concurrency),
             reader: Mutex::default(),
+            awake_until: Mutex::new(Instant::now() + SLEEPS_AFTER),
         };
         config.hosts.iter().map(host).collect()
     }
@@ -152,14 +167,35 @@ impl Host {
     pub fn read_by(&self, reader: Login, config: &Config) -> Self {
         let (link, queue) =
             (Link { reader, ..self.link.clone() }, Queue::new(config.limits.concurrency));
-        Self { url: self.url.clone(), link, queue, reader: Mutex::default() }
+        let awake_until = Mutex::new(Instant::now() + SLEEPS_AFTER);
+        Self { url: self.url.clone(), link, queue, reader: Mutex::default(), awake_until }
     }
 
     /// Waits for the job's turn. `time` counts from then.
     pub async fn session(&self, job: &Job, time: Option<Duration>) -> Result<Session> {
+        self.wake(job).await?;
         let slot = self.queue.enter(job).await?;
         let job = job.within(time.unwrap_or(Duration::MAX));
         Ok(Session::new(self.link.clone(), job, Some(slot)))
+    }
+
+    /// An idle service of ClickHouse Cloud holds its first query while it starts. That wait is
+    /// bounded by the job's deadline, and doesn't count against a statement's time limit.
+    async fn wake(&self, job: &Job) -> Result<()> {
+        if Instant::now() > *self.awake_until.lock().await {
+            let session = Session::new(self.link.clone(), job.clone(), None);
+            session.fetch("SELECT 1").await.map_err(|error| match error.code() {
+                Code::Timeout => errors::unavailable("it was idle, and may still be starting"),
+                _ => error,
+            })?;
+        }
+        *self.awake_until.lock().await = Instant::now() + SLEEPS_AFTER;
+        Ok(())
+    }
+
+    /// The names of the servers that answer at this address: several behind a load balancer.
+    pub async fn servers(&self) -> Vec<String> {
+        self.link.servers().await
     }
 
     /// A session outside the queue, so that a busy host isn't reported as unreachable.

@@ -1,24 +1,20 @@
 //! Sends one job's statements to a host, and stops any that is abandoned.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use clickhouse::query::Query;
 use futures::{StreamExt, stream};
 use plumbline_proto::{Code, Reason};
-use plumbline_sql::{HiddenColumns, quote_text};
-use tokio::time::{Instant, sleep, timeout};
+use plumbline_sql::HiddenColumns;
+use tokio::time::Instant;
 
+use super::stop::Stop;
 use super::tsv::{self, Tsv};
 use super::{Link, errors};
 use crate::hidden::Derived;
 use crate::queue::Slot;
 use crate::rows::{Cap, Reply};
 use crate::{Job, Login, Result, Rows, hidden, observe};
-
-/// A query may not have reached `system.processes` at the first try.
-const KILL_AFTER: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
-const KILL_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Session {
     link: Link,
@@ -62,6 +58,11 @@ impl Session {
         Self { roles, ..Self::new(self.link.clone(), self.job.clone(), None) }
     }
 
+    /// Has each later statement open a connection of its own.
+    pub fn unpool(&mut self) {
+        self.link = self.link.unpooled();
+    }
+
     pub fn bind(&mut self, params: &[(String, String)]) {
         // The server reads a parameter as a tab-separated field.
         let escaped = |value: &str| {
@@ -77,7 +78,8 @@ impl Session {
 
     /// The whole result of a statement about the catalogue or about another statement.
     pub async fn fetch(&self, sql: &str) -> Result<Rows> {
-        self.open(sql, Cap::METADATA.bytes).await?.collect(Cap::METADATA).await
+        let reply = self.open_as(self.job.probing().query_id(), sql, Cap::METADATA.bytes).await?;
+        reply.collect(Cap::METADATA).await
     }
 
     /// Runs an INSERT whose rows follow it.
@@ -98,13 +100,17 @@ impl Session {
     }
 
     pub async fn open(&self, sql: &str, max_row: usize) -> Result<Reply> {
+        self.open_as(self.job.query_id(), sql, max_row).await
+    }
+
+    async fn open_as(&self, query_id: String, sql: &str, max_row: usize) -> Result<Reply> {
         let span = self.link.server.span(self.database.as_deref(), sql);
-        let reply = self.start(sql, max_row).await;
+        let reply = self.start(query_id, sql, max_row).await;
         observe::reading(span, reply.map_err(|error| hidden::unhint(error, &self.hidden)))
     }
 
-    async fn start(&self, sql: &str, max_row: usize) -> Result<Reply> {
-        let (query_id, started) = (self.job.query_id(), Instant::now());
+    async fn start(&self, query_id: String, sql: &str, max_row: usize) -> Result<Reply> {
+        let started = Instant::now();
         let cursor = self.query(sql, &query_id)?.fetch_bytes(tsv::FORMAT);
         let mut running = Running {
             tsv: Tsv::new(cursor.map_err(errors::classify)?, max_row),
@@ -134,7 +140,7 @@ impl Session {
 }
 
 impl Link {
-    fn query(&self, login: &Login, database: Option<&str>, sql: &str) -> Result<Query> {
+    pub fn query(&self, login: &Login, database: Option<&str>, sql: &str) -> Result<Query> {
         let mut client = self.client.clone().with_user(&login.user);
         if let Some(password) = &login.password {
             let password = password.reveal().map_err(|_| {
@@ -175,34 +181,5 @@ impl Drop for Running {
         {
             stop.link.cleanup.clone().spawn_on(stop.run(self.slot.take()), &runtime);
         }
-    }
-}
-
-/// Closing the connection ends a query only for a user who may ask for that, so it is killed too.
-struct Stop {
-    link: Link,
-    login: Login,
-    query_id: String,
-}
-
-impl Stop {
-    async fn run(self, mut slot: Option<Slot>) {
-        for delay in KILL_AFTER {
-            sleep(delay).await;
-            let mut outcome = self.kill(&self.login).await;
-            if let (Err(_), Some(control)) = (&outcome, &self.link.control) {
-                outcome = self.kill(control).await;
-            }
-            drop(slot.take());
-            if let Err(error) = outcome {
-                return tracing::debug!(query_id = self.query_id, %error, "could not kill a query");
-            }
-        }
-    }
-
-    async fn kill(&self, login: &Login) -> Result<()> {
-        let sql = format!("KILL QUERY WHERE query_id = {} ASYNC", quote_text(&self.query_id));
-        let done = timeout(KILL_TIME, self.link.query(login, None, &sql)?.execute()).await;
-        done.map_err(|_| crate::job::timeout())?.map_err(errors::classify)
     }
 }

@@ -66,6 +66,10 @@ impl Settings {
             plan.warnings.push(pitfalls::cut_short("limit"));
         }
         plan.server_bounds_scan = self.lower(&mut plan, "max_rows_to_read", scan_rows as f64);
+        if job.replica.is_some() {
+            // The caller finds out for itself which replicas answer.
+            self.set(&mut plan, "skip_unavailable_shards", "1");
+        }
         if read.outer_join && !self.set(&mut plan, "join_use_nulls", "1") {
             plan.warnings.push(pitfalls::OUTER_JOIN.to_owned());
         }

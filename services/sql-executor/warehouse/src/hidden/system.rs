@@ -37,6 +37,8 @@ enum Shows {
     Partitions,
     /// A partition, if the value has a part's name in it.
     TaskNames,
+    /// When a part's rows expire, which follows from their values.
+    Expiry,
     Anything,
 }
 
@@ -64,6 +66,8 @@ fn classify(table: &str, column: &str, r#type: &str) -> Shows {
         Shows::Partitions
     } else if is_in("task names") {
         Shows::TaskNames
+    } else if is_in("expiry") {
+        Shows::Expiry
     } else if r#type.contains("String") || column.contains("ttl_info") {
         Shows::Anything
     } else {
@@ -80,7 +84,8 @@ async fn columns(session: &Session, table: &str) -> Result<Vec<Column>> {
         "SELECT name, type FROM system.columns WHERE database = 'system' AND table = {}",
         quote_text(table)
     );
-    let has_hidden_partitions = !session.derived.with_hidden_partitions().is_empty();
+    let has_hidden_partitions =
+        session.job.replica.is_some() || !session.derived.with_hidden_partitions().is_empty();
     let column = |row| {
         let [name, r#type] = [0, 1].map(|index| cell(row, index).unwrap_or_default().to_owned());
         let shows = match classify(table, &name, &r#type) {
@@ -105,6 +110,10 @@ pub(super) async fn masked(session: &Session, sql: &str) -> Result<Option<String
     let key = quote_text(&Uuid::new_v4().to_string());
     let tables =
         Vec::from_iter(session.derived.with_hidden_partitions().into_iter().map(quote_text));
+    let affected = session.job.hidden.keys().chain(session.derived.affected());
+    let affected = Vec::from_iter(affected.map(|table| quote_text(table)));
+    // Another replica may have derived tables that this server's catalogue lacks.
+    let knows_tables = session.job.replica.is_none();
     let (mut masked, mut copied) = (String::new(), 0);
     for source in Vec::from_iter(SOURCE.captures_iter(sql)) {
         let all = columns(session, &source[2]).await?;
@@ -118,7 +127,12 @@ pub(super) async fn masked(session: &Session, sql: &str) -> Result<Option<String
             let mask = mask(column, &key, has("exception_code"));
             match column.shows {
                 Shows::Nothing => name,
-                Shows::Partitions if has("database") && has("table") => format!(
+                Shows::Expiry if knows_tables && has("database") && has("table") => format!(
+                    "if(concat(database, '.', table) IN ({}), NULL, {name}) AS {name}",
+                    affected.join(", ")
+                ),
+                Shows::Expiry => format!("if(1, NULL, {name}) AS {name}"),
+                Shows::Partitions if knows_tables && has("database") && has("table") => format!(
                     "if(concat(database, '.', table) IN ({}), {mask}, {name}) AS {name}",
                     tables.join(", ")
                 ),

@@ -137,3 +137,26 @@ async fn waiting_users_are_served_in_turn() {
     tokio::join!(join_all("aaaabbc".chars().map(query)), release);
     assert_eq!(*served.lock().unwrap(), "abcabaa");
 }
+
+#[tokio::test]
+async fn the_wait_for_an_idle_service_is_not_a_querys_time() {
+    let mut config = super::config("settable").await;
+    config.limits.time = std::time::Duration::from_secs(2);
+    // Stands in for a service that holds its first connection while it starts.
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = server().await.url().replace("http://", "");
+    config.hosts = vec![format!("http://{}", listener.local_addr().unwrap())];
+    let starting = config.limits.time * 5 / 4;
+    tokio::spawn(async move {
+        tokio::time::sleep(starting).await;
+        while let Ok((mut client, _)) = listener.accept().await {
+            let mut server = tokio::net::TcpStream::connect(&address).await.unwrap();
+            tokio::spawn(
+                async move { tokio::io::copy_bidirectional(&mut client, &mut server).await },
+            );
+        }
+    });
+    let warehouse = crate::Warehouse::new(config);
+    *warehouse.hosts[0].awake_until.lock().await = tokio::time::Instant::now();
+    assert_eq!(super::shown(&ask(&warehouse, &job(), "SELECT 7").await.unwrap()), "7");
+}

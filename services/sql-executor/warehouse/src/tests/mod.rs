@@ -53,6 +53,7 @@ async fn reader(user: &str) -> Warehouse {
 
 fn job() -> Job {
     Job {
+        is_probe: false,
         domain: "sales".into(),
         user: "ada".into(),
         tables: vec!["shop.orders".into(), "shop.items".into()],

@@ -8,8 +8,7 @@ WHERE event_date >= today() - {days:UInt32} AND type = 'QueryFinish'
   -- The log lists the columns that are read, not those that are written.
   AND (arrayExists(name -> replaceAll(name, '`', '') = concat(full_name, '.', {column:String}), columns)
     OR query_kind = 'Insert' AND has(extractAll(extract(query, '^[^(]*\\(([^)]*)'), '[\\w.]+'), {column:String}))
-  -- recommend_table_design reads every column.
-  AND position(query, 'count() AS _sampled') = 0
+  AND initial_query_id NOT LIKE {ownQueries:String}
 GROUP BY query_kind, normalized_query_hash
 ORDER BY runs DESC
 LIMIT 20

@@ -3,7 +3,8 @@ SELECT database, name, engine, engine_full, create_table_query, partition_key, s
   -- One cell, so that a wide table isn't cut short by the limit on rows.
   (
     SELECT toJSONString(groupArray(map('name', name, 'type', type,
-      'default_expression', default_expression, 'data_compressed_bytes', toString(data_compressed_bytes))))
+      'default_kind', default_kind, 'default_expression', default_expression,
+      'data_compressed_bytes', toString(data_compressed_bytes))))
     FROM system.columns
     WHERE concat(database, '.', table) = {table:String} AND default_kind != 'EPHEMERAL'
   ) AS columns

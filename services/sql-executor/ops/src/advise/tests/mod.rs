@@ -1,4 +1,5 @@
 mod queries;
+mod safety;
 mod schema;
 
 use plumbline_testkit::ClickHouse;

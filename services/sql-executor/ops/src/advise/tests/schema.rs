@@ -125,7 +125,6 @@ async fn a_design_follows_the_tables_queries_and_values_and_shows_none_of_them()
     let receipt = bench.run("recommend_table_design", json!({"table": "shop.sales"})).await;
     let pieces = [
         "ORDER BY (customer, id)",
-        "`customer` TYPE bloom_filter",
         "aggregation ran 6 times",
         "status | String with about 2 distinct",
         "Use Int64",

@@ -1,11 +1,15 @@
 key_missed:
   level: high
   finding: "The filter misses the primary key ({key}), so it is a full scan of {rows} rows. It filters on {filtered}."
-  advice: "Filter on {first} too, bare and not inside a function. Otherwise add a projection ordered by {filtered}, or a skip index if matching rows lie together."
+  advice: "Filter on {first} too, bare and not inside a function. Otherwise recommend_table_design says whether a projection or a skip index would help."
+identity_missed:
+  level: high
+  finding: "The filter misses the primary key ({key}), so it is a full scan of {rows} rows. It filters on {filtered}."
+  advice: "Filter on the key too, if you can. Don't add columns to it, since a {engine} merges rows by its key. recommend_table_design says whether a skip index would help."
 no_key:
   level: high
   finding: "The table has no primary key, so the filter on {filtered} is a full scan of {rows} rows."
-  advice: "Copy the rows to a table with ORDER BY ({filtered}), or add a projection in that order."
+  advice: recommend_table_design gives a projection for the filters that are used most.
 partitions_missed:
   level: medium
   finding: "The filter doesn't use the partition key ({key}), so every partition is searched."
@@ -13,7 +17,7 @@ partitions_missed:
 no_filter:
   level: low
   finding: "Nothing filters the table's {rows} rows."
-  advice: Filter on its key, or keep the result in a materialized view if it is asked for often.
+  advice: Filter on its key, or keep the result in a refreshable materialized view if it is asked for often.
 granules:
   level: info
   finding: "The plan reads {selected} of {initial} granules. Indexes that narrow it: {indexes}."
@@ -36,7 +40,7 @@ unbounded_sort:
 random_sort:
   level: medium
   finding: ORDER BY rand() reads every row to pick a few.
-  advice: Use SAMPLE, or filter on a hash of the key.
+  advice: Filter on a hash of the key, if any rows will do.
 exact_distinct:
   level: low
   finding: An exact distinct count keeps every value in memory.

@@ -11,7 +11,7 @@ no_effect:
 key_column:
   level: refused
   finding: "{column} is in the {key}, so the server will refuse."
-  advice: Create a table with the new definition, copy the rows, and swap the two with EXCHANGE TABLES.
+  advice: Copy the rows to a new table, as the skill migration-patterns shows. It must keep the engine, TTL and settings.
 blocked:
   level: refused
   finding: "The server will refuse while these use {column}: {dependents}."
@@ -47,15 +47,15 @@ type_lossless:
 type_drops_null:
   level: high
   finding: "{old} to {new} can't hold NULL. A mutation rewrites {rows} rows ({column_size}), and a NULL is lost or makes it fail."
-  advice: Count the NULLs first. Recent servers refuse the change without a DEFAULT.
+  advice: Recent servers refuse the change without a DEFAULT.
 type_parses:
   level: high
   finding: "{old} to {new} parses every value. A mutation rewrites {rows} rows ({column_size}), and one bad value leaves it stuck and the column unreadable."
-  advice: Count the values for which accurateCastOrNull gives NULL first, or fill a new column instead.
+  advice: Go ahead only if every value comes back the same from the new type. Otherwise fill a new column.
 type_lossy:
   level: high
   finding: "{old} to {new} can silently wrap or cut values. A mutation rewrites the column in {rows} rows ({column_size})."
-  advice: Check that every value fits, with accurateCastOrNull, or fill a new column instead.
+  advice: Go ahead only if every value comes back the same from the new type. Otherwise fill a new column.
 metadata:
   level: low
   finding: Metadata only, and instant. No stored data is rewritten.
@@ -76,7 +76,7 @@ materialize:
 delete_rows:
   level: high
   finding: "Destructive: a mutation rewrites every part with a matching row, up to {rows} rows ({size}), and can't be undone."
-  advice: Count the matching rows first. DROP PARTITION or a lightweight DELETE is far cheaper.
+  advice: DROP PARTITION or a lightweight DELETE is far cheaper.
 update_rows:
   level: high
   finding: "A mutation overwrites the columns in every part with a matching row, up to {rows} rows ({size}), and can't be undone."
@@ -84,7 +84,7 @@ update_rows:
 ttl:
   level: high
   finding: "By default a mutation applies the TTL at once to all {rows} rows ({size}), and what has expired is deleted or moved."
-  advice: Count what would expire first. materialize_ttl_after_modify = 0 leaves the work to merges.
+  advice: materialize_ttl_after_modify = 0 only puts the deletion off until parts merge.
 sorting_key:
   level: medium
   finding: Metadata only, but the key can only be shortened to the primary key or extended by columns that this statement adds.
@@ -92,7 +92,54 @@ sorting_key:
 reorders:
   level: refused
   finding: "The sorting key ({key}) can't be reordered or take in a column that already exists, so the server will refuse."
-  advice: Add a projection, or copy the rows to a table with the new key.
+  advice: Add a projection, or copy the rows to a new table as the skill migration-patterns shows.
+reorders_identity:
+  level: refused
+  finding: "The sorting key ({key}) can't be reordered or take in a column that already exists, so the server will refuse."
+  advice: "Don't copy the rows to a table with other key columns either. A {engine} merges rows by its key, so the results would change."
+changes_identity:
+  level: high
+  finding: "A {engine} merges the rows that have the same sorting key, so another key changes which rows count as the same."
+  advice: Go ahead only if that is the intent.
+no_projections:
+  level: refused
+  finding: "A {engine} takes no projection unless deduplicate_merge_projection_mode allows it, and queries with FINAL don't use one."
+rows_deleted:
+  level: high
+  finding: "It will delete {count} of the {rows} rows on {host} ({percent}%)."
+rows_expired:
+  level: high
+  finding: "It will delete {count} of the {rows} rows on {host} ({percent}%), which have expired under the TTL."
+  advice: Check that the TTL is the one intended, and take a backup. The rows go at once, or as their parts merge.
+rows_rolled_up:
+  level: high
+  finding: "It will replace {count} of the {rows} rows on {host} ({percent}%) by the TTL's aggregates, for good."
+rows_overwritten:
+  level: high
+  finding: "It will overwrite {count} of the {rows} rows on {host} ({percent}%)."
+rows_detached:
+  level: medium
+  finding: "It will take {count} of the {rows} rows on {host} ({percent}%) out of every query, until they are attached again."
+values_deleted:
+  level: high
+  finding: "It will delete the value of {column} in {count} of the {rows} rows on {host} ({percent}%). The others are empty or zero."
+values_expired:
+  level: high
+  finding: "It will reset {column} in {count} of the {rows} rows on {host} ({percent}%), in which it has expired."
+values_recomputed:
+  level: high
+  finding: "It will change {column} in {count} of the {rows} rows on {host} ({percent}%), whose stored value differs from its expression."
+values_changed:
+  level: high
+  finding: "The round-trip check fails: {count} of the {rows} values of {column} on {host} ({percent}%) would change or can't be converted."
+  advice: Keep the type, or choose one that holds every value.
+none_affected:
+  level: info
+  finding: "It would delete or alter no value among the {rows} rows on {host} now."
+uncounted:
+  level: high
+  finding: "It may delete or alter rows, and they could not be counted: {reason}"
+  advice: Run this count before the change.
 drop_data:
   level: high
   finding: "Destructive: it deletes or replaces whole parts at once, on every replica. The table holds {rows} rows ({size})."

@@ -77,6 +77,8 @@ fn a_change_must_be_large_and_outside_the_usual_range() {
         (400.0, &steady, Some(Change::High)),
         (0.0, &steady, Some(Change::Low)),
         (400.0, &[10.0, 10.0, 500.0, 10.0], Some(Change::Usual)),
+        (400.0, &[390.0, 410.0, 400.0, 400.0, 10.0, 12.0, 9.0], Some(Change::High)),
+        (400.0, &[390.0, 410.0, 400.0, 10.0, 12.0, 9.0, 380.0], Some(Change::Usual)),
         (9.0, &[1.0, 1.0, 1.0], Some(Change::Usual)),
     ] {
         assert_eq!(compare(recent, earlier, 50.0), expected, "{recent} against {earlier:?}");

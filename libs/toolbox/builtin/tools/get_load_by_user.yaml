@@ -1,0 +1,40 @@
+description: Which users or clients cause the load, by their share of query time, with their CPU, reads and growth against the period before.
+group: queries
+ranked_by: query_seconds
+parameters:
+  by: {type: string, values: [user, client], default: user, description: A client is a user's program at one address.}
+  lastHours: {type: number, unit: hours, default: 1, min: 0.01, max: 2160}
+  limit: {type: integer, default: 20, min: 1, max: 500}
+sql: |
+  WITH now() - {lastHours:Float64} * 3600 AS since, now() - {lastHours:Float64} * 7200 AS earlier
+  SELECT
+    asker AS user,
+    arrayStringConcat(topKIf(3)(program, is_recent), ', ') AS clients,
+    countIf(is_recent) AS queries,
+    round(sumIf(query_duration_ms, is_recent) / 1000, 1) AS query_seconds,
+    round(100 * sumIf(query_duration_ms, is_recent) / greatest(sum(sumIf(query_duration_ms, is_recent)) OVER (), 1), 1) AS percent_of_time,
+    round(query_seconds / ({lastHours:Float64} * 3600), 2) AS running_on_average,
+    round(query_seconds / greatest(sumIf(query_duration_ms, NOT is_recent) / 1000, 1), 1) AS times_period_before,
+    round(sumIf(cpu, is_recent) / 1e6, 1) AS cpu_seconds,
+    sumIf(read_bytes, is_recent) AS bytes_read,
+    maxIf(memory_usage, is_recent) AS max_memory_bytes
+  FROM (
+    -- A piece of a distributed query counts for whoever sent the whole.
+    SELECT if(initial_user = '', user, initial_user) AS asker, event_time >= since AS is_recent,
+      concat(leftUTF8(if(client_name = '', http_user_agent, client_name), 60), ' at ',
+        replaceOne(toString(initial_address), '::ffff:', '')) AS program,
+      ProfileEvents['UserTimeMicroseconds'] + ProfileEvents['SystemTimeMicroseconds'] AS cpu,
+      query_duration_ms, read_bytes, memory_usage
+    FROM system.query_log
+    WHERE event_date >= toDate(earlier) AND event_time >= earlier
+      AND type != 'QueryStart' AND user != '' AND initial_query_id NOT LIKE {ownQueries:String}
+  )
+  GROUP BY asker, if({by:String} = 'client', program, '')
+  HAVING queries > 0
+  ORDER BY query_seconds DESC, queries DESC
+  LIMIT {limit:UInt32}
+phrases:
+  - who|user load causes|causing|generates|generating [most|query]
+  - load by|per user [query]
+  - heaviest|busiest users database|clickhouse|server [top]
+  - client load causes|causing|generates|generating|by|per [most|query] => by=client
