@@ -11,6 +11,9 @@ use tokio::net::{TcpListener, TcpStream};
 
 use super::{Bench, Runaway, found, login, text, until};
 
+/// The servers share the test machine's disk, so this finding may be true of both.
+const FULL_DISK: &str = "Disk nearly full";
+
 async fn pair() -> [ClickHouse; 2] {
     let servers = ClickHouse::pair(include_str!("users.xml")).await;
     for server in &servers {
@@ -53,7 +56,8 @@ async fn replica_name(server: &ClickHouse) -> String {
 /// The host, name and evidence of each ranked cause.
 fn causes(report: &Receipt) -> Vec<[&str; 3]> {
     let ranked = report.rows.iter().filter(|row| cell(row, 1).is_some());
-    ranked.map(|row| [0, 3, 4].map(|index| cell(row, index).unwrap())).collect()
+    let causes = ranked.map(|row| [0, 3, 4].map(|index| cell(row, index).unwrap()));
+    causes.filter(|[_, name, _]| *name != FULL_DISK).collect()
 }
 
 #[tokio::test]
@@ -72,7 +76,10 @@ async fn a_healthy_pair_is_quiet_and_each_fault_of_the_second_node_is_named_with
     second.script("SELECT used FROM shop.kept;\nSYSTEM FLUSH LOGS;\n").await;
     let quiet = direct.run("spot_issues", json!({})).await;
     let shown = text(&quiet);
-    assert!(shown.lines().all(|row| row.contains("| ok | No issue found")), "{shown}");
+    assert!(
+        shown.lines().all(|row| row.contains("| ok | No issue found") || row.contains(FULL_DISK)),
+        "{shown}"
+    );
     assert_eq!((quiet.rows.len(), quiet.warnings.len()), (2, 0), "{:?}", quiet.warnings);
 
     // Only the second node's log has a read of the column.
