@@ -144,6 +144,9 @@ pub struct Record {
     pub names: Vec<String>,
     /// The dimension that identifies a record.
     pub key: Option<String>,
+    /// The dimension by which people know a record, such as its name. A query that groups by this or
+    /// by `key` gets both.
+    pub display: Option<String>,
     /// The columns to show. Empty means all.
     #[serde(default)]
     pub show: Vec<String>,

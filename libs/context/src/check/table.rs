@@ -26,14 +26,19 @@ pub fn check(table: &Table, report: &mut Report) {
     for (place, name) in periods.chain(file.each("partitioned_by", &table.partitioned_by)) {
         exists(&place, "dimension", name, table.dimensions.iter().map(|d| &d.name), report);
     }
-    if let Some(key) = table.record.as_ref().and_then(|record| record.key.as_ref()) {
-        exists(
-            &file.key("record/key"),
-            "dimension",
-            key,
-            table.dimensions.iter().map(|d| &d.name),
-            report,
-        );
+    let record = table.record.iter();
+    for (key, name) in
+        record.flat_map(|it| [("record/key", &it.key), ("record/display", &it.display)])
+    {
+        if let Some(name) = name {
+            exists(
+                &file.key(key),
+                "dimension",
+                name,
+                table.dimensions.iter().map(|d| &d.name),
+                report,
+            );
+        }
     }
 }
 
@@ -68,6 +73,12 @@ fn combinations(file: &Place, table: &Table, report: &mut Report) {
         "dedupe_latest",
         "De-duplicating needs to know which rows are the same.",
         "Add `grain`.",
+    );
+    refuse(
+        table.record.as_ref().is_some_and(|it| it.display.is_some() && it.key.is_none()),
+        "record/display",
+        "Two records can have the same name, so a display name needs a key.",
+        "Add `key`.",
     );
     refuse(
         table.snapshot.is_some() && table.time.is_none(),

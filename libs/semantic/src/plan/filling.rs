@@ -7,6 +7,7 @@ use super::moves::common_step;
 use super::{Grid, Groups, Item, KnownGroups, Node, Planner, Scan, Side, Spine};
 use crate::no_figure;
 use crate::resolve::{Condition, Field, Leaf, Op, Origin, Request, Rows, Value};
+use crate::sql::tidy;
 use crate::time::Span;
 
 impl Planner<'_> {
@@ -58,6 +59,7 @@ impl Planner<'_> {
     /// Where every key is a related table's, that table lists the groups: a customer who has never
     /// ordered is in no order.
     fn related_groups(&self, rows: &Rows, period: Span) -> Result<Option<Node>, Error> {
+        let rows = &Rows { keys: self.keys_as_joined(&rows.keys), ..rows.clone() };
         let fields = rows.keys.iter().flat_map(Value::all).filter_map(Value::field);
         let Some(nearest) =
             fields.min_by_key(|field| field.path.len()).filter(|it| !it.path.is_empty())
@@ -105,6 +107,24 @@ impl Planner<'_> {
             .filter(|_| table.time.is_some())
             .map(|end| self.calendar.ceiling(end, Unit::Day));
         Ok(Some(Node::Scan(presence(listed, Span::between(None, end)))))
+    }
+
+    /// Beside a key of the table that it leads to, a join's key stands for that table's column.
+    fn keys_as_joined(&self, keys: &[Value]) -> Vec<Value> {
+        let joined = |key: &Value| {
+            let own = key.field()?;
+            let table = self.inputs.setting.table(&own.table).ok()?;
+            keys.iter().filter_map(Value::field).find_map(|other| {
+                let (name, _) =
+                    other.path.split_last().filter(|(_, before)| *before == own.path)?;
+                let join = table.joins.iter().find(|it| it.name == *name && it.on.len() == 1)?;
+                let (_, column) = join.on.iter().find(|(sql, _)| tidy(sql) == own.sql)?;
+                let (path, table) = (other.path.clone(), other.table.clone());
+                let field = Field { path, table, sql: tidy(column), ..own.clone() };
+                Some(Value::of(Op::Field(Box::new(field))))
+            })
+        };
+        keys.iter().map(|key| joined(key).unwrap_or_else(|| key.clone())).collect()
     }
 
     /// For an aggregate over buckets, in each group that has rows. `keys` is how many the buckets have.

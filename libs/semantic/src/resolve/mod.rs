@@ -4,6 +4,7 @@
 //! aggregate's own table. So every table is aggregated at its own grain, and no join can multiply it.
 
 mod aggregates;
+mod display;
 mod events;
 mod fair;
 mod fields;

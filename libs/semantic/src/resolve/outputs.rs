@@ -61,6 +61,10 @@ impl Request {
                 "`within` takes members of `group_by`, or `time`, and `{name}` is neither."
             ))),
         })?;
+        let is_within =
+            |at: &usize| self.keys[*at].goes_with.is_some_and(|of| self.within.contains(&of));
+        let companions: Vec<_> = (0..self.keys.len()).filter(is_within).collect();
+        self.within.extend(companions);
         self.check_drivers()?;
         self.share = self.query.share.then(|| self.whole()).transpose()?;
         for (mut name, role) in self.columns() {

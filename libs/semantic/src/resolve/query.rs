@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 use plumbline_context::{Metric, Table, Unit};
 use plumbline_proto::{Comparison, Error, Grain, MetricQuery, Threshold};
 
+use super::display::{Companion, companions};
 use super::formula::{Origin, Rows};
 use super::metrics::Resolved;
 use super::names;
@@ -55,6 +56,7 @@ impl Given {
 #[derive(Clone, PartialEq)]
 struct Implied {
     per: Vec<String>,
+    companions: Vec<Companion>,
     default_grain: Unit,
     grain: Option<Unit>,
     period: Span,
@@ -66,14 +68,23 @@ impl Request {
         check_shape(query)?;
         let calendar = Calendar::new(&inputs.setting, now)?;
         let period = Span::parse(query.period.as_ref(), &calendar.zone.rules)?;
-        let mut implied =
-            Implied { per: Vec::new(), default_grain: Unit::Day, grain: grain_of(query), period };
+        let mut implied = Implied {
+            per: Vec::new(),
+            companions: Vec::new(),
+            default_grain: Unit::Day,
+            grain: grain_of(query),
+            period,
+        };
         let mut request = Self::resolve(inputs, query, &calendar, &implied)?;
         // The default grain can change the finest one, and that the period.
         for _ in 0..2 {
-            let found = request.implied()?;
+            let mut found = request.implied(&inputs.setting)?;
             if found != implied {
-                request = Self::resolve(inputs, query, &calendar, &found)?;
+                request = Self::resolve(inputs, query, &calendar, &found).or_else(|_| {
+                    // Another metric's table may have the key, and no join to its record.
+                    found.companions.clear();
+                    Self::resolve(inputs, query, &calendar, &found)
+                })?;
                 implied = found;
             }
         }
@@ -100,7 +111,10 @@ impl Request {
         let metrics = each(distinct(&query.metrics), |text| Given::new(&setting, text))?;
         let mut scope = Scope { home: home(&setting, &query, &metrics)?, ..Scope::default() };
         scope.conditions = conditions(&query, scope.home, &implied.per)?;
-        let keys = groupings(&setting, &mut query, scope.home, &implied.per)?;
+        let mut keys = groupings(&setting, &mut query, scope.home, &implied.per)?;
+        let asked = keys.len();
+        keys.extend(implied.companions.iter().map(Companion::given));
+        let goes_with = |at: usize| Some(implied.companions.get(at.checked_sub(asked)?)?.of);
         let grouped = keys.iter().map(|key| scope.key(&key.expr)).collect();
         scope.keys = grouped;
 
@@ -128,7 +142,11 @@ impl Request {
             keys: keys
                 .iter()
                 .zip(&rows.keys)
-                .map(|(given, value)| resolver.key(given, value))
+                .enumerate()
+                .map(|(at, (given, value))| Key {
+                    goes_with: goes_with(at),
+                    ..resolver.key(given, value)
+                })
                 .collect(),
             domain: setting.domain.to_owned(),
             calendar: calendar.clone(),
@@ -161,7 +179,7 @@ impl Request {
         Ok(request)
     }
 
-    fn implied(&self) -> Result<Implied, Error> {
+    fn implied(&self, setting: &Setting) -> Result<Implied, Error> {
         let of_metrics = self.measures.iter().map(|it| it.metric.grain.unwrap_or(Unit::Day));
         let of_metrics = of_metrics.max().unwrap_or(Unit::Day);
         let of_events = self.leaves().filter_map(|leaf| Some(&leaf.credit.as_ref()?.events));
@@ -190,7 +208,10 @@ impl Request {
                 return Err(invalid("The time range ends before it starts."));
             }
         }
+        let asked = self.keys.iter().filter(|key| key.goes_with.is_none()).count();
+        let grouped = if matches!(self.shape, Shape::Metrics) { asked } else { 0 };
         Ok(Implied {
+            companions: companions(setting, &self.rows.keys[..grouped]),
             per: if self.lists_rows() { Vec::new() } else { distinct(self.used.per.clone()) },
             default_grain,
             grain: self.grain(),

@@ -71,6 +71,8 @@ pub struct Key {
     pub shown: Shown,
     /// It depends only on the time by which the metrics are placed.
     pub is_time: bool,
+    /// Set if the query didn't ask for it: the key whose record it names or identifies.
+    pub goes_with: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +118,7 @@ impl Key {
                 _ => Shown::Plain,
             },
             is_time: value.is_of_time(),
+            goes_with: None,
         }
     }
 
@@ -153,9 +156,12 @@ impl Request {
         self.bucket().map(|(_, unit)| unit)
     }
 
-    /// The keys that are not buckets of the metrics' time, with their places.
+    /// The keys that the query asks for and that are not buckets of the metrics' time, with their places.
     pub fn groups(&self) -> impl Iterator<Item = (usize, &Key)> {
-        self.keys.iter().enumerate().filter(|(_, key)| key.grain().is_none())
+        self.keys
+            .iter()
+            .enumerate()
+            .filter(|(_, key)| key.grain().is_none() && key.goes_with.is_none())
     }
 
     /// Those shown, then those that are only tested.

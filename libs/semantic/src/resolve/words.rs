@@ -40,8 +40,8 @@ impl Request {
     /// The metrics and their grouping, such as `revenue by month and country`.
     pub fn subject(&self) -> String {
         let metrics = list(&self.measures.iter().map(Measure::label).collect::<Vec<_>>(), "and");
-        let groups =
-            list(&self.keys.iter().map(|key| key.label.clone()).collect::<Vec<_>>(), "and");
+        let asked = self.keys.iter().filter(|key| key.goes_with.is_none());
+        let groups = list(&asked.map(|key| key.label.clone()).collect::<Vec<_>>(), "and");
         // A comma keeps the query's own words apart from those of a metric that it has put together.
         let comma = if self.measures.iter().any(|it| it.is_phrase) { "," } else { "" };
         match &self.shape {

@@ -6,6 +6,7 @@ mod arrays;
 mod broker_ewallet;
 mod case;
 mod demo;
+mod display;
 mod edges;
 mod engines;
 mod events;
