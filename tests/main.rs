@@ -10,6 +10,7 @@ mod checking;
 mod clients;
 mod demo;
 mod deploy;
+mod drafts;
 mod drift;
 mod evaluation;
 mod feedback;

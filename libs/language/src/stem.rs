@@ -39,6 +39,9 @@ fn respellings(entries: &'static str) -> HashMap<&'static str, &'static str> {
 /// The stem shared by "city" and "cities", or by "qty" and "quantity".
 pub fn noun(word: &str) -> String {
     let word = USUAL_SPELLING.get(word).copied().unwrap_or(word);
+    if let Some(start) = word.strip_suffix("people") {
+        return format!("{start}person");
+    }
     if !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'.') {
         return word.to_owned();
     }
@@ -91,7 +94,7 @@ pub fn search(word: &str) -> String {
 /// Whether a word looks like "orders" or "skus", and not like "status", "address" or "analysis".
 pub fn is_plural(word: &str) -> bool {
     let is_latin = word.ends_with("sis") || (word.ends_with("us") && word.len() > 4);
-    (word.ends_with('s') && !word.ends_with("ss") && !is_latin) || word == "people"
+    (word.ends_with('s') && !word.ends_with("ss") && !is_latin) || word.ends_with("people")
 }
 
 /// Whether a word looks like "shipped" or "sold".

@@ -49,6 +49,7 @@ impl source_call::Kind {
             Self::Findings(_)
             | Self::Catalogue(_)
             | Self::Profile(_)
+            | Self::Survey(_)
             | Self::CheckTable(_)
             | Self::Facts(_)
             | Self::CheckSql(_)

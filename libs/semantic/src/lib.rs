@@ -17,6 +17,7 @@ mod checks;
 mod compile;
 mod coverage;
 mod database;
+mod drafting;
 mod existing;
 mod facts;
 mod lists;
@@ -39,6 +40,7 @@ pub use checks::{About, CheckKind, CheckPlan, check_sql};
 pub use compile::{Plan, compile, first_table, plan};
 pub use coverage::{coverage_note, coverage_sql};
 pub use database::{Database, FactSource, as_refusal};
+pub use drafting::{profile, survey};
 pub use existing::{ExistingRows, existing_rows};
 pub use facts::{
     Finding, Severity, facts_around, findings, gather, is_provisional, look_up, quantity_named,

@@ -23,6 +23,10 @@ impl Executor {
     pub fn reader<'a>(&'a self, grant: &'a Grant) -> Reader<'a> {
         Reader { executor: self, grant, job: grant.job.clone(), is_survey: false }
     }
+
+    pub fn surveyor<'a>(&'a self, grant: &'a Grant) -> Reader<'a> {
+        Reader { is_survey: true, ..self.reader(grant) }
+    }
 }
 
 impl Reader<'_> {

@@ -148,6 +148,13 @@ impl Grant {
         Self { quarantines, ..self }
     }
 
+    /// For an admin who is drafting the files of these tables.
+    pub fn also_reading(&self, tables: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut grant = self.clone();
+        grant.job.tables.extend(tables.into_iter().map(Into::into));
+        grant
+    }
+
     /// The router asks only for what a question's words can resolve to. It can't send SQL.
     fn router_may_make(&self, request: &SourceRequest) -> bool {
         let is_resolvable = match request.call.as_ref().and_then(|call| call.kind.as_ref()) {

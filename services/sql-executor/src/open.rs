@@ -8,6 +8,7 @@ use plumbline_bus::{Entry, Identity, Key, Kind, evidence_of};
 use plumbline_context::Source;
 use plumbline_evidence::Evidence;
 use plumbline_proto::source_call::Kind as Call;
+use plumbline_proto::survey_call::Kind as Survey;
 use plumbline_proto::{Code, Error, Receipt, ReceiptKind, SourceCall, SqlCall, TableFacts};
 use plumbline_semantic::FactSource;
 use plumbline_sources::Opened;
@@ -90,7 +91,16 @@ impl Executor {
                 self.warehouse.catalogue(&grant.job, &it.databases).await.map(schema)
             }
             Call::Profile(table) if grant.inspecting => {
-                self.warehouse.profile(&grant.job, table).await.map(schema)
+                let grant = grant.also_reading([table]);
+                plumbline_semantic::profile(&self.surveyor(&grant), &grant.context, table).await
+            }
+            Call::Survey(call) if grant.inspecting => {
+                let other = match &call.kind {
+                    Some(Survey::Join(join)) => Some(&join.table),
+                    _ => None,
+                };
+                let grant = grant.also_reading(other.into_iter().chain([&call.table]));
+                plumbline_semantic::survey(&self.surveyor(&grant), &grant.context, call).await
             }
             Call::Facts(table) if grant.inspecting => self.table_facts(grant, table).await,
             Call::CheckTable(table) if grant.inspecting => self.check_table(grant, table).await,
@@ -125,8 +135,7 @@ impl Executor {
 
     /// For `context init`. It has no dimension values, which are rows' contents.
     async fn table_facts(&self, grant: &Grant, table: &str) -> Result<Receipt, Error> {
-        let mut grant = grant.clone();
-        grant.job.tables.push(table.to_owned());
+        let grant = grant.also_reading([table]);
         self.forget_shapes();
         let facts = self.facts(&grant, table, Some(Duration::ZERO)).await?;
         let facts = TableFacts { values: Default::default(), ..TableFacts::clone(&facts) };

@@ -28,7 +28,7 @@ use crate::sql::{Select, nested};
 use crate::table::{Facts, Reading, Source, Versions, row_key};
 
 /// A check that must hold all of a key's values in memory takes about this many of them.
-const MOST_KEYS: u64 = 2_000_000;
+pub const MOST_KEYS: u64 = 2_000_000;
 
 /// A table's storage and columns.
 pub async fn shape(database: &impl Database, table: &str) -> Result<TableFacts, Error> {
@@ -126,7 +126,7 @@ fn sample_by(source: &Source, key: &[String]) -> Option<String> {
 }
 
 /// Unlike a hash of the values themselves, this takes every type, and NULL.
-fn hash(expressions: &[String]) -> String {
+pub fn hash(expressions: &[String]) -> String {
     format!("cityHash64(toString(tuple({})))", [expressions, &["0".to_owned()]].concat().join(", "))
 }
 

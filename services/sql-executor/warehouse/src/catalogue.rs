@@ -4,10 +4,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use plumbline_proto::{Code, Column, Error, Reason, cell, row};
-use plumbline_sql::{HiddenColumns, TableName, quote_name, quote_text, resolve};
+use plumbline_sql::{HiddenColumns, TableName, quote_text, resolve};
 
 use crate::clickhouse::Session;
-use crate::rows::type_family;
 use crate::{Guarded, Job, Result, Rows, Warehouse, hidden, refused};
 
 /// Each column of the catalogue, with its name in `system.tables`.
@@ -23,9 +22,6 @@ const OF_TABLES: &[(&str, &str)] = &[
 ];
 /// The rest, with their names in `system.columns`.
 const OF_COLUMNS: &[(&str, &str)] = &[("column", "name"), ("type", "type"), ("comment", "comment")];
-const TEXT_TYPES: &[&str] = &["String", "FixedString", "Enum8", "Enum16"];
-/// How many rows a profile looks at.
-const SAMPLE_ROWS: u64 = 100_000;
 
 impl Warehouse {
     /// The `name`, `type` and `comment` of every column of an allowed table.
@@ -64,38 +60,6 @@ impl Warehouse {
             }
         }
         Ok(join(&session.fetch(&tables).await?, columns))
-    }
-
-    /// For each text `column`, how many `distinct` values it has in the `sampled` first rows.
-    pub async fn profile(&self, job: &Job, table: &str) -> Result<Rows> {
-        let table = TableName::parse(table);
-        let session = self.metadata_session(job).await?;
-        let described = columns(&session, &table).await?;
-        let is_text =
-            |row: &&_| TEXT_TYPES.contains(&type_family(described.get(row, "type").unwrap_or("")));
-        let names: Vec<_> = described
-            .rows
-            .iter()
-            .filter(is_text)
-            .filter_map(|row| described.get(row, "name"))
-            .collect();
-        let counts: String =
-            names.iter().map(|name| format!(", uniqExact({})", quote_name(name))).collect();
-        let picked: String = names.iter().map(|name| format!(", {}", quote_name(name))).collect();
-        let limit = SAMPLE_ROWS.min(self.config.limits.scan_rows);
-        let sql = format!(
-            "SELECT count(){counts} FROM (SELECT 1{picked} FROM {} LIMIT {limit})",
-            table.quoted()
-        );
-        let counted = session.fetch(&sql).await?;
-        let count = |index| counted.rows.first().and_then(|row| cell(row, index));
-        let rows = names
-            .iter()
-            .zip(1..)
-            .map(|(name, index)| row([Some(*name), count(index), count(0)]))
-            .collect();
-        let columns = ["column", "distinct", "sampled"].map(column).into();
-        Ok(Rows { columns, rows, tables: described.tables.clone(), ..counted })
     }
 
     pub(crate) async fn metadata_session(&self, job: &Job) -> Result<Session> {
@@ -147,7 +111,7 @@ pub(crate) fn join(tables: &Rows, columns: Rows) -> Rows {
 }
 
 fn column(name: &str) -> Column {
-    let is_count = matches!(name, "total_rows" | "distinct" | "sampled");
+    let is_count = name == "total_rows";
     let r#type = if is_count { "Nullable(UInt64)" } else { "Nullable(String)" };
     Column { name: name.to_owned(), r#type: r#type.to_owned() }
 }

@@ -1,227 +1,175 @@
-//! From what the warehouse says of a table to a first description of it.
+//! From what is known of a table to its file.
 
-use plumbline_context::{Dimension, Metric, Status, Table};
-use plumbline_semantic::{Type, quantity_named, totals};
-use plumbline_sql_lexer::{identifier, tokens};
+use std::collections::BTreeMap;
 
+use plumbline_context::{Caveat, Dimension, Join, Record, Snapshot, Status, Table, Validity};
+use plumbline_sql_lexer::columns;
+
+use super::authority::Standing;
 use super::catalogue::{Column, Family, Found};
+use super::dimensions::{Dimensions, head};
+use super::keys::Rows;
+use super::metrics::Metrics;
 use super::names::{HINTS, Words, unused};
+use super::usage::{Use, use_of};
+use super::{times, units};
 
-/// Text is a dimension with up to this many values, if each is used twice on average.
-const MOST_VALUES: u64 = 250;
-/// In a small table nothing repeats, so this many values are always few.
-const FEW_VALUES: u64 = 12;
-/// Engines whose rows are right only once they are merged.
-const MERGING: [&str; 5] = ["Replacing", "Collapsing", "Summing", "Aggregating", "Coalescing"];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Use {
-    Identifier,
-    Category,
-    Additive,
-    Averaged,
-    /// A rollup's column, which has an aggregate function of its own.
-    Merged,
-    Nothing,
-}
-
-/// `all` is every table found, among which may be this one's shards, or its Distributed front.
-pub fn table(found: &Found, all: &[Found]) -> Table {
-    let storage = all.iter().find(|local| found.fronts(local)).unwrap_or(found);
-    let is_secondary =
-        Words::of(&found.name).any_in(&HINTS.copy) || all.iter().any(|front| front.fronts(found));
-    // Behind a view, only the facts know the engine.
-    let (engine, sorting_key) = match &found.facts.storage {
-        Some(holder) => (&holder.engine, holder.sorting_key.join(", ")),
-        None => (&storage.engine, storage.sorting_key.clone()),
+/// Also gives all that its owner should check.
+pub fn table(found: &Found, all: &[Found]) -> (Table, Vec<String>) {
+    let sql = |name: &String| found.column(name).map_or(name.clone(), |column| column.sql.clone());
+    let rows = &found.keys.rows;
+    let time = match rows {
+        Rows::Snapshots(_, time) => found.column(time),
+        Rows::Current | Rows::Versions(_) => None,
+        _ => times::event_time(found),
     };
-    let use_final = MERGING.iter().any(|kind| engine.contains(kind));
-    let notes = found.columns.iter().filter(|column| !column.comment.is_empty());
-    Table {
+    let time = time.map(|column| times::exact(found, column));
+    let hidden = found.columns.iter().filter(|it| it.is_hidden && it.document.is_none());
+    let mut table = Table {
         table: found.full_name(),
-        description: found.comment.clone(),
-        status: if is_secondary { Status::Supporting } else { Status::Authoritative },
-        // Any other engine's sorting key needn't be unique.
-        grain: if use_final { key_columns(found, &sorting_key) } else { Vec::new() },
-        time: time_column(found, storage).map(|column| identifier(&exact_time(found, column))),
-        columns: notes.map(|column| (column.name.clone(), column.comment.clone())).collect(),
-        use_final,
-        dimensions: if is_secondary { Vec::new() } else { dimensions(found) },
-        metrics: if is_secondary { Vec::new() } else { metrics(found) },
+        description: description(found),
+        status: Status::Supporting,
+        grain: found.keys.grain.iter().map(sql).collect(),
+        time: time.map(|column| column.sql.clone()),
+        columns: notes(found, time),
+        hidden_columns: hidden.map(|column| column.name.clone()).collect(),
+        use_final: found.merges_rows(),
         ..Table::default()
-    }
-}
-
-/// The name that the table's rows go by.
-pub fn noun(found: &Found) -> String {
-    Words::of(&found.name).without(&HINTS.filler).slug()
-}
-
-/// The sorting key, if it is made of plain columns.
-fn key_columns(found: &Found, sorting_key: &str) -> Vec<String> {
-    let tokens = tokens(sorting_key);
-    let column = |name: &str| found.columns.iter().find(|column| column.name == name);
-    let names = tokens
-        .iter()
-        .filter(|token| !token.is(","))
-        .map(|token| Some(identifier(&column(token.name()?)?.name)));
-    names.collect::<Option<_>>().unwrap_or_default()
-}
-
-/// The keys say most, since filters on them prune. The first column wins a tie.
-fn time_column<'a>(found: &'a Found, storage: &Found) -> Option<&'a Column> {
-    let is_in = |key: &str, column: &Column| {
-        tokens(key).iter().any(|token| token.name() == Some(&column.name))
     };
-    let is_keyed = |column: &Column| {
-        (is_in(&storage.partition_key, column), is_in(&storage.sorting_key, column))
-    };
-    let is_other = |column: &Column| Words::of(&column.name).any_in(&HINTS.other_time);
-    let times = found.columns.iter().filter(|column| is_time(found, column));
-    let times = times.filter(|column| !column.name.starts_with('_'));
-    let times = times.filter(|column| !is_other(column) || is_keyed(column) != (false, false));
-    times.rev().max_by_key(|column| {
-        (!is_other(column), is_keyed(column), Words::of(&column.name).any_in(&HINTS.event_time))
-    })
-}
-
-/// A date or a timestamp, or an integer that is named as one and is large enough to hold one.
-fn is_time(found: &Found, column: &Column) -> bool {
-    let least = found.facts_of(column).and_then(|facts| facts.least.parse::<u64>().ok());
-    let (words, is_large) = (Words::of(&column.name), least.is_some_and(|it| it >= 19_000_101));
-    let is_named = words.any_in(&HINTS.event_time) && !words.last_in(&HINTS.identifier)
-        || words.0 == ["date", "key"];
-    column.family() == Family::Time || column.family() == Family::Integer && is_named && is_large
-}
-
-/// Only a timestamp gives the days of the asker's zone. Queries still prune by the date that goes with it.
-fn exact_time(found: &Found, column: &Column) -> String {
-    let twin = found.facts_of(column).map(|facts| &facts.day_of).filter(|name| !name.is_empty());
-    twin.unwrap_or(&column.name).clone()
-}
-
-fn use_of(found: &Found, column: &Column) -> Use {
-    let (words, sampled) = (Words::of(&column.name), found.sampled);
-    let range = found.facts_of(column).map(|facts| [&facts.least, &facts.greatest]);
-    let is_year = |text: &String| text.parse().is_ok_and(|year: u16| (1800..2200).contains(&year));
-    let is_summed =
-        found.facts.storage.as_ref().is_some_and(|it| it.combined.contains_key(&column.name));
-    let adds_up = (words.any_in(&HINTS.additive) || words.has_plural() || is_summed)
-        && !words.any_in(&HINTS.not_additive)
-        && !Words::of(&found.name).any_in(&HINTS.states);
-    let is_few = |values| values <= FEW_VALUES || (values <= MOST_VALUES && values * 2 <= sampled);
-    match column.family() {
-        _ if found.is_bookkeeping(column) || is_time(found, column) => Use::Nothing,
-        _ if merged(column).is_some() => Use::Merged,
-        Family::Choice => Use::Category,
-        Family::Text | Family::Integer if words.last_in(&HINTS.identifier) => Use::Identifier,
-        Family::Text if column.r#type.starts_with("LowCardinality") => Use::Category,
-        Family::Text | Family::Integer if words.any_in(&HINTS.currency) && !adds_up => {
-            Use::Category
+    match rows {
+        Rows::Revisions(version) => table.dedupe_latest = Some(sql(version)),
+        Rows::Versions([from, until]) => {
+            table.validity = Some(Validity { from: sql(from), until: sql(until) })
         }
-        Family::Text if sampled > 0 && column.distinct.is_some_and(is_few) => Use::Category,
-        Family::Integer if words.first_in(&HINTS.flag) || words.last_in(&HINTS.label) => {
-            Use::Category
+        Rows::Snapshots(entity, _) => {
+            table.snapshot = Some(Snapshot { entity: entity.iter().map(sql).collect(), kind: None })
         }
-        // These are raw amounts, which mean nothing until an owner gives their decimals.
-        Family::Integer if column.r#type.contains("Int256") => Use::Nothing,
-        Family::Integer | Family::Fraction if words.last_in(&HINTS.no_quantity) => Use::Nothing,
-        Family::Integer | Family::Fraction if adds_up => Use::Additive,
-        Family::Integer if range.is_some_and(|ends| ends.into_iter().all(is_year)) => Use::Category,
-        Family::Integer | Family::Fraction => Use::Averaged,
-        Family::Text | Family::Time | Family::Other => Use::Nothing,
+        Rows::Plain | Rows::Current | Rows::States => {}
     }
-}
-
-/// The aggregate that gives a rollup's column its value, if that value is one number.
-fn merged(column: &Column) -> Option<String> {
-    let found = Type::parse(&column.r#type);
-    let function = found.function.as_ref()?;
-    let (name, parameters) = function.split_at(function.find('(').unwrap_or(function.len()));
-    let is_number =
-        ["sum", "count", "avg", "uniq", "quantile", "median", "min", "max"].iter().any(|start| {
-            name.starts_with(start) && !name.starts_with("quantiles") && !name.contains("Map")
+    let mut doubts = found.doubts.clone();
+    if matches!(found.standing, Standing::Copy(_)) {
+        return (table, doubts);
+    }
+    let mut dimensions = Dimensions::of(found);
+    table.joins = joins(found);
+    // A count or a sum over versions would take each record several times.
+    if table.validity.is_none() {
+        let metrics = Metrics::of(found, currency(found, all, &table.joins, &mut dimensions));
+        (table.metrics, table.amounts) = (metrics.all, metrics.amounts);
+        doubts.extend(metrics.doubts);
+        table.status = if found.standing == Standing::Authority {
+            Status::Authoritative
+        } else {
+            Status::Supporting
+        };
+    }
+    if found.keys.has_records() {
+        let Dimensions { key, display, .. } = &dimensions;
+        table.record = Some(Record {
+            names: record_names(found, all),
+            key: key.clone(),
+            display: display.clone(),
+            show: Vec::new(),
         });
-    let suffix = if found.family == "AggregateFunction" { "Merge" } else { "" };
-    (is_number && !column.r#type.contains("Date") || name.starts_with("uniq"))
-        .then(|| format!("{name}{suffix}{parameters}({})", identifier(&column.name)))
-}
-
-/// The dimension that names each row's currency, if the rows have several.
-fn currency(found: &Found) -> Option<String> {
-    let names_currency = |column: &&Column| Words::of(&column.name).any_in(&HINTS.currency);
-    let mut columns = found.columns.iter().filter(names_currency);
-    let column = columns.find(|it| matches!(use_of(found, it), Use::Category | Use::Identifier))?;
-    let is_whole_sample = found.facts.rows == Some(found.sampled);
-    (column.distinct != Some(1) || !is_whole_sample).then(|| Words::of(&column.name).slug())
-}
-
-fn dimensions(found: &Found) -> Vec<Dimension> {
-    let mut dimensions = Vec::<Dimension>::new();
-    for column in &found.columns {
-        let usage = use_of(found, column);
-        if matches!(usage, Use::Category | Use::Identifier) {
-            let name = unused(&Words::of(&column.name).slug(), |name| {
-                dimensions.iter().any(|it| it.name == name)
-            });
-            let expr = (name != column.name).then(|| identifier(&column.name));
-            dimensions.push(Dimension {
-                name,
-                expr,
-                identifier: usage == Use::Identifier,
-                ..Dimension::default()
-            });
-        }
     }
-    dimensions
+    table.dimensions = dimensions.all;
+    for column in found.usable().filter(|column| marks_doubtful_rows(found, column)) {
+        let text = format!("Rows that are marked by {} are included.", column.name);
+        table.caveats.push(Caveat { text, ..Caveat::default() });
+        doubts.push(format!("Rows that are marked by `{}` count. If they shouldn't, write the table's `filter` and remove its caveat.", column.name));
+    }
+    (table, doubts)
 }
 
-fn metrics(found: &Found) -> Vec<Metric> {
-    let draft = |name: String, description: String, expr: String| Metric {
-        name,
-        description,
-        expr: Some(expr),
-        draft: true,
-        ..Metric::default()
+fn description(found: &Found) -> String {
+    let parts = found.keys.grain.iter().filter_map(|name| found.column(name));
+    let parts: Vec<_> = parts.map(|column| column.words.spoken()).collect();
+    match () {
+        _ if !found.comment.is_empty() => found.comment.clone(),
+        _ if found.keys.has_records() => format!("One row per {}.", found.noun().spoken()),
+        _ if parts.len() > 1 && found.words.any_in(&HINTS.cadence) => {
+            format!("One row per {}.", parts.join(" and "))
+        }
+        _ => String::new(),
+    }
+}
+
+/// The question parser must know of a row's other times, or "delivered in May" would follow the table's.
+fn notes(found: &Found, time: Option<&Column>) -> BTreeMap<String, String> {
+    let note = |column: &Column| match time {
+        _ if !column.comment.is_empty() => Some(column.comment.clone()),
+        Some(time)
+            if column.family() == Family::Time && times::exact(found, column).name != time.name =>
+        {
+            Some(format!("Another time. Periods follow {}.", time.name))
+        }
+        _ => None,
     };
-    // The name of a table such as `revenue` or `calls_hourly` stands for what its rows hold.
-    let noun = noun(found);
-    let counts_things = quantity_named(&noun, &found.facts).is_none();
-    let count = draft(noun, format!("The number of rows in {}.", found.name), "count()".to_owned());
-    let mut metrics = Vec::from_iter(counts_things.then_some(count));
-    let (is_rollup, currency) = (totals(&found.facts).next().is_some(), currency(found));
-    for column in &found.columns {
-        let (name, sql, words) = (&column.name, identifier(&column.name), Words::of(&column.name));
-        let (slug, first) = (words.slug(), metrics.len());
-        let is_money =
-            !words.any_in(&HINTS.no_money) && (!words.has_plural() || words.any_in(&HINTS.money));
-        let average = draft(
-            format!("average_{slug}"),
-            format!("The average of {name}."),
-            format!("avg({sql})"),
-        );
-        match use_of(found, column) {
-            Use::Additive => {
-                metrics.push(draft(slug, format!("The sum of {name}."), format!("sum({sql})")));
-                // The average of a rollup's totals is not that of the things that it counts.
-                metrics.extend((!is_rollup).then_some(average));
-            }
-            Use::Merged => {
-                let description = format!("{name}, merged over the rows.");
-                metrics.extend(merged(column).map(|expr| draft(slug, description, expr)));
-            }
-            Use::Averaged if !is_rollup => metrics.push(average),
-            Use::Identifier if words.0.len() > 1 => {
-                let name = format!("unique_{}", words.without(&HINTS.identifier).slug());
-                let description = format!("The number of different values of {}.", column.name);
-                metrics.push(draft(name, description, format!("uniqExact({sql})")));
-                continue;
-            }
-            _ => {}
-        }
-        for metric in metrics[first..].iter_mut().filter(|_| is_money) {
-            metric.per.extend(currency.clone());
-        }
+    let shown = found
+        .columns
+        .iter()
+        .filter(|it| !it.is_hidden && !(it.comment.is_empty() && found.is_bookkeeping(it)));
+    shown.filter_map(|column| Some((column.name.clone(), note(column)?))).collect()
+}
+
+fn joins(found: &Found) -> Vec<Join> {
+    let mut joins = Vec::<Join>::new();
+    for link in &found.links {
+        let name = link.role.slug();
+        let name = if columns(&name) == [&*name] { name } else { format!("its_{name}") };
+        // `name.field` would be read as a part of a JSON or Tuple column.
+        let is_taken = |name: &str| {
+            joins.iter().any(|join| join.name == name)
+                || found.column(name).is_some_and(|it| it.family() == Family::Other)
+        };
+        let (name, on) = (unused(&name, is_taken), link.on.iter().cloned().collect());
+        joins.push(Join { name, table: link.table.clone(), on, ..Join::default() });
     }
-    metrics
+    joins
+}
+
+/// The dimension that gives each row's currency. An order's lines are in the currency of their order.
+fn currency(
+    found: &Found,
+    all: &[Found],
+    joins: &[Join],
+    dimensions: &mut Dimensions,
+) -> Option<String> {
+    if let Some(column) = units::currency(found) {
+        return dimensions.over(column).map(|dimension| dimension.name.clone());
+    }
+    let is_money = |it: &Column| {
+        units::is_local_money(it) && matches!(use_of(found, it), Use::Additive | Use::Averaged)
+    };
+    let has_own = found.usable().any(|column| column.words.subject().last() == "currency");
+    let sql =
+        joins.iter().filter(|_| !has_own && found.usable().any(is_money)).find_map(|join| {
+            let other =
+                all.iter().find(|it| it.full_name() == join.table && it.keys.has_records())?;
+            // The currency of a customer's country needn't be that of their payments.
+            let is_place = ["country", "region"].contains(&other.noun().last());
+            Some(format!(
+                "{}.{}",
+                join.name,
+                units::currency(other).filter(|it| !is_place && it.document.is_none())?.sql
+            ))
+        })?;
+    Some(dimensions.add(&Words::of("currency"), &sql, Dimension::default()))
+}
+
+/// A `user session` is also a `session`, unless another table's rows are too.
+fn record_names(found: &Found, all: &[Found]) -> Vec<String> {
+    let (noun, head) = (found.noun(), head(found));
+    let is_rival =
+        |it: &Found| it.standing == Standing::Authority && it.noun() != noun && it.is_called(&head);
+    let short = Some(head.spoken()).filter(|_| head != noun && !all.iter().any(is_rival));
+    [noun.spoken()].into_iter().chain(short).collect()
+}
+
+fn marks_doubtful_rows(found: &Found, column: &Column) -> bool {
+    let is_flag = column.counts.is_all(column.counts.flags) && column.counts.distinct > 1;
+    let is_deletion = times::is_time(found, column) && column.words.has("deleted");
+    column.words.any_in(&HINTS.doubtful_rows)
+        && column.words.0.len() <= 3
+        && (is_flag || is_deletion)
 }

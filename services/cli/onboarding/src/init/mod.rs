@@ -1,30 +1,48 @@
 //! `plumbline context init`: drafts a repo from a live ClickHouse.
 
-pub(crate) mod catalogue;
-pub(crate) mod dbt;
+mod authority;
+mod catalogue;
+mod dbt;
+mod dimensions;
 mod guess;
-pub(crate) mod layout;
+mod keys;
+mod layout;
+mod links;
+mod metrics;
+mod model;
 mod names;
+mod private;
+mod profile;
+mod report;
+mod spelling;
+mod study;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod times;
+mod units;
+mod usage;
 
-use std::fmt;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
-use futures::{StreamExt, TryStreamExt, stream};
 use plumbline_client::bundle::files_in;
-use plumbline_client::inspect::{AT_ONCE, Inspector};
+use plumbline_client::inspect::Inspector;
 use plumbline_client::output::{count, show};
-use plumbline_context::{Context, Files};
+use plumbline_context::{Context, Files, Status};
+use plumbline_llm::{Client, Role};
+use plumbline_proto::CatalogueCall;
 use plumbline_proto::source_call::Kind;
-use plumbline_proto::{CatalogueCall, Error};
-use serde::Serialize;
 
 use self::catalogue::Found;
 use self::dbt::Manifest;
+use self::layout::{Draft, domain_of};
 use self::names::HINTS;
+use self::report::Drafted;
+use self::survey::Surveyor;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -37,9 +55,15 @@ pub struct Args {
     /// Put every table in this domain [default: a domain for each database]
     #[arg(long, value_parser = domain_name)]
     domain: Option<String>,
-    /// Take descriptions from a dbt project's manifest.json
+    /// Take descriptions, keys and relationships from a dbt project's manifest.json
     #[arg(long, value_name = "FILE")]
     dbt: Option<PathBuf>,
+    /// The most keys and relationships to test on the rows
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    max_tests: usize,
+    /// Don't ask a model for descriptions, synonyms and domains, even if one is configured
+    #[arg(long)]
+    no_model: bool,
     /// The ClickHouse host to read
     #[arg(long, value_name = "N", default_value_t = 0)]
     host_id: u32,
@@ -48,32 +72,68 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Drafted {
-    path: PathBuf,
-    written: Vec<String>,
-    notes: Vec<String>,
-}
-
 pub async fn run(args: Args) -> Result<ExitCode> {
     let manifest = args.dbt.as_deref().map(Manifest::read).transpose()?;
-    let existing = existing(&args.path)?;
+    let model = if args.no_model { None } else { Client::from_env(Role::Surgeon, None)? };
+    let (existing, domain) = (existing(&args.path)?, args.domain.as_deref());
     let inspector = Inspector::new(args.host_id)?;
     let mut notes = Vec::new();
     let mut found = find_tables(&inspector, &args.databases, &mut notes).await?;
-    notes.extend(profile(&inspector, &mut found, existing.as_ref()).await?);
     if let Some(manifest) = manifest {
         let known = manifest.describe(&mut found);
         notes.push(format!("The dbt manifest knows {known} of {}.", count(found.len(), "table")));
     }
+    let surveyor = Surveyor::new(&inspector, args.max_tests);
+    study(&mut found, &surveyor, domain, existing.as_ref()).await?;
+    for table in found.extract_if(.., |it| it.columns.iter().all(|column| column.is_hidden)) {
+        notes.push(format!("{} was left out: all its columns look private.", table.full_name()));
+    }
 
-    let files = layout::draft(&found, args.domain.as_deref(), existing.as_ref())?;
-    let mut whole = existing.map(|context| context.files).unwrap_or_default();
+    let mut draft = Draft::new(&found, domain, existing.as_ref());
+    if let Some(model) = model.filter(|_| !draft.tables.is_empty()) {
+        notes
+            .push(model::improve(&mut draft, &model, domain.is_none() && existing.is_none()).await);
+    }
+    let files = draft.files()?;
+    let mut whole = existing.as_ref().map(|context| context.files.clone()).unwrap_or_default();
     whole.extend(files.clone());
     Context::load(whole).context("nothing was written, because the draft would have mistakes")?;
     write(&args.path, &files)?;
-    show(&Drafted { path: args.path, written: files.into_keys().collect(), notes }, args.json)?;
+    show(&Drafted::new(args.path, files, &draft, notes), args.json)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A table that has a file already is studied only if a new one could be joined to it.
+async fn study(
+    all: &mut [Found],
+    surveyor: &Surveyor<'_>,
+    domain: Option<&str>,
+    existing: Option<&Context>,
+) -> Result<()> {
+    let file_of = |found: &Found| existing.and_then(|context| context.table(&found.full_name()));
+    for found in all.iter_mut() {
+        let Some((_, file)) = file_of(found) else { continue };
+        found.is_described = true;
+        found.columns.retain(|column| !file.hides(&column.name));
+    }
+    if all.iter().all(|found| found.is_described) {
+        return Ok(());
+    }
+    let is_wanted = |found: &Found| {
+        file_of(found)
+            .is_none_or(|(_, file)| !file.grain.is_empty() && file.status != Status::Deprecated)
+    };
+    study::sample(all, surveyor, is_wanted).await?;
+    study::read(all);
+    // The `uses` of a domain that exists can't be added to.
+    let may_join = |own: &Found, other: &Found| {
+        let name = domain_of(own, domain);
+        existing.zip(existing.and_then(|it| it.domains.get(&name))).is_none_or(|(context, home)| {
+            context.tables_of(home).any(|table| table.table == other.full_name())
+                || !other.is_described && domain_of(other, domain) == name
+        })
+    };
+    study::test(all, surveyor, may_join).await
 }
 
 pub(crate) fn domain_name(name: &str) -> Result<String, &'static str> {
@@ -135,36 +195,6 @@ fn obstacle(table: &Found) -> Option<String> {
     is_odd.then(|| "its name has a dot or a quote, so describe a view of it".to_owned())
 }
 
-/// Gathers each new table's facts, and counts the values of its text columns. Returns a note on each
-/// table where it couldn't.
-async fn profile(
-    inspector: &Inspector,
-    found: &mut [Found],
-    existing: Option<&Context>,
-) -> Result<Vec<String>> {
-    let new = found
-        .iter_mut()
-        .filter(|table| existing.is_none_or(|context| context.table(&table.full_name()).is_none()));
-    let sample = async |table: &mut Found| {
-        let facts = inspector.call("", Kind::Facts(table.full_name())).await?.facts;
-        table.facts = facts.unwrap_or_default();
-        table.take_profile(&inspector.call("", Kind::Profile(table.full_name())).await?);
-        anyhow::Ok(())
-    };
-    let profiles = new.map(async |table| match sample(table).await {
-        Ok(()) => anyhow::Ok(None),
-        Err(error) => {
-            let why = error.downcast::<Error>()?.message;
-            Ok(Some(format!(
-                "{} couldn't be sampled, so it may lack dimensions: {why}",
-                table.full_name()
-            )))
-        }
-    });
-    let notes: Vec<_> = stream::iter(profiles).buffered(AT_ONCE).try_collect().await?;
-    Ok(notes.into_iter().flatten().collect())
-}
-
 fn write(root: &Path, files: &Files) -> Result<()> {
     if let Some(name) = files.keys().find(|name| root.join(name).exists()) {
         anyhow::bail!(
@@ -179,25 +209,4 @@ fn write(root: &Path, files: &Files) -> Result<()> {
         written.with_context(|| format!("can't write {}", path.display()))?;
     }
     Ok(())
-}
-
-impl fmt::Display for Drafted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.written
-            .iter()
-            .try_for_each(|name| writeln!(f, "wrote {}", self.path.join(name).display()))?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
-        if self.written.is_empty() {
-            return writeln!(f, "The context describes every table already.");
-        }
-        writeln!(
-            f,
-            "Each metric is a guess, and its answers are only traced until you remove its `draft: true`."
-        )?;
-        writeln!(
-            f,
-            "Next: plumbline context check --live {0} && plumbline context publish {0}",
-            self.path.display()
-        )
-    }
 }

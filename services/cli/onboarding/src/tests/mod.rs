@@ -1,5 +1,4 @@
 mod bundles;
-mod drafts;
 mod imports;
 
 use crate::check::line_of;

@@ -5,7 +5,7 @@ use crate::catalogue::join;
 use crate::{Job, Rows};
 
 #[tokio::test]
-async fn a_table_is_described_and_profiled() {
+async fn a_table_is_described() {
     let warehouse = reader("strict").await;
     let described = warehouse.describe(&job(), "orders").await.unwrap();
     assert_eq!(
@@ -16,8 +16,6 @@ async fn a_table_is_described_and_profiled() {
         warehouse.describe(&job(), "shop.hidden").await.unwrap_err().code,
         Code::TableNotAllowed
     );
-    assert_eq!(shown(&warehouse.profile(&job(), "shop.orders").await.unwrap()), "channel|2|50000");
-    assert_eq!(shown(&warehouse.profile(&job(), "shop.items").await.unwrap()), "");
 }
 
 #[tokio::test]

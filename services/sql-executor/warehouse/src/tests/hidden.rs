@@ -78,11 +78,10 @@ async fn a_name_that_the_server_could_take_for_a_table_with_hidden_columns_is_re
 }
 
 #[tokio::test]
-async fn exports_listings_profiles_errors_and_fixed_statements_keep_hidden_columns_out() {
+async fn exports_listings_errors_and_fixed_statements_keep_hidden_columns_out() {
     let (warehouse, job) = (reader("wide").await, job());
     let names = |rows: crate::Rows| rows.firsts().collect::<Vec<_>>().join(" ");
     assert_eq!(names(warehouse.describe(&job, "people").await.unwrap()), "id name");
-    assert_eq!(names(warehouse.profile(&job, "crm.people").await.unwrap()), "name");
     let catalogue = warehouse.catalogue(&job, &["crm".into()]).await.unwrap();
     let columns = catalogue.rows.iter().filter_map(|row| catalogue.get(row, "column"));
     assert_eq!(columns.collect::<Vec<_>>(), ["id", "email", "id", "name"]);
