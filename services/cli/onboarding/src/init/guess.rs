@@ -108,7 +108,7 @@ fn notes(found: &Found, time: Option<&Column>) -> BTreeMap<String, String> {
     let shown = found
         .columns
         .iter()
-        .filter(|it| !it.is_hidden && !(it.comment.is_empty() && found.is_bookkeeping(it)));
+        .filter(|it| !(it.is_hidden || it.comment.is_empty() && found.is_bookkeeping(it)));
     shown.filter_map(|column| Some((column.name.clone(), note(column)?))).collect()
 }
 
