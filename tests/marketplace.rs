@@ -11,10 +11,13 @@ async fn no_answer_on_the_marketplace_is_wrong() {
     let context = market.join("context");
     let stack = Stack::on(&clickhouse, &["--context", context.to_str().unwrap()]).await;
 
-    let eval = ["eval", "--max-wrong", "0", "--min-right", "95%", "--bank"];
     let mut runs = Vec::new();
-    for bank in ["first", "forms"].map(|name| market.join(format!("banks/{name}.yaml"))) {
-        runs.push(stack.run(&[&eval[..], &[bank.to_str().unwrap()]].concat()).await);
+    for (name, share) in [("first", "95%"), ("forms", "95%"), ("second", "80%"), ("third", "80%")] {
+        let bank = market.join(format!("banks/{name}.yaml"));
+        let bank = bank.to_str().unwrap();
+        runs.push(
+            stack.run(&["eval", "--max-wrong", "0", "--min-right", share, "--bank", bank]).await,
+        );
     }
     stack.stop().await;
     runs.iter().for_each(|run| println!("{}{}", run.out, run.err));

@@ -131,10 +131,10 @@ impl Builder<'_> {
 
     fn asks_for_rows(&self) -> bool {
         let clauses = self.clauses;
-        // "Which orders were over $200" and "show the products that never sold" ask to see them.
+        // "Which orders were over $200" and "products that never sold" ask to see them.
+        let shows = clauses.has(Role::Show) || !self.follows && !clauses.has(Role::Share);
         let picks = clauses.row_conditions.iter().any(|(condition, _)| {
-            clauses.has(Role::Which)
-                || matches!(condition, Condition::Referred { .. }) && clauses.has(Role::Show)
+            clauses.has(Role::Which) || matches!(condition, Condition::Referred { .. }) && shows
         });
         let lists = (picks || clauses.any(&[Role::List, Role::Latest]).is_some())
             && clauses.groups.is_empty();
