@@ -43,7 +43,7 @@ test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real:
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip real_ollama --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:

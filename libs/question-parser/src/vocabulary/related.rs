@@ -172,7 +172,8 @@ impl TableWords {
         let through = format!("{}.{}", join.name, own.expr.as_ref().unwrap_or(&own.name));
         let nearer = from.dimensions.iter().find(|it| it.expr.as_ref() == Some(&through));
         let nearer = nearer.and_then(|nearer| {
-            let name = [&words.path[..words.path.len() - 1], &[nearer.name.clone()]].concat();
+            let name =
+                [&words.path[..words.path.len() - 1], std::slice::from_ref(&nearer.name)].concat();
             self.dimensions.iter().position(|it| it.name == name.join("."))
         });
         let at = nearer.unwrap_or(self.dimensions.len());
