@@ -235,7 +235,6 @@ async fn plumblines_own_looks_are_neither_use_nor_load_and_an_askers_query_is() 
             bench.run("get_slow_queries", json!({"table": "sampled", "user": "reader"})).await;
         (found(&usage, "summary", "if_dropped").to_owned(), load.rows.len())
     };
-    bench.warehouse.profile(&asker, "shop.sampled").await.unwrap();
     bench.warehouse.survey(&asker, &select).await.unwrap();
     bench.run("recommend_table_design", json!({"table": "sampled"})).await;
     assert_eq!(verdict().await, ("no use found".to_owned(), 0));
