@@ -18,6 +18,7 @@ pub struct Accepted {
     pub history: Vec<Exchange>,
     /// The failed question that this one asks again, or empty.
     pub retry_of: String,
+    pub is_investigation: bool,
     /// The asker's "now", in their time zone.
     pub now: ZonedDateTime,
 }
@@ -35,6 +36,7 @@ impl Accepted {
             pointers: acceptance.context.unwrap_or_default(),
             history: acceptance.history,
             retry_of: acceptance.retry_of,
+            is_investigation: acceptance.investigation,
         })
     }
 

@@ -135,6 +135,16 @@ impl Step {
         self.0.contains('x')
     }
 
+    /// This leg's request for what its first prompt says of the tables. No model asked for it, so it is
+    /// not reported as a tool call.
+    pub fn overview(&self) -> Self {
+        self.lookup(0)
+    }
+
+    pub fn is_overview(&self) -> bool {
+        self.0.ends_with("x0")
+    }
+
     /// Whether `call` was made by this leg, or by one that it started.
     pub fn contains(&self, call: &Self) -> bool {
         self.0 == "r" || call.0.strip_prefix(&self.0).is_some_and(|rest| rest.starts_with('_'))

@@ -12,7 +12,7 @@ mod lints;
 mod terms;
 mod values;
 
-pub use calculate::calculate;
+pub use calculate::{calculate, find_cell};
 pub use evidence::Evidence;
 pub use figures::{Fault, Setting, Trace, trace, withhold};
 pub use lints::{Lint, LintKind, is_models_query, lint, with_checks};

@@ -106,6 +106,11 @@ impl Client {
         &self.target.id
     }
 
+    /// The context length of the model that is asked first, in tokens.
+    pub fn context_length(&self) -> u32 {
+        context_length::of(&self.target, self.target.protocol)
+    }
+
     /// A role's model, as `plumbline doctor` shows it.
     pub fn summary(client: Option<&Self>) -> String {
         client.map_or("no model".to_owned(), |client| format!("model {}", client.model()))

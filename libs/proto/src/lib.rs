@@ -39,7 +39,7 @@ impl source_call::Kind {
             Self::Sql(call) if call.postgres => "query_postgres",
             Self::Sql(_) => "query",
             Self::Metric(_) => "query_metric",
-            Self::Lookup(_) => "find_values",
+            Self::Lookup(_) | Self::SearchValues(_) => "find_values",
             Self::Describe(_) => "get_table_schema",
             Self::Calculate(_) => "calculate",
             Self::SearchDocuments(_) => "search_documents",
@@ -53,6 +53,7 @@ impl source_call::Kind {
             | Self::CheckTable(_)
             | Self::Facts(_)
             | Self::CheckSql(_)
+            | Self::Overview(_)
             | Self::Watch(_) => "inspect",
         }
     }

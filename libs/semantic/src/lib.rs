@@ -48,7 +48,7 @@ pub use facts::{
 };
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error};
-pub use present::{Presented, follow_ups, present};
+pub use present::{Presented, cell_text, follow_ups, present, table_text};
 pub use sql::{Type, name as quoted_name};
 pub use syntax::{without_aliases, without_references};
 pub use table::Facts;

@@ -8,6 +8,7 @@ use plumbline_catalog::Catalog;
 use plumbline_evidence::{Evidence, Lint, Setting, Trace, citations};
 use plumbline_proto::{Answer, Drift, Receipt, ReceiptKind, Review, SqlCheck, Verdict};
 
+use crate::placing::Placed;
 use crate::probing::{self, Checks};
 use crate::{footer, wording};
 
@@ -29,6 +30,8 @@ pub struct Case {
     pub guidance: Vec<String>,
     /// The open ones.
     pub drifts: Vec<Drift>,
+    /// What the draft's references came to.
+    pub placed: Placed,
 }
 
 /// What is wrong with a draft.
@@ -42,6 +45,8 @@ pub struct Judged {
     /// What the critic's model holds against it.
     doubts: Vec<String>,
     not_reviewed: Option<String>,
+    /// How it falls short of a report's form, which makes no figure wrong.
+    form: Vec<String>,
 }
 
 impl Judged {
@@ -51,7 +56,7 @@ impl Judged {
         let more = faults.len().saturating_sub(MOST_FIGURES_OBJECTED_TO);
         let rest = (more > 0).then(|| format!("{more} more figures have such faults."));
         let all = self.lints.iter().chain(untraced).chain(&rest);
-        all.chain(&self.unsupported).chain(&self.doubts).cloned().collect()
+        all.chain(&self.unsupported).chain(&self.doubts).chain(&self.form).cloned().collect()
     }
 
     /// A review only adds objections, so it can lower a verdict and never raise one.
@@ -119,6 +124,7 @@ impl Case {
             results_were_omitted: false,
             guidance,
             drifts,
+            placed: Placed::default(),
         }
     }
 
@@ -150,7 +156,8 @@ impl Case {
         let (lints, mut unsupported) =
             (lints.collect(), citations::unknown_receipts(text, &self.evidence));
         unsupported.extend(trace.contradiction.clone());
-        Judged { trace, unsupported, lints, ..Judged::default() }
+        unsupported.extend(self.placed.faults.clone());
+        Judged { trace, unsupported, lints, form: self.placed.form.clone(), ..Judged::default() }
     }
 
     pub fn lints(&self, receipt: &Receipt) -> &[Lint] {
@@ -175,7 +182,8 @@ impl Case {
 
     /// The receipts that the figures come from. Names may come from any, so an answer with no figure
     /// rests on them all, and so does one with a calculation. A wrong result counts if the answer
-    /// takes something from it, or if no query came after it that could have corrected it.
+    /// takes something from it, or if no query came after it that could have corrected it. A result
+    /// that is placed by reference always counts.
     fn relied_on(&self, trace: &Trace) -> Vec<&Receipt> {
         let data: Vec<_> =
             self.evidence.iter().filter(|it| it.receipt.kind() != ReceiptKind::Schema).collect();
@@ -187,7 +195,7 @@ impl Case {
         let calculates = cited.iter().any(|it| it.receipt.kind() == ReceiptKind::Calculation);
         let last_sound = data.iter().rposition(|it| !it.is_wrong && !it.receipt.tables.is_empty());
         let counts = |(place, it): &(usize, &&Evidence)| match it.is_wrong {
-            _ if is_cited(it) => true,
+            _ if is_cited(it) || self.placed.receipts.contains(&it.receipt.id) => true,
             true => cited.is_empty() && last_sound.is_none_or(|sound| sound < *place),
             false => cited.is_empty() || calculates,
         };
@@ -219,8 +227,9 @@ impl Case {
     /// A model's answer as it stands, with whatever is still wrong withheld or marked.
     pub fn conclude(&self, text: &str, judged: &Judged, bound: &str) -> Answer {
         let unsourced = !self.receipts().any(is_a_source);
-        let is_sound = !unsourced && judged.objections().is_empty();
+        let is_sound = !unsourced && judged.objections().len() == judged.form.len();
         let (mut warnings, not_reviewed) = self.reservations(judged);
+        warnings.extend((!judged.form.is_empty()).then(|| crate::report::NOT_IN_FORM.to_owned()));
         warnings.extend(wording::stopped_at(bound));
         warnings.extend(self.results_were_omitted.then(|| wording::RESULTS_OMITTED.to_owned()));
         let (text, figures) = plumbline_evidence::withhold(text, &judged.trace);

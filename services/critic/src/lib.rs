@@ -10,9 +10,11 @@ mod governed;
 mod guidance;
 mod judge;
 mod observe;
+mod placing;
 mod probing;
 mod record;
 mod references;
+mod report;
 mod resolved;
 mod review;
 mod submission;
@@ -150,8 +152,12 @@ impl Critic {
             case.guidance = guidance::read(&context, &domain, &turns);
             (case.had_model, case.drifts) = (had_model, drifts.clone());
             case.results_were_omitted = turns.last().is_some_and(|it| it.omitted_results > 0);
+            let kind = match &kind {
+                draft::Kind::Text(text) => draft::Kind::Text(case.render(text)),
+                other => other.clone(),
+            };
             let (submission, judged) =
-                Submission::judge(&case, kind.clone(), !turns.is_empty(), &stopped_at);
+                Submission::judge(&case, kind, !turns.is_empty(), &stopped_at);
             (case, submission, judged)
         });
         // Once a query is found wrong, a figure may be traced to another, which is then checked too.

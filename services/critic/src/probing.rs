@@ -19,6 +19,7 @@ use crate::record::Record;
 
 /// For one draft.
 const MAX_QUERIES: usize = 6;
+const MAX_QUERIES_OF_REPORT: usize = 16;
 /// After this share of the question's time, the answer goes without the checks.
 const WAIT_UNTIL: f64 = 0.9;
 /// Time enough to read outcomes that were written before a redelivery.
@@ -35,15 +36,17 @@ impl Critic {
         receipts: &[&Receipt],
         checks: &mut Checks,
     ) -> Result<()> {
+        let limit =
+            if record.accepted.is_investigation { MAX_QUERIES_OF_REPORT } else { MAX_QUERIES };
         let (within, beyond) =
-            receipts.split_at(receipts.len().min(MAX_QUERIES.saturating_sub(checks.len())));
+            receipts.split_at(receipts.len().min(limit.saturating_sub(checks.len())));
         let mut asked = Vec::new();
         for receipt in within {
             asked.push(self.checks_of(record, receipt));
         }
         let ids = receipts.iter().map(|receipt| receipt.id.clone());
         let mut outcomes = try_join_all(asked).await?;
-        let too_many = format!("the answer rests on more than {MAX_QUERIES} queries");
+        let too_many = format!("the answer rests on more than {limit} queries");
         outcomes.extend(vec![all_unchecked(&too_many); beyond.len()]);
         checks.extend(ids.zip(outcomes));
         Ok(())

@@ -56,6 +56,9 @@ impl Submission {
             Self::Choice(presentation) => return case.publish(presentation, judged, bound),
             Self::Settled(answer) => return answer,
         };
-        Answer { charts: case.charts(charts), ..answer }
+        let placed = case.placed.charts.clone();
+        let mut others = case.charts(charts);
+        others.retain(|other| placed.iter().all(|chart| chart.receipt_id != other.receipt_id));
+        Answer { charts: [placed, others].concat(), ..answer }
     }
 }

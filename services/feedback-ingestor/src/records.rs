@@ -64,7 +64,7 @@ fn answer(answered: &Answered, steps: &[Entry], prices: &Prices) -> AnswerRecord
 fn tools(step: &Entry) -> Vec<String> {
     match step.key.kind {
         Kind::Turn => step.decode::<Turn>().unwrap_or_default().local_tools,
-        Kind::Request if step.key.party != Key::CRITIC => {
+        Kind::Request if step.key.party != Key::CRITIC && !step.key.step.is_overview() => {
             let call = step.decode::<SourceRequest>().ok().and_then(|request| request.call?.kind);
             call.iter().map(|call| call.tool_name().to_owned()).collect()
         }

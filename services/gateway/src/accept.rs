@@ -72,6 +72,7 @@ impl Gateway {
             request.conversation_id.clone_from(&id);
         }
         let acceptance = Acceptance { history, ..self.acceptance(caller.clone(), request).await? };
+        let acceptance = self.with_budget(acceptance);
         let question = match self.write_acceptance(&id, &caller, &acceptance).await? {
             Written::Existing(entry) => {
                 let question = Question::from_entry(entry)?;
@@ -126,7 +127,7 @@ impl Gateway {
             place => place?,
         };
         self.admit(caller, Some(id)).await?;
-        self.watch(place).await?;
+        self.watch(place, self.time_for(acceptance)).await?;
         Ok(self.bus.write(&key, acceptance).await?)
     }
 

@@ -33,6 +33,7 @@ pub struct Config {
     pub(crate) saved: saved::Settings,
     /// How long a question may take.
     pub(crate) deadline: Duration,
+    pub(crate) investigation_time: Duration,
 }
 
 impl Config {
@@ -54,6 +55,10 @@ impl Config {
             deadline.as_secs() <= 86_400,
             "PLUMBLINE_DEADLINE_SECONDS is over a day. Give 86400 or less."
         );
+        ensure!(
+            settings.investigation_time.as_secs() <= 86_400,
+            "PLUMBLINE_INVESTIGATION_SECONDS is over a day. Give 86400 or less."
+        );
         let backlog = Backlog::new(settings.max_waiting_questions, settings.max_waiting_queries);
         Ok(Self {
             listen,
@@ -68,6 +73,7 @@ impl Config {
             slack: slack::Channels::from_settings(settings)?,
             saved: saved::Settings::from_settings(settings)?,
             deadline,
+            investigation_time: settings.investigation_time.max(deadline),
         })
     }
 

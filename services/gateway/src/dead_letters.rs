@@ -159,9 +159,10 @@ impl Gateway {
         let latest = self.latest(&caller, &request.conversation_id).await?;
         let fresh = self.acceptance(caller.clone(), request).await?;
         let acceptance = Acceptance { history: accepted.history, retry_of: id.clone(), ..fresh };
+        let acceptance = self.with_budget(acceptance);
         let place = self.enter(&new_id, Queue::Unrouted, &caller.user)?;
         self.admit(&caller, Some(&new_id)).await?;
-        self.watch(place).await?;
+        self.watch(place, self.time_for(&acceptance)).await?;
         if let Written::New(_) = self.bus.write(&Key::accepted(&new_id), &acceptance).await? {
             let question = Question::new(new_id, acceptance)?;
             // A conversation that has moved on stays where it is.

@@ -18,6 +18,7 @@ mod export;
 mod feedback;
 mod grpc;
 mod history;
+mod investigation;
 mod http;
 mod limits;
 mod mcp;

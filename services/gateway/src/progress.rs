@@ -32,8 +32,8 @@ impl Reporter {
             steps.push(plain(Stage::Routed, &domain, format!("Asking {domain}")));
             self.domain = domain;
         }
-        // Its probes are part of checking the answer, which has been reported.
-        if party == Key::CRITIC {
+        // Probes are part of checking the answer, and an overview is part of asking a domain.
+        if party == Key::CRITIC || step.is_overview() {
             return steps;
         }
         if party != Key::ROUTER || step.is_lookup() {
@@ -98,7 +98,7 @@ fn describe(call: &Call) -> String {
         Call::Sql(call) if call.postgres => "Querying the application database",
         Call::Sql(_) => "Running a query",
         Call::Metric(_) => "Running a metric",
-        Call::Lookup(_) => "Looking for names in the data",
+        Call::Lookup(_) | Call::SearchValues(_) => "Looking for names in the data",
         Call::Describe(_) => "Reading a table's columns",
         Call::Calculate(_) => "Calculating",
         Call::SearchDocuments(_) => "Searching the documents",

@@ -17,6 +17,9 @@ settings! {
         pub(crate) public_url: Option<Url> = "PLUMBLINE_PUBLIC_URL",
         /// How long a question may take, up to a day.
         pub(crate) deadline: Duration = "PLUMBLINE_DEADLINE_SECONDS" or "180",
+        /// How long an [investigation](../how-to/investigations.md) may take, up to a day. It never
+        /// has less time than another question.
+        pub(crate) investigation_time: Duration = "PLUMBLINE_INVESTIGATION_SECONDS" or "900",
         /// The most unanswered questions for each domain. More are
         /// [refused](../design/faults.md#overload).
         pub(crate) max_waiting_questions: usize = "PLUMBLINE_MAX_WAITING_QUESTIONS" or "2000",

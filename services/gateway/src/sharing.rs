@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use plumbline_bus::{Entry, Identity, Key, Kind};
 use plumbline_catalog::sources_of;
-use plumbline_proto::{Answer, Caller, Code, DatabaseRoles, Share};
+use plumbline_proto::{Answer, Caller, Code, DatabaseRoles, Share, Verdict};
 
 use crate::Gateway;
 use crate::answers::{Question, no_such_question};
@@ -123,8 +123,10 @@ impl Gateway {
         let earlier = question.accepted.history.iter().flat_map(|exchange| &exchange.sources);
         let mut sources: BTreeSet<String> = earlier.cloned().collect();
         sources.extend(answer.receipts.iter().flat_map(sources_of));
-        // A decline or a question back carries no receipts, yet its words may come from one.
-        if answer.receipts.is_empty() {
+        // A model's words may come from receipts that the answer doesn't carry, such as the values in
+        // its prompt. A decline or a question back carries none at all.
+        let had_model = answer.usage.as_ref().is_some_and(|usage| usage.rounds > 0);
+        if answer.receipts.is_empty() || (had_model && answer.verdict() != Verdict::Governed) {
             let steps = self.steps_of(question).await?;
             for entry in steps.iter().filter(|it| it.key.kind == Kind::Receipt) {
                 sources.extend(sources_of(&entry.decode()?));

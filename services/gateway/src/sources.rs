@@ -44,7 +44,8 @@ impl Gateway {
         let receipt_key = receipt_key(&id);
         let request_key = receipt_key.sibling(Kind::Request, receipt_key.step.clone());
         let caller = request.acceptance.as_ref().and_then(|it| it.caller.as_ref());
-        self.watch(self.enter(&id, Queue::Queries, caller.map_or("", |it| &it.user))?).await?;
+        let place = self.enter(&id, Queue::Queries, caller.map_or("", |it| &it.user))?;
+        self.watch(place, self.config.deadline).await?;
         let mut guard = CancelOnDrop(Some((self.bus.clone(), Key::cancel(&id))));
         let receipt = tokio::time::timeout(
             self.config.deadline,

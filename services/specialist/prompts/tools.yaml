@@ -1,8 +1,10 @@
 # The tools, as the model reads them. Each is parsed in src/tools/parse.rs.
 - name: query_metric
   description: >-
-    Computes metrics across related tables. Code writes the SQL, and handles time zones, snapshots,
-    de-duplication and joins. Prefer it to `query`.
+    Computes metrics, or lists rows, across related tables. Code writes the SQL, and handles joins, time
+    zones, snapshots and replaced rows. A name is a dimension, segment or column of the metric's table,
+    `time`, or a path along "has one", such as `customer.region.name`. Each metric is aggregated in its own
+    table, which must reach every grouping and condition. Code names the result's columns, so give no aliases.
   parameters:
     type: object
     properties:
@@ -10,64 +12,62 @@
         type: array
         items: {type: string}
         description: >-
-          Names as listed, of any tables, or expressions: `revenue / visits`, `revenue where channel = 'web'`,
-          `growth(revenue, 1 year)`, `offset(revenue, 1 month)`, `running_total(revenue)`, `rolling(buyers, 7 days)`,
-          `to_date(revenue, month)`, `rank(revenue)`, `avg(orders by day)`, `avg(orders >= 2 by customer)`,
-          `last(revenue by customer)`, `funnel_rate(visits, orders, 7 days by customer)`,
-          `retention(orders, orders, 1 month by customer)`. Any column can be aggregated, though that is not
-          governed: `median(orders.total)`, `count(distinct orders.channel)`.
+          Listed metrics of any tables, or expressions, which nest: `revenue / visits`; `revenue where channel = 'web'`;
+          `dated_by(revenue, shipped_at)`.
+          Of a table or its columns, though not governed: `count(orders)`, `count(distinct orders.channel)`,
+          `sum(orders.price * orders.quantity)`, and likewise avg, min, max, median, stddev, `percentile(x, 90)`,
+          `earliest(x)`, `latest(x)`. Of what a metric adds up: `median(each(revenue))`.
+          Of groups: `avg(orders by day)`, `count(orders by customer having orders >= 3)`, the share
+          `avg(orders >= 2 by customer)`, `rank(m)`, `dense_rank(m)`. Of each one's first or last row: `first(m by customer)`, `last(m)`.
+          Over time: `offset(m, 1 year)`, `at_start_of(m, month)`, `change(m)`, `growth(m, 1 month)`, `running_total(m)`,
+          `cumulative(m)` since the first row, `to_date(m, quarter)`, `rolling(m, 7 days)`, `moving_average(m, 7 days)`.
+          Of steps: `funnel(visits, carts, orders, 7 days by customer)`, `conversions(visits, orders, 7 days by customer)`,
+          `retention(signups, visits, 1 month by customer)`, and likewise funnel_rate, conversion_rate, retained.
       group_by:
         type: array
         items: {type: string}
         description: >-
-          Dimensions, also through relationships, or expressions: `customer.region.name`, `weekday`,
-          `month(customer.joined_on)`, `band(total, 50, 200)`, `days_between(time, shipped_at)`,
-          `month(first_time(orders by customer))`, `new_or_returning(orders by customer)`. With no metrics, lists their values.
+          Names, or expressions over rows: `month(customer.joined_on)` and other units, weekday (1 is Monday), hour_of_day,
+          day_of_month, day_of_year, month_of_year, calendar_quarter, calendar_year, `band(total, 50, 200)`,
+          `days_between(time, shipped_at)`, `hours_between(a, b)`, `time + 30 days`, the cohort `month(first_time(orders by customer))`,
+          `new_or_returning(orders by customer)`, arithmetic, `||`, case, if, coalesce, nullif, round, floor, ceil, abs, sqrt,
+          power, greatest, least, lower, upper. No other SQL works. With no metrics, lists the distinct values.
       where:
         type: string
         description: >-
-          A condition on rows, as in SQL: `total > 200 and customer.country in ('DE', 'FR')`,
-          `contains(customer.name, 'an')`, `related(orders by customer) >= 2`.
+          A condition on rows, of such expressions: `total > 200 and customer.country in ('DE', 'FR')`, between, is null,
+          like, ilike. `contains(name, 'an')`, starts_with and ends_with ignore case. `related(orders) = 0` or
+          `related(orders by customer) >= 2` is a metric for the row's own entity, over all time. A quoted date is its whole day.
       having: {type: string, description: "A condition on groups: `revenue / orders > 30`."}
       filters:
         type: array
+        description: For a listed group of values, or to exclude values and keep NULLs.
         items:
           type: object
           properties:
             dimension: {type: string}
-            values: {type: array, items: {type: string}, description: "Stored values, or value groups."}
+            values: {type: array, items: {type: string}}
             exclude: {type: boolean}
           required: [dimension, values]
-      segments: {type: array, items: {type: string}}
       period:
         type: string
         description: >-
-          Such as "last month", "Q2 2025", "last 7 days" or "from 2025-05-01 to 2025-05-15" (both days
-          included). Leave out for all time.
+          Such as "last month", "Q2 2025", "last 7 days", "since 2025-05-01" or "from 2025-05-01 to 2025-05-15" (both
+          days included). It applies to each metric's own time. Leave out for all time.
       grain: {type: string, enum: [minute, hour, day, week, month, quarter, year]}
-      order_by: {type: string, description: "A metric, a dimension or `time`. Largest first unless `ascending`."}
+      order_by: {type: string, description: "A metric or grouping as you wrote it, or `time`. Largest first unless `ascending`."}
       ascending: {type: boolean}
       then_by:
         type: array
         description: Further orders, for ties.
         items: {type: object, properties: {by: {type: string}, ascending: {type: boolean}}, required: [by]}
       limit: {type: integer}
-      within: {type: array, items: {type: string}, description: "`limit` and ranks apply within each value of these: members of `group_by`, or `time`."}
+      within: {type: array, items: {type: string}, description: "`limit`, ranks and shares apply within each value of these: members of `group_by`, or `time`."}
       fill: {type: boolean, description: "Also give groups and buckets with no rows, as zero."}
-      thresholds:
-        type: array
-        description: Keep the groups whose metric passes.
-        items:
-          type: object
-          properties:
-            metric: {type: string}
-            comparison: {type: string, enum: [">", ">=", "<", "<=", "="]}
-            value: {type: number}
-          required: [metric, comparison, value]
       share: {type: boolean, description: Add each group's share of the total.}
-      compare_to: {type: string, description: An earlier period. Adds its values and the change.}
+      compare_to: {type: string, description: "An earlier period. Adds its values and the change. For a series, use offset or growth."}
       drivers: {type: boolean, description: "With `compare_to` and one `group_by`: rank the groups by their part in the change."}
-      rows_of: {type: string, description: "A table, to list its matching rows instead of aggregating."}
+      rows_of: {type: string, description: "A table, to list its matching rows, newest first, instead of aggregating."}
       columns: {type: array, items: {type: string}, description: "With `rows_of`: what to show, as in `group_by`."}
 
 - name: present
@@ -83,7 +83,7 @@
   description: >-
     Runs one read-only ClickHouse SELECT on this domain's tables, named as db.table, with no SETTINGS
     or FORMAT. Returns a receipt id, columns and exact cells. Filter on the time column, in the asker's
-    time zone, and count distinct values with uniqExact.
+    time zone.
   parameters:
     type: object
     properties:
@@ -103,8 +103,19 @@
     sum, avg, min and max take a whole column. Example: `(r2.revenue[1] - r1.revenue[1]) / sum(r1.revenue)`.
   parameters: {type: object, properties: {expression: {type: string}}, required: [expression]}
 
+- name: find_values
+  description: >-
+    Finds how a name or word is stored, among the dimensions' values: in any letter case, as a part, or
+    misspelt. Reads no rows.
+  parameters:
+    type: object
+    properties:
+      search: {type: string, description: Leave out to list a dimension's values.}
+      table: {type: string}
+      dimension: {type: string}
+
 - name: get_table_schema
-  description: A table's columns and types as the database has them now, with the owner's notes.
+  description: A table's columns and types, with the owner's notes. Use it only if they aren't listed.
   parameters:
     type: object
     properties:

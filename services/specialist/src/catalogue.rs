@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use plumbline_context::{Dimension, Join, Metric, Source, Status, Table};
-use plumbline_language::stem;
+use plumbline_context::{Source, Status, Table};
 
 use crate::leg::Scope;
+use crate::overview::Overview;
+use crate::schema;
 
 const MOST_RESULT_BYTES: usize = 6_000;
-const MOST_DESCRIPTION_BYTES: usize = 240;
-const MOST_LIST_BYTES: usize = 600;
-const MOST_VALUES: usize = 8;
+const MOST_DESCRIPTION_BYTES: usize = 300;
+/// For each table that a search finds.
+const FOUND_BYTES: usize = 1_500;
 const MOST_TABLES_FOUND: usize = 5;
-const MOST_METRICS_FOUND: usize = 6;
+const MOST_JOINED: usize = 3;
+const MOST_TABLES_NEEDED: usize = 8;
 
 pub fn clip(text: &str, most_bytes: usize) -> String {
     match text.len() <= most_bytes {
@@ -29,6 +31,15 @@ pub fn fitting(lines: impl IntoIterator<Item = String>, most_bytes: usize) -> Ve
         used <= most_bytes
     };
     lines.into_iter().take_while(fits).collect()
+}
+
+/// The first lines that fit, and a line that says how many didn't.
+pub fn listing(lines: impl IntoIterator<Item = String>, most_bytes: usize) -> String {
+    let lines = Vec::from_iter(lines);
+    let total = lines.len();
+    let mut shown = fitting(lines, most_bytes);
+    shown.extend((shown.len() < total).then(|| format!("({} more)", total - shown.len())));
+    shown.join("\n")
 }
 
 pub fn brief(description: &str) -> String {
@@ -75,71 +86,13 @@ pub fn heading(table: &Table) -> String {
         table
             .filter
             .as_ref()
-            .map(|filter| format!("always filter by {}", clip(filter.trim(), 160))),
+            .map(|filter| format!("always filter by {}", clip(filter.trim(), 600))),
         table.snapshot.as_ref().map(|_| "snapshots: never sum over time".to_owned()),
         table.validity.as_ref().map(|it| format!("versions, valid {} until {}", it.from, it.until)),
         table.calendar.as_ref().map(|it| format!("group any time by: {}", it.periods.join(", "))),
     ];
     let facts: Vec<String> = facts.into_iter().flatten().collect();
     format!("{} ({}): {}", table.table, facts.join("; "), brief(&table.description))
-}
-
-/// The table's heading, dimensions, segments and relationships, then these of its metrics.
-pub fn entry<'a>(
-    scope: Scope,
-    table: &Table,
-    metrics: impl IntoIterator<Item = &'a Metric>,
-) -> String {
-    let list = |title: &str, items: Vec<String>| {
-        (!items.is_empty())
-            .then(|| format!("  {title}: {}", clip(&items.join(", "), MOST_LIST_BYTES)))
-    };
-    let lines = [
-        Some(heading(table)),
-        list("some columns", table.columns.keys().cloned().collect()),
-        list("dimensions", table.dimensions.iter().map(dimension).collect()),
-        list("segments", table.segments.iter().map(|segment| segment.name.clone()).collect()),
-        list(
-            "each row has one",
-            scope.context.joins_of(scope.domain, table).map(relationship).collect(),
-        ),
-    ];
-    let metric = |it: &Metric| {
-        let unit = it.unit.as_ref().map_or(String::new(), |unit| format!(" [{unit}]"));
-        let draft = if it.draft { " (draft)" } else { "" };
-        format!(
-            "  metric {}{unit}{draft} = {}. {}",
-            it.name,
-            clip(&definition(it), 160),
-            brief(&it.description)
-        )
-    };
-    lines
-        .into_iter()
-        .flatten()
-        .chain(metrics.into_iter().map(metric))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-fn relationship((join, other): (&Join, &Table)) -> String {
-    format!("{} ({})", join.role(), other.table)
-}
-
-fn dimension(dimension: &Dimension) -> String {
-    let values = dimension.values.keys().take(MOST_VALUES).cloned();
-    let groups = dimension.groups.keys().map(|name| format!("group {name}"));
-    let known: Vec<String> = values.chain(groups).collect();
-    match known.is_empty() {
-        true => dimension.name.clone(),
-        false => format!("{} ({})", dimension.name, known.join(" | ")),
-    }
-}
-
-fn definition(metric: &Metric) -> String {
-    let filter = metric.conditions().map_or(String::new(), |all| format!(" where {all}"));
-    let time = metric.time.as_ref().map_or(String::new(), |time| format!(" dated by {time}"));
-    format!("{}{filter}{time}", metric.definition())
 }
 
 /// All that the context says of a table, with its relationships in both directions.
@@ -149,19 +102,8 @@ pub fn explore(scope: Scope, table: &Table) -> String {
         let joins = scope.context.joins_of(scope.domain, other).map(|(join, _)| join);
         let joins = joins.filter(|join| other.table == table.table || join.table == table.table);
         lines.extend(joins.map(|join| {
-            let equal = |(own, theirs): (&String, &String)| match join.ignore_case.contains(theirs)
-            {
-                true => format!("lower({own}) = lower({}.{theirs})", join.name),
-                false => format!("{own} = {}.{theirs}", join.name),
-            };
-            let on: Vec<String> = join.on.iter().map(equal).chain(join.filter.clone()).collect();
-            format!(
-                "many to one: {} LEFT JOIN {} AS {} ON {}",
-                other.table,
-                join.table,
-                join.name,
-                on.join(" AND ")
-            )
+            let (to, name, on) = (&join.table, &join.name, schema::condition(join));
+            format!("many to one: {} LEFT JOIN {to} AS {name} ON {on}", other.table)
         }));
     }
     lines.extend(
@@ -171,15 +113,11 @@ pub fn explore(scope: Scope, table: &Table) -> String {
             .map(|it| format!("amount {} = {} / 10^{}", it.name, it.raw, it.decimals)),
     );
     lines.extend(table.dimensions.iter().map(|it| {
-        format!(
-            "dimension {} = {}. {}",
-            dimension(it),
-            it.expr.as_ref().unwrap_or(&it.name),
-            brief(&it.description)
-        )
+        let sql = it.expr.as_ref().unwrap_or(&it.name);
+        format!("dimension {} = {sql}{}", it.name, schema::about(it, None))
     }));
     lines.extend(table.segments.iter().map(|it| format!("segment {} = {}", it.name, it.filter)));
-    lines.extend(table.metrics.iter().map(|it| format!("metric {} = {}", it.name, definition(it))));
+    lines.extend(table.metrics.iter().map(|it| format!("metric {} = {}. {}", it.name, schema::definition(it), brief(&it.description))));
     lines.extend(table.caveats.iter().map(|it| format!("caveat: {}", brief(&it.text))));
     page(lines, 0, |_| "More is declared: find it with discover_data_sources.".to_owned())
 }
@@ -215,43 +153,42 @@ fn page(lines: Vec<String>, offset: usize, more: impl Fn(usize) -> String) -> St
     if shown.is_empty() { "None.".to_owned() } else { shown.join("\n") }
 }
 
-/// The domain's tables that match the words best, each with its best metrics.
-pub fn matching(scope: Scope, words: &str) -> Vec<String> {
-    let (own, metrics) = (by_authority(scope), scope.context.vocabulary().rank_metrics(words));
-    let ranked = scope.context.vocabulary().rank_tables(words).into_iter();
+/// The domain's tables that match the words, best first.
+pub fn matching<'a>(scope: Scope<'a>, words: &str) -> Vec<&'a Table> {
+    let (own, ranked) = (by_authority(scope), scope.context.vocabulary().rank_tables(words));
     let mut tables: Vec<&Table> = ranked
+        .into_iter()
         .filter_map(|(name, _)| own.iter().copied().find(|table| table.table == name))
         .take(MOST_TABLES_FOUND)
         .collect();
     tables.sort_by_key(|table| table.status == Status::Deprecated);
-    let with_metrics = |table: &Table| {
-        let names = metrics
-            .iter()
-            .filter_map(|(name, _)| name.strip_prefix(&table.table)?.strip_prefix('.'));
-        let best = names.filter_map(|name| table.metrics.iter().find(|metric| metric.name == name));
-        entry(scope, table, best.take(MOST_METRICS_FOUND))
+    tables
+}
+
+/// The tables that the question needs: the best matches, each followed by those that it joins to.
+pub fn needed(scope: Scope<'_>) -> Vec<&Table> {
+    // A follow-up, such as "and by month?", names no table itself.
+    let earlier = scope.history.last().map(|it| matching(scope, &it.question));
+    let found = matching(scope, scope.question).into_iter().chain(earlier.into_iter().flatten());
+    let with_joined = |table| {
+        let joined = scope.context.joins_of(scope.domain, table).map(|(_, other)| other);
+        [table].into_iter().chain(joined.take(MOST_JOINED))
     };
-    tables.into_iter().map(with_metrics).collect()
+    let mut seen = BTreeSet::new();
+    let tables = found.flat_map(with_joined).filter(|table| seen.insert(&table.table));
+    tables.take(MOST_TABLES_NEEDED).collect()
 }
 
 /// The glossary's terms that occur in the text.
 pub fn terms(scope: Scope, text: &str) -> Vec<String> {
-    let stems = |text: &str| {
-        Vec::from_iter(plumbline_language::words(text).map(|word| stem::noun(&word))).join(" ")
-    };
-    let text = format!(" {} ", stems(text));
-    let occurs = |term: &String| text.contains(&format!(" {} ", stems(term)));
-    let terms = scope
-        .context
-        .glossary
-        .terms
-        .iter()
-        .filter(|it| occurs(&it.term) || it.synonyms.iter().any(occurs));
+    let terms = scope.context.glossary.terms_in(text);
     terms.map(|it| format!("Term \"{}\": {}", it.term, clip(it.definition.trim(), 400))).collect()
 }
 
 pub fn discover(scope: Scope, words: &str) -> String {
-    let mut lines = if words.trim().is_empty() { Vec::new() } else { matching(scope, words) };
+    let found = if words.trim().is_empty() { Vec::new() } else { matching(scope, words) };
+    let entry = |table| schema::within(scope, &Overview::default(), table, words, FOUND_BYTES);
+    let mut lines: Vec<String> = found.into_iter().map(entry).collect();
     if lines.is_empty() {
         lines.push("No table of this domain matches those words. It has:".to_owned());
         lines.extend(by_authority(scope).into_iter().take(MOST_TABLES_FOUND * 2).map(heading));
@@ -262,6 +199,6 @@ pub fn discover(scope: Scope, words: &str) -> String {
     let others = others.filter(|other| scope.may_refer && other.name != scope.domain.name).take(2);
     let others = others
         .map(|it| format!("The domain {} may know: {}", it.name, brief(&it.spec.description)));
-    let rest = fitting(others.chain(terms(scope, words)), MOST_RESULT_BYTES / 4);
-    [fitting(lines, MOST_RESULT_BYTES), rest].concat().join("\n")
+    let rest = listing(others.chain(terms(scope, words)), MOST_RESULT_BYTES / 4);
+    format!("{}\n{rest}", listing(lines, MOST_RESULT_BYTES))
 }

@@ -14,6 +14,11 @@ settings! {
         rounds: u32 = "PLUMBLINE_MAX_ROUNDS" or "12",
         /// The most tokens over those calls.
         tokens: u32 = "PLUMBLINE_MAX_TOKENS" or "200000",
+        /// The most model calls for an [investigation](../how-to/investigations.md). It never has
+        /// lower limits than another question.
+        investigation_rounds: u32 = "PLUMBLINE_INVESTIGATION_ROUNDS" or "30",
+        /// The most tokens over those calls.
+        investigation_tokens: u32 = "PLUMBLINE_INVESTIGATION_TOKENS" or "1000000",
         /// Lets the model propose [actions](ops.md), such as killing a query. Set it for the
         /// sql-executor too.
         control: bool = "AGENT_ENABLE_CONTROL_TOOLS" or "false",
@@ -21,7 +26,8 @@ settings! {
 }
 
 pub struct Config {
-    pub(crate) bounds: Bounds,
+    bounds: Bounds,
+    investigation: Bounds,
     /// Whether the tools that propose changes to the server exist.
     pub(crate) control: bool,
     /// By tier, which a newly published context may change.
@@ -38,10 +44,20 @@ pub struct Bounds {
 
 impl Config {
     pub fn from_env() -> Result<Self> {
-        let Settings { rounds, tokens, control } = Settings::from_env()?;
-        let config = Self { bounds: Bounds { rounds, tokens }, control, models: Mutex::default() };
+        let Settings { rounds, tokens, investigation_rounds, investigation_tokens, control } =
+            Settings::from_env()?;
+        let bounds = Bounds { rounds, tokens };
+        let investigation = Bounds {
+            rounds: investigation_rounds.max(rounds),
+            tokens: investigation_tokens.max(tokens),
+        };
+        let config = Self { bounds, investigation, control, models: Mutex::default() };
         config.model(None, "")?;
         Ok(config)
+    }
+
+    pub(crate) fn bounds(&self, is_investigation: bool) -> Bounds {
+        if is_investigation { self.investigation } else { self.bounds }
     }
 
     /// The model of a tier, or the one that the asker chose.

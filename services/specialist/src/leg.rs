@@ -8,8 +8,8 @@ use plumbline_catalog::{Catalog, Contexts};
 use plumbline_context::Domain;
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
-    Code, Consult, Draft, Exchange, HandOff, Receipt, Referral, Reply, SourceCall, SourceRequest,
-    Task, Turn, draft, referral,
+    Code, Consult, Draft, Exchange, HandOff, OverviewCall, Receipt, Referral, Reply, SourceCall, SourceRequest,
+    Task, Turn, draft, referral, source_call,
 };
 use plumbline_question_parser::Found;
 use plumbline_runtime::telemetry::Span;
@@ -121,6 +121,12 @@ impl Leg {
     pub async fn open(&self, step: Step, call: SourceCall) -> Result<Receipt> {
         let request = SourceRequest { call: Some(call), ..Default::default() };
         self.call(step, Kind::Request, &request, Kind::Receipt).await
+    }
+
+    /// It is on the ledger like any result, so resumed work builds the same prompt.
+    pub async fn overview(&self, call: OverviewCall) -> Result<Receipt> {
+        let kind = Some(source_call::Kind::Overview(call));
+        self.open(self.key.step.overview(), SourceCall { host_id: None, kind }).await
     }
 
     pub async fn consult(&self, step: Step, domain: &str, ask: Ask) -> Result<Reply> {

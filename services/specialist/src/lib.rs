@@ -8,10 +8,13 @@ mod catalogue;
 mod config;
 mod conversation;
 mod direct;
+mod investigation;
 mod leg;
 mod model_loop;
 mod models;
+mod overview;
 mod prompt;
+mod schema;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -86,7 +89,10 @@ impl Specialist {
         }
         let tier = leg.scope().domain.spec.model.clone();
         match self.config.model(tier.as_deref(), &leg.accepted.request.model) {
-            Ok(Some(model)) => model_loop::answer(leg, &model, &self.config.bounds).await,
+            Ok(Some(model)) => {
+                let bounds = self.config.bounds(leg.scope().is_investigation());
+                model_loop::answer(leg, &model, &bounds).await
+            }
             Ok(None) => Ok(without_model.into()),
             Err(error) => {
                 Ok(draft::Kind::Failure(Error::new(Code::ModelFailed, format!("{error:#}"))).into())

@@ -7,8 +7,9 @@ use futures::future::try_join_all;
 use plumbline_bus::{Kind, Step};
 use plumbline_llm::{Client, Reply, Request, Tool, ToolCall};
 use plumbline_proto::consult::Ask;
+use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
-    ChartRequest, Code, Draft, Error, Governed, Receipt, SourceCall, Turn, draft,
+    ChartRequest, Code, Draft, Error, Governed, PlanStep, Receipt, ReceiptKind, SourceCall, Turn, draft,
 };
 use plumbline_runtime::telemetry::Span;
 use tokio::time::{Instant, timeout_at};
@@ -16,8 +17,9 @@ use tokio::time::{Instant, timeout_at};
 use crate::config::Bounds;
 use crate::conversation::{Conversation, Next, TIME_BOUND};
 use crate::leg::{Ending, Leg, Scope};
-use crate::prompt;
+use crate::overview::Overview;
 use crate::tools::{self, Action, View, results};
+use crate::{investigation, prompt};
 
 /// Shares of the question's time: for work, then for writing the answer. The rest is the critic's.
 const WORK_UNTIL: f64 = 0.7;
@@ -36,6 +38,8 @@ struct Run<'a> {
     /// Those that carry no error.
     receipts: Vec<Receipt>,
     charts: Vec<ChartRequest>,
+    /// As the asker last saw it.
+    plan: Vec<PlanStep>,
     /// The same on every turn, since prompt caches and Claude's thinking depend on it.
     tools: Vec<Tool>,
 }
@@ -59,10 +63,16 @@ enum Ran {
 struct Silence(plumbline_llm::Error, String);
 
 pub async fn answer(leg: &mut Leg, model: &Client, bounds: &Bounds) -> Result<Ending> {
-    let conversation = Conversation::new(prompt::opening(leg.scope()));
+    let overview = match prompt::overview_call(leg.scope()) {
+        Some(call) => Overview(leg.overview(call).await?),
+        None => Overview::default(),
+    };
+    // Each turn pays for the prompt again.
+    let room = model.context_length().min(bounds.tokens / 4);
+    let conversation = Conversation::new(prompt::opening(leg.scope(), &overview, room));
     let tools = tools::offered(leg.scope());
-    let (receipts, charts) = Default::default();
-    Run { leg, model, bounds, conversation, receipts, charts, tools }.until_ended().await
+    let (receipts, charts, plan) = Default::default();
+    Run { leg, model, bounds, conversation, receipts, charts, plan, tools }.until_ended().await
 }
 
 impl Run<'_> {
@@ -131,19 +141,21 @@ impl Run<'_> {
     }
 
     /// The model's next reply, and the bound under which it was given.
-    async fn turn(&self) -> Result<Result<(Reply, String), Silence>> {
+    async fn turn(&mut self) -> Result<Result<(Reply, String), Silence>> {
         let round = self.conversation.rounds();
         let turn = match self.leg.saved_turn(round).await? {
             Some(turn) => turn,
             None => match self.ask().await {
                 Ok((reply, bound)) => {
-                    self.leg
-                        .save(Kind::Turn, round, saved(self.leg.scope(), &reply, bound)?)
-                        .await?
+                    let turn = saved(self.leg.scope(), &reply, bound, &self.plan)?;
+                    self.leg.save(Kind::Turn, round, turn).await?
                 }
                 Err(silence) => return Ok(Err(silence)),
             },
         };
+        if !turn.plan.is_empty() {
+            self.plan = turn.plan;
+        }
         Ok(Ok((serde_json::from_str(&turn.reply)?, turn.bound)))
     }
 
@@ -188,7 +200,10 @@ impl Run<'_> {
                 }
                 Action::Say(text) | Action::Plan(_, text) => Job::Say(text),
                 Action::Open(call, view) => {
-                    let step = self.leg.next_call();
+                    let step = match call.kind {
+                        Some(Call::SearchValues(_)) => self.leg.next_lookup(),
+                        _ => self.leg.next_call(),
+                    };
                     self.charts.extend(
                         view.chart
                             .clone()
@@ -203,8 +218,9 @@ impl Run<'_> {
         }
         let traced = |(job, call)| tools::span(self.leg.scope(), call).run(self.run(job));
         let outcomes = try_join_all(jobs.into_iter().zip(calls).map(traced)).await?;
+        let is_result = |it: &Receipt| it.error.is_none() && it.kind() != ReceiptKind::Lookup;
         for (call, (mut content, receipts)) in calls.iter().zip(outcomes) {
-            for receipt in receipts.into_iter().filter(|it| it.error.is_none()) {
+            for receipt in receipts.into_iter().filter(is_result) {
                 content += &results::faults(self.leg.scope(), &receipt);
                 self.receipts.push(receipt);
             }
@@ -249,7 +265,7 @@ fn actions(scope: Scope, calls: &[ToolCall]) -> Vec<Action> {
     calls.iter().enumerate().map(action).collect()
 }
 
-fn saved(scope: Scope, reply: &Reply, bound: String) -> Result<Turn> {
+fn saved(scope: Scope, reply: &Reply, bound: String, current: &[PlanStep]) -> Result<Turn> {
     let calls = if reply.cut_off { &[] } else { &reply.calls[..] };
     let plan = |action| if let Action::Plan(steps, _) = action { Some(steps) } else { None };
     let names = calls.iter().map(|call| call.name.clone());
@@ -262,6 +278,6 @@ fn saved(scope: Scope, reply: &Reply, bound: String) -> Result<Turn> {
         local_tools: names.filter(|name| tools::is_local(name)).collect(),
         bound,
         model: reply.model.clone(),
-        plan: actions(scope, calls).into_iter().rev().find_map(plan).unwrap_or_default(),
+        plan: actions(scope, calls).into_iter().rev().find_map(plan).unwrap_or_else(|| investigation::plan(scope, current, reply.calls.is_empty() && !reply.cut_off)),
     })
 }

@@ -12,7 +12,7 @@ use plumbline_runtime::CancellationToken;
 use plumbline_semantic::FactSource;
 use plumbline_warehouse::Job;
 use tokio::sync::{Mutex, mpsc};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use crate::Executor;
 use crate::fact_source::Reader;
@@ -135,6 +135,20 @@ impl Executor {
             Gathered { facts: facts.clone(), at: Instant::now(), took: started.elapsed() };
         *slot.gathered.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(gathered));
         Ok(facts)
+    }
+
+    /// The table's facts, if they can be had in time. If not, they are gathered in the background.
+    pub async fn facts_by(
+        &self,
+        grant: &Grant,
+        name: &str,
+        deadline: Instant,
+    ) -> Option<Arc<TableFacts>> {
+        let facts = timeout_at(deadline, Box::pin(self.facts(grant, name, None))).await;
+        if facts.is_err() {
+            self.known_facts.stale.try_send((grant.clone(), name.to_owned())).ok();
+        }
+        facts.ok()?.ok()
     }
 
     fn key(&self, grant: &Grant, table: &Table, shape: &TableFacts) -> Key {

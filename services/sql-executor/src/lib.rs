@@ -10,10 +10,12 @@ mod grant;
 mod metric;
 mod open;
 mod outage;
+mod overview;
 mod probes;
 mod quarantine;
 mod scope;
 mod tools;
+mod value_search;
 mod watch;
 
 use std::sync::Arc;
@@ -26,7 +28,7 @@ use plumbline_ops::Ops;
 use plumbline_proto::{Column, Coverage, Fence, Receipt, ServiceStatus, SourceRequest, TableFacts};
 use plumbline_runtime::{CancellationToken, settings};
 use plumbline_sources::Sources;
-use plumbline_warehouse::{Guarded, Warehouse};
+use plumbline_warehouse::{Guarded, Rows, Warehouse};
 use tokio::time::Instant;
 
 use crate::cache::Cache;
@@ -93,6 +95,8 @@ struct Executor {
     verdicts: Cache<Guarded>,
     known_facts: facts::Store,
     spans: Cache<Option<Coverage>>,
+    /// For overviews.
+    descriptions: Cache<Rows>,
     outages: Outages,
 }
 
@@ -117,6 +121,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         verdicts: Cache::default(),
         known_facts: facts::Store::new(facts_time),
         spans: Cache::default(),
+        descriptions: Cache::default(),
         outages: Outages::default(),
     });
     let chores = async {

@@ -33,7 +33,7 @@ impl Executor {
             )));
         };
         let is_statement = matches!(kind, Call::Sql(_) | Call::Metric(_));
-        let receipt = match kind {
+        let mut receipt = match kind {
             Call::Calculate(expression) => {
                 let (question, leg) = (&entry.key.question, entry.key.step.caller());
                 let entries = self
@@ -54,6 +54,10 @@ impl Executor {
             kind if grant.since > 0 => self.open_patiently(grant, kind).await,
             kind => self.open_source(grant, kind).await,
         };
+        let is_for_model = is_statement && !entry.key.party.starts_with('_');
+        if is_for_model && let Ok(receipt) = &mut receipt {
+            receipt.missing_values = Box::pin(self.missing_values(grant, receipt)).await;
+        }
         Ok(receipt.map(|receipt| Receipt {
             call: receipt.call.or((!is_statement).then_some(call)),
             ..receipt
@@ -72,6 +76,8 @@ impl Executor {
             // The gateway has checked the caller, and a specialist has a tool for this.
             Call::Findings(call) if grant.job.domain == OPS => self.findings(grant, call).await,
             Call::Lookup(lookup) => self.lookup(grant, lookup).await,
+            Call::Overview(call) => Ok(Box::pin(self.overview(grant, call)).await),
+            Call::SearchValues(search) => Ok(Box::pin(self.search_values(grant, search)).await),
             Call::Describe(table) => self.describe(grant, table).await.map(schema),
             Call::SearchDocuments(query) => {
                 sources.search_documents(context, query).await.map(documents)

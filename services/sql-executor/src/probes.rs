@@ -2,6 +2,7 @@
 //! its own run, and each probe passes the guard under the rights that the query itself had.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use plumbline_bus::{Key, Kind, Step};
@@ -16,6 +17,8 @@ use crate::open::receipt;
 
 /// After this share of the question's time, the critic would have none left to use the outcomes.
 const PROBE_UNTIL: f64 = 0.85;
+/// The model waits for its result meanwhile.
+const MISSING_VALUES_TIME: Duration = Duration::from_secs(5);
 
 impl Executor {
     pub async fn check_sql(&self, grant: &Grant, id: &str) -> Result<Result<Receipt, Error>> {
@@ -43,6 +46,19 @@ impl Executor {
         let probes = Probes { executor: self, grant: &probing };
         let sql_checks = Box::pin(plumbline_sql_checks::check(&asked, &checked, &probes)).await;
         Ok(Ok(Receipt { kind: ReceiptKind::Lookup.into(), sql_checks, ..Default::default() }))
+    }
+
+    /// The filter values of a model's query that were not found, each with the real values.
+    pub async fn missing_values(&self, grant: &Grant, receipt: &Receipt) -> Vec<String> {
+        if receipt.kind() != ReceiptKind::Sql {
+            return Vec::new();
+        }
+        let mut probing = grant.clone();
+        probing.job.is_probe = true;
+        let time = self.probe_time.min(MISSING_VALUES_TIME);
+        probing.job.deadline = grant.job.deadline.min(Instant::now() + time);
+        let probes = Probes { executor: self, grant: &probing };
+        plumbline_sql_checks::missing_values(&grant.context, receipt, &probes).await
     }
 }
 

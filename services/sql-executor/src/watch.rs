@@ -39,6 +39,7 @@ impl Executor {
             pointers: self.bus.pointers().await?,
             history: Vec::new(),
             retry_of: String::new(),
+            is_investigation: false,
             now: now.in_tz("UTC")?,
         };
         self.new_grant(question, accepted, &request.domain, request, false).await.map(Ok)

@@ -38,6 +38,18 @@ pub fn calculate(expression: &str, evidence: &[Evidence]) -> Result<Receipt, Err
     })
 }
 
+/// The receipt, and the row and column from 0, of a reference such as `r1.revenue[2]`.
+pub fn find_cell<'a>(
+    reference: &str,
+    evidence: &'a [Evidence],
+) -> Result<(&'a Receipt, usize, usize), Error> {
+    let Expression::Cell(reference) = parse::parse(reference)? else {
+        return Err(invalid("Name one cell, as in `r1.name[2]`. For arithmetic, call `calculate`."));
+    };
+    let source = Source::find(&reference, evidence)?;
+    Ok((source.receipt, source.row(reference.row)?, source.column))
+}
+
 /// A value, and what it would be if every cell were different. If the two are equal, the cells
 /// cancel out, as in `x / x * 1000`, and the value is a constant in disguise.
 struct Value {

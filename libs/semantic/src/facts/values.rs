@@ -50,7 +50,7 @@ fn keep(facts: &mut TableFacts, dimension: &str, listed: Option<&str>) -> bool {
     let kept = facts.values.values().flat_map(|listed| &listed.values);
     let fits = kept.chain(&values).map(String::len).sum::<usize>() <= MOST_BYTES;
     if fits {
-        facts.values.insert(dimension.to_owned(), DimensionValues { values });
+        facts.values.insert(dimension.to_owned(), DimensionValues { values, omitted: 0 });
     }
     fits
 }

@@ -4,10 +4,12 @@ mod cells;
 mod follow_ups;
 mod number;
 mod page;
+mod pieces;
 
 use cells::Cells;
 pub use follow_ups::follow_ups;
 pub use page::Presented;
+pub use pieces::{cell_text, table_text};
 use plumbline_context::Context;
 use plumbline_proto::{Receipt, ReceiptKind, cell};
 

@@ -12,6 +12,7 @@ mod windows;
 
 use plumbline_proto::{Receipt, SqlCheck, SqlCheckKind as Kind, SqlCheckOutcome as Outcome};
 
+pub use self::values::missing;
 use crate::prober::{Prober, Tried};
 use crate::statement::Statement;
 use crate::wording::Wording;

@@ -9,13 +9,15 @@ use plumbline_sql_lexer::is_keyword;
 
 use super::{Case, Checked, noted, passed, wrong};
 use crate::Warehouse;
-use crate::prober::{Prober, Unchecked};
+use crate::prober::{Prober, Tried, Unchecked};
 use crate::results::shown;
 use crate::statement::syntax::texts;
 use crate::statement::{Known, Statement};
 
 const MAX_VALUES: usize = 30;
 const MAX_SHOWN: usize = 8;
+/// The most values of one statement that are reported to its writer as missing.
+const MAX_MISSING: usize = 6;
 /// From this similarity on, a value is taken for a misspelling of another.
 const NEAR: f64 = 0.75;
 const TEXT_TYPES: [&str; 3] = ["String", "Enum", "JSON"];
@@ -60,6 +62,25 @@ pub async fn check(case: &Case<'_>, prober: &mut Prober<'_, impl Warehouse>) -> 
         }
     }
     Ok(Some(outcome))
+}
+
+/// A sentence on each value that is not in the table's facts or, with `may_probe`, in its rows.
+pub async fn missing<'a>(
+    statement: &'a Statement<'a>,
+    prober: &mut Prober<'_, impl Warehouse>,
+    may_probe: bool,
+) -> Vec<String> {
+    let mut values = compared(statement);
+    values.retain(|value| !value.is_marker && !value.is_in_facts());
+    let mut sentences = Vec::new();
+    for value in values.iter().take(MAX_MISSING) {
+        match value.listed() {
+            Some(listed) => sentences.push(value.not_among(listed)),
+            None if may_probe => sentences.extend(value.not_in_rows(prober).await.ok().flatten()),
+            None => {}
+        }
+    }
+    sentences
 }
 
 fn compared<'a>(statement: &'a Statement<'a>) -> Vec<Value<'a>> {
@@ -168,6 +189,10 @@ fn operand<'a>(tokens: Tokens<'a>) -> Option<Tokens<'a>> {
     }
 }
 
+fn quoted(values: &[&str]) -> String {
+    values.iter().map(|it| quote_text(&shown(Some(it)))).collect::<Vec<_>>().join(", ")
+}
+
 /// Only the letters and digits, in lower case.
 fn folded(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
@@ -179,10 +204,48 @@ impl Value<'_> {
         dimensions.find(|it| *it.expr.as_ref().unwrap_or(&it.name) == self.expression)
     }
 
+    /// The values in the facts, if being among them is what the comparison tests.
+    fn listed(&self) -> Option<&[String]> {
+        let dimension = self.dimension().filter(|it| !it.ignore_case && self.operator == "=")?;
+        Some(&self.known.facts.values.get(&dimension.name)?.values)
+    }
+
     fn is_in_facts(&self) -> bool {
-        let dimension = self.dimension().filter(|it| !it.ignore_case && self.operator == "=");
-        let known = dimension.and_then(|it| self.known.facts.values.get(&it.name));
-        known.is_some_and(|it| it.values.contains(&self.text))
+        self.listed().is_some_and(|listed| listed.contains(&self.text))
+    }
+
+    fn not_among(&self, listed: &[String]) -> String {
+        let own = folded(&shown(Some(&self.text)));
+        let mut real: Vec<&str> = listed.iter().map(String::as_str).collect();
+        real.sort_by_cached_key(|value| {
+            let other = folded(value);
+            (!other.contains(&own), strsim::levenshtein(&own, &other))
+        });
+        let more = real.len().saturating_sub(MAX_SHOWN);
+        real.truncate(MAX_SHOWN);
+        format!(
+            "{} is not a known value of {} in {}. Its values are: {}{}.",
+            quoted(&[&self.text]),
+            self.expression,
+            self.known.file.table,
+            if real.is_empty() { "none".to_owned() } else { quoted(&real) },
+            if more > 0 { format!(", and {more} more") } else { String::new() },
+        )
+    }
+
+    async fn not_in_rows(&self, prober: &mut Prober<'_, impl Warehouse>) -> Tried<Option<String>> {
+        if prober.counts(format!("SELECT {}", self.test())).await? != [0] {
+            return Ok(None);
+        }
+        let nearest = prober.run(self.nearest()).await?;
+        let real: Vec<_> = nearest.rows.iter().filter_map(|row| cell(row, 0)).collect();
+        let values = if real.is_empty() { "none".to_owned() } else { quoted(&real) };
+        Ok(Some(format!("{} The nearest values are: {values}.", self.absence())))
+    }
+
+    fn absence(&self) -> String {
+        let Self { known, expression, operator, text, .. } = self;
+        format!("No row of {} has {expression} {operator} {}.", known.file.table, quote_text(text))
     }
 
     /// It stops at the first row that has the value.
@@ -241,13 +304,7 @@ impl Value<'_> {
 
     /// What it means that no row has the value. `None` if it does no harm.
     fn judge(&self, case: &Case, real: &[&str]) -> Option<SqlCheck> {
-        let Self { known, expression, operator, text, list, .. } = self;
-        let fact = format!(
-            "No row of {} has {expression} {operator} {}.",
-            known.file.table,
-            quote_text(text)
-        );
-        let quoted: Vec<_> = real.iter().map(|it| quote_text(&shown(Some(it)))).collect();
+        let (Self { known, text, list, .. }, fact) = (self, self.absence());
         let is_declared = self.dimension().is_some_and(|it| it.values.contains_key(text));
         let markers = known.facts.storage.iter().flat_map(|it| &it.delete_markers);
         let rules: Vec<_> = markers.map(|it| &it.live).chain(&known.file.filter).collect();
@@ -270,7 +327,7 @@ impl Value<'_> {
             None => list.len() == 1 && !case.wording.conversation.mentions(text),
         };
         match is_wrong {
-            true => Some(wrong(format!("{fact} Its values include {}.", quoted.join(", ")))),
+            true => Some(wrong(format!("{fact} Its values include {}.", quoted(real)))),
             false => (!self.is_excluded).then(|| noted(fact)),
         }
     }

@@ -48,14 +48,14 @@ impl Gateway {
         self.config.backlog.enter(id, queue, user)
     }
 
-    /// Keeps the place until the work ends. Call it before the write, which may be carried out even
-    /// if its caller is gone.
-    pub async fn watch(&self, place: Place<'_>) -> Result<()> {
+    /// Keeps the place until the work ends or its time is up. Call it before the write, which may be
+    /// carried out even if its caller is gone.
+    pub async fn watch(&self, place: Place<'_>, time: Duration) -> Result<()> {
         let Some((id, work)) = place.0.and_then(|(backlog, id)| Some((id, backlog.work(id)?)))
         else {
             return Ok(());
         };
-        let watch = self.watch_of(id);
+        let watch = self.watch_of(id, time);
         if work.queue == Queue::Queries {
             tokio::spawn(watch.query());
         } else {
@@ -68,16 +68,16 @@ impl Gateway {
 
     /// A direct query has its receipt. `bytes` is the size of that and of its request.
     pub fn end_query(&self, id: &str, bytes: usize) {
-        self.watch_of(id).end(bytes);
+        self.watch_of(id, Duration::ZERO).end(bytes);
     }
 
-    fn watch_of(&self, id: &str) -> Watch {
+    fn watch_of(&self, id: &str, time: Duration) -> Watch {
         Watch {
             bus: self.bus.clone(),
             backlog: self.config.backlog.clone(),
             space: self.config.space.clone(),
             id: id.to_owned(),
-            until: Instant::now() + self.config.deadline + GRACE,
+            until: Instant::now() + time + GRACE,
         }
     }
 }

@@ -72,7 +72,8 @@ pub fn offered(scope: Scope) -> Vec<Tool> {
     let (has_tables, settings) = (tables.peek().is_some(), &scope.context.settings);
     let tables: Vec<_> = tables.collect();
     let useful = |name: &str| match name {
-        "query_metric" | "present" => tables.iter().any(|it| !it.metrics.is_empty()),
+        "query_metric" | "present" => tables.iter().any(|it| it.source == Source::Clickhouse),
+        "find_values" => tables.iter().any(|it| !it.dimensions.is_empty()),
         "query_postgres" => tables.iter().any(|it| it.source == Source::Postgres),
         "list_databases" | "list_tables" | "discover_data_sources" | "explore_table_schema" => {
             has_tables
@@ -86,6 +87,10 @@ pub fn offered(scope: Scope) -> Vec<Tool> {
     };
     let core = from_files(scope).filter(|spec| spec.core).map(describe);
     allowed(scope).filter(|tool| useful(&tool.name)).cloned().chain(core).collect()
+}
+
+pub fn may_use(scope: Scope, name: &str) -> bool {
+    allowed(scope).any(|tool| tool.name == name)
 }
 
 fn describe(spec: &Spec) -> Tool {
@@ -141,6 +146,9 @@ fn allowed(scope: Scope) -> impl Iterator<Item = &'static Tool> {
         }
         // A domain that could not decline would have to guess.
         "decline" | "load_tools" | "run_tool" => true,
+        // An investigation ends in a report.
+        "present" if scope.is_investigation() => false,
+        "find_values" => ["find_values", "query", "query_metric"].into_iter().any(is_listed),
         "present" => is_listed("present") || is_listed("query_metric"),
         name => is_listed(name),
     })

@@ -7,15 +7,16 @@ use plumbline_llm::ToolCall;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
     ChartRequest, CodeRead, CodeSearch, Decline, DocumentRead, QuestionBack, SourceCall, SqlCall,
-    draft,
+    ValueSearch, draft,
 };
 use serde_json::{Map, Value};
 
-use super::{Action, View, allowed, from_files, offered, skills};
+use super::{Action, View, from_files, may_use, offered, skills};
 use crate::catalogue;
 use crate::leg::Scope;
 
 const MOST_CHOICES: usize = 10;
+const MOST_TABLES_SEARCHED: usize = 24;
 
 pub fn parse(scope: Scope, call: &ToolCall) -> Action {
     let action = if let Some(spec) = from_files(scope).find(|spec| spec.name == call.name) {
@@ -27,7 +28,7 @@ pub fn parse(scope: Scope, call: &ToolCall) -> Action {
                 View::default(),
             )
         })
-    } else if !allowed(scope).any(|tool| tool.name == call.name) {
+    } else if !may_use(scope, &call.name) {
         let names: Vec<String> = offered(scope).into_iter().map(|tool| tool.name).collect();
         Err(format!("you have no such tool. Yours are: {}.", names.join(", ")))
     } else if call.name == "run_tool" {
@@ -60,6 +61,29 @@ pub(super) fn wrapped(scope: Scope, call: &ToolCall) -> Result<ToolCall, String>
     }
 }
 
+fn value_search(scope: Scope, mut given: Arguments) -> Result<ValueSearch, String> {
+    let (text, dimension): (String, String) =
+        (given.or_default("search")?, given.or_default("dimension")?);
+    let named = catalogue::full_name(scope, given.or_default("table")?, None);
+    given.none_left()?;
+    if text.is_empty() && dimension.is_empty() {
+        return Err("give `search`, `dimension` or both.".to_owned());
+    }
+    let mut tables = catalogue::by_authority(scope);
+    tables.retain(|table| named.is_empty() || table.table == named);
+    tables.retain(|it| it.dimensions.iter().any(|it| dimension.is_empty() || it.name == dimension));
+    match tables.len() {
+        0 => Err("no such table or dimension is listed. Search a column with a query.".to_owned()),
+        count if count > MOST_TABLES_SEARCHED => {
+            Err(format!("that would search {count} tables. Give `table` or `dimension`."))
+        }
+        _ => {
+            let tables = tables.into_iter().map(|table| table.table.clone()).collect();
+            Ok(ValueSearch { tables, dimension, text })
+        }
+    }
+}
+
 fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, String> {
     let host_id = given.optional("hostId")?;
     let open = |call, view| Action::Open(SourceCall { host_id, kind: Some(call) }, view);
@@ -88,6 +112,7 @@ fn action(scope: Scope, name: &str, mut given: Arguments) -> Result<Action, Stri
             // An alias is the model's own words, which a governed answer can't have.
             plain(Call::Metric(plumbline_semantic::without_aliases(query)))
         }
+        "find_values" => plain(Call::SearchValues(value_search(scope, given)?)),
         "calculate" => plain(Call::Calculate(given.text("expression")?)),
         "get_table_schema" | "explore_table_schema" => {
             let table =

@@ -1,5 +1,7 @@
 //! A receipt as the model reads it. Cells are JSON, so that text stays text and NULL is no string.
 
+use std::collections::BTreeMap;
+
 use plumbline_context::Source;
 use plumbline_evidence::Lint;
 use plumbline_proto::{Error, Passage, Receipt, ReceiptKind, Reply, Row, cell, cells};
@@ -8,6 +10,7 @@ use serde_json::json;
 use super::View;
 use crate::catalogue::{self, clip, fitting};
 use crate::leg::Scope;
+use crate::{overview, schema};
 
 const MOST_RESULT_BYTES: usize = 12_000;
 const MOST_CELL_BYTES: usize = 1_000;
@@ -18,6 +21,7 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
     }
     let mut lines = match receipt.kind() {
         ReceiptKind::Schema => columns(scope, receipt, view),
+        ReceiptKind::Lookup => vec![values(receipt)],
         ReceiptKind::Document | ReceiptKind::Code => passages(receipt),
         ReceiptKind::Proposal => vec![format!(
             "Proposed, and NOT run: {}\nThe asker will be shown how a person confirms it. Say that it waits for that.",
@@ -32,6 +36,7 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
             Err(why) => format!("No chart was made: {why}"),
         }
     }));
+    lines.extend(receipt.missing_values.iter().map(|missing| format!("Check: {missing}")));
     lines.extend(receipt.warnings.iter().map(|warning| format!("Warning: {warning}")));
     lines.join("\n")
 }
@@ -64,6 +69,19 @@ pub fn show_reply(scope: Scope, reply: &Reply) -> String {
     let data = reply.receipts.iter().filter(|receipt| receipt.kind() != ReceiptKind::Schema);
     let shown = data.map(|receipt| show(scope, receipt, &View::default()));
     said.into_iter().chain(shown).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The rows of a search for values, with a line for each dimension.
+pub fn values(receipt: &Receipt) -> String {
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    for row in &receipt.rows {
+        let [table, dimension, value] = [0, 1, 2].map(|at| cell(row, at).unwrap_or_default());
+        found.entry((table, dimension)).or_default().push(value);
+    }
+    let line = |((table, dimension), values)| format!("{table} {dimension}: {}", json!(values));
+    let mut lines: Vec<String> = found.into_iter().map(line).collect();
+    lines.extend(receipt.truncated.then(|| "There are more.".to_owned()));
+    if lines.is_empty() { "No listed value matches.".to_owned() } else { lines.join("\n") }
 }
 
 fn table(receipt: &Receipt) -> Vec<String> {
@@ -127,24 +145,13 @@ fn passages(receipt: &Receipt) -> Vec<String> {
 fn columns(scope: Scope, receipt: &Receipt, view: &View) -> Vec<String> {
     let name = receipt.tables.first().map_or("", String::as_str);
     let table = scope.context.table(name).map(|(_, table)| table);
-    let place = |title: &str| receipt.columns.iter().position(|column| column.name == title);
-    let field = |row, title| place(title).and_then(|index| cell(row, index)).unwrap_or_default();
-    let line = |row| {
-        let note = table.and_then(|table| table.columns.get(field(row, "name")));
-        let note = note.map_or(field(row, "comment"), String::as_str);
-        let note = if note.is_empty() {
-            String::new()
-        } else {
-            format!(" {}", json!(clip(note.trim(), 300)))
-        };
-        format!("{} {}{note}", field(row, "name"), clip(field(row, "type"), 300))
-    };
     let search = view.search.to_lowercase();
     let words: Vec<&str> = search.split([' ', ',']).filter(|word| !word.is_empty()).collect();
     let wanted = |line: &String| {
         words.is_empty() || words.iter().any(|word| line.to_lowercase().contains(word))
     };
-    let matching: Vec<String> = receipt.rows.iter().map(line).filter(wanted).collect();
+    let columns = overview::columns(receipt, table);
+    let matching: Vec<String> = columns.iter().map(schema::column_line).filter(wanted).collect();
     let shown = fitting(matching.iter().skip(view.offset).cloned(), MOST_RESULT_BYTES / 2);
 
     let mut lines = vec![format!("Receipt {}. Columns: {}.", receipt.id, receipt.rows.len())];
