@@ -1,7 +1,7 @@
 //! Quoting, and what can be told from a fragment's tokens.
 
 use plumbline_context::Dimension;
-use plumbline_sql_lexer::{Token, TokenKind, is_keyword, tokens};
+use plumbline_sql_lexer::{Token, TokenKind, is_column, is_keyword, tokens};
 
 pub fn literal(text: &str) -> String {
     quote(text, '\'')
@@ -95,6 +95,16 @@ pub fn split(tokens: &[Token]) -> Vec<String> {
 pub fn subquery_end(tokens: &[Token], open: usize) -> Option<usize> {
     tokens.get(open + 1).filter(|first| first.is("SELECT") || first.is("WITH"))?;
     closing(tokens, open)
+}
+
+/// The columns that a fragment reads of its own table. A subquery has names of its own.
+pub fn own_columns(sql: &str) -> Vec<String> {
+    let (tokens, mut outside) = (tokens(sql), 0);
+    let found = (0..tokens.len()).filter(|at| {
+        outside = subquery_end(&tokens, *at).unwrap_or(0).max(outside);
+        *at >= outside && is_column(&tokens, *at)
+    });
+    found.filter_map(|at| tokens[at].name().map(str::to_owned)).collect()
 }
 
 /// The part of `sql` from one of its tokens to another, as it is written.

@@ -84,8 +84,8 @@ pub(super) fn clause(
                 (writer.of_versions(other, computed, validity)?, true, Some(Nearest::NotLater))
             }
             None => {
-                let (rows, is_checked) = writer.of_table(other, computed)?;
-                (rows, is_checked, None)
+                let is_checked = writer.may_repeat(other);
+                (writer.of_table(other, computed, is_checked)?, is_checked, None)
             }
         },
     };
@@ -93,12 +93,7 @@ pub(super) fn clause(
         Nearest::NotLater => format!("{own} >= {key}"),
         Nearest::NotEarlier => format!("{own} <= {key}"),
     }));
-    let message = literal(&format!(
-        "The join `{}` finds several different rows of {} for one key, so no figure can be \
-         given. Its owner must complete the join's `on` or `filter`, or de-duplicate that table.",
-        join.name, join.table
-    ));
-    let guard = format!("throwIf(ifNull({}, 0), {message})", writer.own("repeats"));
+    let guard = stop_if(&format!("ifNull({}, 0)", writer.own("repeats")), join);
     Ok(Clause {
         sql: format!(
             "\nGLOBAL {} LEFT JOIN {} AS {} ON {}",
@@ -110,6 +105,40 @@ pub(super) fn clause(
         guard: (is_checked && reading.is_exact()).then_some(guard),
         rows,
     })
+}
+
+/// The keys of the other table whose row passes a test of the `wanted` columns. The statement fails if
+/// a key has rows that disagree about it.
+pub(super) fn passing_keys(
+    source: &Source,
+    join: &Join,
+    wanted: &[&String],
+    test: &str,
+    reading: Reading,
+) -> Result<Statement, Error> {
+    let Side::Table { source: other, computed } = side(source, join)? else {
+        return Err(invalid(format!("The join `{}` leads to no table.", join.name)));
+    };
+    let (writer, keys) = (JoinWriter { source, join, wanted, reading }, key_names(join));
+    let conditions = keys.iter().map(|key| format!("{key} IS NOT NULL")).collect();
+    let mut select = Select { conditions, ..Select::of(keys.clone()) };
+    if writer.may_repeat(other) {
+        let [least, most] = ["min", "max"].map(|end| format!("{end}(ifNull({test}, 0))"));
+        let guard = stop_if(&format!("{least} != {most}"), join);
+        (select.group_by, select.having) = (keys, vec![format!("if({guard}, 0, {most})")]);
+    } else {
+        select.conditions.push(test.to_owned());
+    }
+    Ok(writer.of_table(other, computed, false)?.under(select))
+}
+
+fn stop_if(repeats: &str, join: &Join) -> String {
+    let message = literal(&format!(
+        "The join `{}` finds several different rows of {} for one key, so no figure can be \
+         given. Its owner must complete the join's `on` or `filter`, or de-duplicate that table.",
+        join.name, join.table
+    ));
+    format!("throwIf({repeats}, {message})")
 }
 
 struct JoinWriter<'a> {
@@ -179,12 +208,14 @@ impl JoinWriter<'_> {
         Ok((inner, Select::of(keys.map(|(key, alias)| format!("{key} AS {alias}")))))
     }
 
-    /// Also says whether a key could repeat, so that the rows have a flag for that.
-    fn of_table(&self, other: &Source, computed: &[Computed]) -> Result<(Statement, bool), Error> {
+    fn may_repeat(&self, other: &Source) -> bool {
+        let keys: Vec<_> = self.join.on.values().map(|column| tidy(column)).collect();
+        self.reading.is_exact() && !(self.join.ignore_case.is_empty() && other.is_unique_by(&keys))
+    }
+
+    /// If `is_checked`, there is one row for each key, with a flag for a key whose rows differ.
+    fn of_table(&self, other: &Source, computed: &[Computed], is_checked: bool) -> Result<Statement, Error> {
         let join = self.join;
-        let keys: Vec<_> = join.on.values().map(|column| tidy(column)).collect();
-        let may_repeat = !(join.ignore_case.is_empty() && other.is_unique_by(&keys));
-        let is_checked = may_repeat && self.reading.is_exact();
         let mut given = self.given(other, computed);
         let (inner, mut select) = match computed.is_empty() {
             true => (None, Select::default()),
@@ -200,11 +231,10 @@ impl JoinWriter<'_> {
             select.columns.push(format!("{repeats} AS {}", self.own("repeats")));
             select.group_by = key_names(join);
         }
-        let rows = match inner {
-            Some(inner) => inner.under(select),
-            None => join_rows(self.source, join, select, self.other_reading())?,
-        };
-        Ok((rows, is_checked))
+        match inner {
+            Some(inner) => Ok(inner.under(select)),
+            None => join_rows(self.source, join, select, self.other_reading()),
+        }
     }
 
     /// A row for each time at which a version starts or ends. One that starts none has NULLs.

@@ -4,7 +4,7 @@ use plumbline_context::Join;
 use plumbline_proto::Error;
 use plumbline_sql_lexer::{TokenKind, is_column, tokens};
 
-use super::joins::{self, Side, key_names};
+use super::joins::{self, Side};
 use super::needs::{Needs, bind};
 use super::source::{Reading, Source};
 use crate::sql::{Select, operand, tidy};
@@ -49,12 +49,8 @@ impl Source {
             }
             let wanted =
                 Needs::of(&self.table, &tests).joins.remove(&join.name).unwrap_or_default();
-            let clause = joins::clause(self, join, &Vec::from_iter(&wanted), reading)?;
-            let (keys, test) = (key_names(join), bind(&self.table, &tests.join(" AND ")));
-            let test = clause.guard.map_or(test.clone(), |guard| format!("if({guard}, 0, {test})"));
-            let conditions =
-                keys.iter().map(|key| format!("{key} IS NOT NULL")).chain([test]).collect();
-            let matches = clause.rows.under(Select { conditions, ..Select::of(keys) });
+            let test = bind(&self.table, &tests.join(" AND "));
+            let matches = joins::passing_keys(self, join, &Vec::from_iter(&wanted), &test, reading)?;
             let own: Vec<_> = join.on.keys().map(|sql| operand(sql)).collect();
             rest.conditions.push(format!(
                 "({}) GLOBAL IN {}",
@@ -67,8 +63,8 @@ impl Source {
         Ok(tables)
     }
 
-    /// Whether the join is on the other table's own key. Any key that repeats then stops the query,
-    /// whether a row leads to it or not.
+    /// Whether the join is on the other table's own key. Any key whose rows disagree then stops the
+    /// query, whether a row leads to it or not.
     fn leads_to_one_row(&self, join: &Join) -> bool {
         let Some(Side::Table { source: other, .. }) = self.joined.get(&join.name) else {
             return false;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use plumbline_context::{Context, Join, Table};
 use plumbline_proto::{ColumnFacts, DeleteMarker, Error, TableFacts};
-use plumbline_sql_lexer::columns;
 
 use super::from::From;
 use super::joins::Side;
@@ -14,7 +13,7 @@ use super::versions::Versions;
 use crate::lists::distinct;
 use crate::no_figure;
 use crate::sql::{
-    Select, Statement, Type, aliased, conjunct, dimension_sql, name, nested, per_row,
+    Select, Statement, Type, aliased, conjunct, dimension_sql, name, nested, own_columns, per_row,
 };
 
 /// A table's `filter` may read a join, whose table's `filter` may do so too, to this depth.
@@ -33,6 +32,8 @@ pub struct Source {
     pub zone: String,
     /// The time of a row: the table's, unless the metrics that are read have their own.
     pub time: Option<String>,
+    /// The tables of the subqueries that its conditions hold.
+    pub also_reads: Vec<String>,
     /// A subquery that is read in place of a table.
     pub(super) generated: Option<Statement>,
     /// By the join's name.
@@ -114,6 +115,11 @@ impl Source {
         self.facts.rows.is_some_and(|rows| rows >= LARGE)
     }
 
+    /// Whether its rows may be on other servers.
+    pub fn is_distributed(&self) -> bool {
+        self.facts.storage.as_ref().is_some_and(|it| it.table != it.holder)
+    }
+
     /// The rows of the table behind a join, if they are known and don't depend on the time.
     pub fn joined_rows(&self, join: &String) -> Option<u64> {
         let (_, other) = self.others().find(|(name, _)| *name == join)?;
@@ -133,6 +139,7 @@ impl Source {
             markers,
             zone: context.settings.timezone.clone(),
             time: table.time.clone(),
+            also_reads: Vec::new(),
             generated: None,
             joined: BTreeMap::new(),
         };
@@ -246,7 +253,7 @@ impl Source {
         }
         Ok(Statement {
             text: self.bound(select),
-            tables: distinct(from.tables.into_iter().chain(filtering)),
+            tables: distinct([from.tables, filtering, self.also_reads.clone()].concat()),
         })
     }
 
@@ -261,7 +268,7 @@ impl Source {
 
     /// Stops leaving out the rows of each marker that `sql` reads, and returns those markers.
     pub fn open_markers(&mut self, sql: &str) -> Vec<DeleteMarker> {
-        let read = columns(sql);
+        let read = own_columns(sql);
         self.markers.extract_if(.., |it| !it.by_engine && read.contains(&it.column)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::market::MARKET;
+use super::market::{LARGE_MARKET, MARKET};
 
 #[test]
 fn a_funnel_counts_entities_whose_steps_are_in_order_and_in_time() {
@@ -33,4 +33,24 @@ fn cohorts_and_new_customers_follow_the_first_row() {
     assert_eq!(MARKET.rows(cohorts), "2026-01-01,0,2;2026-01-01,1,2;2026-01-01,3,1;2026-04-01,0,1");
     let april = json!({"metrics": ["revenue"], "groupBy": ["new_or_returning(orders by customer)"], "period": {"start": "2026-04-01"}});
     assert_eq!(MARKET.rows(april), "returning,250;new,50");
+}
+
+#[test]
+fn large_tables_get_faster_sql_with_the_same_results() {
+    let funnel = |formula: &str| (json!({"metrics": [formula]}), "windowFunnel");
+    let customers = |test: &str| json!({"metrics": ["new_customers"], "groupBy": ["name"], "where": test});
+    for (query, mark) in [
+        funnel("funnel(visits, orders, 7 days by customer)"),
+        funnel("funnel(visits, orders, 1 hour by customer)"),
+        funnel("funnel(visits, orders, 59 minutes by customer)"),
+        funnel("funnel_rate(visits, orders where channel = 'shop' by customer)"),
+        (customers("related(orders) = 0"), "GLOBAL NOT IN"),
+        (customers("related(orders where channel = 'shop') > 0 and country = 'DE'"), "GLOBAL IN"),
+        (json!({"metrics": ["revenue"], "where": "customer.country = 'DE'"}), "GLOBAL IN"),
+    ] {
+        let large = LARGE_MARKET.ask(query.clone());
+        assert!(large.sql.contains(mark), "{}", large.sql);
+        assert_eq!(large.rows, MARKET.ask(query.clone()).rows, "{query}");
+        assert_eq!(large.tables.len(), 2, "{query}");
+    }
 }

@@ -55,3 +55,10 @@ table: db.regions, dimensions: [{name: name}]
 --- table: db.dates, time: day, dimensions: [{name: season}], calendar: {grain: day, periods: [season]}";
 
 pub static MARKET: LazyLock<Case<'static>> = LazyLock::new(|| case(TABLES).described(FILES));
+
+/// The same rows, planned as if there were many.
+pub static LARGE_MARKET: LazyLock<Case<'static>> = LazyLock::new(|| {
+    let case = case(TABLES).described(FILES);
+    ["orders", "visits", "lines"].iter().for_each(|table| case.enlarge(table));
+    case
+});

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::case::case;
 use super::{Cells, RUNTIME, SERVER, cells_of, server};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
 
 /// The rows in any order, with numbers to nine digits and midnights as dates.
 fn comparable(rows: Cells) -> Cells {

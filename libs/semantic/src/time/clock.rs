@@ -57,6 +57,10 @@ impl<'a> Clock<'a> {
         self.found.is_date()
     }
 
+    pub fn is_in_seconds(&self) -> bool {
+        self.found.family == "DateTime"
+    }
+
     /// The day that holds it, in the asker's zone.
     pub fn day(&self) -> String {
         let function = if self.found.is_any(&["DateTime64"]) { "toDate32" } else { "toDate" };

@@ -147,10 +147,15 @@ impl<'a> Cells<'a> {
                     call.arguments.iter().map(|sql| format!(" AND {} IS NOT NULL", operand(sql)));
                 format!("countIf({test}{})", known.collect::<String>())
             }
+            // A group has a row, so there is no need to count.
+            None if !may_lack_rows => "1".to_owned(),
             None => rows,
         };
+        let adds_up = ["sum", "count"].contains(&call.function.as_str())
+            && !(nullable && condition.is_some());
         let (state, merge) = match self.as_bitmap(&call) {
             Some(call) => (call.sql("State", certain.as_deref(), ""), call.function + "Merge"),
+            None if adds_up => (call.sql("", certain.as_deref(), ""), "sum".to_owned()),
             None => (state, merge),
         };
         cell.partial = Some(Partial { state, rows, merge: (merge, call.parameters) });

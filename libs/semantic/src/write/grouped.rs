@@ -45,7 +45,7 @@ pub struct Cell {
 pub struct Partial {
     pub state: String,
     pub rows: String,
-    /// Such as `quantileExactMerge`, and its parameters.
+    /// Such as `quantileExactMerge`, and its parameters. It is `sum` where the state is a plain number.
     pub merge: (String, String),
 }
 

@@ -60,7 +60,10 @@ impl Writer<'_> {
                 value: format!("if({rows} > 0, {merge}{parameters}({state}), {})", cell.blank()),
                 has_rows: format!("{rows} > 0"),
                 partial: Some(Partial {
-                    state: format!("{merge}State{parameters}({state})"),
+                    state: match merge.as_str() {
+                        "sum" => format!("sum({state})"),
+                        _ => format!("{merge}State{parameters}({state})"),
+                    },
                     rows,
                     merge: partial.merge.clone(),
                 }),

@@ -12,6 +12,7 @@ mod result;
 mod scan;
 mod selection;
 mod sequels;
+mod sets;
 mod shift;
 mod snapshot;
 mod standing;

@@ -1,7 +1,6 @@
 //! One pass over a table: which rows it reads, and which of them each aggregate takes.
 
 use plumbline_proto::Error;
-use plumbline_sql_lexer::columns;
 
 use super::aggregate::{Bound, Cells};
 use super::grouped::{Grouped, Input};
@@ -11,7 +10,7 @@ use super::{Use, Writer, storage};
 use crate::lists::{distinct, each};
 use crate::plan::Scan;
 use crate::resolve::{Op, Origin, Pick, Value};
-use crate::sql::{Select, nested};
+use crate::sql::{Select, nested, own_columns};
 use crate::table::Reading;
 use crate::time::Span;
 
@@ -50,7 +49,10 @@ impl Writer<'_> {
                 binder.within(item.span, rows.has_own_time)?
             };
             for condition in &item.leaf.rows.conditions {
-                let sql = binder.condition(&condition.value)?;
+                let sql = match binder.finishes_funnel(item, &condition.value)? {
+                    Some(sql) => sql,
+                    None => binder.condition(&condition.value)?,
+                };
                 let is_asked = matches!(condition.origin, Origin::Query | Origin::Per);
                 if is_asked { &mut slicing } else { &mut bound.own }.push(sql.clone());
                 bound.conditions.push(sql);
@@ -84,7 +86,7 @@ impl Writer<'_> {
                 .map(|it| it.entity.clone())
                 .unwrap_or_default();
             part.conditions.extend(
-                conditions.extract_if(.., |sql| columns(sql).iter().all(|it| entity.contains(it))),
+                conditions.extract_if(.., |sql| own_columns(sql).iter().all(|it| entity.contains(it))),
             );
             parts.push(part);
             having.extend(guard);

@@ -141,7 +141,7 @@ impl Binder<'_> {
     }
 
     /// The times in which an event that follows one of these rows can lie, in whole `step`s.
-    fn afterwards(&self, length: Option<(i32, Unit)>, step: Unit) -> Span {
+    pub(super) fn afterwards(&self, length: Option<(i32, Unit)>, step: Unit) -> Span {
         let calendar = self.writer.calendar;
         let end = self
             .span
@@ -235,7 +235,7 @@ pub struct Credited<'a> {
 impl<'a> Writer<'a> {
     /// The keys of some rows, with their names, and then the columns of `more`. If that is a count or
     /// has groups of its own, the keys are grouped by.
-    fn events(
+    pub(super) fn events(
         &'a self,
         rows: &Rows,
         span: Span,

@@ -10,7 +10,7 @@ use crate::facts::{misdated, names_column, quantity_named, totals};
 use crate::lists::distinct;
 use crate::no_figure;
 use crate::resolve::{Rows, Value};
-use crate::sql::{Call, Kind, Unnested, name};
+use crate::sql::{Call, Kind, Unnested, name, own_columns};
 use crate::table::{Reading, Source, Versions};
 
 /// Refuses aggregates that this table's rows would make wrong.
@@ -45,7 +45,7 @@ pub fn open_markers(source: &mut Source, slicing: &[String], all: &mut [Bound]) 
         opened.append(&mut source.markers);
     }
     for bound in all {
-        let read = columns(&reads(bound));
+        let read = own_columns(&reads(bound));
         let unread = opened.iter().filter(|marker| !read.contains(&marker.column));
         bound.conditions.extend(unread.map(|marker| marker.live.clone()));
     }

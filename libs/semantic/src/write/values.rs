@@ -25,7 +25,7 @@ pub struct Binder<'a> {
     /// The array over whose elements the aggregates are.
     pub elements: Option<String>,
     grouped: Vec<Value>,
-    /// The values that took a join of their own, so that none takes two.
+    /// The values that took a join or a subquery of their own, so that none takes two.
     joined: Vec<(Value, String)>,
 }
 
@@ -79,7 +79,14 @@ impl<'a> Binder<'a> {
     }
 
     pub fn condition(&mut self, value: &Value) -> Result<String, Error> {
-        self.sql(value).map(|sql| conjunct(&sql))
+        if let Some(sql) = self.written(value) {
+            return Ok(conjunct(&sql));
+        }
+        let Some(sql) = self.has_related(value)? else {
+            return self.sql(value).map(|sql| conjunct(&sql));
+        };
+        self.joined.push((value.clone(), sql.clone()));
+        Ok(sql)
     }
 
     /// The array that this SQL unnests, if the aggregates are over rows and not over its elements.
@@ -133,9 +140,13 @@ impl<'a> Binder<'a> {
         Ok(Phrase { text: sql, binding })
     }
 
+    fn written(&self, value: &Value) -> Option<String> {
+        self.joined.iter().find(|(other, _)| other == value).map(|(_, sql)| sql.clone())
+    }
+
     fn once(&mut self, value: &Value) -> Result<String, Error> {
-        if let Some((_, sql)) = self.joined.iter().find(|(other, _)| other == value) {
-            return Ok(sql.clone());
+        if let Some(sql) = self.written(value) {
+            return Ok(sql);
         }
         let sql = self.joined_value(value)?;
         self.joined.push((value.clone(), sql.clone()));
