@@ -12,6 +12,7 @@ SECTIONS {
     *(.text.*plumbline_drift_detector*)
     *(.text.*plumbline_feedback_ingestor*)
     *(.text.*plumbline_ops*)
+    *(.text.*plumbline_query_log* .text.*plumbline_sql_expression*)
     *(.text.*postgres*)
     *(.text.*plumbline_sources* .text.*html5ever*)
     *(.text.*plumbline_sql_executor* .text.*plumbline_warehouse* .text.*clickhouse*)

@@ -103,7 +103,7 @@ impl Identity {
             ],
             Self::Gateway => vec![
                 own(&[Accepted, Cancel, Request, Thread, Share, Ended]),
-                own(&[Confirmation, Feedback, Decision, Post]),
+                own(&[Confirmation, Feedback, Case, Decision, Post]),
                 any(&[Retry]),
                 // Publishing a context with a new domain makes that domain's queues.
                 plain(&["context.>", "call.>", "history.>", "$JS.API.CONSUMER.CREATE.>"]),

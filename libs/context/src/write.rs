@@ -15,7 +15,10 @@ fn prune(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(prune),
         Value::Object(fields) => fields.retain(|key, field| {
-            prune(field);
+            // A dimension's value is declared even if it has no synonyms.
+            if key != "values" {
+                prune(field);
+            }
             match field {
                 Value::Null | Value::Bool(false) => false,
                 Value::String(text) => !text.is_empty(),

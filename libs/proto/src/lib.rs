@@ -10,6 +10,7 @@ mod error;
 mod feedback;
 mod format;
 mod rights;
+mod suggestion;
 
 pub use cells::{Row, cell, cells, row};
 pub use error::{Code, Reason};
@@ -50,6 +51,7 @@ impl source_call::Kind {
             | Self::Catalogue(_)
             | Self::Profile(_)
             | Self::Survey(_)
+            | Self::Suggest(_)
             | Self::CheckTable(_)
             | Self::Facts(_)
             | Self::CheckSql(_)

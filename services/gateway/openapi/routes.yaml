@@ -44,6 +44,7 @@ POST /api/v1/quarantines: {id: quarantine, takes: Quarantine, gives: Quarantine,
 DELETE /api/v1/quarantines/{metric}: {id: release, gives: Quarantine, does: Releases a metric}
 GET /api/v1/context: {id: getContext, query: [commit], gives: Bundle, does: "The published context or a stored one, for admins"}
 POST /api/v1/context: {id: publishContext, takes: PublishRequest, gives: Pointers, does: "Stores or publishes a context, for admins"}
+POST /api/v1/suggestions: {id: suggest, takes: SuggestRequest, gives: SuggestionReport, does: "Proposes the definitions that people use in the query log, for admins"}
 POST /api/v1/inspect: {id: inspect, takes: InspectRequest, gives: Receipt, does: "Looks at the warehouse without reading rows, for admins"}
 GET /api/v1/doctor: {id: doctor, gives: DoctorReport, does: "The health of each service and source, for admins"}
 POST /api/v1/fences: {id: fences, gives: FenceReport, does: "Attempts each forbidden act, for admins"}

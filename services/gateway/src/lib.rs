@@ -39,6 +39,7 @@ mod sites;
 mod slack;
 mod sources;
 mod storage_quota;
+mod suggestions;
 mod ui_stream;
 mod visitor;
 

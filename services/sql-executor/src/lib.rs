@@ -14,6 +14,7 @@ mod overview;
 mod probes;
 mod quarantine;
 mod scope;
+mod suggest;
 mod tools;
 mod value_search;
 mod watch;

@@ -108,6 +108,7 @@ impl Executor {
                 let grant = grant.also_reading(other.into_iter().chain([&call.table]));
                 plumbline_semantic::survey(&self.surveyor(&grant), &grant.context, call).await
             }
+            Call::Suggest(it) if grant.inspecting => Box::pin(self.suggest(grant, it)).await,
             Call::Facts(table) if grant.inspecting => self.table_facts(grant, table).await,
             Call::CheckTable(table) if grant.inspecting => self.check_table(grant, table).await,
             _ => Err(Error::new(Code::AccessDenied, "Only an admin may make this call.")),

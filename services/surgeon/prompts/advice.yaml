@@ -21,6 +21,9 @@ no_model: >-
   the glossary or the guide by hand, and add a question that tests it.
 model: >-
   The surgeon's model made no patch. It said:
+suggestion: >-
+  This can't be added as it is: the table's file is gone, already uses the name, or has a layout that can't
+  be edited. If you want the definition, add it by hand under a name of your choice.
 table_dropped: >-
   Restore the table or the reader's right to it. If it is gone for good, remove its file and its
   questions, or mark it deprecated and name its successor.

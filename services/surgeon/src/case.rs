@@ -9,14 +9,14 @@ use crate::report;
 pub fn lesson(proposal: &Proposal) -> Option<&Lesson> {
     match proposal.case.as_ref()?.about.as_ref()? {
         About::Lesson(lesson) => Some(lesson),
-        About::Drift(_) => None,
+        _ => None,
     }
 }
 
 pub fn drift(proposal: &Proposal) -> Option<&Drift> {
     match proposal.case.as_ref()?.about.as_ref()? {
         About::Drift(drift) => Some(drift),
-        About::Lesson(_) => None,
+        _ => None,
     }
 }
 
@@ -27,6 +27,7 @@ pub fn proposal_for(case_id: &str, case: Case) -> Option<Proposal> {
         About::Lesson(lesson) => (&lesson.domain, &lesson.summary),
         About::Drift(drift) if !drift.closed_at.is_empty() => return None,
         About::Drift(drift) => (&drift.domain, &drift.detail),
+        About::Suggestion(it) => (&it.domain, &crate::suggestion::title(it)),
     };
     Some(Proposal {
         id: case_id.to_owned(),

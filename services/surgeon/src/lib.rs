@@ -16,6 +16,7 @@ mod propose;
 mod regression_question;
 mod report;
 mod services;
+mod suggestion;
 #[cfg(test)]
 mod tests;
 mod yaml;

@@ -102,7 +102,8 @@ impl Surgeon {
             Fix::Patch(patch) => tried.push(self.try_patch(&base, &proposal, patch, None).await?),
             Fix::Unknown => {}
         }
-        let Some(model) = model else {
+        // A suggestion is what people run, so no model rewrites it.
+        let Some(model) = model.filter(|_| crate::suggestion::of(&proposal).is_none()) else {
             return tried.pop().map_or_else(|| advise(Advice("no_model")), Ok);
         };
         let mut session = ModelSession::new(model, services, &base.revision, &proposal);

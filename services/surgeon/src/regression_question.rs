@@ -92,6 +92,11 @@ pub async fn find(
     match (case::lesson(proposal), case::drift(proposal)) {
         (Some(lesson), _) => search.for_lesson(lesson).await,
         (_, Some(drift)) => search.for_drift(drift, run).await,
+        _ if let Some(it) = crate::suggestion::of(proposal) => {
+            let texts = crate::suggestion::questions(&patched.context, it).into_iter();
+            let questions = texts.map(|question| asked(&Example { question, ..Default::default() }));
+            search.first_that_needs_it(questions.collect()).await
+        }
         _ => Ok(Err(NoQuestion::Fault("The case is empty.".to_owned()))),
     }
 }
@@ -159,7 +164,12 @@ impl Search<'_> {
                 )));
             }
         }
-        for question in self.probes(drift) {
+        self.first_that_needs_it(self.probes(drift)).await
+    }
+
+    /// The first question that has an answer with the patch, and lacks that answer without it.
+    async fn first_that_needs_it(&self, questions: Vec<BankQuestion>) -> Found {
+        for question in questions {
             let answer = self.ask(&question).await?;
             let Some(regression) = self.unconfirmed(question, &answer) else { continue };
             let was =

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use plumbline_proto::{Drift, Example, Gate, GateOutcome, Lesson, Proposal, ProposalStatus};
 use plumbline_runtime::text::{clip, one_line};
 
-use crate::{case, regression_question};
+use crate::{case, regression_question, suggestion};
 
 const MAX_TITLE_CHARACTERS: usize = 120;
 
@@ -34,12 +34,12 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Shown as code, in which GitHub also makes no link and mentions nobody.
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let fence = fence(text, 1);
     format!("{fence} {} {fence}", one_line(text))
 }
 
-fn block(sql: &str) -> String {
+pub fn block(sql: &str) -> String {
     let fence = fence(sql, 3);
     format!("{fence}sql\n{}\n{fence}", sql.trim())
 }
@@ -49,7 +49,7 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(longest + 1))
 }
 
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.map(|row| row.map(|cell| escape(&cell)).join(" | ")).collect();
     if rows.is_empty() {
         return String::new();
@@ -70,6 +70,7 @@ pub fn recommendation(proposal: Proposal, advice: &str) -> Proposal {
 pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
     let lesson = case::lesson(&proposal).map(lesson).unwrap_or_default();
     let drift = case::drift(&proposal).map(drift).unwrap_or_default();
+    let logged = suggestion::of(&proposal).map(suggestion::evidence).unwrap_or_default();
     let values = proposal.metric_changes.iter().cloned().map(|it| [it.metric, it.before, it.after]);
     let gold = proposal.gold_changes.iter().map(|it| {
         format!(
@@ -84,7 +85,7 @@ pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
     let rights = proposal.needs_admin.then(|| Advice("new_table").text());
     let sections = [
         section("What to do", [advice.to_owned()]),
-        section("Evidence", lesson.into_iter().chain(drift)),
+        section("Evidence", lesson.into_iter().chain(drift).chain(logged)),
         section("Before you approve", by_model.into_iter().chain(rights)),
         section("The gate", proposal.gate.iter().flat_map(gate)),
         section("Metrics, over all time", [table(["Metric", "Before", "After"], values)]),

@@ -6,6 +6,7 @@ mod import;
 mod init;
 mod publish;
 mod schema;
+mod suggest;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,8 @@ pub enum Command {
     /// Make or update a context repo from the definitions of another tool
     #[command(subcommand)]
     Import(import::Source),
+    /// Propose the joins, metrics and filters that people use in the query log
+    Suggest(suggest::Args),
     /// Name the file, line and mend of each mistake
     Check(check::Args),
     /// Show the words of a question that match, those left over, and the SQL
@@ -32,6 +35,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Init(args) => init::run(args).await,
         Command::Import(source) => import::run(source),
+        Command::Suggest(args) => suggest::run(args).await,
         Command::Check(args) => check::run(args).await,
         Command::Explain(args) => explain::run(args).await,
         Command::Publish(args) => publish::run(args).await,

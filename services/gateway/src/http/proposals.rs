@@ -8,12 +8,13 @@ use axum::routing::{MethodRouter, delete, get, post};
 use axum::{Json, Router};
 use bytes::Bytes;
 use plumbline_proto::{
-    DecisionKind, DecisionRequest, Proposal, ProposalList, Quarantine, QuarantineList,
+    DecisionKind, DecisionRequest, Proposal, ProposalList, Quarantine, QuarantineList, SuggestRequest, SuggestionReport,
 };
 
 use super::extract::{Message, Who};
 use super::{Reply, Shared};
 use crate::Gateway;
+use crate::admin::Admin;
 use crate::error::ApiError;
 use crate::proposals::Owner;
 
@@ -24,6 +25,7 @@ pub fn routes() -> Router<Arc<Gateway>> {
         .route("/api/v1/proposals/{id}/approve", decide(DecisionKind::Approve))
         .route("/api/v1/proposals/{id}/reject", decide(DecisionKind::Reject))
         .route("/api/v1/proposals/{id}/retry", decide(DecisionKind::Retry))
+        .route("/api/v1/suggestions", post(suggest))
         .route("/api/v1/quarantines", get(quarantines).post(quarantine))
         .route("/api/v1/quarantines/{metric}", delete(release))
 }
@@ -61,6 +63,14 @@ fn reason_in(body: &[u8]) -> Result<String, ApiError> {
     let request: Option<DecisionRequest> = serde_json::from_slice(body)
         .map_err(|_| ApiError::invalid(r#"The body must be empty, or {"reason": "…"}."#))?;
     Ok(request.unwrap_or_default().reason)
+}
+
+async fn suggest(
+    State(gateway): Shared,
+    admin: Admin,
+    Message(request): Message<SuggestRequest>,
+) -> Reply<SuggestionReport> {
+    gateway.suggest(admin, request).await.map(Json)
 }
 
 async fn quarantines(State(gateway): Shared, owner: Owner) -> Reply<QuarantineList> {

@@ -73,6 +73,9 @@ pub async fn by_code(
     let Some(domain) = context.domains.get(&proposal.domain) else {
         return Ok(Fix::Advice(Advice("no_domain")));
     };
+    if let Some(suggestion) = crate::suggestion::of(proposal) {
+        return Ok(crate::suggestion::fix(context, suggestion));
+    }
     let Some(lesson) = case::lesson(proposal) else {
         let rename = case::drift(proposal).and_then(Rename::of);
         return Ok(found(context, rename.map(|rename| rename.patch(context))));
