@@ -3,7 +3,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Evidence } from "./answer/Evidence";
 import { get } from "./api/http";
-import { loadSession, type Setup } from "./api/setup";
+import { isOwner, loadSession, OwnerContext, type Setup } from "./api/setup";
 import { watchSession } from "./api/signOut";
 import type { Catalogue, Session } from "./api/types";
 import { ask, Chat } from "./chat/Chat";
@@ -14,6 +14,7 @@ import { Drift } from "./pages/Drift";
 import { Metrics } from "./pages/Metrics";
 import { Empty, Page } from "./pages/Page";
 import { ProposalPage, Proposals } from "./pages/Proposals";
+import { Review } from "./pages/Review";
 import { SharedAnswer } from "./pages/SharedAnswer";
 import { SignIn } from "./pages/SignIn";
 import { Usage } from "./pages/Usage";
@@ -67,7 +68,9 @@ function Shell(setup: Setup) {
           <strong>Plumbline</strong>
           <IconButton icon="add" label="Start a chat" onClick={() => go("")} />
         </header>
-        <View setup={setup} chats={chats} />
+        <OwnerContext.Provider value={isOwner(setup)}>
+<View setup={setup} chats={chats} />
+</OwnerContext.Provider>
       </main>
       <Evidence />
     </div>
@@ -95,6 +98,8 @@ function View({ setup, chats }: { setup: Setup; chats: Chats }) {
       return <Metrics ask={(question) => ask(chats, question)} />;
     case "proposals":
       return id ? <ProposalPage key={id} id={id} /> : <Proposals />;
+    case "review":
+      return <Review />;
     case "drift":
       return <Drift setup={setup} />;
     case "usage":

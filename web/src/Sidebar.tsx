@@ -16,6 +16,7 @@ import { words } from "./ui/words";
 const PAGES: [view: string, title: string, icon: IconName, open: (setup: Setup) => boolean][] = [
   ["", "New chat", "add", () => true],
   ["metrics", "Metrics", "book", () => true],
+  ["review", "Review", "check", isOwner],
   ["proposals", "Proposals", "branch", isOwner],
   ["drift", "Drift and findings", "pulse", () => true],
   ["usage", "Usage", "chart", (setup) => mayAsk(setup, "usage")],

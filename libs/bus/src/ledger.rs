@@ -130,6 +130,16 @@ impl Bus {
         Ok(None)
     }
 
+    /// Visits the answers among the last `count` messages in the stream of answers, oldest first.
+    pub async fn each_recent_answer(&self, count: u64, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        let mut from = self.newest().await?.saturating_sub(count) + 1;
+        while let Some(entry) = self.next_of_kind(Kind::Answer, from).await? {
+            from = entry.sequence + 1;
+            visit(entry)?;
+        }
+        Ok(())
+    }
+
     /// The sequence of the newest message in the stream of answers, or 0.
     pub async fn newest(&self) -> Result<u64> {
         // There is no layout until a migration has set the cursors.

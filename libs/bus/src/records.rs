@@ -28,6 +28,8 @@ impl RecordKind {
     pub const QUARANTINES: Self = Self("quarantine");
     /// The bytes that each caller has in the stream of answers.
     pub const SPACE: Self = Self("space");
+    /// The merged proposals whose superseded answers have been announced in Slack.
+    pub const NOTICES: Self = Self("notice");
     pub const SAVED: Self = Self("saved");
     /// The groups of each signed-in user who has too many for a cookie.
     pub const MEMBERSHIPS: Self = Self("membership");

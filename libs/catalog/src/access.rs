@@ -39,6 +39,9 @@ impl Catalog {
         if closed.tables.is_empty() {
             return context;
         }
+        for domain in context.domains.values_mut() {
+            domain.confirmed.retain(|it| !closed.tables.iter().any(|name| it.tables.contains(name)));
+        }
         for table in context.domains.values_mut().flat_map(|domain| &mut domain.tables) {
             table.metrics.retain(|metric| {
                 let basis = self.bases().get(&format!("{}.{}", table.table, metric.name));

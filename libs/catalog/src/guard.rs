@@ -1,10 +1,13 @@
 //! Holds a context's SQL to as much of the guard as needs no server.
 
-use plumbline_context::{Context, Domain, Problem, Source, Sql, Table};
-use plumbline_proto::{Code, USAGE};
+use plumbline_context::{Confirmed, Context, Domain, Problem, Source, Sql, Table};
+use plumbline_proto::source_call::Kind as Call;
+use plumbline_proto::{Code, SqlCall, USAGE};
 use plumbline_semantic::Basis;
 use plumbline_sql::{Allowed, Refusal, guard};
 use plumbline_toolbox::tools::{OPS, Toolbox};
+
+use crate::confirmed::{any_call, fill};
 
 /// The SQL in table files, question banks and tool files that the guard would refuse to run, and the
 /// metrics that the planner would refuse.
@@ -28,7 +31,25 @@ pub fn refused_sql(context: &Context) -> Vec<Problem> {
         explain(outcome.err()?, &domain.name)
     });
     problems.extend(tools(context));
+    problems.extend(context.domains.values().flat_map(|domain| confirmed(context, domain)));
     problems
+}
+
+fn confirmed(context: &Context, domain: &Domain) -> Vec<Problem> {
+    let (path, allowed) = (Confirmed::path(&domain.name), of_domain(context, domain));
+    let problem = |it: &Confirmed| {
+        let (message, mend) = match fill(it, &any_call(it)) {
+            Ok(Call::Sql(SqlCall { sql, .. })) => {
+                let outcome = guard::begin(&sql, &allowed).and_then(|_| guard::check_offline(&sql, &[], &allowed));
+                explain(outcome.err()?, &domain.name)?
+            }
+            Ok(_) => return None,
+            Err(why) => (format!("The query of `{}` can't be read.", it.name), why),
+        };
+        let line = context.files.get(&path)?.lines().position(|line| line.contains(&it.name));
+        Some(Problem::new(&path, line.unwrap_or(0) + 1, message, mend))
+    };
+    domain.confirmed.iter().filter_map(problem).collect()
 }
 
 fn tools(context: &Context) -> Vec<Problem> {

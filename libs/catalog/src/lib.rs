@@ -2,6 +2,7 @@
 //! is made once, when a service first needs it.
 
 mod access;
+pub mod confirmed;
 pub mod direct;
 mod given;
 mod guard;

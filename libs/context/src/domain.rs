@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Table;
+use crate::{Confirmed, Table};
 
 /// Whether a folder under `domains/` may have this name.
 pub fn is_domain_name(name: &str) -> bool {
@@ -21,6 +21,7 @@ pub struct Domain {
     /// `guide.md`, or empty.
     pub guide: String,
     pub questions: Vec<BankQuestion>,
+    pub confirmed: Vec<Confirmed>,
 }
 
 /// `domain.yaml`.

@@ -2,6 +2,7 @@
 
 mod access;
 mod check;
+mod confirmed;
 mod domain;
 mod folder;
 mod grain;
@@ -24,6 +25,7 @@ use std::collections::BTreeMap;
 
 pub use access::Closed;
 pub use check::Sql;
+pub use confirmed::{Confirmed, ConfirmedFile};
 pub use domain::*;
 pub use folder::{is_kept, read_folder};
 pub use grain::TermGrain;
@@ -35,7 +37,7 @@ pub use schema::schemas;
 pub use settings::*;
 pub use table::*;
 pub use unit::Unit;
-pub use write::to_yaml;
+pub use write::{pruned, to_yaml};
 
 /// A repo's text files, by their `/`-separated path from its root.
 pub type Files = BTreeMap<String, String>;

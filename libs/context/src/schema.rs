@@ -4,9 +4,10 @@ use schemars::schema_for;
 use serde_json::Value as Json;
 
 use crate::outline::{Node, Value};
-use crate::{DomainSpec, Glossary, Problem, QuestionBank, Settings, Table, suggest};
+use crate::{ConfirmedFile, DomainSpec, Glossary, Problem, QuestionBank, Settings, Table, suggest};
 
-/// Each kind of file, with its schema: `context`, `glossary`, `domain`, `table` and `questions`.
+/// Each kind of file, with its schema: `context`, `glossary`, `domain`, `table`, `questions` and
+/// `confirmed`.
 pub fn schemas() -> Vec<(&'static str, Json)> {
     vec![
         ("context", schema_for!(Settings).into()),
@@ -14,6 +15,7 @@ pub fn schemas() -> Vec<(&'static str, Json)> {
         ("domain", schema_for!(DomainSpec).into()),
         ("table", schema_for!(Table).into()),
         ("questions", schema_for!(QuestionBank).into()),
+        ("confirmed", schema_for!(ConfirmedFile).into()),
     ]
 }
 
@@ -36,6 +38,9 @@ impl Fit<'_> {
     }
 
     fn node(&mut self, what: &str, node: &Node, schema: &Json) {
+        if *schema == true {
+            return;
+        }
         if let Some(target) = schema["$ref"].as_str().and_then(|to| self.root.pointer(&to[1..])) {
             return self.node(what, node, target);
         }

@@ -211,6 +211,9 @@ pub struct Join {
     pub ignore_case: Vec<String>,
     /// A condition on the other table's rows.
     pub filter: Option<String>,
+    /// A guess that no owner has confirmed. Answers that follow it are traced, never governed.
+    #[serde(default)]
+    pub draft: bool,
 }
 
 impl Join {

@@ -6,9 +6,13 @@ use serde_json::Value;
 
 /// A context file's text, without the keys that are empty or false.
 pub fn to_yaml(file: &impl Serialize) -> Result<String> {
-    let mut value = serde_json::to_value(file)?;
+    Ok(serde_saphyr::to_string(&pruned(serde_json::to_value(file)?))?)
+}
+
+/// The value without the keys that are empty or false.
+pub fn pruned(mut value: Value) -> Value {
     prune(&mut value);
-    Ok(serde_saphyr::to_string(&value)?)
+    value
 }
 
 fn prune(value: &mut Value) {

@@ -40,6 +40,7 @@ impl source_call::Kind {
             Self::Sql(call) if call.postgres => "query_postgres",
             Self::Sql(_) => "query",
             Self::Metric(_) => "query_metric",
+            Self::Confirmed(_) => "confirmed_question",
             Self::Lookup(_) | Self::SearchValues(_) => "find_values",
             Self::Describe(_) => "get_table_schema",
             Self::Calculate(_) => "calculate",

@@ -13,6 +13,7 @@ mod metric_query;
 mod proposals;
 mod quarantine;
 mod query;
+mod review;
 mod saved;
 mod serve;
 mod setup;
@@ -78,6 +79,8 @@ enum Command {
     /// Review the changes to the context that Plumbline proposes after feedback or drift
     #[command(subcommand)]
     Proposals(proposals::Command),
+    /// Go through draft metrics and relationships, or confirm an answer's question
+    Review(Box<review::Args>),
     /// Block or unblock a metric, or list the blocked metrics
     Quarantine(quarantine::Args),
     /// List and retry the work that a service gave up on
@@ -128,6 +131,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Bench(args) => bench::run(args).await,
         Command::Drift(args) => drift::run(&Client::from_env()?, args).await,
         Command::Proposals(command) => proposals::run(&Client::from_env()?, command).await,
+        Command::Review(args) => review::run(&Client::from_env()?, *args).await,
         Command::Quarantine(args) => quarantine::run(&Client::from_env()?, args).await,
         Command::DeadLetters(command) => dead_letters::run(&Client::from_env()?, command).await,
         Command::Backup(args) => backup::backup(args).await,

@@ -23,6 +23,14 @@ pub enum Command {
     Show(Chosen),
     /// Merge a proposal, and publish the context
     Approve(Decided),
+    /// Accept the new results of bank questions that a proposal changes, and test it again
+    Accept {
+        #[command(flatten)]
+        decided: Decided,
+        /// The questions' ids, as `proposals show` lists them
+        #[arg(required = true, value_name = "QUESTION")]
+        questions: Vec<String>,
+    },
     /// Close a proposal without merging it
     Reject(Decided),
     /// Try again to make a patch for a failed or rejected proposal, or for a recommendation
@@ -55,16 +63,17 @@ pub async fn run(client: &Client, command: Command) -> Result<ExitCode> {
             let proposal: Proposal = client.get(&format!("{PATH}/{id}")).await?;
             if json { terminal::print_json(&proposal) } else { terminal::print(&show(&proposal)) }?
         }
-        Command::Approve(args) => decide(client, "approve", args).await?,
-        Command::Reject(args) => decide(client, "reject", args).await?,
-        Command::Retry(args) => decide(client, "retry", args).await?,
+        Command::Approve(args) => decide(client, "approve", args, Vec::new()).await?,
+        Command::Accept { decided, questions } => decide(client, "accept", decided, questions).await?,
+        Command::Reject(args) => decide(client, "reject", args, Vec::new()).await?,
+        Command::Retry(args) => decide(client, "retry", args, Vec::new()).await?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-async fn decide(client: &Client, verb: &str, Decided { chosen, reason }: Decided) -> Result<()> {
+async fn decide(client: &Client, verb: &str, Decided { chosen, reason }: Decided, questions: Vec<String>) -> Result<()> {
     let path = format!("{PATH}/{}/{verb}", chosen.id);
-    let proposal: Proposal = client.post(&path, &DecisionRequest { reason }).await?;
+    let proposal: Proposal = client.post(&path, &DecisionRequest { reason, questions }).await?;
     if chosen.json { terminal::print_json(&proposal) } else { terminal::print(&head(&proposal)) }
 }
 
@@ -106,6 +115,11 @@ fn show(proposal: &Proposal) -> String {
     let mut parts = vec![head(proposal), terminal::plain(&proposal.body), proposal.diff.clone()];
     if proposal.status() == ProposalStatus::Open {
         parts.push(format!("To merge it: plumbline proposals approve {}", proposal.id));
+    }
+    let changed = proposal.result_changes.iter().filter(|it| it.accepted_by.is_empty());
+    let changed = Vec::from_iter(changed.map(|it| it.id.as_str())).join(" ");
+    if proposal.status() == ProposalStatus::Failed && !changed.is_empty() {
+        parts.push(format!("If the new results are right: plumbline proposals accept {} {changed}", proposal.id));
     }
     let parts = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join("\n\n")

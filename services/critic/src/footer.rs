@@ -36,6 +36,9 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
     answer.follow_ups.truncate(MOST_FOLLOW_UPS);
 
     let readings: Vec<String> = relied_on.iter().filter_map(|it| reading(it)).collect();
+    let confirmed = relied_on.iter().flat_map(|it| &it.confirmed);
+    let confirmed: Vec<String> =
+        confirmed.map(|it| format!("by {} on {}, as “{}”", it.user, it.day, it.reading)).collect();
     let sources: Vec<String> = answer.references.iter().map(source).collect();
     answer.actions = answer.receipts.iter().filter_map(action).collect();
     let proposed: Vec<String> = answer
@@ -46,6 +49,7 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
     let sections = [
         ("Proposed, and not run", &proposed),
         ("Read as", &readings),
+        ("Confirmed", &confirmed),
         ("Take care", &answer.warnings),
         ("Checked", &answer.checked),
         ("Not checked", &answer.not_checked),
@@ -138,13 +142,11 @@ fn warnings(case: &Case, receipt: &Receipt) -> Vec<String> {
     if let Some(compiled) = &receipt.compiled {
         warnings.extend(compiled.caveats.clone());
         let ad_hoc = "This uses a column, an aggregate or a label that no owner has declared.";
-        warnings.extend(compiled.ad_hoc.then(|| ad_hoc.to_owned()));
+        let draft = "A metric or relationship here is a draft, which no owner has confirmed.";
+        let is_open = receipt.confirmed.is_none();
+        warnings.extend((compiled.ad_hoc && is_open).then(|| ad_hoc.to_owned()));
         warnings.extend(plumbline_semantic::coverage_note(receipt));
-        warnings.extend(
-            compiled
-                .draft
-                .then(|| "A metric here is a draft, which no owner has confirmed.".to_owned()),
-        );
+        warnings.extend((compiled.draft && is_open).then(|| draft.to_owned()));
     }
     warnings.extend(receipt.coverage.iter().filter_map(|span| stale(case, span)));
     warnings.extend(crate::drift::warnings(&case.drifts, receipt));
@@ -167,7 +169,7 @@ fn stale(case: &Case, span: &Coverage) -> Option<String> {
 
 fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
     let limit = match receipt.kind() {
-        _ if receipt.compiled.is_some() || case.receipts().any(|it| it.has_part(receipt)) => {
+        _ if receipt.compiled.is_some() || receipt.confirmed.is_some() || case.receipts().any(|it| it.has_part(receipt)) => {
             "Whether the tables hold everything that happened."
         }
         _ if is_from_each_host(receipt) => "Anything that the tools named here don't read.",

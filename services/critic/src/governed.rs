@@ -15,7 +15,7 @@ pub struct Presentation {
 impl Case {
     /// The error is the answer to a draft that chose what code didn't compute.
     pub fn present(&self, ids: &[String]) -> Result<Presentation, Box<Answer>> {
-        let is_by_code = |it: &&Receipt| it.compiled.is_some() || it.tool().is_some();
+        let is_by_code = |it: &&Receipt| it.compiled.is_some() || it.confirmed.is_some() || it.tool().is_some();
         let written =
             |id: &String| self.receipts().filter(is_by_code).find(|it| it.id == *id).cloned();
         let receipts: Option<Vec<Receipt>> = ids.iter().map(written).collect();
@@ -24,10 +24,18 @@ impl Case {
             return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
         let presented = plumbline_semantic::present(&self.context, &receipts);
-        let is_agreed =
-            |receipt: &Receipt| receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc);
-        let verdict =
-            if receipts.iter().all(is_agreed) { Verdict::Governed } else { Verdict::Traced };
+        let is_agreed = |receipt: &Receipt| {
+            receipt.confirmed.is_some() || receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc)
+        };
+        // A table can change in a way that makes confirmed SQL wrong.
+        let is_wrong = |it: &Receipt| {
+            it.confirmed.is_some() && self.lints(it).iter().any(|lint| lint.kind.makes_result_wrong())
+        };
+        let verdict = match receipts.iter().all(is_agreed) {
+            _ if receipts.iter().any(is_wrong) => Verdict::Unverified,
+            true => Verdict::Governed,
+            false => Verdict::Traced,
+        };
         let answer = Answer {
             text: presented.text,
             figures: presented.figures,

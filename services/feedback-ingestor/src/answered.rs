@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use plumbline_bus::{Accepted, Bus, Entry, Key};
-use plumbline_proto::{Answer, Compiled, Example, Receipt, ReceiptKind, Verdict};
+use plumbline_proto::{Answer, Compiled, Example, Receipt, ReceiptKind};
 use plumbline_runtime::text::clip;
 
 /// A lesson is kept longer than its answers, so it stores only a limited part of each.
 const MAX_CHARACTERS: usize = 4000;
 const MAX_STATEMENTS: usize = 5;
-const MAX_TERMS: usize = 5;
-const LONGEST_TERM: usize = 100;
 
 pub struct Answered {
     pub accepted: Accepted,
@@ -41,18 +39,8 @@ impl Answered {
         receipts.filter(|it| !it.sql.is_empty() && it.kind() != ReceiptKind::Schema)
     }
 
-    /// The words of the question that a decline or a question back quotes, in lower case.
     pub fn terms(&self) -> Vec<String> {
-        if !matches!(self.answer.verdict(), Verdict::Declined | Verdict::NeedsInput) {
-            return Vec::new();
-        }
-        let question = self.accepted.request.message.to_lowercase();
-        let lead = self.answer.text.lines().next().unwrap_or_default();
-        let lead = lead.replace('\\', "").replace(['“', '”'], "\"").to_lowercase();
-        let quoted = lead.split('"').skip(1).step_by(2).map(str::trim);
-        let terms =
-            quoted.filter(|it| (1..=LONGEST_TERM).contains(&it.len()) && question.contains(it));
-        distinct(terms.take(MAX_TERMS))
+        self.answer.unknown_words(&self.accepted.request.message)
     }
 
     pub fn example(&self) -> Example {

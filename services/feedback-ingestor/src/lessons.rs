@@ -1,4 +1,4 @@
-//! Groups complaints into lessons, and sends each lesson to the surgeon once. Every step is safe to repeat,
+//! Groups complaints into lessons, and sends each version of a lesson to the surgeon. Every step is safe to repeat,
 //! also on two replicas at once.
 
 use anyhow::Result;
@@ -23,7 +23,9 @@ pub async fn learn(bus: &Bus, complaint: &Complaint, at: Timestamp, has_files: b
     let Some(earlier) = earlier else { return Ok(()) };
     let lesson = gather(bus, complaint, &earlier, at).await?;
     if has_files && lesson.cause() != Cause::NotAFault {
-        let key = Key::new(&lesson.id, Kind::Case, &bus.identity().party(), Step::first_leg());
+        let version = question_id(&[&lesson.count.to_string(), &lesson.last_seen_at]);
+        let step = Step::parse(&format!("r{version}")).unwrap_or_else(Step::first_leg);
+        let key = Key::new(&lesson.id, Kind::Case, &bus.identity().party(), step);
         bus.write(&key, &Case { about: Some(case::About::Lesson(lesson)) }).await?;
     }
     Ok(())
@@ -63,8 +65,10 @@ async fn gather(
                 stored.map_or_else(|| Some(blank(&id, complaint)), |it| fits(&it).then_some(it))?;
             let after =
                 earlier.iter().chain([&complaint.example]).fold(before.clone(), with_example);
-            let last_seen_at = format!("{at:.3}").max(before.last_seen_at);
-            (after.count > before.count).then_some(Lesson { last_seen_at, ..after })
+            let (at, is_changed) = (format!("{at:.3}"), after != before);
+            // Feedback that is delivered again must not undo what was said after it.
+            let is_new = after.count > before.count || (is_changed && at > before.last_seen_at);
+            is_new.then_some(Lesson { last_seen_at: at.max(before.last_seen_at), ..after })
         };
         if let Some(lesson) =
             bus.change_record(RecordKind::LESSONS, &id, change).await?.filter(fits)
@@ -85,12 +89,20 @@ fn blank(id: &str, complaint: &Complaint) -> Lesson {
     }
 }
 
-/// An answer counts once, however often its asker or the bus repeats the complaint.
+/// An answer counts once, however often its asker or the bus repeats the complaint. The latest correction is
+/// always among the examples.
 pub fn with_example(mut lesson: Lesson, example: &Example) -> Lesson {
-    let id = &example.answer_id;
-    if lesson.answer_ids.contains(id) || lesson.examples.iter().any(|it| it.answer_id == *id) {
+    let (id, is_correction) = (&example.answer_id, example.feedback.as_ref().is_some_and(|it| it.says_more()));
+    if let Some(known) = lesson.examples.iter_mut().find(|it| it.answer_id == *id) {
+        if is_correction {
+            known.clone_from(example);
+        }
         return lesson;
     }
+    if lesson.answer_ids.contains(id) {
+        return lesson;
+    }
+    lesson.examples.truncate(MAX_EXAMPLES - usize::from(is_correction));
     if lesson.examples.len() < MAX_EXAMPLES {
         lesson.examples.push(example.clone());
     }

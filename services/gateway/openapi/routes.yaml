@@ -44,6 +44,10 @@ POST /api/v1/quarantines: {id: quarantine, takes: Quarantine, gives: Quarantine,
 DELETE /api/v1/quarantines/{metric}: {id: release, gives: Quarantine, does: Releases a metric}
 GET /api/v1/context: {id: getContext, query: [commit], gives: Bundle, does: "The published context or a stored one, for admins"}
 POST /api/v1/context: {id: publishContext, takes: PublishRequest, gives: Pointers, does: "Stores or publishes a context, for admins"}
+POST /api/v1/proposals/{id}/accept: {id: acceptResults, takes: DecisionRequest, gives: Proposal, does: Accepts the changed results of bank questions}
+GET /api/v1/review: {id: review, gives: OwnerReview, does: "The drafts that wait for an owner, and the words that people were declined on"}
+POST /api/v1/review: {id: decideOnDraft, takes: DraftDecision, gives: Proposal, does: "Confirms, changes or drops a draft"}
+POST /api/v1/answers/{id}/confirm: {id: confirmQuestion, takes: ConfirmQuestionRequest, gives: QuestionToConfirm, does: "Adds an answer's question and query to the context, for owners"}
 POST /api/v1/suggestions: {id: suggest, takes: SuggestRequest, gives: SuggestionReport, does: "Proposes the definitions that people use in the query log, for admins"}
 POST /api/v1/inspect: {id: inspect, takes: InspectRequest, gives: Receipt, does: "Looks at the warehouse without reading rows, for admins"}
 GET /api/v1/doctor: {id: doctor, gives: DoctorReport, does: "The health of each service and source, for admins"}

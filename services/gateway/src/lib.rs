@@ -10,6 +10,7 @@ mod backlog;
 mod catalogue;
 mod chat;
 mod config;
+mod confirmed;
 mod conversation;
 mod dead_letters;
 mod drift;
@@ -23,6 +24,7 @@ mod http;
 mod limits;
 mod mcp;
 mod metric_query;
+mod notices;
 mod observe;
 mod oidc;
 mod openapi;
@@ -32,6 +34,7 @@ mod proposals;
 mod quarantine;
 mod recall;
 mod replay;
+mod review;
 mod saved;
 mod settings;
 mod sharing;
@@ -89,8 +92,9 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     };
     let scheduling = futures::FutureExt::map(gateway.clone().run_schedules(&shutdown), Ok);
     let upkeep = async { Ok(shutdown.run_until_cancelled(gateway.keep_up_streams()).await) };
+    let notices = async { Ok(shutdown.run_until_cancelled(gateway.send_notices()).await) };
     let diagnosing = gateway.bus.serve_diagnostics(&*gateway, &shutdown);
-    tokio::try_join!(serving, scheduling, upkeep, diagnosing)?;
+    tokio::try_join!(serving, scheduling, upkeep, notices, diagnosing)?;
     gateway.bus.close().await;
     Ok(())
 }

@@ -98,6 +98,7 @@ fn describe(call: &Call) -> String {
         Call::Sql(call) if call.postgres => "Querying the application database",
         Call::Sql(_) => "Running a query",
         Call::Metric(_) => "Running a metric",
+        Call::Confirmed(_) => "Running a confirmed question",
         Call::Lookup(_) | Call::SearchValues(_) => "Looking for names in the data",
         Call::Describe(_) => "Reading a table's columns",
         Call::Calculate(_) => "Calculating",

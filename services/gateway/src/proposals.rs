@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plumbline_bus::{Identity, Key, Kind, RecordKind, Step};
 use plumbline_proto::{
-    Caller, Code, Decision, DecisionKind, DecisionOutcome, Proposal, ProposalList, Role,
+    Caller, Code, Decision, DecisionKind, DecisionOutcome, DecisionRequest, OwnerEdit, Proposal, ProposalList, ProposalStatus, Role, owner_edit,
 };
 
 use crate::Gateway;
@@ -63,14 +63,33 @@ impl Gateway {
         owner: Owner,
         id: &str,
         kind: DecisionKind,
-        reason: &str,
+        request: DecisionRequest,
     ) -> Result<Proposal, ApiError> {
         let (proposal, Owner(caller)) = (self.proposal(&owner, id).await?, owner);
         if kind == DecisionKind::Approve && proposal.needs_admin && !caller.is_admin() {
             return Err(ApiError::admins_only("Approving a patch that lists a new table"));
         }
-        let reason = one_line(reason)?;
-        let decision = Decision { kind: kind.into(), caller: Some(caller), reason };
+        let (reason, questions) = (one_line(&request.reason)?, request.questions);
+        self.send_decision(id, Decision { kind: kind.into(), caller: Some(caller), reason, questions, edit: None }).await
+    }
+
+    /// Has the surgeon test and merge an owner's own change to one of their domains.
+    pub async fn apply(&self, Owner(caller): Owner, domain: &str, kind: owner_edit::Kind) -> Result<Proposal, ApiError> {
+        let edit = Some(OwnerEdit { domain: domain.to_owned(), user: caller.user.clone(), kind: Some(kind) });
+        let decision = Decision { kind: DecisionKind::Apply.into(), caller: Some(caller), edit, ..Default::default() };
+        let proposal = self.send_decision(&new_id(), decision).await?;
+        if proposal.status() == ProposalStatus::Merged {
+            return Ok(proposal);
+        }
+        let why = match &proposal.gate {
+            Some(gate) => gate.notes.join(" "),
+            None if proposal.problem.is_empty() => proposal.body.replace("## What to do", "").trim().to_owned(),
+            None => proposal.problem,
+        };
+        Err(ApiError::new(Code::GateFailed, format!("Nothing was merged. {why} See proposal {}.", proposal.id)))
+    }
+
+    async fn send_decision(&self, id: &str, decision: Decision) -> Result<Proposal, ApiError> {
         let step = Step::parse(&format!("r{}", new_id())).unwrap_or_else(Step::first_leg);
         let key = Key::new(id, Kind::Decision, Key::GATEWAY, step.clone());
         let reply = Key::new(id, Kind::Outcome, &Identity::Surgeon.party(), step);

@@ -1,6 +1,7 @@
-//! An owner's quarantine of a metric. The sql-executor enforces it.
+//! An owner's quarantine of a metric or a confirmed question. The sql-executor enforces it.
 
 use jiff::Timestamp;
+use plumbline_context::Table;
 use plumbline_proto::{Quarantine, QuarantineList};
 
 use crate::Gateway;
@@ -25,13 +26,11 @@ impl Gateway {
             return Err(ApiError::invalid("reason is empty. Say why: askers are shown it."));
         }
         let (owns, context) = (self.ownership(owner).await?, self.contexts.published().await?);
-        let tables = context.tables().filter(|(domain, _)| owns(&domain.name));
-        let metrics = tables.flat_map(|(domain, table)| {
-            table.metrics.iter().map(|metric| Quarantine {
-                metric: format!("{}.{}", table.table, metric.name),
-                domain: domain.name.clone(),
-                ..Default::default()
-            })
+        let metrics = context.domains.values().filter(|it| owns(&it.name)).flat_map(|domain| {
+            let of_table = |it: &Table| Vec::from_iter(it.metrics.iter().map(|metric| format!("{}.{}", it.table, metric.name)));
+            let confirmed = domain.confirmed.iter().map(|it| it.full_name(&domain.name));
+            let names = domain.tables.iter().flat_map(of_table).chain(confirmed);
+            names.map(|metric| Quarantine { metric, domain: domain.name.clone(), ..Default::default() })
         });
         let found = the_one(metrics.collect(), &request.metric, "No domain of yours has")?;
         let (user, since) = (owner.0.user.clone(), format!("{:.0}", Timestamp::now()));

@@ -14,6 +14,8 @@ const NOTICE: &str =
 pub async fn marked(bus: &Bus, asked_at: Timestamp, answer: Answer) -> Result<Answer> {
     let mut grounds: Vec<_> =
         answer.receipts.iter().flat_map(|it| &it.compiled).flat_map(definitions).collect();
+    let confirmed = answer.receipts.iter().flat_map(|it| &it.confirmed);
+    grounds.extend(confirmed.map(|it| Recalled::Metric(it.name.clone())));
     grounds.push(Recalled::Answer(answer.id.clone()));
     let recalls = try_join_all(grounds.iter().map(|ground| bus.recall_of(ground))).await?;
     let applies = |recall: &Superseded| {

@@ -4,6 +4,7 @@
 use anyhow::Result;
 use futures::future::try_join_all;
 use plumbline_bus::{Accepted, Bus, Entry, Key, Kind, Step, free_slot_if_slow};
+use plumbline_catalog::confirmed::Recognised;
 use plumbline_catalog::direct::{self, MOST_READINGS, Next};
 use plumbline_llm::Client;
 use plumbline_proto::source_call::Kind as Call;
@@ -11,7 +12,7 @@ use plumbline_proto::{
     Acceptance, Code, Draft, Error, Fault, Receipt, Resolution, SourceCall, SourceRequest, Task,
     Usage, draft,
 };
-use plumbline_question_parser::Lookup;
+use plumbline_question_parser::{Found, Lookup};
 use tokio::time::timeout_at;
 
 use crate::choose::{self, Choice};
@@ -20,6 +21,7 @@ use crate::{Router, model};
 
 /// After this share of the question's time, its domain is chosen without the searches for values.
 const CHOOSE_BY: f64 = 0.1;
+const MAX_CONFIRMED_LOOKUPS: usize = 16;
 
 struct Route<'a> {
     bus: &'a Bus,
@@ -40,6 +42,10 @@ impl Router {
         let model = self.model.as_ref().filter(|_| !accepted.request.no_model);
         let words = Words::new(&known, &accepted);
         let mut route = Route { bus: &self.bus, question, words, lookups: 0 };
+        if let Some((domain, call)) = route.confirmed().await? {
+            let resolution = Resolution { domain: domain.clone(), ..Default::default() };
+            return self.send(question, resolution, vec![(domain, call)]).await;
+        }
         let (domain, routing) = match route.choose(model).await? {
             Ok(chosen) => chosen,
             Err(reason) => return self.decline(question, reason).await,
@@ -54,9 +60,7 @@ impl Router {
             Ok(calls) => {
                 let resolution =
                     Resolution { domain, routing, routing_model, other_requests: Vec::new() };
-                let key = Key::resolved(question, Kind::Request, 1);
-                let first = self.bus.get_or_write(&key, first_request(resolution, calls)).await?;
-                self.send_other_requests(question, first).await
+                self.send(question, resolution, calls).await
             }
             Err(without_model) => {
                 let task = Task {
@@ -88,6 +92,12 @@ impl Router {
         }
     }
 
+    async fn send(&self, question: &str, resolution: Resolution, calls: Vec<(String, Call)>) -> Result<()> {
+        let key = Key::resolved(question, Kind::Request, 1);
+        let first = self.bus.get_or_write(&key, first_request(resolution, calls)).await?;
+        self.send_other_requests(question, first).await
+    }
+
     async fn send_other_requests(&self, question: &str, first: SourceRequest) -> Result<()> {
         let others = first.resolution.unwrap_or_default().other_requests;
         let send = |(request, n)| async move {
@@ -104,14 +114,34 @@ impl Router {
 }
 
 impl Route<'_> {
+    /// The call, with its domain, if the question is one that an owner has confirmed.
+    async fn confirmed(&mut self) -> Result<Option<(String, Call)>> {
+        let (known, accepted) = (self.words.known, self.words.accepted);
+        let (request, mut domains) = (&accepted.request, known.domains_of(&accepted.caller));
+        domains.retain(|it| request.metric_query.is_none() && (request.domain.is_empty() || it.name == request.domain));
+        let mut recognised = known.recognise(&domains, &request.message, &accepted.now, &[]);
+        if let Recognised::NeedsValues(mut wanted) = recognised {
+            wanted.truncate(MAX_CONFIRMED_LOOKUPS);
+            let receipts = timeout_at(accepted.instant_at(CHOOSE_BY), self.look_up(wanted)).await;
+            let receipts = receipts.unwrap_or(Ok(Vec::new()))?;
+            let found: Vec<_> = receipts.iter().filter_map(Found::from_receipt).collect();
+            recognised = known.recognise(&domains, &request.message, &accepted.now, &found);
+        }
+        Ok(match recognised {
+            Recognised::Call(domain, call) => Some((domain, Call::Confirmed(call))),
+            _ => None,
+        })
+    }
+
     /// The domain, and what the model spent on choosing it. The inner error is why there is none.
     async fn choose(
         &mut self,
         model: Option<&Client>,
     ) -> Result<Result<(String, Option<Usage>), &'static str>> {
         let (known, accepted) = (self.words.known, self.words.accepted);
+        let before = self.lookups;
         loop {
-            match (choose::by_words(&mut self.words, self.lookups == 0), model) {
+            match (choose::by_words(&mut self.words, self.lookups == before), model) {
                 (Choice::LookUp(wanted), _) => {
                     let receipts = timeout_at(accepted.instant_at(CHOOSE_BY), self.look_up(wanted));
                     let receipts = receipts.await.unwrap_or(Ok(Vec::new()))?;

@@ -114,6 +114,19 @@ impl Slack {
         }
     }
 
+    async fn post(&self, post: &SavedPost) -> Result<String> {
+        let workspace = &self.config.workspace;
+        let Some((channel, ts)) = post.superseded_message.as_ref().and_then(|it| it.split_once(':')) else {
+            let channel = post.saved.as_ref().map_or("", |saved| &saved.slack);
+            return workspace.post(channel, None, messages::saved(post)).await;
+        };
+        // A reply names the first message of its thread.
+        let event = SlackEvent { channel: channel.into(), thread: ts.into(), ..Default::default() };
+        let found = workspace.thread(&event).await?.messages;
+        let first = found.first().and_then(|message| message["thread_ts"].as_str());
+        workspace.post(channel, Some(first.unwrap_or(ts)), messages::superseded()).await
+    }
+
     async fn post_saved(&self, entry: &Entry) -> Result<()> {
         let party = self.bus.identity().party();
         let done = Key::new(&entry.key.question, Kind::Outcome, &party, Step::first_leg());
@@ -121,8 +134,7 @@ impl Slack {
             return Ok(());
         }
         let post: SavedPost = entry.decode()?;
-        let channel = post.saved.as_ref().map_or("", |saved| &saved.slack);
-        let error = match self.config.workspace.post(channel, None, messages::saved(&post)).await {
+        let error = match self.post(&post).await {
             Ok(_) => None,
             Err(error) => {
                 Some(Error::new(Code::PostFailed, error.downcast::<Refusal>()?.to_string()))

@@ -92,6 +92,13 @@ pub fn replay(report: &ReplayReport) -> Message {
     Message::default().with([Prose(lead)].into_iter().chain(changes), MAX_IN_ALL)
 }
 
+pub fn superseded() -> Message {
+    Message::saying(
+        "An answer in this thread is superseded: a definition that it used has been corrected. Ask again for \
+         today's figures.",
+    )
+}
+
 pub fn saved(post: &SavedPost) -> Message {
     let saved = post.saved.clone().unwrap_or_default();
     let (run, alert) = (saved.last_run.unwrap_or_default(), saved.alert.unwrap_or_default());

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use plumbline_context::{Source, Status, Table};
+use plumbline_language::stem;
 
 use crate::leg::Scope;
 use crate::overview::Overview;
@@ -181,7 +182,13 @@ pub fn needed(scope: Scope<'_>) -> Vec<&Table> {
 
 /// The glossary's terms that occur in the text.
 pub fn terms(scope: Scope, text: &str) -> Vec<String> {
-    let terms = scope.context.glossary.terms_in(text);
+    let stems = |text: &str| {
+        Vec::from_iter(plumbline_language::words(text).map(|word| stem::noun(&word))).join(" ")
+    };
+    let text = format!(" {} ", stems(text));
+    let occurs = |term: &String| text.contains(&format!(" {} ", stems(term)));
+    let terms = scope.context.glossary.terms.iter();
+    let terms = terms.filter(|it| occurs(&it.term) || it.synonyms.iter().any(occurs));
     terms.map(|it| format!("Term \"{}\": {}", it.term, clip(it.definition.trim(), 400))).collect()
 }
 

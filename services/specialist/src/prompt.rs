@@ -1,6 +1,7 @@
 //! The first prompt. All that depends on the question comes last, so that providers can cache the
 //! rest, and each part has a budget, so that no context is too large for it.
 
+use plumbline_catalog::Catalog;
 use plumbline_context::{Domain, Source};
 use plumbline_llm::{Message, Reply};
 use plumbline_proto::{Exchange, FOOTER_RULE, OverviewCall};
@@ -18,6 +19,8 @@ const MAX_TABLES: usize = 24;
 const MAX_TABLES_BYTES: usize = 32_000;
 const NAMES_BYTES: usize = 1_200;
 const OTHERS_BYTES: usize = 1_400;
+const MAX_CONFIRMED: usize = 3;
+const CONFIRMED_BYTES: usize = 4_000;
 const TERMS_BYTES: usize = 900;
 
 pub fn clips_guide(domain: &Domain) -> bool {
@@ -141,6 +144,14 @@ fn exchange(exchange: &Exchange) -> [Message; 2] {
     ]
 }
 
+fn confirmed(scope: Scope) -> Option<String> {
+    let nearest = Catalog::nearest_confirmed(scope.domain, scope.question, scope.accepted.request.evaluation);
+    let entries = nearest.iter().take(MAX_CONFIRMED).map(|it| format!("{}\n{}", it.question, it.definition()));
+    let entries = fitting(entries, CONFIRMED_BYTES).join("\n");
+    let lead = "Owners have confirmed these similar questions and queries. Names in braces are parameters.";
+    (!entries.is_empty()).then(|| format!("{lead}\n{entries}"))
+}
+
 fn question(scope: Scope, overview: &Overview, tables: String) -> String {
     let now = format!(
         "Now: {} in {}. Count periods from this, not from now() or today(). Weeks begin on {:?}.",
@@ -155,6 +166,7 @@ fn question(scope: Scope, overview: &Overview, tables: String) -> String {
         Some(now),
         Some(tables),
         named,
+        confirmed(scope),
         Some(listing(catalogue::terms(scope, scope.question), TERMS_BYTES)),
         (!scope.may_refer).then(|| include_str!("../prompts/consulted.md").trim().to_owned()),
         investigation::instructions(scope),

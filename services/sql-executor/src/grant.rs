@@ -158,7 +158,7 @@ impl Grant {
     /// The router asks only for what a question's words can resolve to. It can't send SQL.
     fn router_may_make(&self, request: &SourceRequest) -> bool {
         let is_resolvable = match request.call.as_ref().and_then(|call| call.kind.as_ref()) {
-            Some(Call::Lookup(_) | Call::Metric(_)) => true,
+            Some(Call::Lookup(_) | Call::Metric(_) | Call::Confirmed(_)) => true,
             Some(Call::Tool(call)) => {
                 self.context.toolbox().get(&call.name).is_none_or(|spec| !spec.control)
             }

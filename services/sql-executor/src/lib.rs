@@ -4,6 +4,7 @@ mod cache;
 mod callers;
 mod checks;
 mod export;
+mod confirmed;
 mod fact_source;
 mod facts;
 mod grant;

@@ -23,7 +23,7 @@ impl Executor {
         let query = grant.context.dated(&grant.accepted.now, MetricQuery { fill, ..query.clone() });
         let query = query.map_err(|why| Error::new(Code::InvalidMetricQuery, why))?;
         let plan = self.compile(grant, &query).await?;
-        crate::quarantine::check(grant, &plan.compiled)?;
+        crate::quarantine::check(grant, &plan.compiled.metrics)?;
         if grant.inspecting {
             return Ok(Receipt {
                 kind: ReceiptKind::Sql.into(),

@@ -72,6 +72,7 @@ impl Executor {
             Call::Sql(call) if call.postgres => self.postgres(grant, call).await,
             Call::Sql(call) => self.sql(grant, call).await,
             Call::Metric(query) => self.metric(grant, query).await,
+            Call::Confirmed(call) => Box::pin(self.confirmed(grant, call)).await,
             Call::Tool(call) => self.tool(grant, call).await,
             // The gateway has checked the caller, and a specialist has a tool for this.
             Call::Findings(call) if grant.job.domain == OPS => self.findings(grant, call).await,
@@ -115,7 +116,7 @@ impl Executor {
         }
     }
 
-    async fn sql(&self, grant: &Grant, call: &SqlCall) -> Result<Receipt, Error> {
+    pub async fn sql(&self, grant: &Grant, call: &SqlCall) -> Result<Receipt, Error> {
         let guarded = self.warehouse.guard(&grant.job, &call.sql).await?;
         let grant = grant.narrowed_to(guarded.tables())?;
         if call.check_only {

@@ -1,8 +1,9 @@
-//! Refuses a metric that its owner has put in quarantine, and any metric computed from it.
+//! Refuses a metric or a confirmed question that its owner has put in quarantine, and any metric computed
+//! from it.
 
 use anyhow::Result;
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Code, Compiled, Error, Quarantine, SourceCall, SourceRequest};
+use plumbline_proto::{Code, Error, Quarantine, SourceCall, SourceRequest};
 
 use crate::Executor;
 use crate::grant::Grant;
@@ -11,7 +12,7 @@ impl Executor {
     /// Those that may hold for this request.
     pub async fn quarantines_for(&self, request: &SourceRequest) -> Result<Vec<Quarantine>> {
         match request.call {
-            Some(SourceCall { kind: Some(Call::Metric(_) | Call::CheckSql(_)), .. }) => {
+            Some(SourceCall { kind: Some(Call::Metric(_) | Call::Confirmed(_) | Call::CheckSql(_)), .. }) => {
                 self.bus.quarantines().await
             }
             _ => Ok(Vec::new()),
@@ -19,11 +20,11 @@ impl Executor {
     }
 }
 
-/// An unpublished bundle is exempt, so that an admin or the gate can test the mend.
-pub fn check(grant: &Grant, compiled: &Compiled) -> Result<(), Error> {
+/// An unpublished bundle is exempt, so that an admin or the gate can test the fix.
+pub fn check(grant: &Grant, names: &[String]) -> Result<(), Error> {
     let is_exempt = grant.inspecting || !grant.accepted.request.context_commit.is_empty();
     let found =
-        grant.quarantines.iter().find(|it| !is_exempt && compiled.metrics.contains(&it.metric));
+        grant.quarantines.iter().find(|it| !is_exempt && names.contains(&it.metric));
     found.map_or(Ok(()), |it| {
         Err(Error::new(
             Code::Quarantined,

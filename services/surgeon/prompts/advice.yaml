@@ -24,6 +24,9 @@ model: >-
 suggestion: >-
   This can't be added as it is: the table's file is gone, already uses the name, or has a layout that can't
   be edited. If you want the definition, add it by hand under a name of your choice.
+edit: >-
+  The repository's branch no longer has this draft, or its file has a layout that can't be edited. Publish
+  the branch, or make the change by hand.
 table_dropped: >-
   Restore the table or the reader's right to it. If it is gone for good, remove its file and its
   questions, or mark it deprecated and name its successor.

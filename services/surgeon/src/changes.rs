@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use plumbline_bus::Recalled;
-use plumbline_context::{Context, Join, Status, Table};
+use plumbline_context::{Confirmed, Context, Join, Status, Table};
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{Code, GoldChange, MetricChange, MetricQuery, Proposal, Receipt, cells};
 use plumbline_semantic::Basis;
@@ -115,6 +115,19 @@ pub fn metrics(before: &Context, after: &Context, domain: &str) -> Vec<String> {
     names
 }
 
+/// A note on each metric that is now computed in another way, but still has its old description.
+pub fn stale_descriptions(before: &Context, after: &Context, domain: &str) -> Vec<String> {
+    let note = |name: String| {
+        let [old, new] = [before, after].map(|it| home(it, domain, &name)?.metric(&name));
+        let (old, new) = old.zip(new)?;
+        let is_redefined = (old.definition(), old.conditions()) != (new.definition(), new.conditions());
+        (is_redefined && !new.description.is_empty() && old.description == new.description).then(|| {
+            format!("The description of {name} was written for its old definition. Check it: {}", new.description)
+        })
+    };
+    metrics(before, after, domain).into_iter().filter_map(note).collect()
+}
+
 pub async fn values(
     services: &Services,
     before: &Revision,
@@ -146,7 +159,7 @@ async fn value(services: &Services, at: &Revision, domain: &str, metric: &str) -
     })
 }
 
-fn first_rows(receipt: &Receipt) -> String {
+pub fn first_rows(receipt: &Receipt) -> String {
     let line = |row| cells(row).map(|cell| cell.unwrap_or("NULL")).collect::<Vec<_>>().join(" ");
     let mut lines: Vec<_> = receipt.rows.iter().take(MAX_ROWS_SHOWN).map(line).collect();
     lines.extend((receipt.rows.len() > MAX_ROWS_SHOWN).then(|| "…".to_owned()));
@@ -177,6 +190,12 @@ pub fn recalled(proposal: &Proposal, before: &Context, after: &Context) -> Vec<R
         let kept = new.map(|new| subsets(after, new)).unwrap_or_default();
         let changed = subsets(before, old).into_iter().filter(|subset| !kept.contains(subset));
         recalled.extend(changed.map(|(name, _)| Recalled::Subset(full(name))));
+    }
+    for (name, domain) in &before.domains {
+        let kept = after.domains.get(name).into_iter().flat_map(|it| &it.confirmed);
+        let is_kept = |old: &Confirmed| kept.clone().any(|it| it.name == old.name && it.definition() == old.definition());
+        let changed = domain.confirmed.iter().filter(|old| !is_kept(old));
+        recalled.extend(changed.map(|it| Recalled::Metric(it.full_name(name))));
     }
     recalled
 }
@@ -232,7 +251,8 @@ pub fn is_prose(before: &Context, after: &Context) -> bool {
         let tables: Vec<_> = context.tables().map(|(_, table)| table).collect();
         let terms: Vec<_> =
             context.glossary.terms.iter().filter(|it| !it.means.is_empty()).collect();
-        let mut all = json!([tables, terms]);
+        let confirmed: Vec<_> = context.domains.values().map(|it| &it.confirmed).collect();
+        let mut all = json!([tables, terms, confirmed]);
         drop_prose(&mut all);
         all
     });

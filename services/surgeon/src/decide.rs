@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use plumbline_context::Files;
 use plumbline_eval::Outcome;
-use plumbline_proto::{Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
+use plumbline_proto::case::About;
+use plumbline_proto::{Case, Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
 
 use crate::fix::{self, Fix, Patch};
 use crate::git::Repository;
@@ -18,6 +19,8 @@ impl Surgeon {
             DecisionKind::Approve => self.approve(id, decision).await,
             DecisionKind::Reject => self.reject(id, decision).await,
             DecisionKind::Retry => self.retry(id).await,
+            DecisionKind::Accept => self.accept(id, decision).await,
+            DecisionKind::Apply => self.apply(id, decision).await,
             DecisionKind::Unspecified => bail!("this surgeon doesn't know the decision"),
         }
     }
@@ -39,6 +42,34 @@ impl Surgeon {
             self.change(id, unsign).await?;
         }
         merged
+    }
+
+    async fn apply(&self, id: &str, decision: &Decision) -> Result<Proposal> {
+        self.take_case(id, Case { about: decision.edit.clone().map(About::Edit) }).await?;
+        match self.proposal(id).await? {
+            proposal if proposal.status() == Status::Open => self.approve(id, decision).await,
+            proposal => Ok(proposal),
+        }
+    }
+
+    /// Has the bank expect the results that the owner was shown, and runs the gate again.
+    async fn accept(&self, id: &str, decision: &Decision) -> Result<Proposal> {
+        let (known, ids) = (self.proposal(id).await?, &decision.questions);
+        let mut proposal = known.clone();
+        let listed = |id: &String| known.result_changes.iter().any(|it| it.id == *id);
+        let unknown = "Give the ids of the questions whose results this proposal changes.";
+        ensure!(!ids.is_empty() && ids.iter().all(listed), Error::new(Code::InvalidArgument, unknown));
+        for change in proposal.result_changes.iter_mut().filter(|it| ids.contains(&it.id) && it.accepted_by.is_empty()) {
+            change.accepted_by = decision.caller.as_ref().map(|it| it.user.clone()).unwrap_or_default();
+        }
+        if proposal != known {
+            ensure!(has_failed(&known), not_now(&known, "changed"));
+            let _turn = self.proposing.lock().await;
+            let base = self.base(self.config.remote()?.fetch().await?).await?;
+            let again = self.on_new_base(&base, &Proposal { status: Status::Working.into(), ..proposal }).await?;
+            self.change(id, |it| has_failed(&it).then(|| again.clone())).await?;
+        }
+        self.propose(id).await
     }
 
     async fn test_and_merge(&self, mut proposal: Proposal) -> Result<Proposal> {
@@ -168,6 +199,7 @@ fn not_now(proposal: &Proposal, act: &str) -> Error {
         Status::Failed => "has failed",
         Status::Merged => "is merged",
         Status::Rejected => "was rejected",
+        Status::Closed => "is closed, since its drift went away",
         Status::Working | Status::Unspecified => "is still being worked on",
     };
     Error::new(Code::WrongStatus, format!("The proposal {state}, so it can't be {act}."))

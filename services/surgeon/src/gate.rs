@@ -165,12 +165,15 @@ pub async fn judge(
     match &regression {
         Ok(regression) => {
             let was = score(services, before, &regression.domain, &regression.question).await?;
-            let now = now.find(&regression.domain, &regression.question.id).unwrap_or(&was);
-            questions.insert(0, GateQuestion { added: true, ..row((&was, now)) });
-            if now.usage.rounds == 0 && changes::is_prose(&before.context, &after.context) {
+            let now = now.find(&regression.domain, &regression.question.id).unwrap_or(&was).clone();
+            questions.insert(0, GateQuestion { added: true, ..row((&was, &now)) });
+            if case::edit(proposal).is_some() {
+                // A model may answer a confirmed question rightly too.
+                faults.extend(regression_fault(&Scored { outcome: Outcome::Declined, ..was }, &now));
+            } else if now.usage.rounds == 0 && changes::is_prose(&before.context, &after.context) {
                 doubts.push(NoQuestion::PROSE.to_owned());
             } else {
-                faults.extend(regression_fault(&was, now));
+                faults.extend(regression_fault(&was, &now));
             }
         }
         Err(NoQuestion::Fault(why)) => faults.push(why.clone()),

@@ -15,6 +15,7 @@ mod patch_rules;
 mod propose;
 mod regression_question;
 mod report;
+mod result_changes;
 mod services;
 mod suggestion;
 #[cfg(test)]

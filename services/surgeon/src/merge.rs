@@ -4,12 +4,12 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use plumbline_bus::RecordKind;
 use plumbline_client::bundle::bundle_of;
-use plumbline_proto::{Proposal, ProposalStatus as Status, PublishRequest, Superseded};
+use plumbline_proto::{Drift, Proposal, ProposalStatus as Status, PublishRequest, Superseded};
 
 use crate::git::Repository;
 use crate::github::PullRequestState;
 use crate::services::Revision;
-use crate::{Surgeon, changes, gate};
+use crate::{Surgeon, case, changes, gate};
 
 impl Surgeon {
     /// Pushes the branch, and returns the address of its pull request, if it gets one.
@@ -42,7 +42,7 @@ impl Surgeon {
     pub async fn watch_remote(&self) {
         loop {
             tokio::time::sleep(self.config.poll).await;
-            if let Err(error) = self.poll_remote().await {
+            if let Err(error) = async { self.poll_remote().await.and(self.close_outdated().await) }.await {
                 tracing::warn!(error = format!("{error:#}"), "can't check the open proposals");
             }
         }
@@ -61,6 +61,36 @@ impl Surgeon {
             outcome = outcome.and(self.catch_up(&repository, proposal).await.map(drop));
         }
         outcome
+    }
+
+    /// Closes each undecided proposal whose drift has gone away.
+    async fn close_outdated(&self) -> Result<()> {
+        let _turn = self.merging.lock().await;
+        let waits = |it: &Proposal| {
+            matches!(it.status(), Status::Open | Status::Failed | Status::Recommendation) && it.decided_by.is_empty()
+        };
+        for proposal in self.bus.records::<Proposal>(RecordKind::PROPOSALS).await?.into_values() {
+            let Some(drift) = case::drift(&proposal).filter(|_| waits(&proposal)) else { continue };
+            let now = self.bus.record::<Drift>(RecordKind::DRIFTS, &drift.id).await?;
+            if now.is_none_or(|it| it.closed_at.is_empty()) {
+                continue;
+            }
+            if proposal.status() == Status::Open {
+                // Merging its own patch also ends a drift.
+                if self.catch_up(&self.config.remote()?.fetch().await?, &proposal).await?.is_some() {
+                    continue;
+                }
+                if let Some(github) = &self.config.github {
+                    github.close(&proposal).await?;
+                }
+            }
+            let close = |it: Proposal| {
+                let (status, reason) = (Status::Closed.into(), "The drift has gone away.".to_owned());
+                waits(&it).then_some(Proposal { status, reason, ..it })
+            };
+            self.change(&proposal.id, close).await?;
+        }
+        Ok(())
     }
 
     /// Ends an open proposal that has been merged or closed on the remote.

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use plumbline_context::{Context, Domain, Files};
+use plumbline_context::{Confirmed, Context, Domain, Files};
+use plumbline_sql_lexer::{Token, unquote};
 use serde_json::{Value, json};
 
 use crate::fix::{Patch, Rename, bank_path};
@@ -21,14 +22,14 @@ pub async fn violations(
         Ok(after) => after,
         Err(problems) => return Ok(problems.0.iter().map(ToString::to_string).collect()),
     };
-    let mut violations = in_files(&before.context, &after, domain, patch.rename.as_ref());
+    let mut violations = in_files(&before.context, &after, domain, patch);
     // The check above runs only the part of the guard that needs no server.
     if patch.rename.is_none() {
         let known = fragments(&before.context, domain);
         for sql in fragments(&after, domain).difference(&known) {
             match services.call(before, domain, services::guard(&format!("SELECT {sql}\n"))).await?
             {
-                Ok(checked) if checked.tables.is_empty() => {}
+                Ok(checked) if checked.tables.iter().all(|it| is_dictionary_in(sql, it)) => {}
                 Ok(_) => violations.push(format!("{sql} reads a table by itself. Declare a join.")),
                 Err(error) => {
                     violations.push(format!("The guard refuses {sql}. {}", error.message))
@@ -37,6 +38,14 @@ pub async fn violations(
         }
     }
     Ok(violations)
+}
+
+/// Whether the SQL reads the table with `dictGet` or the like, and has no query over it.
+pub fn is_dictionary_in(sql: &str, table: &str) -> bool {
+    let tokens = plumbline_sql_lexer::tokens(sql);
+    let is_call = |run: &[Token]| run[0].text.starts_with("dict") && unquote(run[2].text) == table;
+    let is_named = |run: &[Token]| table.split_once('.').is_some_and(|(_, name)| run[1].is(".") && run[2].name() == Some(name));
+    tokens.windows(3).any(is_call) && !tokens.windows(3).any(is_named)
 }
 
 /// Whether a patch for `domain`, other than a rename, may change this file.
@@ -53,17 +62,18 @@ pub fn in_files(
     before: &Context,
     after: &Context,
     domain: &str,
-    rename: Option<&Rename>,
+    patch: &Patch,
 ) -> Vec<String> {
-    let mut violations = Vec::new();
+    let (rename, mut violations) = (patch.rename.as_ref(), Vec::new());
     if before.files == after.files {
         violations.push("It changes nothing.".to_owned());
     }
     for path in changed(&before.files, &after.files) {
-        if rename.is_none() && !may_edit(domain, path) {
+        let is_confirmed = patch.is_by_owner && *path == Confirmed::path(domain);
+        if rename.is_none() && !may_edit(domain, path) && !is_confirmed {
             violations.push(format!("A patch for {domain} may not change {path}."));
         }
-        if !comments(&before.files, path).is_subset(&comments(&after.files, path)) {
+        if !patch.is_by_owner && !comments(&before.files, path).is_subset(&comments(&after.files, path)) {
             violations.push(format!("It drops a comment from {path}."));
         }
     }

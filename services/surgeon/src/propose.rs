@@ -14,7 +14,7 @@ use crate::model::{ModelSession, Verdict};
 use crate::regression_question::RegressionQuestion;
 use crate::report::{self, Advice};
 use crate::services::Revision;
-use crate::{Surgeon, changes, patch_rules, regression_question};
+use crate::{Surgeon, case, changes, patch_rules, regression_question, result_changes};
 
 /// The most patches that are tried for one case.
 const MAX_PATCHES: usize = 3;
@@ -102,8 +102,7 @@ impl Surgeon {
             Fix::Patch(patch) => tried.push(self.try_patch(&base, &proposal, patch, None).await?),
             Fix::Unknown => {}
         }
-        // A suggestion is what people run, so no model rewrites it.
-        let Some(model) = model.filter(|_| crate::suggestion::of(&proposal).is_none()) else {
+        let Some(model) = model.filter(|_| !case::is_given(&proposal)) else {
             return tried.pop().map_or_else(|| advise(Advice("no_model")), Ok);
         };
         let mut session = ModelSession::new(model, services, &base.revision, &proposal);
@@ -153,8 +152,8 @@ impl Surgeon {
             Some(regression) => Ok(regression),
             None => regression_question::find(services, before, run, &patched, &next).await?,
         };
-        let files =
-            regression.as_ref().map_or(Ok(patch.files.clone()), |it| it.added_to(&patch.files))?;
+        let files = result_changes::accept(&patched.context, &next, patch.files)?;
+        let files = regression.as_ref().map_or(Ok(files.clone()), |it| it.added_to(&files))?;
         next.commit = base.repository.commit(&next, before.files(), &files).await?;
         next.diff = base.repository.diff(&before.commit, &next.commit).await?;
         next.branch = format!("plumbline/{:.12}", next.id);
@@ -162,7 +161,9 @@ impl Surgeon {
         let after = services.store(base.repository.bundle(&next.commit).await?).await?;
         next.gold_changes = changes::gold(&before.context, &after.context);
         next.metric_changes = changes::values(services, before, &after, &next.domain).await?;
-        let gate = gate::judge(services, (before, run), &after, &next, regression).await?;
+        let mut gate = gate::judge(services, (before, run), &after, &next, regression).await?;
+        gate.notes.extend(changes::stale_descriptions(&before.context, &after.context, &next.domain));
+        next.result_changes = result_changes::find(services, [before, &after], &next, &gate).await?;
         Ok(judged(next, gate))
     }
 }

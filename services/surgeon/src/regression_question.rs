@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Context, Expectation, Files};
 use plumbline_eval::{Outcome, results, rows_of};
 use plumbline_proto::{
-    Answer, AskRequest, Drift, Example, Expected, Lesson, Proposal, Receipt, Verdict,
+    Answer, Drift, Example, Expected, Lesson, Proposal, QuestionToConfirm, Receipt, Verdict, owner_edit,
 };
 use serde_json::{Value, json};
 
@@ -68,7 +68,7 @@ impl RegressionQuestion {
 
 pub fn origin(expected: Expected) -> &'static str {
     match expected {
-        Expected::FromPerson => "The expected result is the one that the asker gave.",
+        Expected::FromPerson => "The expected result is the one that a person gave or confirmed.",
         Expected::LastGoodResult => {
             "The expected result is the last good one, from before the drift."
         }
@@ -97,6 +97,10 @@ pub async fn find(
             let questions = texts.map(|question| asked(&Example { question, ..Default::default() }));
             search.first_that_needs_it(questions.collect()).await
         }
+        _ if let Some(edit) = case::edit(proposal) => match &edit.kind {
+            Some(owner_edit::Kind::Question(it)) => search.for_confirmed(it).await,
+            _ => Ok(Err(NoQuestion::Untestable("An owner's decision on a draft adds no question.".to_owned()))),
+        },
         _ => Ok(Err(NoQuestion::Fault("The case is empty.".to_owned()))),
     }
 }
@@ -137,6 +141,18 @@ impl Search<'_> {
                 || NoQuestion::Fault("With the patch, the question has no answer.".to_owned());
             return Ok(self.unconfirmed(question, &answer).ok_or_else(unanswered));
         }
+        Ok(Ok(RegressionQuestion::new(self.proposal, question, Expected::FromPerson)))
+    }
+
+    /// With its parameters filled in again, the query must give what the confirmed statement gives.
+    async fn for_confirmed(&self, it: &QuestionToConfirm) -> Found {
+        let QuestionToConfirm { question, as_of, timezone, sql, .. } = it.clone();
+        let question = asked(&Example { question, as_of, timezone, ..Default::default() });
+        let answer = self.ask(&question).await?;
+        if answer.receipts.iter().all(|receipt| receipt.confirmed.is_none()) {
+            return fault("With the patch, the question is still not answered by its confirmed query.");
+        }
+        let question = BankQuestion { sql: Some(format!("{}\n", sql.trim())), ..question };
         Ok(Ok(RegressionQuestion::new(self.proposal, question, Expected::FromPerson)))
     }
 
@@ -210,15 +226,7 @@ impl Search<'_> {
     }
 
     async fn ask(&self, question: &BankQuestion) -> Result<Answer> {
-        let request = AskRequest {
-            message: question.question.clone(),
-            as_of: question.as_of.clone().unwrap_or_default(),
-            timezone: question.timezone.clone().unwrap_or_default(),
-            context_commit: self.patched.commit.clone(),
-            evaluation: true,
-            ..Default::default()
-        };
-        self.services.0.ask(&request).await
+        self.services.ask(self.patched, question).await
     }
 }
 
@@ -235,7 +243,7 @@ fn asked(example: &Example) -> BankQuestion {
     BankQuestion {
         id: String::new(),
         question: example.question.clone(),
-        after: Vec::new(),
+        after: example.after.clone(),
         as_of: given(&example.as_of),
         timezone: given(&example.timezone),
         expect: Expectation::Rows,

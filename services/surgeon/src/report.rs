@@ -67,11 +67,19 @@ pub fn recommendation(proposal: Proposal, advice: &str) -> Proposal {
     with_body(Proposal { status: ProposalStatus::Recommendation.into(), ..proposal }, advice)
 }
 
+/// What a recommendation tells its owner to do.
+pub fn advice_in(proposal: &Proposal) -> String {
+    let rest = proposal.body.strip_prefix("## What to do\n\n").unwrap_or_default();
+    rest.split("\n\n## ").next().unwrap_or_default().to_owned()
+}
+
 pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
     let lesson = case::lesson(&proposal).map(lesson).unwrap_or_default();
     let drift = case::drift(&proposal).map(drift).unwrap_or_default();
     let logged = suggestion::of(&proposal).map(suggestion::evidence).unwrap_or_default();
     let values = proposal.metric_changes.iter().cloned().map(|it| [it.metric, it.before, it.after]);
+    let results = proposal.result_changes.iter().cloned();
+    let results = results.map(|it| [it.id, it.question, it.before, it.after, it.accepted_by]);
     let gold = proposal.gold_changes.iter().map(|it| {
         format!(
             "{}, before and after:\n\n{}\n\n{}",
@@ -88,8 +96,9 @@ pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
         section("Evidence", lesson.into_iter().chain(drift).chain(logged)),
         section("Before you approve", by_model.into_iter().chain(rights)),
         section("The gate", proposal.gate.iter().flat_map(gate)),
+        section("Expected results that change", [table(["Id", "Question", "Before", "After", "Accepted by"], results)]),
         section("Metrics, over all time", [table(["Metric", "Before", "After"], values)]),
-        section("Gold SQL that follows the rename", gold),
+        section("Gold SQL that changes", gold),
     ];
     Proposal { body: sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"), ..proposal }
 }

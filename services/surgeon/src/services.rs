@@ -7,7 +7,7 @@ use plumbline_context::{BankQuestion, Context, Domain, Files, Table};
 use plumbline_eval::Scored;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{
-    Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
+    Answer, AskRequest, Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
 };
 
 /// Errors that are caused by an outage or by the surgeon's key, and not by the call itself.
@@ -59,6 +59,22 @@ impl Services {
     pub async fn score(&self, at: &Revision, domain: &str, it: &BankQuestion) -> Result<Scored> {
         plumbline_eval::score_one(&self.0, &at.commit, &at.context.settings.timezone, domain, it)
             .await
+    }
+
+    /// Asks a question of a stored bundle, after those that it follows.
+    pub async fn ask(&self, at: &Revision, question: &BankQuestion) -> Result<Answer> {
+        let mut request = AskRequest {
+            as_of: question.as_of.clone().unwrap_or_default(),
+            timezone: question.timezone.clone().unwrap_or_default(),
+            context_commit: at.commit.clone(),
+            evaluation: true,
+            ..Default::default()
+        };
+        for earlier in &question.after {
+            request.message.clone_from(earlier);
+            request.conversation_id = self.0.ask(&request).await?.conversation_id;
+        }
+        self.0.ask(&AskRequest { message: question.question.clone(), ..request }).await
     }
 
     /// Makes a call with one domain's rights. The inner error is a refusal of that call, and the outer one an

@@ -1,7 +1,8 @@
 // What can be done with an answer: open its evidence, replay, share, rate and correct it.
 
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { get, post, send } from "../api/http";
+import { OwnerContext } from "../api/setup";
 import type { Answer, ReplayReport } from "../api/types";
 import { Problem, useLoad, useTask } from "../ui/async";
 import { Copy } from "../ui/Code";
@@ -9,11 +10,12 @@ import { ReceiptTable } from "../ui/DataTable";
 import { Icon, IconButton } from "../ui/Icon";
 import { address } from "../ui/route";
 import { count } from "../ui/words";
+import { ConfirmQuestion } from "./ConfirmQuestion";
 import { Correction } from "./Correction";
 import { evidence, isQuery } from "./Evidence";
 
 export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }) {
-  const [open, setOpen] = useState<"correction" | "thanks" | ReplayReport>();
+  const [open, setOpen] = useState<"correction" | "thanks" | "confirm" | ReplayReport>();
   const [rating, setRating] = useState<string>();
   const task = useTask();
   // Only the server knows of a link that was made earlier, or in another tab.
@@ -21,6 +23,8 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
     linked ? undefined : get<{ shared: boolean }>(`answers/${answer.id}/share`),
   );
   const [first] = answer.receipts;
+  const isSound = ["VERDICT_TRACED", "VERDICT_GOVERNED"].includes(answer.verdict);
+  const mayConfirm = useContext(OwnerContext) && isSound && Boolean(answer.usage?.rounds);
 
   const replay = async () => setOpen(await post<ReplayReport>(`answers/${answer.id}/replay`));
   const share = async () => {
@@ -56,6 +60,12 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
           </button>
         )}
         {answer.receipts.some(isQuery) && button("replay", "Replay", replay)}
+        {mayConfirm && (
+          <button type="button" class="quiet" onClick={() => setOpen("confirm")}>
+            <Icon name="check" />
+            Confirm question
+          </button>
+        )}
         {!linked && (
           <>
             {button("link", "Share", share)}
@@ -84,6 +94,7 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
       {open === "correction" && (
         <Correction answerId={answer.id} close={(sent) => setOpen(sent ? "thanks" : undefined)} />
       )}
+      {open === "confirm" && <ConfirmQuestion answerId={answer.id} close={() => setOpen(undefined)} />}
       {open === "thanks" && (
         <div class="callout good" role="status">
           <Icon name="check" />

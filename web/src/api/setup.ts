@@ -1,5 +1,6 @@
 // What the page needs to know before it can show anything.
 
+import { createContext } from "preact";
 import { get, key } from "./http";
 import type { Catalogue, Session } from "./types";
 
@@ -26,3 +27,6 @@ export const mayAsk = ({ catalogue }: Setup, domain: string) =>
 export const isAdmin = ({ session }: Setup) => session.role === "ROLE_ADMIN";
 
 export const isOwner = (setup: Setup) => isAdmin(setup) || setup.session.role === "ROLE_OWNER";
+
+/** Whether the person is an owner or an admin. */
+export const OwnerContext = createContext(false);

@@ -1,8 +1,8 @@
 // The conversations that are open in this tab, and their questions in flight.
 
-import { explain, post } from "../api/http";
+import { explain, get, post } from "../api/http";
 import { follow } from "../api/stream";
-import type { Progress } from "../api/types";
+import type { Answer, Progress } from "../api/types";
 import { Store } from "../ui/store";
 import type { Conversation, Heading, History, Turn } from "./history";
 
@@ -32,7 +32,15 @@ export class Chats {
     this.put(conversation);
     for (const turn of conversation.turns) {
       if (!turn.answer && !turn.error) void this.pursue(turn);
+      else void this.recall(turn);
     }
+  }
+
+  /** A stored answer may have been superseded since. One that the server no longer has stays as it is. */
+  private async recall(turn: Turn) {
+    if (!turn.answer?.receipts.length || turn.answer.superseded) return;
+    const answer = await get<Answer>(`answers/${turn.answer.id}`).catch(() => undefined);
+    if (answer?.superseded) this.change(turn, { answer });
   }
 
   /** Returns the conversation's id, which is new if none was given. */

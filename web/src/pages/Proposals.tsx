@@ -2,9 +2,8 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { get, post } from "../api/http";
-import type { Gate, Proposal } from "../api/types";
+import type { Proposal } from "../api/types";
 import { Loaded, type Loading, Problem, useLoad, useTask } from "../ui/async";
-import { DataTable } from "../ui/DataTable";
 import { Markdown } from "../ui/Markdown";
 import { Link } from "../ui/route";
 import { moment, words } from "../ui/words";
@@ -82,15 +81,7 @@ export function ProposalPage({ id }: { id: string }) {
           <>
             <Problem text={proposal.problem} />
             <Markdown text={proposal.body} />
-            {proposal.gate && <GateView gate={proposal.gate} />}
-            <Changes
-              title="Metrics that change"
-              rows={proposal.metricChanges.map((it) => [it.metric, it.before, it.after])}
-            />
-            <Changes
-              title="Gold SQL that changes"
-              rows={proposal.goldChanges.map((it) => [it.question, it.before, it.after])}
-            />
+            <ResultChanges proposal={proposal} done={loading.reload} />
             {proposal.diff && <Diff text={proposal.diff} />}
             <Decision proposal={proposal} done={loading.reload} />
           </>
@@ -100,38 +91,25 @@ export function ProposalPage({ id }: { id: string }) {
   );
 }
 
-function GateView({ gate }: { gate: Gate }) {
-  const rows = gate.questions.map((it) => [
-    it.added ? `${it.question} (new)` : it.question,
-    it.before,
-    it.after,
-  ]);
+/** The body shows each result before and after. */
+function ResultChanges({ proposal, done }: { proposal: Proposal; done(): void }) {
+  const task = useTask();
+  const open = proposal.resultChanges.filter((it) => !it.acceptedBy);
+  if (proposal.status !== "PROPOSAL_STATUS_FAILED" || open.length === 0) return null;
+  const accept = (id: string) => post(`proposals/${proposal.id}/accept`, { questions: [id] }).finally(done);
   return (
-    <section class="stack">
-      <h2 class="row">
-        Gate <Badge name={gate.outcome} />
-      </h2>
-      {gate.notes.map((note) => (
-        <p>{note}</p>
+    <section class="card stack" aria-label="Results to accept">
+      {open.map(({ id, question, before, after }) => (
+        <div class="row" key={id}>
+          <p class="grow">{`${question}: from ${before} to ${after}`}</p>
+          <button type="button" disabled={task.busy} onClick={() => task.run(() => accept(id))}>
+            Accept the new result
+          </button>
+        </div>
       ))}
-      {rows.length > 0 && <BeforeAndAfter subject="Question" rows={rows} />}
+      <Problem text={task.error} />
     </section>
   );
-}
-
-function Changes({ title, rows }: { title: string; rows: string[][] }) {
-  if (rows.length === 0) return null;
-  return (
-    <section class="stack">
-      <h2>{title}</h2>
-      <BeforeAndAfter subject="Name" rows={rows} />
-    </section>
-  );
-}
-
-function BeforeAndAfter({ subject, rows }: { subject: string; rows: string[][] }) {
-  const columns = [subject, "Before", "After"].map((title) => ({ title, numeric: false }));
-  return <DataTable columns={columns} rows={rows} />;
 }
 
 function Diff({ text }: { text: string }) {
@@ -168,7 +146,7 @@ function Decision({ proposal, done }: { proposal: Proposal; done(): void }) {
     );
   };
   if (status === "Working") return <Empty>The patch is being written and tested.</Empty>;
-  if (status === "Merged" || status === "Rejected") {
+  if (["Merged", "Rejected", "Closed"].includes(status)) {
     const by = proposal.decidedBy && ` by ${proposal.decidedBy}`;
     return <p class="card" role="status">{`${status}${by}. ${proposal.reason}`}</p>;
   }

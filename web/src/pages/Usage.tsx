@@ -23,6 +23,11 @@ const counted = (by: string) => `SELECT ${by}, count() AS questions {from} GROUP
 
 const PANELS = {
   "Questions by day (UTC)": `${counted("toDate(asked_at, 'UTC') AS day")} ORDER BY day WITH FILL`,
+  "Percent answered with no model, by day (UTC)": `SELECT toDate(asked_at, 'UTC') AS day,
+    round(100 * avg(rounds = 0), 1) AS percent {from} AND verdict IN ('governed', 'traced', 'unverified')
+    GROUP BY day ORDER BY day`,
+  "Questions worth confirming": `SELECT question, count() AS times {from} AND rounds > 0
+    AND verdict IN ('governed', 'traced') GROUP BY question HAVING times > 1 ORDER BY times DESC LIMIT 10`,
   "By verdict": `${counted("verdict")} ORDER BY questions DESC`,
   "By domain": `${counted("domain")} ORDER BY questions DESC LIMIT 20`,
   "By channel": `${counted("channel")} ORDER BY questions DESC`,

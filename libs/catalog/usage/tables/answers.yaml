@@ -33,6 +33,12 @@ metrics:
     filter: verdict = 'declined'
     per: [question]
     synonyms: [what gets declined, what got declined, most declined questions]
+  - name: times_asked_of_a_model
+    description: A question that often needs a model is worth confirming.
+    expr: count()
+    filter: rounds > 0 AND verdict IN ('governed', 'traced')
+    per: [question]
+    synonyms: [questions worth confirming, questions are worth confirming]
   - {name: spread_of_rounds, label: Questions, expr: count(), per: [rounds], synonyms: [distribution of rounds]}
   - {name: question_askers, expr: uniqExact(user), synonyms: [askers, Plumbline users]}
   - {name: declined_questions, expr: "countIf(verdict = 'declined')", synonyms: [questions declined]}
@@ -44,6 +50,13 @@ metrics:
     ratio: {numerator: answers_with_a_source, denominator: answers_given}
     format: {style: percent, decimals: 1}
     synonyms: [sourced answer rate, share of answers have a source]
+  - name: answers_with_no_model
+    expr: countIf(verdict IN ('governed', 'traced') AND rounds = 0)
+  - name: share_answered_with_no_model
+    description: Of the answers given. Declines, failures and questions back don't count.
+    ratio: {numerator: answers_with_no_model, denominator: answers_given}
+    format: {style: percent, decimals: 1}
+    synonyms: [share of answers with no model, share answered without a model]
   - {name: model_tokens, expr: sum(prompt_tokens + completion_tokens), synonyms: [LLM tokens]}
   - name: model_cost
     description: Leaves out answers that called a model with no price.

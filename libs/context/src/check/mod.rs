@@ -2,6 +2,7 @@
 
 mod access;
 mod collisions;
+mod confirmed;
 mod fragment;
 mod grains;
 mod hidden;
@@ -46,6 +47,9 @@ pub fn all(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report) 
         hidden::check(context, table, report);
     }
     references::check(context, unparsed, report);
+    if unparsed.is_empty() {
+        context.domains.values().for_each(|domain| confirmed::check(context, domain, report));
+    }
     access::check(context, unparsed.is_empty(), report);
     collisions::check(context, report);
     grains::check(context, report);

@@ -79,6 +79,7 @@ impl<'a> Resolver<'a> {
     pub fn at_end_of(&mut self, path: &Path, dimension: Dimension, sql: String) -> Value {
         let joins = path.joins.iter().map(|(from, join)| format!("{}.{}", from.table, join.name));
         self.used.subsets.extend(joins);
+        self.used.has_draft_join |= path.joins.iter().any(|(_, join)| join.draft);
         let own = label(&dimension.name, &dimension.label);
         let mut words: Vec<_> = path.roles().iter().map(|role| role.replace('_', " ")).collect();
         words.pop_if(|role| own.starts_with(&format!("{role} ")) || own == *role);
@@ -168,6 +169,7 @@ impl<'a> Resolver<'a> {
         let mut path = self.inputs.path_to(place.table, end)?;
         let own = path.joins.pop().and_then(|(from, join)| {
             self.used.subsets.push(format!("{}.{}", from.table, join.name));
+            self.used.has_draft_join |= join.draft;
             path.table = from;
             let (own, _) = join.on.iter().find(|(_, other)| *other == column)?;
             Some((tidy(own), join.ignore_case.iter().any(|it| it == column)))

@@ -208,7 +208,7 @@ impl Request {
             query: Some(self.query.clone()),
             reading: self.reading(),
             caveats: self.caveats(),
-            draft: used.metrics.iter().any(|(_, metric)| metric.draft),
+            draft: used.metrics.iter().any(|(_, metric)| metric.draft) || used.has_draft_join,
             no_data: false,
             timezone: self.calendar.zone.name.clone(),
             as_of: self.calendar.now.map(|now| now.to_string()).unwrap_or_default(),

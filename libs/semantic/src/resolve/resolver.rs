@@ -44,6 +44,7 @@ pub struct Used {
     pub metrics: Vec<(String, Metric)>,
     /// Dimensions, segments and joins, as `db.table.name`.
     pub subsets: Vec<String>,
+    pub has_draft_join: bool,
     pub columns: Vec<String>,
     /// The query itself, and not a definition, names a column or makes an aggregate.
     pub has_own_column: bool,

@@ -23,6 +23,13 @@ pub struct Skill {
     pub body: String,
 }
 
+impl Skill {
+    /// Whether it is about analysing a domain's tables, and not about running ClickHouse.
+    pub fn is_analysis(&self) -> bool {
+        ["data-quality", "experiments", "explaining-a-change", "funnels-and-retention"].contains(&self.name.as_str())
+    }
+}
+
 /// The format has other keys, such as `license`, which mean nothing here.
 #[derive(Deserialize)]
 struct FrontMatter {

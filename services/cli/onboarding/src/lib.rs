@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod import;
 mod init;
+mod ossie;
 mod publish;
 mod schema;
 mod suggest;
@@ -19,9 +20,12 @@ pub enum Command {
     /// Make or update a context repo from the definitions of another tool
     #[command(subcommand)]
     Import(import::Source),
+    /// Write a context repo's definitions for another tool
+    #[command(subcommand)]
+    Export(ossie::export::Target),
     /// Propose the joins, metrics and filters that people use in the query log
     Suggest(suggest::Args),
-    /// Name the file, line and mend of each mistake
+    /// Report each mistake, with its file, its line and how to fix it
     Check(check::Args),
     /// Show the words of a question that match, those left over, and the SQL
     Explain(explain::Args),
@@ -35,6 +39,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Init(args) => init::run(args).await,
         Command::Import(source) => import::run(source),
+        Command::Export(target) => ossie::export::run(target),
         Command::Suggest(args) => suggest::run(args).await,
         Command::Check(args) => check::run(args).await,
         Command::Explain(args) => explain::run(args).await,

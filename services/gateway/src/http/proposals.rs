@@ -1,4 +1,4 @@
-//! The owners' routes: proposals and quarantines.
+//! The owners' routes: proposals, drafts, confirmed questions and quarantines.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use axum::routing::{MethodRouter, delete, get, post};
 use axum::{Json, Router};
 use bytes::Bytes;
 use plumbline_proto::{
-    DecisionKind, DecisionRequest, Proposal, ProposalList, Quarantine, QuarantineList, SuggestRequest, SuggestionReport,
+    ConfirmQuestionRequest, DraftDecision, OwnerReview, QuestionToConfirm, DecisionKind, DecisionRequest, Proposal, ProposalList, Quarantine, QuarantineList, SuggestRequest, SuggestionReport,
 };
 
 use super::extract::{Message, Who};
@@ -25,6 +25,9 @@ pub fn routes() -> Router<Arc<Gateway>> {
         .route("/api/v1/proposals/{id}/approve", decide(DecisionKind::Approve))
         .route("/api/v1/proposals/{id}/reject", decide(DecisionKind::Reject))
         .route("/api/v1/proposals/{id}/retry", decide(DecisionKind::Retry))
+        .route("/api/v1/proposals/{id}/accept", decide(DecisionKind::Accept))
+        .route("/api/v1/review", get(review).post(decide_on_draft))
+        .route("/api/v1/answers/{id}/confirm", post(confirm_question))
         .route("/api/v1/suggestions", post(suggest))
         .route("/api/v1/quarantines", get(quarantines).post(quarantine))
         .route("/api/v1/quarantines/{metric}", delete(release))
@@ -52,17 +55,34 @@ async fn show(State(gateway): Shared, owner: Owner, Path(id): Path<String>) -> R
 fn decide(kind: DecisionKind) -> MethodRouter<Arc<Gateway>> {
     post(
         move |State(gateway): Shared, owner: Owner, Path(id): Path<String>, body: Bytes| async move {
-            gateway.decide(owner, &id, kind, &reason_in(&body)?).await.map(Json)
+            gateway.decide(owner, &id, kind, request_in(&body)?).await.map(Json)
         },
     )
 }
 
 /// A decision needs no body.
-fn reason_in(body: &[u8]) -> Result<String, ApiError> {
+fn request_in(body: &[u8]) -> Result<DecisionRequest, ApiError> {
     let body = if body.is_empty() { b"null" } else { body };
     let request: Option<DecisionRequest> = serde_json::from_slice(body)
         .map_err(|_| ApiError::invalid(r#"The body must be empty, or {"reason": "…"}."#))?;
-    Ok(request.unwrap_or_default().reason)
+    Ok(request.unwrap_or_default())
+}
+
+async fn review(State(gateway): Shared, owner: Owner) -> Reply<OwnerReview> {
+    gateway.review(&owner).await.map(Json)
+}
+
+async fn decide_on_draft(State(gateway): Shared, owner: Owner, Message(decision): Message<DraftDecision>) -> Reply<Proposal> {
+    gateway.decide_on_draft(owner, decision).await.map(Json)
+}
+
+async fn confirm_question(
+    State(gateway): Shared,
+    owner: Owner,
+    Path(id): Path<String>,
+    Message(request): Message<ConfirmQuestionRequest>,
+) -> Reply<QuestionToConfirm> {
+    gateway.confirm_question(owner, &id, request.dry_run).await.map(Json)
 }
 
 async fn suggest(

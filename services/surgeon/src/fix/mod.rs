@@ -3,6 +3,7 @@
 pub mod authority;
 pub mod definition;
 mod formulas;
+pub mod owner_edit;
 mod rename;
 pub mod words;
 
@@ -11,7 +12,7 @@ use plumbline_context::{Context, Domain, Files};
 use plumbline_proto::{Cause, Code, DriftKind, Example, Lesson, Proposal};
 pub use rename::Rename;
 
-use crate::case;
+use crate::{case, patch_rules};
 use crate::report::{self, Advice};
 use crate::services::{self, Revision, Services};
 
@@ -23,11 +24,13 @@ pub struct Patch {
     pub rename: Option<Rename>,
     /// Empty when code wrote it.
     pub model: String,
+    /// An owner decided on it, so it may change confirmed questions, and drop a draft with its comments.
+    pub is_by_owner: bool,
 }
 
 impl Patch {
     pub fn new(title: &str, files: Files) -> Self {
-        Self { title: report::title(title), files, rename: None, model: String::new() }
+        Self { title: report::title(title), files, rename: None, model: String::new(), is_by_owner: false }
     }
 }
 
@@ -76,6 +79,9 @@ pub async fn by_code(
     if let Some(suggestion) = crate::suggestion::of(proposal) {
         return Ok(crate::suggestion::fix(context, suggestion));
     }
+    if let Some(edit) = case::edit(proposal) {
+        return Ok(owner_edit::patch(context, edit).map_or(Fix::Advice(Advice("edit")), Fix::Patch));
+    }
     let Some(lesson) = case::lesson(proposal) else {
         let rename = case::drift(proposal).and_then(Rename::of);
         return Ok(found(context, rename.map(|rename| rename.patch(context))));
@@ -111,7 +117,10 @@ async fn structured(
     let mut named = said.table.clone();
     if named.is_empty() && !said.sql.is_empty() {
         match services.call(base, &domain.name, services::guard(&said.sql)).await? {
-            Ok(checked) if checked.tables.len() == 1 => named = checked.tables.concat(),
+            Ok(mut checked) => {
+                checked.tables.retain(|table| !patch_rules::is_dictionary_in(&said.sql, table));
+                named = checked.tables.pop().filter(|_| checked.tables.is_empty()).unwrap_or_default();
+            }
             Err(error) if error.code == Code::TableNotAllowed => {
                 return Ok(Fix::Advice(Advice("unlisted_table")));
             }

@@ -1,7 +1,7 @@
 //! Replaces the old name of a column or table with its new name, in every file.
 
 use anyhow::{Context as _, Result};
-use plumbline_context::{Context, Table};
+use plumbline_context::{Confirmed, Context, Table};
 use plumbline_proto::{Drift, DriftKind};
 use plumbline_sql_lexer::{self, Token, identifier};
 
@@ -13,6 +13,10 @@ const SQL: &str = "time grain/* dedupe_latest record/show/* snapshot/entity/* jo
                    amounts/*/decimals dimensions/*/expr segments/*/filter metrics/*/expr \
                    metrics/*/filter metrics/*/time checks/*/not_null checks/*/column filter \
                    validity/from validity/until";
+
+/// The places in a metric query that hold names and expressions.
+const EXPRESSIONS: &str = "metrics/* groupBy/* where having columns/* within/* rowsOf order/by thenBy/*/by \
+                           filters/*/dimension thresholds/*/metric";
 
 #[derive(Clone, Debug)]
 pub enum Rename {
@@ -77,6 +81,9 @@ impl Rename {
             if let Some(text) = files.get_mut(&bank_path(name)) {
                 *text = yaml::rewrite(text, "questions/*/sql", |sql| self.statement(sql))?;
             }
+            if let Some(text) = files.get_mut(&Confirmed::path(name)) {
+                *text = self.confirmed_file(context, &domain.confirmed, text)?;
+            }
             if let Some(text) = files.get_mut(&format!("domains/{name}/domain.yaml")) {
                 for path in ["uses/*", "shares/*"] {
                     *text = yaml::rewrite(text, path, |name| self.table_name(name))?;
@@ -100,6 +107,28 @@ impl Rename {
         parts.map_or(name.to_owned(), |(table, metric)| {
             format!("{}.{metric}", self.table_name(table))
         })
+    }
+
+    fn confirmed_file(&self, context: &Context, all: &[Confirmed], text: &str) -> Result<String> {
+        let mut text = yaml::rewrite(text, "questions/*/sql", |sql| self.statement(sql))?;
+        text = yaml::rewrite(&text, "questions/*/tables/*", |name| self.table_name(name))?;
+        text = yaml::rewrite(&text, "questions/*/values/*", |name| self.metric_name(name))?;
+        for (place, confirmed) in all.iter().enumerate() {
+            let expression = |old: &str| match self {
+                Self::Table { .. } => self.statement(old),
+                Self::Column { table, from, to } => {
+                    // A dimension or a metric keeps its name.
+                    let is_declared = |(_, it): (_, &Table)| it.dimension(from).is_some() || it.metric(from).is_some();
+                    let reads = confirmed.tables.contains(table) && !context.table(table).is_some_and(is_declared);
+                    let tokens = plumbline_sql_lexer::tokens(old);
+                    replace(old, &tokens, |at| (reads && tokens[at].name() == Some(from)).then(|| identifier(to)))
+                }
+            };
+            for path in EXPRESSIONS.split_whitespace() {
+                text = yaml::rewrite(&text, &format!("questions/{place}/query/{path}"), expression)?;
+            }
+        }
+        Ok(text)
     }
 
     fn table_file(&self, it: &Table, text: &str) -> Result<String> {

@@ -100,6 +100,35 @@ pub fn remove(text: &str, path: &str, key: &str) -> Result<String> {
     Ok(splice(text, span, ""))
 }
 
+/// Removes the item at this place from the list under a top-level key.
+pub fn remove_item(text: &str, key: &str, place: usize) -> Result<String> {
+    let root = parse(text)?;
+    let list = root.as_ref().and_then(|root| root.select(key).pop()).context("there is no such list")?;
+    let span = match (&list.children[..], list.children.get(place)) {
+        ([_], _) => return remove(text, "", key),
+        (all, Some(item)) if list.is_flow() && place == 0 => item.span.start..all[1].span.start,
+        (all, Some(item)) if list.is_flow() => all[place - 1].span.end..item.span.end,
+        (_, Some(item)) => {
+            let dash = text[..item.span.start].rfind('-').context("the item has no dash")?;
+            line_end(text, (dash - column(text, dash)).saturating_sub(1))..line_end(text, item.span.end)
+        }
+        (_, None) => anyhow::bail!("the list has no such item"),
+    };
+    Ok(splice(text, span, ""))
+}
+
+/// Gives a key of the map at `path` a value that may be a list. It goes last.
+pub fn put(text: &str, path: &str, key: &str, value: &Value) -> Result<String> {
+    let text = remove(text, path, key)?;
+    let root = parse(&text)?;
+    let map = map_at(root.as_ref(), path)?;
+    let lines = match map.is_flow() {
+        true => vec![format!("{key}: {}", write::flow(value))],
+        false => write::entry(key, value),
+    };
+    Ok(insert(&text, map, map.children.last().map_or(map.span.end, |it| it.span.end), &lines))
+}
+
 /// Adds an item to the list under a key of the map at `path`. Either is made if it is missing.
 pub fn append(text: &str, path: &str, key: &str, item: &Value, comment: &str) -> Result<String> {
     let lines = write::item(item, comment);

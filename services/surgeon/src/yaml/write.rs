@@ -36,7 +36,7 @@ pub fn item(value: &Value, comment: &str) -> Vec<String> {
     (!comment.is_empty()).then(|| format!("# {comment}")).into_iter().chain(lines).collect()
 }
 
-fn entry(key: &str, value: &Value) -> Vec<String> {
+pub fn entry(key: &str, value: &Value) -> Vec<String> {
     let is_block = |text: &str| {
         text.strip_suffix('\n').is_some_and(|it| !it.is_empty() && it == it.trim())
             && !text.contains(|c: char| c.is_control() && c != '\n')
@@ -48,6 +48,9 @@ fn entry(key: &str, value: &Value) -> Vec<String> {
         Value::String(text) => (format!(" {}", scalar(text, false)), Vec::new()),
         Value::Array(rows) if rows.first().is_some_and(Value::is_array) => {
             (String::new(), rows.iter().map(|row| format!("- {}", flow(row))).collect())
+        }
+        Value::Object(keys) if keys.len() > 2 => {
+            (String::new(), keys.iter().flat_map(|(key, value)| entry(key, value)).collect())
         }
         other => (format!(" {}", flow(other)), Vec::new()),
     };

@@ -16,6 +16,10 @@ pub fn files(
     if current == last {
         return Ok(new.map(str::to_owned));
     }
+    if !path.ends_with(".yaml") {
+        kept.extend((new != last && new != current).then(|| path.to_owned()));
+        return Ok(current.map(str::to_owned));
+    }
     let [last_value, current_value, new_value] =
         [last, current, new].map(|text| text.map(parse).transpose());
     let (last_value, current_value) = (last_value?, current_value?);

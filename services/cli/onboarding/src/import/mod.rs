@@ -12,18 +12,18 @@ use anyhow::{Context as _, Result, bail, ensure};
 use plumbline_client::output::{count, show};
 use plumbline_context::{Context, Files, Problem, Table, to_yaml};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::init::{domain_name, existing};
 
-/// Holds the files as the last import wrote them, so that the next can tell what people changed.
-const RECORD: &str = ".imported-from-dbt.json";
 const DEFAULT_DOMAIN: &str = "metrics";
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Source {
     /// From a dbt project's semantic_manifest.json, or a manifest.json that has semantic models
     Dbt(Args),
+    /// From an Apache Ossie document, in YAML or JSON
+    Ossie(Args),
 }
 
 #[derive(Debug, clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
     /// The context repo. What people have added to it is kept
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// The domain for tables that the repo lacks [default: that of the last import, or "metrics"]
+    /// The domain for tables that the repo lacks [default: an Ossie model's name, that of the last import, or "metrics"]
     #[arg(long, value_parser = domain_name)]
     domain: Option<String>,
     /// Print the report as JSON
@@ -43,8 +43,16 @@ pub struct Args {
 /// Tables with their metrics, and what could not be expressed.
 #[derive(Default)]
 pub struct Definitions {
+    /// The other tool's name.
+    pub source: &'static str,
     pub tables: Vec<Table>,
+    /// The domain of each table for which the source names one.
+    pub homes: BTreeMap<String, String>,
+    /// The files that the source gives besides those of tables.
+    pub other_files: Files,
     pub left_out: Vec<LeftOut>,
+    /// Where a meaning had to be chosen.
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,10 +70,14 @@ pub struct Imported {
     pub left_out: Vec<LeftOut>,
     /// What both people and the source have changed since the last import. People's version stands.
     pub kept: Vec<String>,
+    pub notes: Vec<String>,
 }
 
-pub fn run(Source::Dbt(args): Source) -> Result<ExitCode> {
-    let definitions = dbt::read(&args.file)?;
+pub fn run(source: Source) -> Result<ExitCode> {
+    let (definitions, args) = match source {
+        Source::Dbt(args) => (dbt::read(&args.file)?, args),
+        Source::Ossie(args) => (crate::ossie::import::read(&args.file)?, args),
+    };
     show(&import(definitions, &args.path, args.domain)?, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -75,7 +87,13 @@ pub fn import(
     root: &Path,
     domain: Option<String>,
 ) -> Result<Imported> {
-    let (context, record) = (existing(root)?, root.join(RECORD));
+    // It holds the files as the last import wrote them, so that the next can tell what people changed.
+    let record = root.join(format!(".imported-from-{}.json", definitions.source.to_lowercase()));
+    let context = existing(root)?;
+    if domain.is_some() {
+        definitions.homes.clear();
+        definitions.other_files.retain(|path, _| !path.starts_with("domains/"));
+    }
     let last: Files = match record.exists() {
         true => serde_json::from_str(&fs::read_to_string(&record)?)
             .with_context(|| format!("can't read {}", record.display()))?,
@@ -117,33 +135,51 @@ pub fn import(
     }
     fs::write(&record, serde_json::to_string_pretty(&new)?)?;
     let metrics = definitions.tables.iter().map(|table| table.metrics.len()).sum();
-    Ok(Imported { path: root.to_owned(), metrics, written, left_out: definitions.left_out, kept })
+    let Definitions { left_out, notes, .. } = definitions;
+    Ok(Imported { path: root.to_owned(), metrics, written, left_out, kept, notes })
 }
 
 impl Definitions {
+    pub fn leave_out(&mut self, name: &str, reason: impl ToString) {
+        self.left_out.push(LeftOut { name: name.to_owned(), reason: reason.to_string() });
+    }
+
+    fn home<'a>(&'a self, default: &'a str, table: &Table) -> &'a str {
+        self.homes.get(&table.table).map_or(default, String::as_str)
+    }
+
+    fn file_of(&self, domain: &str, table: &Table) -> String {
+        let name = table.table.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
+        format!("domains/{}/tables/{}.yaml", self.home(domain, table), name.trim_start_matches('.'))
+    }
+
     /// A table that the repo has already stays in its own file.
-    fn files(&self, domain: &str, context: Option<&Context>) -> Result<Files> {
-        let (mut files, mut uses) =
-            (Files::from([("context.yaml".to_owned(), "format: 1\n".to_owned())]), Vec::new());
+    fn files(&self, default: &str, context: Option<&Context>) -> Result<Files> {
+        let mut files = Files::from([("context.yaml".to_owned(), "format: 1\n".to_owned())]);
+        let (mut domains, mut uses) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for table in &self.tables {
-            let known = context.and_then(|context| context.table(&table.table));
-            uses.extend(known.filter(|(owner, _)| owner.name != domain).map(|_| &table.table));
+            let (domain, known) = (self.home(default, table), context.and_then(|it| it.table(&table.table)));
+            uses.entry(domain).or_default().extend(known.filter(|(owner, _)| owner.name != domain).map(|_| &table.table));
+            domains.entry(domain).or_default().extend((!table.metrics.is_empty()).then_some(table.table.as_str()));
             let mut file = json!(table);
-            for default in ["source", "status"] {
-                file[default].take();
+            for (key, usual) in [("source", "clickhouse"), ("status", "authoritative")] {
+                if file[key] == usual {
+                    file[key].take();
+                }
             }
-            files.insert(
-                known.map_or_else(|| file_of(domain, table), |(_, it)| it.file.clone()),
-                to_yaml(&file)?,
-            );
+            files.insert(known.map_or_else(|| self.file_of(default, table), |(_, it)| it.file.clone()), to_yaml(&file)?);
         }
-        let described = self.tables.iter().filter(|table| !table.metrics.is_empty()).take(30);
-        let subjects: Vec<_> = described.map(|table| table.table.as_str()).collect();
-        let description = format!("Metrics imported from dbt, over {}.", subjects.join(", "));
-        files.insert(
-            format!("domains/{domain}/domain.yaml"),
-            to_yaml(&json!({"description": description, "uses": uses}))?,
-        );
+        files.extend(self.other_files.clone());
+        for (domain, mut subjects) in domains {
+            subjects.truncate(30);
+            let path = format!("domains/{domain}/domain.yaml");
+            let description = format!("Metrics imported from {}, over {}.", self.source, subjects.join(", "));
+            let mut spec: Value = files.get(&path).map_or(Ok(json!({"description": description})), |it| serde_saphyr::from_str(it))?;
+            if let Some(keys) = spec.as_object_mut().filter(|_| !uses[domain].is_empty()) {
+                keys.entry("uses").or_insert(json!(uses[domain]));
+            }
+            files.insert(path, to_yaml(&spec)?);
+        }
         Ok(files)
     }
 
@@ -156,7 +192,7 @@ impl Definitions {
                 problems.0.iter().map(|it| ((&it.file, item_at(&files, it)), it)).collect();
             let before = self.left_out.len();
             for ((file, item), problem) in refused {
-                let Some(at) = self.tables.iter().position(|table| file_of(domain, table) == *file)
+                let Some(at) = self.tables.iter().position(|table| self.file_of(domain, table) == *file)
                 else {
                     continue;
                 };
@@ -176,11 +212,6 @@ impl Definitions {
             );
         }
     }
-}
-
-fn file_of(domain: &str, table: &Table) -> String {
-    let name = table.table.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
-    format!("domains/{domain}/tables/{}.yaml", name.trim_start_matches('.'))
 }
 
 /// The list, and the name of the item in it, that a problem is in.
@@ -210,8 +241,9 @@ impl fmt::Display for Imported {
             .iter()
             .try_for_each(|it| writeln!(f, "left out {}: {}", it.name, it.reason))?;
         self.kept.iter().try_for_each(|place| {
-            writeln!(f, "kept your version of {place}, which dbt has changed too")
+            writeln!(f, "kept your version of {place}, which the source has changed too")
         })?;
+        self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
         writeln!(f, "Imported {}.", count(self.metrics, "metric"))?;
         writeln!(
             f,

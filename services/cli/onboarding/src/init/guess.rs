@@ -123,7 +123,7 @@ fn joins(found: &Found) -> Vec<Join> {
                 || found.column(name).is_some_and(|it| it.family() == Family::Other)
         };
         let (name, on) = (unused(&name, is_taken), link.on.iter().cloned().collect());
-        joins.push(Join { name, table: link.table.clone(), on, ..Join::default() });
+        joins.push(Join { name, table: link.table.clone(), on, draft: true, ..Join::default() });
     }
     joins
 }

@@ -9,14 +9,14 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 use self::manifest::Manifest;
-use super::{Definitions, LeftOut};
+use super::Definitions;
 
 pub fn read(file: &Path) -> Result<Definitions> {
     let bytes = std::fs::read(file).with_context(|| format!("can't read {}", file.display()))?;
     let manifest = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0);
     let manifest: Manifest = manifest
         .with_context(|| format!("{} is no dbt manifest with semantic models", file.display()))?;
-    let mut definitions = Definitions::default();
+    let mut definitions = Definitions { source: "dbt", ..Definitions::default() };
     tables::add(&manifest, &mut definitions);
     metrics::add(&manifest, &mut definitions);
     for query in manifest.saved_queries.iter() {
@@ -26,10 +26,4 @@ pub fn read(file: &Path) -> Result<Definitions> {
         );
     }
     Ok(definitions)
-}
-
-impl Definitions {
-    fn leave_out(&mut self, name: &str, reason: impl ToString) {
-        self.left_out.push(LeftOut { name: name.to_owned(), reason: reason.to_string() });
-    }
 }
