@@ -10,6 +10,9 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# Labels for every object and pod.
+commonLabels: {}
+
 # The Secret with the keys of `plumbline setup passwords`. It is also the default of every reference below.
 existingSecret: plumbline
 
@@ -77,6 +80,10 @@ defaults:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  # As in a pod's spec. The mounts are those of Plumbline's own container.
+  extraVolumes: []
+  extraVolumeMounts: []
+  initContainers: []
   # Replicas are spread over each of these where that is possible.
   spreadOver: [kubernetes.io/hostname, topology.kubernetes.io/zone]
 
@@ -149,6 +156,8 @@ networkPolicy:
     slack: [] # slack
 
 observability:
+  # Where the manual's docs/ folder is served, such as https://git.example.com/plumbline/blob/main/. Alerts link to it.
+  runbookBase: ""
   # Where traces go, by OTLP over HTTP.
   otlpEndpoint: ""
   # These two need the Prometheus Operator.

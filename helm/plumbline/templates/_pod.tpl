@@ -19,7 +19,7 @@ securityContext:
 {{- with $.Values.imagePullSecrets }}
 imagePullSecrets: {{ toJson . }}
 {{- end }}
-{{- range $field := list "serviceAccountName" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+{{- range $field := list "serviceAccountName" "priorityClassName" "nodeSelector" "tolerations" "affinity" "initContainers" }}
 {{- with get $w $field }}
 {{ $field }}: {{ toJson . }}
 {{- end }}
@@ -37,6 +37,9 @@ volumes:
         - secret: {name: {{ quote .name }}, items: [{key: {{ quote .key }}, path: {{ $name }}}]}
         {{- end }}
         {{- end }}
+  {{- end }}
+  {{- range $w.extraVolumes }}
+  - {{ toJson . }}
   {{- end }}
 containers:
   - name: plumbline
@@ -63,6 +66,9 @@ containers:
       {{- if $files }}
       - {name: secrets, mountPath: /etc/plumbline, readOnly: true}
       {{- end }}
+      {{- range $w.extraVolumeMounts }}
+      - {{ toJson . }}
+      {{- end }}
     resources: {{ toJson $w.resources }}
     terminationMessagePolicy: FallbackToLogsOnError
     securityContext:
@@ -73,7 +79,7 @@ containers:
 
 {{/* (list $ component workload): a pod's labels. They hold no version, so that a new chart alone restarts nothing. */}}
 {{- define "plumbline.podLabels" -}}
-{{ mergeOverwrite (deepCopy ((last .).podLabels | default dict)) (include "plumbline.selector" (initial .) | fromYaml) | toYaml }}
+{{ mergeOverwrite (deepCopy ((first .).Values.commonLabels | default dict)) ((last .).podLabels | default dict) (include "plumbline.selector" (initial .) | fromYaml) | toYaml }}
 {{- end }}
 
 {{/* (list $ workload): the egress rules of its role, as JSON. */}}

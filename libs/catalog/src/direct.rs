@@ -1,6 +1,7 @@
 //! The decisions on the way to an answer with no model. The router makes them for a new question,
 //! and a specialist for one that another domain passes to it. There is no I/O here.
 
+use jiff::ZonedDateTime;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Code, Decline, Error, Governed, QuestionBack, Receipt, draft};
 use plumbline_question_parser::{Lookup, Reading};
@@ -22,11 +23,11 @@ pub enum Next {
 
 impl Catalog {
     /// The next step for `question` in `domain`, given what the parser made of it.
-    pub fn next_step(&self, domain: &str, question: &str, reading: Reading) -> Next {
+    pub fn next_step(&self, domain: &str, question: &str, now: &ZonedDateTime, reading: Reading) -> Next {
         let has_tables = self.domains.get(domain).is_some_and(|it| !it.tables.is_empty());
         // A complete reading in the context's own words comes before any tool.
         if (matches!(reading, Reading::Unread { .. }) || !has_tables)
-            && let Some(call) = self.toolbox().read(domain, question)
+            && let Some(call) = self.read_tool(domain, question, now)
         {
             return Next::Open(vec![(domain.to_owned(), Call::Tool(call))]);
         }

@@ -8,6 +8,7 @@ mod given;
 mod guard;
 mod metric_call;
 mod published;
+mod tool_question;
 mod usage;
 
 use std::collections::BTreeMap;

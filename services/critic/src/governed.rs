@@ -4,7 +4,7 @@ use plumbline_proto::{Answer, Code, Error, Receipt, ReceiptKind, Verdict, cells}
 
 use crate::footer;
 use crate::judge::{Case, Judged};
-use crate::wording;
+use crate::{tool_result, wording};
 
 /// A draft's chosen receipts, as the ledger has them, and their text.
 pub struct Presentation {
@@ -23,7 +23,13 @@ impl Case {
             let message = "The draft rests on a metric or tool that never ran.";
             return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
-        let presented = plumbline_semantic::present(&self.context, &receipts);
+        let (mut presented, mut charts) = (plumbline_semantic::present(&self.context, &receipts), Vec::new());
+        if let [only] = &receipts[..]
+            && let Some(spec) = only.tool().and_then(|call| self.context.toolbox().get(&call.name)).filter(|it| it.only_reads())
+        {
+            presented = tool_result::with_lead(spec, only, presented);
+            charts.extend(tool_result::chart(spec, only));
+        }
         let is_agreed = |receipt: &Receipt| {
             receipt.confirmed.is_some() || receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc)
         };
@@ -40,6 +46,7 @@ impl Case {
             text: presented.text,
             figures: presented.figures,
             verdict: verdict.into(),
+            charts,
             ..Default::default()
         };
         Ok(Presentation { receipts, answer })

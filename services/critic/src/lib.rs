@@ -20,6 +20,7 @@ mod review;
 mod submission;
 #[cfg(test)]
 mod tests;
+mod tool_result;
 mod wording;
 
 use std::sync::Arc;

@@ -1,10 +1,10 @@
-//! Each request's span and metrics. The span is the root of the trace of the question that the
+//! Each request's span, metrics and log line. The span is the root of the trace of the question that the
 //! request starts, and lasts until the response's stream ends.
 
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -49,8 +49,14 @@ async fn observe(State(meters): State<Arc<Meters>>, request: Request, next: Next
     let Some(meter) = meters.of(request.uri().path()) else { return next.run(request).await };
     let span = span_of(&request);
     span.measure(meter, Duration::ZERO);
+    // A path can hold an id that opens a shared answer, so only its route is logged.
+    let (method, started) = (request.method().clone(), Instant::now());
+    let route = request.extensions().get::<MatchedPath>().map(|it| it.as_str().to_owned());
+    let route = route.filter(|_| !request.uri().path().starts_with(GRPC));
+    let route = route.unwrap_or_else(|| request.uri().path().strip_prefix(GRPC).unwrap_or("unknown").chars().take(40).collect());
     let response = span.run(next.run(request)).await;
-    let status = response.status();
+    let (status, elapsed_ms) = (response.status(), started.elapsed().as_millis() as u64);
+    span.enter(|| tracing::info!(%method, route, status = status.as_u16(), elapsed_ms, "request"));
     span.number("http.response.status_code", status.as_u16());
     if status.is_server_error() {
         span.fail(status.as_str());

@@ -32,7 +32,7 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     }
     let (text, last) = (accepted.request.message.as_str(), accepted.history.last());
     let (mut hint, mut wanted) = (None, Vec::new());
-    let by_tool = domains.iter().find(|name| known.toolbox().read(name, text).is_some());
+    let by_tool = domains.iter().find(|name| known.read_tool(name, text, &accepted.now).is_some());
     for group in
         ["", USAGE].into_iter().filter(|it| !known.read_among(&accepted.caller, it).is_empty())
     {

@@ -165,7 +165,7 @@ impl Route<'_> {
             return Ok(Ok(vec![(domain.to_owned(), Call::Metric(query.clone()))]));
         }
         for _ in 0..MOST_READINGS {
-            match known.next_step(domain, &accepted.request.message, self.words.read(domain)) {
+            match known.next_step(domain, &accepted.request.message, &accepted.now, self.words.read(domain)) {
                 Next::Open(calls) => return Ok(Ok(calls)),
                 Next::Stop(draft) => return Ok(Err(draft)),
                 Next::LookUp(wanted) => {

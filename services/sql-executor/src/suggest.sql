@@ -4,7 +4,7 @@ FROM (
     SELECT user, current_database, normalized_query_hash, count() AS runs, groupArraySample(8, 1)(query) AS sample
     FROM system.query_log
     WHERE event_date >= today() - {days:UInt32} AND type = 'QueryFinish' AND is_initial_query
-        AND query_kind = 'Select' AND length(query) <= 8000 AND query_id NOT LIKE 'plumbline%'
+        AND query_kind = 'Select' AND length(query) <= 8000 AND NOT match(query_id, '^[^:]*:[^:]*:[^:]*(:probe)?:[0-9a-f]{8}$') -- Plumbline's own
         AND hasAny(tables, splitByChar(',', {tables:String}))
     GROUP BY user, current_database, normalized_query_hash
     ORDER BY runs DESC, user, normalized_query_hash

@@ -8,7 +8,7 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
     "Governed",
     "good",
     "shield",
-    "Every figure comes from a metric that its owners defined, and code wrote every word.",
+    "Every figure comes from a metric or a query that its owners confirmed, and code wrote every word.",
   ],
   VERDICT_TRACED: [
     "Traced",
@@ -27,10 +27,12 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
   VERDICT_FAILED: ["Failed", "bad", "warning", "The question was not answered."],
 };
 
+const SUPERSEDED = ["Superseded", "warn", "warning", "A definition that it used has been corrected."] as const;
+
 export function Verdict({ answer }: { answer: Answer }) {
   const stopped = answer.error?.code === "CANCELLED";
   const name = answer.verdict === "VERDICT_UNSPECIFIED" ? "VERDICT_FAILED" : answer.verdict;
-  const [label, tone, icon, meaning] = VERDICTS[name];
+  const [label, tone, icon, meaning] = answer.superseded ? SUPERSEDED : VERDICTS[name];
   return (
     <header class="verdict">
       <span class={`badge ${stopped ? "" : tone}`}>

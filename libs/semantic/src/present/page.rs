@@ -16,7 +16,7 @@ impl Presented {
     }
 
     /// Text that stays text, on one line, whatever it holds.
-    pub(super) fn plain(&mut self, text: &str) {
+    pub fn plain(&mut self, text: &str) {
         let chars: Vec<_> = text.chars().collect();
         for (at, &c) in chars.iter().enumerate() {
             let in_word = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
@@ -34,6 +34,14 @@ impl Presented {
         }
     }
 
+    /// Adds another text as a new paragraph.
+    pub fn append(&mut self, other: Self) {
+        self.markup("\n\n");
+        let start = self.text.len() as u32;
+        self.figures.extend(other.figures.into_iter().map(|it| Figure { offset: it.offset + start, ..it }));
+        self.text += &other.text;
+    }
+
     /// Plain text that begins a sentence or a heading.
     pub(super) fn opening(&mut self, text: &str) {
         let mut chars = text.chars();
@@ -43,7 +51,7 @@ impl Presented {
     }
 
     /// A figure from a cell or, with no place, the count of a receipt's rows.
-    pub(super) fn figure(&mut self, text: &str, receipt: &str, place: Option<(usize, usize)>) {
+    pub fn figure(&mut self, text: &str, receipt: &str, place: Option<(usize, usize)>) {
         let origin = if place.is_some() { FigureOrigin::Cell } else { FigureOrigin::RowCount };
         let (row, column) = place.unwrap_or_default();
         self.figures.push(Figure {

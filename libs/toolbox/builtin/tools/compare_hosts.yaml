@@ -7,3 +7,4 @@ parameters:
   lastHours: {type: number, unit: hours, default: 1, min: 0.01, max: 2160}
 phrases:
   - compare|comparison|vs|versus|difference|diff [and|between|against|vs|versus]
+words: disk usage query load memory cpu version settings size data

@@ -7,3 +7,9 @@ phrases:
   - long|days until|till|before run out disk|space|storage [how|many|disk|space]
   - forecast capacity|disk|storage [disk|storage|space|usage|growth]
   - capacity planning|plan
+  - forecast disk|storage fill|full [when|will|up|be]
+  - how many days disk|storage|space left|remaining [disk|space]
+words: biggest largest current growth rate
+says:
+  - some: "The disk {disk} would be full in {days_until_full} days."
+  - some: "The forecast for the disk {disk} is: {status}."

@@ -7,3 +7,5 @@ phrases:
   - healthcheck [run]
   - healthy [how|everything|database|now|right|currently]
   - everything ok|okay|fine|alright [now]
+says:
+  - some: "The overall status is {status}."

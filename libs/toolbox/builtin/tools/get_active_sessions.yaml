@@ -25,3 +25,6 @@ phrases:
   - connections [active|open|client|database]
   - who|users|clients connected
   - who is logged in
+says:
+  - none: "Nobody is connected."
+    some: "Users and addresses listed: {count}."

@@ -2,6 +2,7 @@ description: Asynchronous inserts into each table in a period, with their batchi
 group: ingest
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -15,8 +16,13 @@ sql: |
     leftUTF8(argMaxIf(exception, event_time, status != 'Ok'), 200) AS last_error
   FROM system.asynchronous_insert_log
   WHERE event_date >= toDate(since) AND event_time >= since
+    AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
   GROUP BY table_name
   ORDER BY failures DESC, inserts DESC
   LIMIT {limit:UInt32}
 phrases:
   - async|asynchronous inserts [status|failing|failed|errors|health]
+words: flush work ok okay how do go
+says:
+  - none: "No asynchronous insert was logged {period}."
+    some: "Tables listed with asynchronous inserts {period}: {count}."

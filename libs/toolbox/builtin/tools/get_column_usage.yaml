@@ -9,3 +9,6 @@ phrases:
   - drop|remove|delete|dropping safe|safely [column|from|be]
   - can drop|remove|delete [from|safely]
   - uses|use|used|using|usage|depends|dependencies [column|who|where|anything|anyone|queries|from|still]
+words: break
+says:
+  - some: "If {name} were dropped: {if_dropped}."

@@ -20,3 +20,7 @@ sql: |
 if_empty: No crash was logged. A server that the operating system killed, as for lack of memory, logs none.
 phrases:
   - crashes|crashed|segfaults [log|last|latest|history]
+  - crash <lastHours>
+says:
+  - none: "No crash was logged {period}."
+    some: "The latest crash was at {event_time}."

@@ -20,3 +20,6 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - detached parts [tables]
+says:
+  - none: "No part is detached."
+    some: "Detached parts listed: {count}."

@@ -23,3 +23,9 @@ phrases:
   - disks full
   - free|available|remaining space|storage
   - storage usage
+  - low disk|storage [running|space]
+  - disks percent|percentage [full|used]
+  - how much room|headroom disks
+words: total remain
+says:
+  - some: "The fullest disk is {disk}, which is {used_percent}% used."

@@ -18,3 +18,8 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - ddl queue|distributed|pending|stuck|tasks [distributed|queue|status|pending|stuck]
+  - cluster statement|statements|queries|ddl stuck|hanging|pending
+words: somewhere statement query
+says:
+  - none: "The queue of ON CLUSTER statements is empty."
+    some: "Entries listed: {count}."

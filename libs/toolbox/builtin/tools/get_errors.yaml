@@ -28,3 +28,8 @@ sql: |
 phrases:
   - errors|exceptions [system|last|latest|occurred|happened|seen]
   - errors|exceptions top|common|frequent [most|system] => by=count
+  - errors|exceptions most often|frequently [occur|happen] => by=count
+words: see show throw
+says:
+  - none: "No error was met {period}."
+    some: "Kinds of error listed {period}: {count}."

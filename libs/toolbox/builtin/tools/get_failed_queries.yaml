@@ -3,6 +3,7 @@ group: queries
 ranked_by: event_time
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   table: {type: table}
   user: {type: string}
   limit: {type: integer, default: 20, min: 1, max: 500}
@@ -18,6 +19,7 @@ sql: |
     leftUTF8(query, 500) AS query_text
   FROM system.query_log
   WHERE event_date >= toDate(since) AND event_time >= since
+    AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
     AND exception_code != 0 AND initial_query_id NOT LIKE {ownQueries:String}
     AND has(tables, {table:String}) -- if given
     AND user = {user:String} -- if given
@@ -26,3 +28,10 @@ sql: |
 phrases:
   - failed|failing|fail|failures|errored|unsuccessful queries [last|latest]
   - query errors|exceptions [last|latest]
+  - queries failed|fail|failing and why
+  - queries threw|throw|throwing|raised|ended exceptions|errors [an|with]
+  - queries errored|erroring out
+words: and their message reason who run
+says:
+  - none: "No query failed {period}."
+    some: "The latest query to fail {period} had the error {error}."

@@ -20,3 +20,7 @@ sql: |
 if_empty: No Kafka consumer was found. A Kafka table has none until a materialized view reads from it.
 phrases:
   - kafka [consumers|status|errors|health|healthy|stuck|failing|tables]
+words: still consume ok okay how do run work alive stall
+says:
+  - none: "No Kafka consumer was found."
+    some: "Kafka consumers listed: {count}."

@@ -38,3 +38,15 @@ phrases:
   - load by|per user [query]
   - heaviest|busiest users database|clickhouse|server [top]
   - client load causes|causing|generates|generating|by|per [most|query] => by=client
+  - who|user most load
+  - who|user hammering|hammered|overloading
+  - heaviest|busiest users <lastHours> [top]
+  - break down load by user
+  - usage by|per user query|resource
+  - clients|applications most load => by=client
+words: database put create send run responsible drive
+says:
+  - when: {by: client}
+    some: "The busiest client {period} was {clients}, with {percent_of_time}% of query time."
+  - none: "No query ran {period}."
+    some: "The busiest user {period} was {user}, with {percent_of_time}% of query time."

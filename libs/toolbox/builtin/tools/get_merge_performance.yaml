@@ -3,6 +3,7 @@ group: storage
 ranked_by: total_duration_ms
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   database: {type: database}
   table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
@@ -19,6 +20,7 @@ sql: |
     sum(size_in_bytes) AS bytes_written
   FROM system.part_log
   WHERE event_date >= toDate(since) AND event_time >= since
+    AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
     AND event_type = 'MergeParts'
     AND database = {database:String} -- if given
     AND table_name = {table:String} -- if given
@@ -30,3 +32,7 @@ phrases:
   - merges <lastHours>
   - how long merges take|taking|took
   - how merges performing
+  - how many merges <lastHours> [ran|run|happened|finished|completed]
+says:
+  - none: "No merge finished {period}."
+    some: "{table_name} spent longest merging {period}: {total_duration_ms} ms in {merges} merges."

@@ -24,3 +24,7 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - merges|merging [running|active|ongoing|status|progress|background|happening]
+words: and how far along long go
+says:
+  - none: "No merge is running."
+    some: "The longest running merge, in {table_name}, has taken {elapsed_seconds} seconds."

@@ -24,3 +24,13 @@ phrases:
   - mutations [status|recent|latest]
   - mutations running|pending|active|unfinished|ongoing|incomplete|stuck|progress => state=unfinished
   - mutations failing|failed => state=failing
+  - mutations hanging|hung|outstanding|queued|waiting => state=unfinished
+says:
+  - when: {state: unfinished}
+    none: "No mutation is stuck or unfinished."
+    some: "Unfinished mutations listed: {count}."
+  - when: {state: failing}
+    none: "No mutation is failing."
+    some: "Failing mutations listed: {count}."
+  - none: "No mutation was found."
+    some: "Mutations listed: {count}."

@@ -68,3 +68,9 @@ phrases:
   - got|gotten|become|became|getting slower [queries|anything|since|when|and]
   - queries slower than before|usual
   - regressions|regressed [query|queries|performance]
+  - slowed down [queries|anything]
+  - slower than usual|before|normal [anything]
+words: query pattern shape run than usual before normal
+says:
+  - none: "No query shape has become much slower."
+    some: "The worst regression is {times_slower} times slower, since {slow_since}."

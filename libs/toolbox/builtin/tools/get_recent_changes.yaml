@@ -55,3 +55,8 @@ phrases:
   - what changed recently|lately
   - recent changes [schema]
   - schema|ddl changes
+  - changes made <lastHours>
+  - changes <lastHours>
+says:
+  - none: "No logged change was found {period}."
+    some: "The latest change {period} was at {changed_at}: {kind}, {subject}."

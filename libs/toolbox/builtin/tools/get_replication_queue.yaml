@@ -23,3 +23,7 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - replication|replica queue|backlog|tasks [queue|status|pending|stuck|entries]
+words: how long big size look
+says:
+  - none: "The replication queue is empty."
+    some: "Entries listed in the replication queue: {count}."

@@ -28,3 +28,10 @@ phrases:
   - replicated tables [status]
   - replicas readonly
   - replicas read only
+  - replicas caught up
+  - tables readonly [mode]
+  - tables read only [mode]
+words: far much fall keep up look table second
+says:
+  - none: "No replicated table was found."
+    some: "Replicas listed: {count}."

@@ -28,3 +28,10 @@ phrases:
   - queries in progress|flight
   - what|whats|anything running|executing
   - processlist|processes [running|active]
+  - who running queries
+  - queries going on
+  - queries still running|going
+words: and how long who by whom first longest elapsed time memory
+says:
+  - none: "No query is running."
+    some: "The longest of the running queries has taken {elapsed_seconds} seconds. Its user is {user}."

@@ -26,3 +26,8 @@ phrases:
   - settings differ|different from default
   - settings <name> [value]
   - what set <name>
+  - settings differ|different|changed from defaults
+words: from default their value
+says:
+  - none: "No such setting was found."
+    some: "Settings listed: {count}."

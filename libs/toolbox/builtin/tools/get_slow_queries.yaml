@@ -4,6 +4,7 @@ ranked_by: duration_ms
 core: true
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   table: {type: table}
   user: {type: string}
   limit: {type: integer, default: 10, min: 1, max: 500}
@@ -20,6 +21,7 @@ sql: |
     leftUTF8(query, 500) AS query_text
   FROM system.query_log
   WHERE event_date >= toDate(since) AND event_time >= since
+    AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
     AND type = 'QueryFinish' AND is_initial_query AND query_id NOT LIKE {ownQueries:String}
     AND has(tables, {table:String}) -- if given
     AND user = {user:String} -- if given
@@ -32,3 +34,7 @@ phrases:
   - top queries by duration|time|latency|runtime
   - long|longest|slow|slowest running queries <lastHours> [top]
   - slow query log
+words: and who run finish complete
+says:
+  - none: "No query finished {period}."
+    some: "The slowest query {period} took {duration_ms} ms. Its user was {user}."

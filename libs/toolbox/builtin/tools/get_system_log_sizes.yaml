@@ -18,3 +18,7 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - system logs size|retention|ttl|largest|biggest|big|large|space [how|tables|much|disk|use|take|and]
+words: up grow occupy eat
+says:
+  - none: "No system log was found."
+    some: "The largest system log is {table_name}, at {size}."

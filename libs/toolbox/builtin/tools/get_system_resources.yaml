@@ -7,3 +7,9 @@ phrases:
   - how much memory|ram|cpu used|using|use|free|left|available
   - free|available memory|ram
   - load average
+  - how memory|ram|cpu looking|doing
+  - how busy cpu
+  - memory|ram and cpu
+words: busy doing
+says:
+  - some: "These are the memory, CPU, disks and background work as they are now."

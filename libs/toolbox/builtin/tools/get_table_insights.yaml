@@ -9,3 +9,6 @@ phrases:
   - engine [table]
   - largest|biggest columns
   - column sizes
+  - columns most space|disk|storage
+  - columns by size
+words: take up use space disk

@@ -26,3 +26,7 @@ phrases:
   - parts [table|active|data]
   - parts per|by partition [count|number|active]
   - partitions most parts
+  - how many parts per|each partition [active]
+says:
+  - none: "No active part was found."
+    some: "The most crowded partition, in {table_name}, has {parts_in_partition} parts."

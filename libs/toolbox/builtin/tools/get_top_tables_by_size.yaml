@@ -35,3 +35,15 @@ phrases:
   - parts per|by table [count|number|active|how|many] => by=parts
   - part count => by=parts
   - how many parts <table> [active] => by=parts
+  - tables eating|eat|consume|consuming|occupy most [disk|space|storage|up]
+  - how much space|disk|storage <table> take|takes|use|uses|using|taking|occupy [up|disk|space]
+  - how many rows <table> => by=rows
+  - tables too many parts => by=parts
+words: compress compression ratio and
+says:
+  - when: {by: rows}
+    some: "{table_name} has the most rows: {stored_rows}."
+  - when: {by: parts}
+    some: "{table_name} has the most parts: {parts}."
+  - none: "No table with rows was found."
+    some: "The largest table listed is {table_name}, at {size}."

@@ -44,3 +44,8 @@ if_empty: No table with rows has a TTL that deletes. A TTL with WHERE or GROUP B
 phrases:
   - ttl|ttls status|lag|lagging|behind|working|overdue [tables]
   - expired rows|data|parts [stored|tables]
+  - ttl|ttls keeping up
+words: keep up properly run clean delete old data
+says:
+  - none: "No table with rows has a TTL that deletes."
+    some: "{table_name} has the most expired data still stored: {expired_percent}%."

@@ -12,3 +12,8 @@ phrases:
   - unused columns => kind=column
   - unused indexes|indices [skip] => kind=index
   - unused projections => kind=projection
+  - tables nobody queried|read|uses|used|reads|queries|touched => kind=table
+  - columns nobody queried|read|uses|used|reads|queries => kind=column
+says:
+  - none: "Everything was read {period}."
+    some: "The largest unused object is the {kind} {name}, at {size}."

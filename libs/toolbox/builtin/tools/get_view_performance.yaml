@@ -3,6 +3,7 @@ group: ingest
 ranked_by: total_ms
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -18,9 +19,15 @@ sql: |
     leftUTF8(argMaxIf(exception, event_time, exception_code != 0), 200) AS last_error
   FROM system.query_views_log
   WHERE event_date >= toDate(since) AND event_time >= since AND status != 'QueryStart'
+    AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
   GROUP BY view_name
   ORDER BY failures > 0 DESC, total_ms DESC
   LIMIT {limit:UInt32}
 if_empty: A view is logged only for inserts that run with log_query_views = 1, which is the default.
 phrases:
   - materialized|materialised views slow|slowest|failing|failed|performance|errors [or|and|top]
+  - materialized|materialised views slowing|erroring|broken
+words: down insert throw exception
+says:
+  - none: "No materialized view ran {period}."
+    some: "{view_name} took longest {period}: {total_ms} ms in {runs} runs, of which {failures} failed."

@@ -19,3 +19,6 @@ if_empty: No refreshable view was found.
 phrases:
   - refreshable views [materialized|materialised|status|failing|failed]
   - view refreshes [materialized|materialised|status|failing|failed]
+says:
+  - none: "No refreshable view was found."
+    some: "Refreshable views listed: {count}."

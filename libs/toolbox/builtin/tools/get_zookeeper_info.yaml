@@ -4,3 +4,4 @@ parameters:
   path: {type: string, default: /}
 phrases:
   - zookeeper|keeper|zk [info|information|status|state|connection|connected|session|health|healthy|ok|up|how]
+words: reachable alive look do okay fine

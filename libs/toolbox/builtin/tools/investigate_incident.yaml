@@ -17,3 +17,6 @@ phrases:
   - investigate|diagnose|troubleshoot [incident|outage|current]
   - root cause [find|analysis|incident|outage]
   - incident investigation [run|start]
+words: right
+says:
+  - some: "The first finding is: {cause}."

@@ -7,3 +7,5 @@ phrases:
   - issues|problems|trouble [spot|find|detect|known|right|now|current|currently]
   - wrong|broken [anything|something|going|went|right|now]
   - needs attention [anything]
+says:
+  - some: "The gravest finding is: {issue}."

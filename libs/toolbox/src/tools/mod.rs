@@ -3,6 +3,7 @@
 
 mod arguments;
 mod check;
+mod lead;
 mod parameter;
 mod read;
 mod spec;
@@ -13,6 +14,8 @@ mod toolbox;
 
 pub use arguments::Arguments;
 pub use check::problems;
+pub use lead::Piece;
+pub use read::Window;
 pub use parameter::{Kind, Parameter, Unit};
 pub use spec::Spec;
 pub use template::{OWN_QUERIES, Statement, Template};
@@ -20,3 +23,6 @@ pub use toolbox::{Toolbox, builtin_files, builtin_tool};
 
 /// The built-in domain, and the one that may use a tool whose file names none.
 pub const OPS: &str = "ops";
+
+/// The parameter that ends a tool's period before now.
+pub const UNTIL: &str = "untilHoursAgo";

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::tools::arguments::HOST_ID;
+use crate::tools::lead::Saying;
 use crate::tools::read::Phrase;
 use crate::tools::{Arguments, Kind, OPS, Parameter, Template};
 
@@ -43,6 +44,22 @@ pub struct Spec {
     pub if_empty: Option<String>,
     #[serde(default)]
     pub(crate) phrases: Vec<Phrase>,
+    /// Words that any of its phrases may have too, in any tense, such as those for its columns.
+    #[serde(default)]
+    pub(crate) words: String,
+    /// The sentences with which its answers can begin.
+    #[serde(default)]
+    pub(crate) says: Vec<Saying>,
+    /// How to draw its result.
+    pub chart: Option<Axes>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Axes {
+    pub x: String,
+    /// A column, or a parameter whose value names one.
+    pub y: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -4,10 +4,11 @@ use plumbline_language::date::Unit;
 use plumbline_language::stem::is_plural;
 use serde_json::{Map, Value};
 
+use super::Window;
 use super::words::Word;
 use crate::tools::arguments::HOST_ID;
 use crate::tools::parameter::number;
-use crate::tools::{Kind, Spec};
+use crate::tools::{Kind, Spec, UNTIL};
 
 /// The arguments that a question gives to one tool.
 pub(super) struct Details<'a> {
@@ -26,6 +27,7 @@ impl<'a> Details<'a> {
         while at < words.len() {
             let (before, ahead) = (at.checked_sub(1).map(|at| &words[at]), &words[at..]);
             let taken = (details.hosts(ahead))
+                .or_else(|| details.every_host(ahead))
                 .or_else(|| details.period(before, ahead))
                 .or_else(|| details.column(ahead))
                 .or_else(|| details.named(before, ahead))
@@ -43,6 +45,23 @@ impl<'a> Details<'a> {
         (!self.arguments.contains_key(name)).then(|| {
             self.arguments.insert(name.to_owned(), value);
         })
+    }
+
+    /// Fails for a tool that takes no such period.
+    pub fn window(&mut self, Window { start, end }: Window) -> Option<()> {
+        let spec = self.spec;
+        let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
+        let rounded = |value: f64| number((value * 1e4).round() / 1e4);
+        self.set(name, rounded(start * 3600.0 / unit.seconds()))?;
+        end.map_or(Some(()), |end| spec.parameters.get(UNTIL).and_then(|_| self.set(UNTIL, rounded(end))))
+    }
+
+    /// "On both hosts" or "across the cluster", for a tool that looks at them all anyway.
+    fn every_host(&self, words: &[Word]) -> Option<usize> {
+        let [lead, which, host, ..] = words else { return None };
+        let is_all = ["both", "all", "each", "every", "any", "either"].contains(&&*which.lower) || (lead.lower == "across" && which.lower == "the");
+        let is_host = ["host", "node", "server", "replica", "cluster"].contains(&&*host.stem);
+        (["on", "across", "for"].contains(&&*lead.lower) && is_all && is_host && self.spec.reads_each_host()).then_some(3)
     }
 
     /// Parses "host 1", or "hosts 0 and 1" for a tool that compares. Like the other methods, it returns the

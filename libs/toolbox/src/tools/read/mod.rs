@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use details::Details;
 pub(crate) use phrase::Phrase;
+use plumbline_language::stem;
 use plumbline_proto::ToolCall;
 use regex::Regex;
 use serde_json::{Map, Value};
@@ -24,7 +25,15 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid")
 });
 
-pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
+/// A period, by how many hours ago it began and ended.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub start: f64,
+    /// `None` if it goes on.
+    pub end: Option<f64>,
+}
+
+pub(crate) fn read(specs: &[&Spec], question: &str, window: Option<Window>) -> Option<ToolCall> {
     let (question, statement) = match STATEMENT.captures(question) {
         Some(found) => (&question[..question.len() - found[0].len()], found.get(1)),
         None => (question, None),
@@ -34,7 +43,7 @@ pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
     if question.len() > MAX_QUESTION {
         return None;
     }
-    let words = words::split(question);
+    let words = words::without_courtesies(words::split(question));
     let asks_otherwise = statement.is_none() && (points_back(&words) || asks_meaning(&words));
     if asks_otherwise || words.iter().any(|word| word.is("negation")) {
         return None;
@@ -50,6 +59,9 @@ pub(crate) fn read(specs: &[&Spec], question: &str) -> Option<ToolCall> {
     };
     for spec in specs.iter().filter(|spec| !spec.control && may_be_meant(spec)) {
         let mut details = Details::new(spec, &words, &is_known);
+        if window.is_some_and(|window| details.window(window).is_none()) {
+            continue;
+        }
         match (statement, spec.parameters_of(Kind::Sql).next()) {
             (Some(sql), Some(name)) => drop(details.arguments.insert(name.to_owned(), sql.into())),
             (Some(_), None) => continue,
@@ -104,6 +116,7 @@ fn matching(spec: &Spec, phrase: &Phrase, details: &Details) -> Option<Map<Strin
         let picked = index > 0 && rest[index - 1].is("picking");
         (!word.is_name && phrase.knows(&word.stem))
             || word.is("filler")
+            || (!word.is_name && spec.words.split_whitespace().any(|it| stem::verb(it) == stem::verb(&word.lower)))
             || word.is(if has_period { "past" } else { "present" })
             || (word.is("place") && !picked)
     };

@@ -82,6 +82,18 @@ pub(super) fn split(question: &str) -> Vec<Word> {
     join_numbers(&words)
 }
 
+/// Takes out each run of words that words.txt lists as a courtesy.
+pub(super) fn without_courtesies(mut words: Vec<Word>) -> Vec<Word> {
+    for courtesy in LISTS.get("courtesies").into_iter().flatten() {
+        let length = courtesy.split('+').count();
+        let is_it = |run: &[Word]| run.iter().all(|it| !it.is_name) && run.iter().map(|it| &*it.lower).eq(courtesy.split('+'));
+        if let Some(at) = words.windows(length).position(is_it) {
+            words.drain(at..at + length);
+        }
+    }
+    words
+}
+
 /// Splits `24h` into its number and its unit.
 fn measure(piece: &str) -> Vec<&str> {
     let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
