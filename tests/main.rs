@@ -27,6 +27,7 @@ mod observability;
 mod onboarding;
 mod ops;
 mod page;
+mod prompts;
 mod proposals;
 mod real_data;
 mod real_metricflow;

@@ -66,5 +66,5 @@ networkPolicy:
     nats: [{to: [{podSelector: {matchLabels: {app.kubernetes.io/name: nats}}}], ports: [{port: 4222}]}]
     databases: [{to: [{ipBlock: {cidr: 192.0.2.0/24}}], ports: [{port: 8443}]}]
     models: [{to: [{ipBlock: {cidr: 198.51.100.0/24}}], ports: [{port: 443}]}]
-    oidc: [{to: [{ipBlock: {cidr: 203.0.113.0/24}}], ports: [{port: 443}]}]
+    oidc: [{to: [{ipBlock: {cidr: 203.0.113.7/32}}], ports: [{port: 443}]}]
     contextGit: [{to: [{ipBlock: {cidr: 203.0.113.0/24}}], ports: [{port: 443}]}]

@@ -80,13 +80,38 @@ async fn helm_gives_a_secret_and_the_way_to_its_server_to_the_same_roles() {
     assert_eq!(release.all("Secret").count(), 0);
 
     for object in release.with_pods() {
-        let labels = &pod(object)["metadata"]["labels"];
+        let mut labels = pod(object)["metadata"]["labels"].clone();
+        assert_eq!(labels.as_object_mut().unwrap().remove("team").unwrap(), "data-platform");
         let mut policies = release.all("NetworkPolicy");
-        let policy = policies.find(|it| it["spec"]["podSelector"]["matchLabels"] == *labels);
+        let policy = policies.find(|it| it["spec"]["podSelector"]["matchLabels"] == labels);
         assert_eq!(policy.unwrap()["spec"]["policyTypes"], json!(["Ingress", "Egress"]));
         assert_eq!(container(object)["securityContext"]["readOnlyRootFilesystem"], true);
         assert_eq!(pod(object)["spec"]["enableServiceLinks"], false);
     }
+}
+
+#[tokio::test]
+async fn helm_takes_volumes_init_containers_and_labels_and_links_alerts_to_their_runbook() {
+    let own = json!({
+        "extraVolumes": [{ "name": "roots", "emptyDir": {} }],
+        "extraVolumeMounts": [{ "name": "roots", "mountPath": "/roots" }],
+        "initContainers": [{ "name": "fetch", "image": "fetcher" }],
+    });
+    let release =
+        Manifests::of("main", Some("production"), &json!({ "domains": { "stock": own } })).await;
+    let stock = release.get("Deployment", "-specialist-stock");
+    assert_eq!(pod(stock)["spec"]["initContainers"], own["initContainers"]);
+    assert_eq!(
+        pod(stock)["spec"]["volumes"].as_array().unwrap().last(),
+        own["extraVolumes"].get(0)
+    );
+    assert_eq!(
+        container(stock)["volumeMounts"].as_array().unwrap().last(),
+        own["extraVolumeMounts"].get(0)
+    );
+    assert!(release.0.iter().all(|it| it["metadata"]["labels"]["team"] == "data-platform"));
+    let rules = release.get("PrometheusRule", "-alerts").to_string();
+    assert!(rules.contains("/blob/main/docs/reference/slos.md#") && !rules.contains("\"docs/"));
 }
 
 #[tokio::test]

@@ -66,8 +66,12 @@ async fn helm_releases_run_pass_their_tests_and_replace_one_specialist_mid_quest
         tokio::join!(identities::warehouse(), Nats::cluster(&folder, DOMAINS, &secret));
     let (context, first) = context_in(&folder);
     let mut values = json!({
-        "nats": { "url": nats.url },
+        "nats": { "url": nats.url, "ca": null },
+        "secrets": { "PLUMBLINE_OIDC_CLIENT_SECRET_FILE": null, "PLUMBLINE_SESSION_SECRET_FILE": null },
         "env": {
+            "PLUMBLINE_OIDC_ISSUER": null,
+            "PLUMBLINE_OIDC_CLIENT_ID": null,
+            "PLUMBLINE_OIDC_ALLOWED_DOMAINS": null,
             "CLICKHOUSE_HOST": clickhouse.url(),
             "PLUMBLINE_CONTEXT_GIT_URL": context,
             "PLUMBLINE_PUBLIC_URL": null,

@@ -121,7 +121,9 @@ impl Model {
         let Some(script) =
             scripts.iter_mut().find(|it| request["model"] == it.role && asks(&it.question))
         else {
-            return (say(r#"{"objections": []}"#), 0);
+            let is_doctor = request["tools"][0]["function"]["name"] == "echo";
+            let echo = call("echo", json!({ "word": "ready" }));
+            return (if is_doctor { echo } else { say(r#"{"objections": []}"#) }, 0);
         };
         script.requests.push(request.clone());
         let turn = if script.turns.len() > 1 {

@@ -1,6 +1,8 @@
 //! From a correction or a drift to a merged change, with real git, ClickHouse and NATS.
 
 mod github;
+mod owners;
+mod suggest;
 mod with_model;
 mod without_model;
 
@@ -55,6 +57,7 @@ impl Clinic {
     async fn start(context: PathBuf, variables: &[(&str, &str)]) -> Self {
         let clickhouse = ClickHouse::start(include_str!("../shop/users.xml")).await;
         clickhouse.script(include_str!("schema.sql")).await;
+        clickhouse.script(include_str!("mart.sql")).await;
         let host = clickhouse.url();
         let usual = [
             ("CLICKHOUSE_HOST", host.as_str()),

@@ -5,6 +5,7 @@
         <grants>
             <query>GRANT SELECT ON shop.*</query>
             <query>GRANT SELECT ON system.*</query>
+            <query>GRANT SELECT, dictGet ON mart.*</query>
         </grants>
     </reader>
     <writer>

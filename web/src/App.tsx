@@ -69,8 +69,8 @@ function Shell(setup: Setup) {
           <IconButton icon="add" label="Start a chat" onClick={() => go("")} />
         </header>
         <OwnerContext.Provider value={isOwner(setup)}>
-<View setup={setup} chats={chats} />
-</OwnerContext.Provider>
+          <View setup={setup} chats={chats} />
+        </OwnerContext.Provider>
       </main>
       <Evidence />
     </div>

@@ -26,7 +26,7 @@ kind: PrometheusRule
 metadata:
   {{- include "plumbline.watcher" (list $ "alerts" .prometheusRule.labels) | nindent 2 }}
 spec:
-  {{- $.Files.Get "files/alerts.yaml" | fromYaml | toYaml | nindent 2 }}
+  {{- $.Files.Get "files/alerts.yaml" | replace "docs/reference/" (print .runbookBase "docs/reference/") | fromYaml | toYaml | nindent 2 }}
 {{- end }}
 {{- if .dashboard.enabled }}
 ---

@@ -131,7 +131,11 @@ impl Bus {
     }
 
     /// Visits the answers among the last `count` messages in the stream of answers, oldest first.
-    pub async fn each_recent_answer(&self, count: u64, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    pub async fn each_recent_answer(
+        &self,
+        count: u64,
+        mut visit: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
         let mut from = self.newest().await?.saturating_sub(count) + 1;
         while let Some(entry) = self.next_of_kind(Kind::Answer, from).await? {
             from = entry.sequence + 1;

@@ -40,7 +40,9 @@ impl Catalog {
             return context;
         }
         for domain in context.domains.values_mut() {
-            domain.confirmed.retain(|it| !closed.tables.iter().any(|name| it.tables.contains(name)));
+            domain
+                .confirmed
+                .retain(|it| !closed.tables.iter().any(|name| it.tables.contains(name)));
         }
         for table in context.domains.values_mut().flat_map(|domain| &mut domain.tables) {
             table.metrics.retain(|metric| {

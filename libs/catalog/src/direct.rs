@@ -23,7 +23,13 @@ pub enum Next {
 
 impl Catalog {
     /// The next step for `question` in `domain`, given what the parser made of it.
-    pub fn next_step(&self, domain: &str, question: &str, now: &ZonedDateTime, reading: Reading) -> Next {
+    pub fn next_step(
+        &self,
+        domain: &str,
+        question: &str,
+        now: &ZonedDateTime,
+        reading: Reading,
+    ) -> Next {
         let has_tables = self.domains.get(domain).is_some_and(|it| !it.tables.is_empty());
         // A complete reading in the context's own words comes before any tool.
         if (matches!(reading, Reading::Unread { .. }) || !has_tables)

@@ -40,7 +40,8 @@ fn confirmed(context: &Context, domain: &Domain) -> Vec<Problem> {
     let problem = |it: &Confirmed| {
         let (message, mend) = match fill(it, &any_call(it)) {
             Ok(Call::Sql(SqlCall { sql, .. })) => {
-                let outcome = guard::begin(&sql, &allowed).and_then(|_| guard::check_offline(&sql, &[], &allowed));
+                let outcome = guard::begin(&sql, &allowed)
+                    .and_then(|_| guard::check_offline(&sql, &[], &allowed));
                 explain(outcome.err()?, &domain.name)?
             }
             Ok(_) => return None,

@@ -8,7 +8,8 @@ use crate::limits::Tally;
 use crate::outline::Value;
 use crate::report::{Place, Report};
 use crate::{
-    Confirmed, ConfirmedFile, Context, Dimension, Domain, Files, Problem, Problems, QuestionBank, Settings, Table, check,
+    Confirmed, ConfirmedFile, Context, Dimension, Domain, Files, Problem, Problems, QuestionBank,
+    Settings, Table, check,
 };
 
 const DOMAIN_FILES: [&str; 4] = ["domain.yaml", "guide.md", "questions.yaml", "confirmed.yaml"];
@@ -117,8 +118,7 @@ impl Loader<'_> {
             if is_yaml && file.starts_with("tables/") {
                 tables.extend(self.table(path(file), settings));
             } else if is_yaml {
-                let mend =
-                    "A domain has domain.yaml, questions.yaml, confirmed.yaml, and table files under tables/.";
+                let mend = "A domain has domain.yaml, questions.yaml, confirmed.yaml, and table files under tables/.";
                 self.ignore(&path(file), mend);
             }
         }
@@ -127,7 +127,8 @@ impl Loader<'_> {
         for question in bank.questions.iter_mut().filter(|question| question.as_of.is_none()) {
             question.as_of = bank.as_of.clone();
         }
-        let confirmed: ConfirmedFile = self.report.parse(&Confirmed::path(name)).unwrap_or_default();
+        let confirmed: ConfirmedFile =
+            self.report.parse(&Confirmed::path(name)).unwrap_or_default();
         // Without its spec, nothing can be said of what the domain `uses`.
         if spec.is_none() {
             self.unparsed.insert(path("domain.yaml"));

@@ -189,3 +189,27 @@ impl Unit {
         [1, 60, 3_600, DAY, 7 * DAY, 30 * DAY, 90 * DAY, 365 * DAY][self as usize]
     }
 }
+
+/// The hour and minute of "9am", "9:30 pm", "14:00", "noon" or "midnight".
+pub fn time_of_day(words: &[impl AsRef<str>]) -> Option<(usize, (i8, i8))> {
+    let (first, next) = (crate::word_at(words, 0), crate::word_at(words, 1));
+    if let Some(place) = crate::position(&["midnight", "noon|midday"], first) {
+        return Some((1, (12 * place as i8, 0)));
+    }
+    let (length, text) = if ["am", "pm"].contains(&next) {
+        (2, format!("{first}{next}"))
+    } else {
+        (1, first.to_owned())
+    };
+    let (digits, half) = text.split_at(text.find(['a', 'p']).unwrap_or(text.len()));
+    let (hour, minute) = digits.split_once(':').or((!half.is_empty()).then_some((digits, "00")))?;
+    let (hour, minute): (i8, i8) =
+        (hour.parse().ok()?, minute.parse().ok().filter(|_| minute.len() == 2)?);
+    let hour = match (half, hour) {
+        ("", 0..24) => hour,
+        ("am", 1..=12) => hour % 12,
+        ("pm", 1..=12) => hour % 12 + 12,
+        _ => return None,
+    };
+    (0..60).contains(&minute).then_some((length, (hour, minute)))
+}

@@ -16,7 +16,8 @@ impl Suggestion {
 
     /// What it computes, matches or keeps, on one line.
     pub fn definition(&self) -> String {
-        let keys = self.on.iter().map(|(own, other)| format!("{own} = {}.{other}", self.other_table));
+        let keys =
+            self.on.iter().map(|(own, other)| format!("{own} = {}.{other}", self.other_table));
         match (self.expr.is_empty(), self.filter.is_empty()) {
             (true, true) => Vec::from_iter(keys).join(" AND "),
             (false, false) => format!("{} WHERE {}", self.expr, self.filter),

@@ -40,7 +40,11 @@ pub enum Expr {
     /// Printed as it is: `NULL`, `TRUE`, `*`, a type or a unit of time.
     Keyword(String),
     /// `name(parameters)(arguments)`.
-    Call { name: String, parameters: Vec<Expr>, arguments: Vec<Expr> },
+    Call {
+        name: String,
+        parameters: Vec<Expr>,
+        arguments: Vec<Expr>,
+    },
     /// An operator in capitals, and its operands. `AND` and `OR` have any number. `IN` has its subject
     /// and then the list. `CASE` has each condition and value, and then the value for `ELSE`.
     Operation(&'static str, Vec<Expr>),

@@ -99,7 +99,8 @@ impl<'a> Parser<'a> {
         let more = match operator {
             "IS NULL" | "IS NOT NULL" => Vec::new(),
             "IN" | "NOT IN" => {
-                let close = if self.takes(&["["]) { "]" } else { self.expect("(").map(|()| ")")? };
+                let close =
+                    if self.takes(&["["]) { "]" } else { self.expect("(").map(|()| ")")? };
                 self.list(close).filter(|list| !list.is_empty())?
             }
             "[]" => self.list("]").filter(|list| list.len() == 1)?,
@@ -209,7 +210,8 @@ impl<'a> Parser<'a> {
         if self.takes(&["FILTER", "(", "WHERE"]) {
             let condition = self.expression(0).filter(|_| self.takes(&[")"]))?;
             let value = arguments.pop().filter(|it| !it.is("*")).unwrap_or(Expr::number(1));
-            let only = |value| Expr::Operation("CASE", vec![condition, value, Expr::keyword("NULL")]);
+            let only =
+                |value| Expr::Operation("CASE", vec![condition, value, Expr::keyword("NULL")]);
             arguments.push(match value {
                 Expr::Operation("DISTINCT", mut inner) => {
                     Expr::Operation("DISTINCT", vec![only(inner.pop()?)])

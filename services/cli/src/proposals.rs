@@ -64,14 +64,21 @@ pub async fn run(client: &Client, command: Command) -> Result<ExitCode> {
             if json { terminal::print_json(&proposal) } else { terminal::print(&show(&proposal)) }?
         }
         Command::Approve(args) => decide(client, "approve", args, Vec::new()).await?,
-        Command::Accept { decided, questions } => decide(client, "accept", decided, questions).await?,
+        Command::Accept { decided, questions } => {
+            decide(client, "accept", decided, questions).await?
+        }
         Command::Reject(args) => decide(client, "reject", args, Vec::new()).await?,
         Command::Retry(args) => decide(client, "retry", args, Vec::new()).await?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-async fn decide(client: &Client, verb: &str, Decided { chosen, reason }: Decided, questions: Vec<String>) -> Result<()> {
+async fn decide(
+    client: &Client,
+    verb: &str,
+    Decided { chosen, reason }: Decided,
+    questions: Vec<String>,
+) -> Result<()> {
     let path = format!("{PATH}/{}/{verb}", chosen.id);
     let proposal: Proposal = client.post(&path, &DecisionRequest { reason, questions }).await?;
     if chosen.json { terminal::print_json(&proposal) } else { terminal::print(&head(&proposal)) }
@@ -119,7 +126,10 @@ fn show(proposal: &Proposal) -> String {
     let changed = proposal.result_changes.iter().filter(|it| it.accepted_by.is_empty());
     let changed = Vec::from_iter(changed.map(|it| it.id.as_str())).join(" ");
     if proposal.status() == ProposalStatus::Failed && !changed.is_empty() {
-        parts.push(format!("If the new results are right: plumbline proposals accept {} {changed}", proposal.id));
+        parts.push(format!(
+            "If the new results are right: plumbline proposals accept {} {changed}",
+            proposal.id
+        ));
     }
     let parts = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join("\n\n")

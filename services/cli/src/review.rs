@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use plumbline_client::Client;
 use plumbline_proto::{
-    ConfirmQuestionRequest, DraftDecision, DraftDefinition, DraftKind, LessonList, OwnerReview, Proposal,
-    QuestionToConfirm, Receipt, cells,
+    ConfirmQuestionRequest, DraftDecision, DraftDefinition, DraftKind, LessonList, OwnerReview,
+    Proposal, QuestionToConfirm, Receipt, cells,
 };
 
 use crate::query::id;
@@ -79,8 +79,14 @@ struct Confirm {
 
 impl Draft {
     fn decision(self) -> DraftDecision {
-        let kind = self.kind.and_then(|it| DraftKind::from_str_name(&format!("DRAFT_KIND_{}", it.to_uppercase())));
-        DraftDecision { name: self.name, kind: kind.unwrap_or_default().into(), ..Default::default() }
+        let kind = self
+            .kind
+            .and_then(|it| DraftKind::from_str_name(&format!("DRAFT_KIND_{}", it.to_uppercase())));
+        DraftDecision {
+            name: self.name,
+            kind: kind.unwrap_or_default().into(),
+            ..Default::default()
+        }
     }
 }
 
@@ -98,13 +104,31 @@ pub async fn run(client: &Client, Args { command }: Args) -> Result<ExitCode> {
             }
         }
         Some(Command::Confirm(Confirm { draft, expr, filter, description, unit, rename })) => {
-            decide(client, DraftDecision { expr, filter, description, unit, new_name: rename, ..draft.decision() }).await?;
+            decide(
+                client,
+                DraftDecision {
+                    expr,
+                    filter,
+                    description,
+                    unit,
+                    new_name: rename,
+                    ..draft.decision()
+                },
+            )
+            .await?;
         }
-        Some(Command::Drop(draft)) => decide(client, DraftDecision { drop: true, ..draft.decision() }).await?,
+        Some(Command::Drop(draft)) => {
+            decide(client, DraftDecision { drop: true, ..draft.decision() }).await?
+        }
         Some(Command::Question { answer, dry_run }) => {
             let path = format!("/api/v1/answers/{answer}/confirm");
-            let added: QuestionToConfirm = client.post(&path, &ConfirmQuestionRequest { dry_run }).await?;
-            let end = if dry_run { "Nothing was added.".to_owned() } else { format!("Added in {:.12}.", added.commit) };
+            let added: QuestionToConfirm =
+                client.post(&path, &ConfirmQuestionRequest { dry_run }).await?;
+            let end = if dry_run {
+                "Nothing was added.".to_owned()
+            } else {
+                format!("Added in {:.12}.", added.commit)
+            };
             terminal::print(&format!("{}\n{end}", added.entry))?;
         }
     }
@@ -118,11 +142,15 @@ async fn list(client: &Client, json: bool) -> Result<()> {
     }
     let lessons = client.get::<LessonList>("/api/v1/lessons").await?.lessons.into_iter();
     let drafts = review.drafts.into_iter().map(|it| [it.name, it.definition, it.asked.to_string()]);
-    let words = review.declined_words.into_iter().map(|it| [it.word, it.domain, it.questions.to_string()]);
+    let words =
+        review.declined_words.into_iter().map(|it| [it.word, it.domain, it.questions.to_string()]);
     let sections: [(_, Vec<_>); 3] = [
         (["Draft", "Definition", "Asked"], drafts.collect()),
         (["Declined on", "Domain", "Questions"], words.collect()),
-        (["Lesson", "Domain", "Answers"], lessons.map(|it| [it.summary, it.domain, it.count.to_string()]).collect()),
+        (
+            ["Lesson", "Domain", "Answers"],
+            lessons.map(|it| [it.summary, it.domain, it.count.to_string()]).collect(),
+        ),
     ];
     let tables = sections.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(header, rows)| {
         terminal::table([header.map(String::from)].into_iter().chain(rows).map(Vec::from))
@@ -135,25 +163,35 @@ async fn show(client: &Client, draft: &DraftDefinition) -> Result<()> {
     let value = match client.post::<Receipt>("/api/v1/metrics/query", &draft.query).await {
         Ok(receipt) => {
             let rows = receipt.rows.iter().take(MAX_ROWS_SHOWN);
-            let rows = rows.map(|row| cells(row).map(|it| it.unwrap_or("NULL").to_owned()).collect());
-            terminal::table([receipt.columns.iter().map(|it| it.name.clone()).collect()].into_iter().chain(rows))
+            let rows =
+                rows.map(|row| cells(row).map(|it| it.unwrap_or("NULL").to_owned()).collect());
+            terminal::table(
+                [receipt.columns.iter().map(|it| it.name.clone()).collect()]
+                    .into_iter()
+                    .chain(rows),
+            )
         }
         Err(error) => format!("It has no value: {error:#}"),
     };
     let DraftDefinition { name, asked, description, definition, filter, .. } = draft;
     let filter = if filter.is_empty() { String::new() } else { format!(" WHERE {filter}") };
-    terminal::print(&format!("\n{name} (asked: {asked})\n{description}\n{definition}{filter}\n{value}"))
+    terminal::print(&format!(
+        "\n{name} (asked: {asked})\n{description}\n{definition}{filter}\n{value}"
+    ))
 }
 
 async fn decide(client: &Client, decision: DraftDecision) -> Result<()> {
     let merged: Proposal = client.post(PATH, &decision).await?;
-    terminal::print(format!("{}: {:.12}\n{}", merged.title, merged.merged_commit, merged.problem).trim_end())
+    terminal::print(
+        format!("{}: {:.12}\n{}", merged.title, merged.merged_commit, merged.problem).trim_end(),
+    )
 }
 
 async fn go_through(client: &Client) -> Result<()> {
     for draft in client.get::<OwnerReview>(PATH).await?.drafts {
         show(client, &draft).await?;
-        let mut decision = DraftDecision { name: draft.name, kind: draft.kind, ..Default::default() };
+        let mut decision =
+            DraftDecision { name: draft.name, kind: draft.kind, ..Default::default() };
         match prompt("[c]onfirm, [e]dit, [d]rop, [s]kip or [q]uit")?.as_deref() {
             Some("c") => {}
             Some("d") => decision.drop = true,

@@ -47,12 +47,14 @@ fn width() -> Option<u16> {
 fn table_within(rows: impl IntoIterator<Item = Vec<String>>, width: Option<u16>) -> String {
     let rows = Vec::from_iter(rows);
     let drawn = grid(rows.iter().cloned(), width);
-    let is_too_wide = |width: u16| drawn.lines().any(|line| console::measure_text_width(line) > width.into());
+    let is_too_wide =
+        |width: u16| drawn.lines().any(|line| console::measure_text_width(line) > width.into());
     match rows.split_first() {
         // With too many columns, each row is listed downwards.
         Some((header, body)) if width.is_some_and(is_too_wide) && header.len() > 2 => {
             let listed = body.iter().zip(1..).map(|(row, number)| {
-                let pairs = header.iter().zip(row).map(|(name, cell)| vec![name.clone(), cell.clone()]);
+                let pairs =
+                    header.iter().zip(row).map(|(name, cell)| vec![name.clone(), cell.clone()]);
                 grid([vec!["Row".to_owned(), number.to_string()]].into_iter().chain(pairs), width)
             });
             Vec::from_iter(listed).join("\n")

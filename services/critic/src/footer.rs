@@ -169,7 +169,10 @@ fn stale(case: &Case, span: &Coverage) -> Option<String> {
 
 fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
     let limit = match receipt.kind() {
-        _ if receipt.compiled.is_some() || receipt.confirmed.is_some() || case.receipts().any(|it| it.has_part(receipt)) => {
+        _ if receipt.compiled.is_some()
+            || receipt.confirmed.is_some()
+            || case.receipts().any(|it| it.has_part(receipt)) =>
+        {
             "Whether the tables hold everything that happened."
         }
         _ if is_from_each_host(receipt) => "Anything that the tools named here don't read.",

@@ -15,7 +15,8 @@ pub struct Presentation {
 impl Case {
     /// The error is the answer to a draft that chose what code didn't compute.
     pub fn present(&self, ids: &[String]) -> Result<Presentation, Box<Answer>> {
-        let is_by_code = |it: &&Receipt| it.compiled.is_some() || it.confirmed.is_some() || it.tool().is_some();
+        let is_by_code =
+            |it: &&Receipt| it.compiled.is_some() || it.confirmed.is_some() || it.tool().is_some();
         let written =
             |id: &String| self.receipts().filter(is_by_code).find(|it| it.id == *id).cloned();
         let receipts: Option<Vec<Receipt>> = ids.iter().map(written).collect();
@@ -23,19 +24,25 @@ impl Case {
             let message = "The draft rests on a metric or tool that never ran.";
             return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
-        let (mut presented, mut charts) = (plumbline_semantic::present(&self.context, &receipts), Vec::new());
+        let (mut presented, mut charts) =
+            (plumbline_semantic::present(&self.context, &receipts), Vec::new());
         if let [only] = &receipts[..]
-            && let Some(spec) = only.tool().and_then(|call| self.context.toolbox().get(&call.name)).filter(|it| it.only_reads())
+            && let Some(spec) = only
+                .tool()
+                .and_then(|call| self.context.toolbox().get(&call.name))
+                .filter(|it| it.only_reads())
         {
             presented = tool_result::with_lead(spec, only, presented);
             charts.extend(tool_result::chart(spec, only));
         }
         let is_agreed = |receipt: &Receipt| {
-            receipt.confirmed.is_some() || receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc)
+            receipt.confirmed.is_some()
+                || receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc)
         };
         // A table can change in a way that makes confirmed SQL wrong.
         let is_wrong = |it: &Receipt| {
-            it.confirmed.is_some() && self.lints(it).iter().any(|lint| lint.kind.makes_result_wrong())
+            it.confirmed.is_some()
+                && self.lints(it).iter().any(|lint| lint.kind.makes_result_wrong())
         };
         let verdict = match receipts.iter().all(is_agreed) {
             _ if receipts.iter().any(is_wrong) => Verdict::Unverified,

@@ -92,7 +92,8 @@ fn blank(id: &str, complaint: &Complaint) -> Lesson {
 /// An answer counts once, however often its asker or the bus repeats the complaint. The latest correction is
 /// always among the examples.
 pub fn with_example(mut lesson: Lesson, example: &Example) -> Lesson {
-    let (id, is_correction) = (&example.answer_id, example.feedback.as_ref().is_some_and(|it| it.says_more()));
+    let (id, is_correction) =
+        (&example.answer_id, example.feedback.as_ref().is_some_and(|it| it.says_more()));
     if let Some(known) = lesson.examples.iter_mut().find(|it| it.answer_id == *id) {
         if is_correction {
             known.clone_from(example);

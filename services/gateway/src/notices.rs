@@ -19,8 +19,13 @@ impl Gateway {
     pub async fn send_notices(&self) {
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
-            if self.config.slack.is_set_up() && let Err(error) = self.announce_merges().await {
-                tracing::warn!(error = format!("{error:#}"), "can't tell askers of superseded answers");
+            if self.config.slack.is_set_up()
+                && let Err(error) = self.announce_merges().await
+            {
+                tracing::warn!(
+                    error = format!("{error:#}"),
+                    "can't tell askers of superseded answers"
+                );
             }
         }
     }
@@ -36,7 +41,9 @@ impl Gateway {
         let keep = |entry: Entry| {
             let accepted = entry.accepted()?;
             // Any client can name its channel, but only the Slack service calls as one.
-            if accepted.caller.user.starts_with(Caller::SLACK) && now.duration_since(accepted.accepted_at) < MAX_AGE {
+            if accepted.caller.user.starts_with(Caller::SLACK)
+                && now.duration_since(accepted.accepted_at) < MAX_AGE
+            {
                 let mut answer = Answer { text: String::new(), ..entry.decode()? };
                 answer.receipts.iter_mut().for_each(|receipt| receipt.rows = Vec::new());
                 asked.push((accepted.accepted_at, accepted.request.request_id, answer));
@@ -47,8 +54,18 @@ impl Gateway {
         for (asked_at, message, answer) in asked {
             let answer = recall::marked(&self.bus, asked_at, answer).await?;
             if answer.superseded.is_some_and(|it| merged.contains_key(&it.proposal_id)) {
-                let key = Key::new(&question_id(&["superseded", &answer.id]), Kind::Post, Key::GATEWAY, Step::first_leg());
-                self.bus.write(&key, &SavedPost { superseded_message: Some(message), ..Default::default() }).await?;
+                let key = Key::new(
+                    &question_id(&["superseded", &answer.id]),
+                    Kind::Post,
+                    Key::GATEWAY,
+                    Step::first_leg(),
+                );
+                self.bus
+                    .write(
+                        &key,
+                        &SavedPost { superseded_message: Some(message), ..Default::default() },
+                    )
+                    .await?;
             }
         }
         for id in merged.keys() {

@@ -53,7 +53,9 @@ async fn observe(State(meters): State<Arc<Meters>>, request: Request, next: Next
     let (method, started) = (request.method().clone(), Instant::now());
     let route = request.extensions().get::<MatchedPath>().map(|it| it.as_str().to_owned());
     let route = route.filter(|_| !request.uri().path().starts_with(GRPC));
-    let route = route.unwrap_or_else(|| request.uri().path().strip_prefix(GRPC).unwrap_or("unknown").chars().take(40).collect());
+    let route = route.unwrap_or_else(|| {
+        request.uri().path().strip_prefix(GRPC).unwrap_or("unknown").chars().take(40).collect()
+    });
     let response = span.run(next.run(request)).await;
     let (status, elapsed_ms) = (response.status(), started.elapsed().as_millis() as u64);
     span.enter(|| tracing::info!(%method, route, status = status.as_u16(), elapsed_ms, "request"));

@@ -130,7 +130,10 @@ mod tests {
         });
         assert!(request.as_object().unwrap().keys().eq(written.as_object().unwrap().keys()));
         assert_eq!(request["hostId"]["type"], "integer");
-        assert_eq!(request["domain"]["description"], "Skips the router's choice.");
+        assert_eq!(
+            request["domain"]["description"],
+            "The domain that should answer. Empty lets the router choose."
+        );
         assert_eq!(schemas["Verdict"]["enum"][1], "VERDICT_GOVERNED");
         assert_eq!(schemas["PublishRequest"]["properties"]["files"]["type"], "object");
         assert!(schemas.get("Acceptance").is_none(), "a message of the bus is published");

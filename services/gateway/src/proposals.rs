@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use plumbline_bus::{Identity, Key, Kind, RecordKind, Step};
 use plumbline_proto::{
-    Caller, Code, Decision, DecisionKind, DecisionOutcome, DecisionRequest, OwnerEdit, Proposal, ProposalList, ProposalStatus, Role, owner_edit,
+    Caller, Code, Decision, DecisionKind, DecisionOutcome, DecisionRequest, OwnerEdit, Proposal,
+    ProposalList, ProposalStatus, Role, owner_edit,
 };
 
 use crate::Gateway;
@@ -70,23 +71,46 @@ impl Gateway {
             return Err(ApiError::admins_only("Approving a patch that lists a new table"));
         }
         let (reason, questions) = (one_line(&request.reason)?, request.questions);
-        self.send_decision(id, Decision { kind: kind.into(), caller: Some(caller), reason, questions, edit: None }).await
+        self.send_decision(
+            id,
+            Decision { kind: kind.into(), caller: Some(caller), reason, questions, edit: None },
+        )
+        .await
     }
 
     /// Has the surgeon test and merge an owner's own change to one of their domains.
-    pub async fn apply(&self, Owner(caller): Owner, domain: &str, kind: owner_edit::Kind) -> Result<Proposal, ApiError> {
-        let edit = Some(OwnerEdit { domain: domain.to_owned(), user: caller.user.clone(), kind: Some(kind) });
-        let decision = Decision { kind: DecisionKind::Apply.into(), caller: Some(caller), edit, ..Default::default() };
+    pub async fn apply(
+        &self,
+        Owner(caller): Owner,
+        domain: &str,
+        kind: owner_edit::Kind,
+    ) -> Result<Proposal, ApiError> {
+        let edit = Some(OwnerEdit {
+            domain: domain.to_owned(),
+            user: caller.user.clone(),
+            kind: Some(kind),
+        });
+        let decision = Decision {
+            kind: DecisionKind::Apply.into(),
+            caller: Some(caller),
+            edit,
+            ..Default::default()
+        };
         let proposal = self.send_decision(&new_id(), decision).await?;
         if proposal.status() == ProposalStatus::Merged {
             return Ok(proposal);
         }
         let why = match &proposal.gate {
             Some(gate) => gate.notes.join(" "),
-            None if proposal.problem.is_empty() => proposal.body.replace("## What to do", "").trim().to_owned(),
+            None if proposal.problem.is_empty() => {
+                proposal.body.replace("## What to do", "").trim().to_owned()
+            }
             None => proposal.problem,
         };
-        Err(ApiError::new(Code::GateFailed, format!("Nothing was merged. {why} See proposal {}.", proposal.id)))
+        Err(ApiError::new(
+            Code::GateFailed,
+            format!("Nothing was merged. {why} See proposal {}.", proposal.id),
+        ))
     }
 
     async fn send_decision(&self, id: &str, decision: Decision) -> Result<Proposal, ApiError> {

@@ -27,10 +27,18 @@ impl Gateway {
         }
         let (owns, context) = (self.ownership(owner).await?, self.contexts.published().await?);
         let metrics = context.domains.values().filter(|it| owns(&it.name)).flat_map(|domain| {
-            let of_table = |it: &Table| Vec::from_iter(it.metrics.iter().map(|metric| format!("{}.{}", it.table, metric.name)));
+            let of_table = |it: &Table| {
+                Vec::from_iter(
+                    it.metrics.iter().map(|metric| format!("{}.{}", it.table, metric.name)),
+                )
+            };
             let confirmed = domain.confirmed.iter().map(|it| it.full_name(&domain.name));
             let names = domain.tables.iter().flat_map(of_table).chain(confirmed);
-            names.map(|metric| Quarantine { metric, domain: domain.name.clone(), ..Default::default() })
+            names.map(|metric| Quarantine {
+                metric,
+                domain: domain.name.clone(),
+                ..Default::default()
+            })
         });
         let found = the_one(metrics.collect(), &request.metric, "No domain of yours has")?;
         let (user, since) = (owner.0.user.clone(), format!("{:.0}", Timestamp::now()));

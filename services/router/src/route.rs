@@ -92,7 +92,12 @@ impl Router {
         }
     }
 
-    async fn send(&self, question: &str, resolution: Resolution, calls: Vec<(String, Call)>) -> Result<()> {
+    async fn send(
+        &self,
+        question: &str,
+        resolution: Resolution,
+        calls: Vec<(String, Call)>,
+    ) -> Result<()> {
         let key = Key::resolved(question, Kind::Request, 1);
         let first = self.bus.get_or_write(&key, first_request(resolution, calls)).await?;
         self.send_other_requests(question, first).await
@@ -118,7 +123,10 @@ impl Route<'_> {
     async fn confirmed(&mut self) -> Result<Option<(String, Call)>> {
         let (known, accepted) = (self.words.known, self.words.accepted);
         let (request, mut domains) = (&accepted.request, known.domains_of(&accepted.caller));
-        domains.retain(|it| request.metric_query.is_none() && (request.domain.is_empty() || it.name == request.domain));
+        domains.retain(|it| {
+            request.metric_query.is_none()
+                && (request.domain.is_empty() || it.name == request.domain)
+        });
         let mut recognised = known.recognise(&domains, &request.message, &accepted.now, &[]);
         if let Recognised::NeedsValues(mut wanted) = recognised {
             wanted.truncate(MAX_CONFIRMED_LOOKUPS);
@@ -165,7 +173,12 @@ impl Route<'_> {
             return Ok(Ok(vec![(domain.to_owned(), Call::Metric(query.clone()))]));
         }
         for _ in 0..MOST_READINGS {
-            match known.next_step(domain, &accepted.request.message, &accepted.now, self.words.read(domain)) {
+            match known.next_step(
+                domain,
+                &accepted.request.message,
+                &accepted.now,
+                self.words.read(domain),
+            ) {
                 Next::Open(calls) => return Ok(Ok(calls)),
                 Next::Stop(draft) => return Ok(Err(draft)),
                 Next::LookUp(wanted) => {

@@ -116,7 +116,9 @@ impl Slack {
 
     async fn post(&self, post: &SavedPost) -> Result<String> {
         let workspace = &self.config.workspace;
-        let Some((channel, ts)) = post.superseded_message.as_ref().and_then(|it| it.split_once(':')) else {
+        let Some((channel, ts)) =
+            post.superseded_message.as_ref().and_then(|it| it.split_once(':'))
+        else {
             let channel = post.saved.as_ref().map_or("", |saved| &saved.slack);
             return workspace.post(channel, None, messages::saved(post)).await;
         };

@@ -118,7 +118,9 @@ pub fn explore(scope: Scope, table: &Table) -> String {
         format!("dimension {} = {sql}{}", it.name, schema::about(it, None))
     }));
     lines.extend(table.segments.iter().map(|it| format!("segment {} = {}", it.name, it.filter)));
-    lines.extend(table.metrics.iter().map(|it| format!("metric {} = {}. {}", it.name, schema::definition(it), brief(&it.description))));
+    lines.extend(table.metrics.iter().map(|it| {
+        format!("metric {} = {}. {}", it.name, schema::definition(it), brief(&it.description))
+    }));
     lines.extend(table.caveats.iter().map(|it| format!("caveat: {}", brief(&it.text))));
     page(lines, 0, |_| "More is declared: find it with discover_data_sources.".to_owned())
 }

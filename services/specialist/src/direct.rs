@@ -23,7 +23,12 @@ pub async fn answer(leg: &mut Leg) -> Result<Direct> {
     let (own, mut found) = (leg.scope().domain.name.clone(), leg.found.clone());
     for _ in 0..MOST_READINGS {
         let scope = leg.scope();
-        match scope.context.next_step(&own, scope.question, &scope.accepted.now, read(scope, &found)) {
+        match scope.context.next_step(
+            &own,
+            scope.question,
+            &scope.accepted.now,
+            read(scope, &found),
+        ) {
             Next::Stop(draft) => return Ok(stopped(draft)),
             Next::Open(calls) if calls.iter().all(|(domain, _)| *domain == own) => {
                 let receipts = open_all(leg, calls.into_iter().map(|it| it.1).collect()).await?;

@@ -8,8 +8,8 @@ use plumbline_catalog::{Catalog, Contexts};
 use plumbline_context::Domain;
 use plumbline_proto::consult::Ask;
 use plumbline_proto::{
-    Code, Consult, Draft, Exchange, HandOff, OverviewCall, Receipt, Referral, Reply, SourceCall, SourceRequest,
-    Task, Turn, draft, referral, source_call,
+    Code, Consult, Draft, Exchange, HandOff, OverviewCall, Receipt, Referral, Reply, SourceCall,
+    SourceRequest, Task, Turn, draft, referral, source_call,
 };
 use plumbline_question_parser::Found;
 use plumbline_runtime::telemetry::Span;

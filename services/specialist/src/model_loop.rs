@@ -9,7 +9,8 @@ use plumbline_llm::{Client, Reply, Request, Tool, ToolCall};
 use plumbline_proto::consult::Ask;
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{
-    ChartRequest, Code, Draft, Error, Governed, PlanStep, Receipt, ReceiptKind, SourceCall, Turn, draft,
+    ChartRequest, Code, Draft, Error, Governed, PlanStep, Receipt, ReceiptKind, SourceCall, Turn,
+    draft,
 };
 use plumbline_runtime::telemetry::Span;
 use tokio::time::{Instant, timeout_at};
@@ -278,6 +279,8 @@ fn saved(scope: Scope, reply: &Reply, bound: String, current: &[PlanStep]) -> Re
         local_tools: names.filter(|name| tools::is_local(name)).collect(),
         bound,
         model: reply.model.clone(),
-        plan: actions(scope, calls).into_iter().rev().find_map(plan).unwrap_or_else(|| investigation::plan(scope, current, reply.calls.is_empty() && !reply.cut_off)),
+        plan: actions(scope, calls).into_iter().rev().find_map(plan).unwrap_or_else(|| {
+            investigation::plan(scope, current, reply.calls.is_empty() && !reply.cut_off)
+        }),
     })
 }

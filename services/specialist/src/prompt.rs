@@ -119,7 +119,8 @@ fn system(scope: Scope, overview: &Overview, tables: &str) -> String {
 fn skills(scope: Scope) -> String {
     let (built_in, own): (Vec<_>, Vec<_>) =
         scope.context.skill_set().skills().iter().partition(|it| it.source == BUILTIN);
-    let (analysis, server): (Vec<_>, Vec<_>) = built_in.into_iter().partition(|it| it.is_analysis());
+    let (analysis, server): (Vec<_>, Vec<_>) =
+        built_in.into_iter().partition(|it| it.is_analysis());
     let described =
         |skill: &&Skill| format!("{}: {}", skill.name, clip(&brief(&skill.description), 160));
     let mut lines = vec![listing(own.iter().map(described), OTHERS_BYTES / 2)];
@@ -145,8 +146,12 @@ fn exchange(exchange: &Exchange) -> [Message; 2] {
 }
 
 fn confirmed(scope: Scope) -> Option<String> {
-    let nearest = Catalog::nearest_confirmed(scope.domain, scope.question, scope.accepted.request.evaluation);
-    let entries = nearest.iter().take(MAX_CONFIRMED).map(|it| format!("{}\n{}", it.question, it.definition()));
+    let nearest =
+        Catalog::nearest_confirmed(scope.domain, scope.question, scope.accepted.request.evaluation);
+    let entries = nearest
+        .iter()
+        .take(MAX_CONFIRMED)
+        .map(|it| format!("{}\n{}", it.question, it.definition()));
     let entries = fitting(entries, CONFIRMED_BYTES).join("\n");
     let lead = "Owners have confirmed these similar questions and queries. Names in braces are parameters.";
     (!entries.is_empty()).then(|| format!("{lead}\n{entries}"))

@@ -101,7 +101,8 @@ impl Section {
         let (of_lines, mut scores) =
             (Vec::from_iter(lines.iter().map(|line| stems(line))), vec![0; lines.len()]);
         for word in stems(words) {
-            let having = Vec::from_iter((0..lines.len()).filter(|at| of_lines[*at].contains(&word)));
+            let having =
+                Vec::from_iter((0..lines.len()).filter(|at| of_lines[*at].contains(&word)));
             having.iter().for_each(|at| scores[*at] += lines.len() / having.len());
         }
         let mut best: Vec<usize> = (0..lines.len()).collect();
@@ -154,7 +155,8 @@ pub fn about(dimension: &Dimension, found: Option<&DimensionValues>) -> String {
     }
     shown.extend(groups.keys().map(|name| format!("group {}", json!(name))));
     let case = if dimension.ignore_case { " (any letter case)" } else { "" };
-    let said = if description.is_empty() { "".into() } else { format!(" ({})", brief(description)) };
+    let said =
+        if description.is_empty() { "".into() } else { format!(" ({})", brief(description)) };
     format!("{case}{said}{}{}", if shown.is_empty() { "" } else { ": " }, shown.join(", "))
 }
 

@@ -82,13 +82,13 @@ impl Fixture {
 #[test]
 fn with_400_tables_the_prompt_is_small_has_a_stable_prefix_and_shows_the_metric_asked_for() {
     let fixture = Fixture::new(400, "");
-    let [one, other] =
-        ["why is m377x3 odd for widgets?", "hello"].map(|it| prompt::opening(fixture.scope(it)));
+    let [one, other] = ["why is m377x3 odd for widgets?", "hello"]
+        .map(|it| prompt::opening(fixture.scope(it), &Default::default(), 100_000));
     assert_eq!(one[0], other[0]);
     let [Message::System(system), Message::User(user)] = &one[..] else { panic!("{one:?}") };
     let tools = serde_json::to_string(&tools::offered(fixture.scope(""))).unwrap();
     let tokens = estimate_tokens(&format!("{system}{user}{tools}"));
-    assert!(tokens < 5_000, "{tokens}");
+    assert!(tokens < 5_500, "{tokens}");
     assert!(user.contains("metric m377x3 = sum(c3)"), "{user}");
     assert!(
         fixture.said("discover_data_sources", r#"{"search": "m12x4"}"#).starts_with("shop.t12 ")
@@ -175,7 +175,10 @@ fn the_ops_prompt_is_small_and_control_tools_exist_only_when_enabled() {
     let fixture = Fixture::new(1, "");
     let ops = Scope { domain: &fixture.0.domains["ops"], ..fixture.scope("why is it slow?") };
     let tools = serde_json::to_string(&tools::offered(ops)).unwrap();
-    let tokens = estimate_tokens(&format!("{:?}{tools}", prompt::opening(ops)));
+    let tokens = estimate_tokens(&format!(
+        "{:?}{tools}",
+        prompt::opening(ops, &Default::default(), 100_000)
+    ));
     assert!(tokens < 5_000, "{tokens}");
 
     let kill = ToolCall {

@@ -9,10 +9,12 @@ use crate::grant::Grant;
 
 impl Executor {
     pub async fn confirmed(&self, grant: &Grant, call: &ConfirmedCall) -> Result<Receipt, Error> {
-        let (domain, invalid) = (&grant.job.domain, |why| Error::new(Code::InvalidMetricQuery, why));
+        let (domain, invalid) =
+            (&grant.job.domain, |why| Error::new(Code::InvalidMetricQuery, why));
         let mut all = grant.context.domains.get(domain).into_iter().flat_map(|it| &it.confirmed);
         let confirmed = all.find(|it| it.name == call.name);
-        let confirmed = confirmed.ok_or_else(|| invalid(format!("{domain} has no such confirmed question.")))?;
+        let confirmed = confirmed
+            .ok_or_else(|| invalid(format!("{domain} has no such confirmed question.")))?;
         let name = confirmed.full_name(domain);
         crate::quarantine::check(grant, std::slice::from_ref(&name))?;
         let mut receipt = match fill(confirmed, call).map_err(invalid)? {
@@ -24,7 +26,8 @@ impl Executor {
             receipt.warnings.extend(receipt.coverage.iter().filter_map(|span| gap(span, period)));
         }
         let (user, day) = (confirmed.confirmed_by.clone(), confirmed.confirmed_on.clone());
-        receipt.confirmed = Some(ConfirmedBy { name, user, day, reading: reading(confirmed, call) });
+        receipt.confirmed =
+            Some(ConfirmedBy { name, user, day, reading: reading(confirmed, call) });
         Ok(receipt)
     }
 }

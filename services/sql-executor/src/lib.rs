@@ -3,8 +3,8 @@
 mod cache;
 mod callers;
 mod checks;
-mod export;
 mod confirmed;
+mod export;
 mod fact_source;
 mod facts;
 mod grant;

@@ -146,7 +146,10 @@ mod tests {
             (name.to_owned(), DimensionValues { values, omitted: 0 })
         };
         let values = [list("country", "IN|US"), list("shop", "5|Indian Spice|Indie|Tech Mart")];
-        [Listed { table, facts: Arc::new(TableFacts { values: values.into(), ..Default::default() }) }]
+        [Listed {
+            table,
+            facts: Arc::new(TableFacts { values: values.into(), ..Default::default() }),
+        }]
     }
 
     fn values(receipt: &Receipt) -> Vec<&str> {

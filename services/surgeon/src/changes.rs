@@ -120,10 +120,16 @@ pub fn stale_descriptions(before: &Context, after: &Context, domain: &str) -> Ve
     let note = |name: String| {
         let [old, new] = [before, after].map(|it| home(it, domain, &name)?.metric(&name));
         let (old, new) = old.zip(new)?;
-        let is_redefined = (old.definition(), old.conditions()) != (new.definition(), new.conditions());
-        (is_redefined && !new.description.is_empty() && old.description == new.description).then(|| {
-            format!("The description of {name} was written for its old definition. Check it: {}", new.description)
-        })
+        let is_redefined =
+            (old.definition(), old.conditions()) != (new.definition(), new.conditions());
+        (is_redefined && !new.description.is_empty() && old.description == new.description).then(
+            || {
+                format!(
+                    "The description of {name} was written for its old definition. Check it: {}",
+                    new.description
+                )
+            },
+        )
     };
     metrics(before, after, domain).into_iter().filter_map(note).collect()
 }
@@ -193,7 +199,9 @@ pub fn recalled(proposal: &Proposal, before: &Context, after: &Context) -> Vec<R
     }
     for (name, domain) in &before.domains {
         let kept = after.domains.get(name).into_iter().flat_map(|it| &it.confirmed);
-        let is_kept = |old: &Confirmed| kept.clone().any(|it| it.name == old.name && it.definition() == old.definition());
+        let is_kept = |old: &Confirmed| {
+            kept.clone().any(|it| it.name == old.name && it.definition() == old.definition())
+        };
         let changed = domain.confirmed.iter().filter(|old| !is_kept(old));
         recalled.extend(changed.map(|it| Recalled::Metric(it.full_name(name))));
     }

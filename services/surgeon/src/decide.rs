@@ -4,7 +4,9 @@ use anyhow::{Result, bail, ensure};
 use plumbline_context::Files;
 use plumbline_eval::Outcome;
 use plumbline_proto::case::About;
-use plumbline_proto::{Case, Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status};
+use plumbline_proto::{
+    Case, Code, Decision, DecisionKind, Error, Proposal, ProposalStatus as Status,
+};
 
 use crate::fix::{self, Fix, Patch};
 use crate::git::Repository;
@@ -58,15 +60,25 @@ impl Surgeon {
         let mut proposal = known.clone();
         let listed = |id: &String| known.result_changes.iter().any(|it| it.id == *id);
         let unknown = "Give the ids of the questions whose results this proposal changes.";
-        ensure!(!ids.is_empty() && ids.iter().all(listed), Error::new(Code::InvalidArgument, unknown));
-        for change in proposal.result_changes.iter_mut().filter(|it| ids.contains(&it.id) && it.accepted_by.is_empty()) {
-            change.accepted_by = decision.caller.as_ref().map(|it| it.user.clone()).unwrap_or_default();
+        ensure!(
+            !ids.is_empty() && ids.iter().all(listed),
+            Error::new(Code::InvalidArgument, unknown)
+        );
+        for change in proposal
+            .result_changes
+            .iter_mut()
+            .filter(|it| ids.contains(&it.id) && it.accepted_by.is_empty())
+        {
+            change.accepted_by =
+                decision.caller.as_ref().map(|it| it.user.clone()).unwrap_or_default();
         }
         if proposal != known {
             ensure!(has_failed(&known), not_now(&known, "changed"));
             let _turn = self.proposing.lock().await;
             let base = self.base(self.config.remote()?.fetch().await?).await?;
-            let again = self.on_new_base(&base, &Proposal { status: Status::Working.into(), ..proposal }).await?;
+            let again = self
+                .on_new_base(&base, &Proposal { status: Status::Working.into(), ..proposal })
+                .await?;
             self.change(id, |it| has_failed(&it).then(|| again.clone())).await?;
         }
         self.propose(id).await

@@ -169,7 +169,8 @@ pub async fn judge(
             questions.insert(0, GateQuestion { added: true, ..row((&was, &now)) });
             if case::edit(proposal).is_some() {
                 // A model may answer a confirmed question rightly too.
-                faults.extend(regression_fault(&Scored { outcome: Outcome::Declined, ..was }, &now));
+                faults
+                    .extend(regression_fault(&Scored { outcome: Outcome::Declined, ..was }, &now));
             } else if now.usage.rounds == 0 && changes::is_prose(&before.context, &after.context) {
                 doubts.push(NoQuestion::PROSE.to_owned());
             } else {

@@ -42,7 +42,9 @@ impl Surgeon {
     pub async fn watch_remote(&self) {
         loop {
             tokio::time::sleep(self.config.poll).await;
-            if let Err(error) = async { self.poll_remote().await.and(self.close_outdated().await) }.await {
+            if let Err(error) =
+                async { self.poll_remote().await.and(self.close_outdated().await) }.await
+            {
                 tracing::warn!(error = format!("{error:#}"), "can't check the open proposals");
             }
         }
@@ -67,7 +69,8 @@ impl Surgeon {
     async fn close_outdated(&self) -> Result<()> {
         let _turn = self.merging.lock().await;
         let waits = |it: &Proposal| {
-            matches!(it.status(), Status::Open | Status::Failed | Status::Recommendation) && it.decided_by.is_empty()
+            matches!(it.status(), Status::Open | Status::Failed | Status::Recommendation)
+                && it.decided_by.is_empty()
         };
         for proposal in self.bus.records::<Proposal>(RecordKind::PROPOSALS).await?.into_values() {
             let Some(drift) = case::drift(&proposal).filter(|_| waits(&proposal)) else { continue };
@@ -77,7 +80,8 @@ impl Surgeon {
             }
             if proposal.status() == Status::Open {
                 // Merging its own patch also ends a drift.
-                if self.catch_up(&self.config.remote()?.fetch().await?, &proposal).await?.is_some() {
+                if self.catch_up(&self.config.remote()?.fetch().await?, &proposal).await?.is_some()
+                {
                     continue;
                 }
                 if let Some(github) = &self.config.github {
@@ -85,7 +89,8 @@ impl Surgeon {
                 }
             }
             let close = |it: Proposal| {
-                let (status, reason) = (Status::Closed.into(), "The drift has gone away.".to_owned());
+                let (status, reason) =
+                    (Status::Closed.into(), "The drift has gone away.".to_owned());
                 waits(&it).then_some(Proposal { status, reason, ..it })
             };
             self.change(&proposal.id, close).await?;

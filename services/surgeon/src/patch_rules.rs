@@ -44,7 +44,9 @@ pub async fn violations(
 pub fn is_dictionary_in(sql: &str, table: &str) -> bool {
     let tokens = plumbline_sql_lexer::tokens(sql);
     let is_call = |run: &[Token]| run[0].text.starts_with("dict") && unquote(run[2].text) == table;
-    let is_named = |run: &[Token]| table.split_once('.').is_some_and(|(_, name)| run[1].is(".") && run[2].name() == Some(name));
+    let is_named = |run: &[Token]| {
+        table.split_once('.').is_some_and(|(_, name)| run[1].is(".") && run[2].name() == Some(name))
+    };
     tokens.windows(3).any(is_call) && !tokens.windows(3).any(is_named)
 }
 
@@ -58,12 +60,7 @@ pub fn may_edit(domain: &str, path: &str) -> bool {
         || table.is_some_and(is_plain)
 }
 
-pub fn in_files(
-    before: &Context,
-    after: &Context,
-    domain: &str,
-    patch: &Patch,
-) -> Vec<String> {
+pub fn in_files(before: &Context, after: &Context, domain: &str, patch: &Patch) -> Vec<String> {
     let (rename, mut violations) = (patch.rename.as_ref(), Vec::new());
     if before.files == after.files {
         violations.push("It changes nothing.".to_owned());
@@ -73,7 +70,9 @@ pub fn in_files(
         if rename.is_none() && !may_edit(domain, path) && !is_confirmed {
             violations.push(format!("A patch for {domain} may not change {path}."));
         }
-        if !patch.is_by_owner && !comments(&before.files, path).is_subset(&comments(&after.files, path)) {
+        if !patch.is_by_owner
+            && !comments(&before.files, path).is_subset(&comments(&after.files, path))
+        {
             violations.push(format!("It drops a comment from {path}."));
         }
     }

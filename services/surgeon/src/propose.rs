@@ -162,8 +162,13 @@ impl Surgeon {
         next.gold_changes = changes::gold(&before.context, &after.context);
         next.metric_changes = changes::values(services, before, &after, &next.domain).await?;
         let mut gate = gate::judge(services, (before, run), &after, &next, regression).await?;
-        gate.notes.extend(changes::stale_descriptions(&before.context, &after.context, &next.domain));
-        next.result_changes = result_changes::find(services, [before, &after], &next, &gate).await?;
+        gate.notes.extend(changes::stale_descriptions(
+            &before.context,
+            &after.context,
+            &next.domain,
+        ));
+        next.result_changes =
+            result_changes::find(services, [before, &after], &next, &gate).await?;
         Ok(judged(next, gate))
     }
 }

@@ -7,7 +7,8 @@ use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Context, Expectation, Files};
 use plumbline_eval::{Outcome, results, rows_of};
 use plumbline_proto::{
-    Answer, Drift, Example, Expected, Lesson, Proposal, QuestionToConfirm, Receipt, Verdict, owner_edit,
+    Answer, Drift, Example, Expected, Lesson, Proposal, QuestionToConfirm, Receipt, Verdict,
+    owner_edit,
 };
 use serde_json::{Value, json};
 
@@ -94,12 +95,15 @@ pub async fn find(
         (_, Some(drift)) => search.for_drift(drift, run).await,
         _ if let Some(it) = crate::suggestion::of(proposal) => {
             let texts = crate::suggestion::questions(&patched.context, it).into_iter();
-            let questions = texts.map(|question| asked(&Example { question, ..Default::default() }));
+            let questions =
+                texts.map(|question| asked(&Example { question, ..Default::default() }));
             search.first_that_needs_it(questions.collect()).await
         }
         _ if let Some(edit) = case::edit(proposal) => match &edit.kind {
             Some(owner_edit::Kind::Question(it)) => search.for_confirmed(it).await,
-            _ => Ok(Err(NoQuestion::Untestable("An owner's decision on a draft adds no question.".to_owned()))),
+            _ => Ok(Err(NoQuestion::Untestable(
+                "An owner's decision on a draft adds no question.".to_owned(),
+            ))),
         },
         _ => Ok(Err(NoQuestion::Fault("The case is empty.".to_owned()))),
     }
@@ -150,7 +154,9 @@ impl Search<'_> {
         let question = asked(&Example { question, as_of, timezone, ..Default::default() });
         let answer = self.ask(&question).await?;
         if answer.receipts.iter().all(|receipt| receipt.confirmed.is_none()) {
-            return fault("With the patch, the question is still not answered by its confirmed query.");
+            return fault(
+                "With the patch, the question is still not answered by its confirmed query.",
+            );
         }
         let question = BankQuestion { sql: Some(format!("{}\n", sql.trim())), ..question };
         Ok(Ok(RegressionQuestion::new(self.proposal, question, Expected::FromPerson)))

@@ -96,7 +96,10 @@ pub fn with_body(proposal: Proposal, advice: &str) -> Proposal {
         section("Evidence", lesson.into_iter().chain(drift).chain(logged)),
         section("Before you approve", by_model.into_iter().chain(rights)),
         section("The gate", proposal.gate.iter().flat_map(gate)),
-        section("Expected results that change", [table(["Id", "Question", "Before", "After", "Accepted by"], results)]),
+        section(
+            "Expected results that change",
+            [table(["Id", "Question", "Before", "After", "Accepted by"], results)],
+        ),
         section("Metrics, over all time", [table(["Metric", "Before", "After"], values)]),
         section("Gold SQL that changes", gold),
     ];

@@ -32,7 +32,10 @@ pub async fn find(
         let result = async |at| -> Result<Option<Receipt>> {
             let answer = services.ask(at, &question).await?;
             let is_sound = matches!(answer.verdict(), Verdict::Governed | Verdict::Traced);
-            Ok(results(&answer).pop().filter(|it| is_sound && !it.truncated && it.domain == domain).cloned())
+            Ok(results(&answer)
+                .pop()
+                .filter(|it| is_sound && !it.truncated && it.domain == domain)
+                .cloned())
         };
         if let (Some(was), Some(now)) = (result(before).await?, result(after).await?) {
             all.push(ResultChange {
@@ -53,7 +56,9 @@ pub async fn find(
 pub fn accept(context: &Context, proposal: &Proposal, mut files: Files) -> Result<Files> {
     for change in proposal.result_changes.iter().filter(|it| !it.accepted_by.is_empty()) {
         let bank = context.domains.get(&proposal.domain).into_iter().flat_map(|it| &it.questions);
-        let Some((place, old)) = bank.enumerate().find(|(_, it)| it.id == change.id) else { continue };
+        let Some((place, old)) = bank.enumerate().find(|(_, it)| it.id == change.id) else {
+            continue;
+        };
         let text = files.get_mut(&bank_path(&proposal.domain)).context("the bank is missing")?;
         let path = format!("questions/{place}");
         if old.sql.is_some() {

@@ -7,7 +7,8 @@ use plumbline_context::{BankQuestion, Context, Domain, Files, Table};
 use plumbline_eval::Scored;
 use plumbline_proto::source_call::Kind;
 use plumbline_proto::{
-    Answer, AskRequest, Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall, SqlCall, cell,
+    Answer, AskRequest, Bundle, Code, Error, InspectRequest, PublishRequest, Receipt, SourceCall,
+    SqlCall, cell,
 };
 
 /// Errors that are caused by an outage or by the surgeon's key, and not by the call itself.

@@ -51,7 +51,9 @@ fn patch(context: &Context, table: &Table, suggestion: &Suggestion) -> Result<Pa
     let text = files.get_mut(&table.file).context("the table's file is missing")?;
     let add = |key, item| yaml::append(text, "", key, &item, "");
     *text = match (suggestion.kind(), &table.filter) {
-        (Kind::Metric, _) if filter.is_empty() => add("metrics", json!({"name": name, "expr": expr})),
+        (Kind::Metric, _) if filter.is_empty() => {
+            add("metrics", json!({"name": name, "expr": expr}))
+        }
         (Kind::Metric, _) => add("metrics", json!({"name": name, "expr": expr, "filter": filter})),
         (Kind::Join, _) => add("joins", json!({"name": name, "table": other_table, "on": on})),
         (Kind::Segment, _) => add("segments", json!({"name": name, "filter": filter})),
@@ -89,7 +91,8 @@ pub fn evidence(suggestion: &Suggestion) -> Vec<String> {
     let (definition, usage) = (code(&suggestion.definition()), code(&suggestion.usage()));
     let mut parts = vec![format!("The query log has {definition}, from {usage}.")];
     if !suggestion.rivals.is_empty() {
-        let row = |it: &Suggestion| [it.table.clone(), it.definition(), it.usage(), it.value.clone()];
+        let row =
+            |it: &Suggestion| [it.table.clone(), it.definition(), it.usage(), it.value.clone()];
         let rows = [suggestion].into_iter().chain(&suggestion.rivals).map(row);
         parts.push("It is computed in more than one way. This proposal adds the first.".to_owned());
         parts.push(table(["Table", "Definition", "Used by", "Value over all time"], rows));

@@ -112,7 +112,9 @@ function Facts({ answer, notice }: { answer: Answer; notice?: string }) {
   ));
   const facts = Object.entries({
     "Read as": readings,
-    Confirmed: answer.receipts.flatMap(({ confirmed: it }) => (it ? `by ${it.user} on ${it.day}, as “${it.reading}”` : [])),
+    Confirmed: answer.receipts.flatMap(({ confirmed: it }) =>
+      it ? `by ${it.user} on ${it.day}, as “${it.reading}”` : [],
+    ),
     Sources: sources,
     Checked: answer.checked,
     "Not checked": answer.notChecked,

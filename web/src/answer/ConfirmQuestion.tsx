@@ -6,7 +6,8 @@ import type { QuestionToConfirm } from "../api/types";
 import { Loaded, Problem, useLoad, useTask } from "../ui/async";
 
 export function ConfirmQuestion({ answerId, close }: { answerId: string; close(): void }) {
-  const send = (dryRun: boolean) => post<QuestionToConfirm>(`answers/${answerId}/confirm`, { dryRun });
+  const send = (dryRun: boolean) =>
+    post<QuestionToConfirm>(`answers/${answerId}/confirm`, { dryRun });
   const preview = useLoad(answerId, () => send(true));
   const [added, setAdded] = useState<QuestionToConfirm>();
   const task = useTask();
@@ -23,7 +24,12 @@ export function ConfirmQuestion({ answerId, close }: { answerId: string; close()
           <pre class="diff">{entry}</pre>
           <Problem text={task.error} />
           <div class="row">
-            <button type="button" class="primary" disabled={task.busy} onClick={() => task.run(() => send(false).then(setAdded))}>
+            <button
+              type="button"
+              class="primary"
+              disabled={task.busy}
+              onClick={() => task.run(() => send(false).then(setAdded))}
+            >
               Add to the context
             </button>
             <button type="button" class="quiet" onClick={close}>

@@ -94,7 +94,9 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
       {open === "correction" && (
         <Correction answerId={answer.id} close={(sent) => setOpen(sent ? "thanks" : undefined)} />
       )}
-      {open === "confirm" && <ConfirmQuestion answerId={answer.id} close={() => setOpen(undefined)} />}
+      {open === "confirm" && (
+        <ConfirmQuestion answerId={answer.id} close={() => setOpen(undefined)} />
+      )}
       {open === "thanks" && (
         <div class="callout good" role="status">
           <Icon name="check" />

@@ -27,7 +27,12 @@ const VERDICTS: Record<Name, [label: string, tone: string, icon: IconName, meani
   VERDICT_FAILED: ["Failed", "bad", "warning", "The question was not answered."],
 };
 
-const SUPERSEDED = ["Superseded", "warn", "warning", "A definition that it used has been corrected."] as const;
+const SUPERSEDED = [
+  "Superseded",
+  "warn",
+  "warning",
+  "A definition that it used has been corrected.",
+] as const;
 
 export function Verdict({ answer }: { answer: Answer }) {
   const stopped = answer.error?.code === "CANCELLED";

@@ -96,7 +96,8 @@ function ResultChanges({ proposal, done }: { proposal: Proposal; done(): void })
   const task = useTask();
   const open = proposal.resultChanges.filter((it) => !it.acceptedBy);
   if (proposal.status !== "PROPOSAL_STATUS_FAILED" || open.length === 0) return null;
-  const accept = (id: string) => post(`proposals/${proposal.id}/accept`, { questions: [id] }).finally(done);
+  const accept = (id: string) =>
+    post(`proposals/${proposal.id}/accept`, { questions: [id] }).finally(done);
   return (
     <section class="card stack" aria-label="Results to accept">
       {open.map(({ id, question, before, after }) => (

@@ -88,12 +88,18 @@ function Draft({ draft, done }: { draft: DraftDefinition; done(): void }) {
           {field("newName", "Name", draft.name.split(".").at(-1) ?? "")}
           {draft.isSql && field("expr", "Aggregate", draft.definition)}
           {field("filter", "Only rows where", draft.filter)}
-          {draft.kind === "DRAFT_KIND_METRIC" && field("description", "Description", draft.description)}
+          {draft.kind === "DRAFT_KIND_METRIC" &&
+            field("description", "Description", draft.description)}
         </>
       )}
       <Problem text={task.error} />
       <div class="row">
-        <button type="button" class="primary" disabled={task.busy} onClick={() => decide(editing ? changes : {})}>
+        <button
+          type="button"
+          class="primary"
+          disabled={task.busy}
+          onClick={() => decide(editing ? changes : {})}
+        >
           {editing ? "Confirm with changes" : "Confirm"}
         </button>
         <button type="button" disabled={task.busy} onClick={() => setEditing(!editing)}>

@@ -18,10 +18,20 @@ use super::{aliases, each_text};
 const MAX_NAME_WORDS: usize = 7;
 /// The keys of a metric query whose texts are plain values, and not expressions.
 const PLAIN: [&str; 5] = ["values", "start", "end", "first", "last"];
-const CLOCKS: [&str; 6] = ["now", "now64", "today", "yesterday", "current_date", "current_timestamp"];
+const CLOCKS: [&str; 6] =
+    ["now", "now64", "today", "yesterday", "current_date", "current_timestamp"];
 /// Names that begin so move a time, by a length that may suit only one length of period.
-const MOVES: [&str; 9] =
-    ["interval", "tointerval", "add", "subtract", "date", "offset", "growth", "change", "retention"];
+const MOVES: [&str; 9] = [
+    "interval",
+    "tointerval",
+    "add",
+    "subtract",
+    "date",
+    "offset",
+    "growth",
+    "change",
+    "retention",
+];
 
 pub struct Asked<'a> {
     pub question: &'a str,
@@ -51,7 +61,9 @@ pub fn make(context: &Context, asked: &Asked) -> Result<Confirmed, String> {
     };
     let (literals, names) = read(&mut query);
     if names.iter().any(|name| CLOCKS.contains(&name.as_str())) {
-        return Err("Its SQL reads the clock. Ask again with a period, so that it has dates.".to_owned());
+        return Err(
+            "Its SQL reads the clock. Ask again with a period, so that it has dates.".to_owned()
+        );
     }
     let mut confirmed = Confirmed { tables: receipt.tables.clone(), ..Default::default() };
     // The words of the question, and the literals of the query, that each parameter replaces.
@@ -71,18 +83,27 @@ pub fn make(context: &Context, asked: &Asked) -> Result<Confirmed, String> {
     }
     for literal in &literals {
         let same = || literals.iter().filter(|it| it.text == literal.text);
-        let column = literal.column.as_ref().filter(|_| same().all(|it| it.column == literal.column));
+        let column =
+            literal.column.as_ref().filter(|_| same().all(|it| it.column == literal.column));
         let Some((table, dimension)) = column.and_then(|it| dimension(context, receipt, it)) else {
             continue;
         };
-        let is_free = |at: &Range<usize>| spans.iter().all(|it| it.0.end <= at.start || at.end <= it.0.start);
-        let Some(at) = named_at(question, dimension, &literal.text).filter(is_free) else { continue };
+        let is_free =
+            |at: &Range<usize>| spans.iter().all(|it| it.0.end <= at.start || at.end <= it.0.start);
+        let Some(at) = named_at(question, dimension, &literal.text).filter(is_free) else {
+            continue;
+        };
         let mut name = name_words(&dimension.name).join("_");
-        while spans.iter().any(|it| it.1 == name) || Confirmed::BOUNDS.contains(&&*name) || name == Confirmed::PERIOD {
+        while spans.iter().any(|it| it.1 == name)
+            || Confirmed::BOUNDS.contains(&&*name)
+            || name == Confirmed::PERIOD
+        {
             name.insert_str(0, "other_");
         }
         confirmed.values.insert(name.clone(), format!("{table}.{}", dimension.name));
-        labels.extend([&question[at.clone()], &literal.text].map(|it| (name_words(it), name.clone())));
+        labels.extend(
+            [&question[at.clone()], &literal.text].map(|it| (name_words(it), name.clone())),
+        );
         swaps.insert(literal.text.clone(), format!("{{{name}}}"));
         spans.push((at, name));
     }
@@ -91,8 +112,10 @@ pub fn make(context: &Context, asked: &Asked) -> Result<Confirmed, String> {
         Value::Object(query) => confirmed.query = Some(query),
         sql => {
             confirmed.sql = Some(aliases::neutral(sql.as_str().unwrap_or_default(), &labels));
-            let has_time = literals.iter().any(|it| is_time(&it.text)) || names.iter().any(|it| it.starts_with("to"));
-            confirmed.timezone = now.time_zone().iana_name().filter(|_| has_time).map(str::to_owned);
+            let has_time = literals.iter().any(|it| is_time(&it.text))
+                || names.iter().any(|it| it.starts_with("to"));
+            confirmed.timezone =
+                now.time_zone().iana_name().filter(|_| has_time).map(str::to_owned);
         }
     }
     spans.sort_by_key(|(at, _)| std::cmp::Reverse(at.start));
@@ -122,14 +145,23 @@ fn read(query: &mut Value) -> (Vec<Literal>, Vec<String>) {
             let filter = filters.iter().find(|it| key == "values" && it["values"] == json!([text]));
             let column = filter.and_then(|it| it["dimension"].as_str()?.rsplit('.').next());
             let column = column.map(str::to_owned);
-            return literals.push(Literal { text: text.clone(), is_number: false, column, is_bound: true });
+            return literals.push(Literal {
+                text: text.clone(),
+                is_number: false,
+                column,
+                is_bound: true,
+            });
         }
         let tokens = tokens_with_operators(text);
         for (at, token) in tokens.iter().enumerate() {
             let is_call = tokens.get(at + 1).is_some_and(|next| next.is("("));
             match token.kind {
                 TokenKind::Text | TokenKind::Number => literals.push(literal(&tokens, at)),
-                TokenKind::Word if is_call || token.is("INTERVAL") || token.text.to_lowercase().starts_with("current_") => {
+                TokenKind::Word
+                    if is_call
+                        || token.is("INTERVAL")
+                        || token.text.to_lowercase().starts_with("current_") =>
+                {
                     names.push(token.text.to_lowercase());
                 }
                 _ => {}
@@ -154,7 +186,9 @@ fn literal(tokens: &[Token], at: usize) -> Literal {
         ([before @ .., _, open], Some(close)) if open.is("(") => (before, &after[close + 1..]),
         _ => (before, after),
     };
-    let is_compared = before.last().is_some_and(|it| ["<", "<=", ">=", "BETWEEN", "AND"].iter().any(|op| it.is(op)));
+    let is_compared = before
+        .last()
+        .is_some_and(|it| ["<", "<=", ">=", "BETWEEN", "AND"].iter().any(|op| it.is(op)));
     let is_number = tokens[at].kind == TokenKind::Number;
     Literal {
         text: unquote(tokens[at].text).into_owned(),
@@ -165,11 +199,20 @@ fn literal(tokens: &[Token], at: usize) -> Literal {
 }
 
 /// The question's period, if it can be a parameter. Otherwise the query must not go out of date.
-fn period(context: &Context, asked: &Asked, literals: &[Literal]) -> Result<Option<(Range<usize>, Days)>, String> {
-    let (Asked { question, now, .. }, settings) = (*asked, &context.settings);
+fn period(
+    context: &Context,
+    asked: &Asked,
+    literals: &[Literal],
+) -> Result<Option<(Range<usize>, Days)>, String> {
+    let (question, now, settings) = (asked.question, asked.now, &context.settings);
     let mentions = mentioned_periods(question, now, settings);
     let is_dated = |it: &&Literal| match it.is_number {
-        true => it.text.len() >= 4 && it.text.len() <= 8 && it.text.starts_with("20") && !it.text.ends_with("000"),
+        true => {
+            it.text.len() >= 4
+                && it.text.len() <= 8
+                && it.text.starts_with("20")
+                && !it.text.ends_with("000")
+        }
         false => is_time(&it.text),
     };
     let dated: Vec<_> = literals.iter().filter(is_dated).collect();
@@ -184,7 +227,9 @@ fn period(context: &Context, asked: &Asked, literals: &[Literal]) -> Result<Opti
         return Ok(Some((only.at.clone(), days)));
     }
     let later = now.saturating_add(800.days());
-    let meanings = |now| Vec::from_iter(mentioned_periods(question, now, settings).into_iter().map(|it| it.meanings));
+    let meanings = |now| {
+        Vec::from_iter(mentioned_periods(question, now, settings).into_iter().map(|it| it.meanings))
+    };
     let is_fixed = meanings(now) == meanings(&later) && (dated.is_empty() || !mentions.is_empty());
     is_fixed.then_some(None).ok_or_else(|| {
         "Its query has dates or lengths that are not simply the question's one period, so it would go out of \
@@ -196,7 +241,8 @@ fn period(context: &Context, asked: &Asked, literals: &[Literal]) -> Result<Opti
 /// What takes the place of a literal that is one of the period's bounds.
 fn bound(literal: &Literal, days: Days) -> Option<String> {
     if literal.is_number {
-        let is_month = days.shape() == "month" && days.bounds()[0].strftime("%Y%m").to_string() == literal.text;
+        let is_month = days.shape() == "month"
+            && days.bounds()[0].strftime("%Y%m").to_string() == literal.text;
         return is_month.then(|| "toYYYYMM(toDate({start}))".to_owned());
     }
     let at = days.bounds().iter().position(|it| Some(*it) == day(&literal.text))?;
@@ -204,7 +250,11 @@ fn bound(literal: &Literal, days: Days) -> Option<String> {
 }
 
 /// The one dimension of the tables read that this name can mean.
-fn dimension<'a>(context: &'a Context, receipt: &Receipt, name: &str) -> Option<(&'a str, &'a Dimension)> {
+fn dimension<'a>(
+    context: &'a Context,
+    receipt: &Receipt,
+    name: &str,
+) -> Option<(&'a str, &'a Dimension)> {
     let tables = receipt.tables.iter().filter_map(|it| Some(context.table(it)?.1));
     let all = tables.flat_map(|table| table.dimensions.iter().map(|it| (table.table.as_str(), it)));
     let mut fitting = all.filter(|(table, it)| match &receipt.compiled {
@@ -220,7 +270,9 @@ fn named_at(question: &str, dimension: &Dimension, value: &String) -> Option<Ran
     let mut places = Vec::new();
     for name in [value].into_iter().chain(synonyms).chain(dimension.labels.get(value)) {
         let name = tokenize(name);
-        let is_it = |run: &&[plumbline_language::Token]| run.iter().map(|it| &it.text).eq(name.iter().map(|it| &it.text));
+        let is_it = |run: &&[plumbline_language::Token]| {
+            run.iter().map(|it| &it.text).eq(name.iter().map(|it| &it.text))
+        };
         let runs = words.windows(name.len().max(1)).filter(is_it);
         places.extend(runs.map(|run| run[0].start..run[run.len() - 1].end));
     }

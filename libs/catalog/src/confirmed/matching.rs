@@ -50,7 +50,8 @@ impl Catalog {
         let (mut calls, mut wanted) = (Vec::new(), Vec::new());
         for domain in domains {
             let zone = now.time_zone().iana_name();
-            let in_zone = |it: &&Confirmed| it.timezone.as_deref().is_none_or(|own| Some(own) == zone);
+            let in_zone =
+                |it: &&Confirmed| it.timezone.as_deref().is_none_or(|own| Some(own) == zone);
             for confirmed in domain.confirmed.iter().filter(in_zone) {
                 for division in divisions(confirmed, text) {
                     let mut lookups = Vec::new();
@@ -72,12 +73,20 @@ impl Catalog {
 
     /// The domain's confirmed questions that share most words with this one, best first. With
     /// `is_scored`, none that could be the question itself.
-    pub fn nearest_confirmed<'a>(domain: &'a Domain, text: &str, is_scored: bool) -> Vec<&'a Confirmed> {
+    pub fn nearest_confirmed<'a>(
+        domain: &'a Domain,
+        text: &str,
+        is_scored: bool,
+    ) -> Vec<&'a Confirmed> {
         let stems = |text| -> BTreeSet<String> {
-            plumbline_language::words(text).filter(|it| it.len() > 3).map(|it| stem::noun(&it)).collect()
+            plumbline_language::words(text)
+                .filter(|it| it.len() > 3)
+                .map(|it| stem::noun(&it))
+                .collect()
         };
         let own = stems(text);
-        let others = domain.confirmed.iter().filter(|it| !is_scored || divisions(it, text).is_empty());
+        let others =
+            domain.confirmed.iter().filter(|it| !is_scored || divisions(it, text).is_empty());
         let mut shared: Vec<_> =
             others.map(|it| (stems(&it.question).intersection(&own).count(), it)).collect();
         shared.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
@@ -97,7 +106,10 @@ impl Catalog {
             call.period = Some(self.period(confirmed, text, now)?);
         }
         let value = |(name, dimension): (&String, &String)| {
-            Some((name.clone(), self.value(dimension, division.get(name.as_str())?, found, wanted)?))
+            Some((
+                name.clone(),
+                self.value(dimension, division.get(name.as_str())?, found, wanted)?,
+            ))
         };
         // Every value is tried, so that one round of lookups finds them all.
         let values: Vec<_> = confirmed.values.iter().map(value).collect();
@@ -125,14 +137,17 @@ impl Catalog {
         let mut phrases = vec![text.to_lowercase(), without(text, &["the"]).to_lowercase()];
         phrases.dedup();
         let is_named = |word: &String| phrases.contains(&word.to_lowercase());
-        let synonyms = dimension.values.iter().flat_map(|(value, all)| all.iter().map(move |it| (value, it)));
+        let synonyms =
+            dimension.values.iter().flat_map(|(value, all)| all.iter().map(move |it| (value, it)));
         let declared = synonyms.chain(&dimension.labels).filter(|(_, word)| is_named(word));
         let mut values: BTreeSet<_> = declared.map(|(value, _)| value.clone()).collect();
         values.extend(dimension.values.keys().filter(|value| is_named(value)).cloned());
         if values.is_empty() {
-            let lookup = ValueLookup { table: table.into(), dimensions: vec![name.into()], phrases };
+            let lookup =
+                ValueLookup { table: table.into(), dimensions: vec![name.into()], phrases };
             match found.iter().find(|it| it.lookup == lookup) {
-                Some(it) => values.extend(it.matches.iter().filter(|it| !it.near).map(|it| it.value.clone())),
+                Some(it) => values
+                    .extend(it.matches.iter().filter(|it| !it.near).map(|it| it.value.clone())),
                 None => wanted.push(lookup),
             }
         }
@@ -171,11 +186,13 @@ fn pieces(confirmed: &Confirmed) -> Vec<Piece<'_>> {
     for (at, part) in confirmed.question.split(['{', '}']).enumerate() {
         if at.is_multiple_of(2) {
             let tokens = if at == 0 { words(part) } else { tokenize(part) };
-            pieces.extend(tokens.iter().filter(|it| !is_courtesy(it)).map(|it| Piece::Word(key(it))));
+            pieces
+                .extend(tokens.iter().filter(|it| !is_courtesy(it)).map(|it| Piece::Word(key(it))));
             continue;
         }
         pieces.pop_if(|last| {
-            part == Confirmed::PERIOD && matches!(last, Piece::Word(it) if BEFORE_PERIOD.contains(&it.as_str()))
+            part == Confirmed::PERIOD
+                && matches!(last, Piece::Word(it) if BEFORE_PERIOD.contains(&it.as_str()))
         });
         pieces.push(Piece::Parameter(part));
     }

@@ -33,7 +33,8 @@ fn parameters(place: &Place, it: &Confirmed, report: &mut Report) {
     let definition = it.definition();
     let is_used = |name: &str| definition.contains(&format!("{{{name}}}"));
     let period = (Confirmed::PERIOD, Confirmed::BOUNDS.into_iter().any(is_used));
-    let known: Vec<_> = it.values.keys().map(|name| (name.as_str(), is_used(name))).chain([period]).collect();
+    let known: Vec<_> =
+        it.values.keys().map(|name| (name.as_str(), is_used(name))).chain([period]).collect();
     for name in it.parameters().filter(|name| known.iter().all(|it| it.0 != *name)) {
         let message = format!("`{{{name}}}` is no parameter.");
         report.error(&place.key("question"), message, "List it under `values`.");

@@ -44,7 +44,9 @@ pub fn find_cell<'a>(
     evidence: &'a [Evidence],
 ) -> Result<(&'a Receipt, usize, usize), Error> {
     let Expression::Cell(reference) = parse::parse(reference)? else {
-        return Err(invalid("Name one cell, as in `r1.name[2]`. For arithmetic, call `calculate`."));
+        return Err(invalid(
+            "Name one cell, as in `r1.name[2]`. For arithmetic, call `calculate`.",
+        ));
     };
     let source = Source::find(&reference, evidence)?;
     Ok((source.receipt, source.row(reference.row)?, source.column))

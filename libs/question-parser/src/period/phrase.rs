@@ -221,6 +221,13 @@ impl Cursor<'_> {
             [List::AtEndOf, List::AsOf, List::Since, List::After, List::Before, List::Until];
         let list = lists.into_iter().find(|list| self.skip(*list))?;
         let today = self.clock.end_of_today();
+        if list == List::Since
+            && let Some(time) = self.parse(plumbline_language::date::time_of_day)
+        {
+            let start = self.clock.today().at(time.0, time.1, 0, 0);
+            return (start <= self.clock.now.datetime())
+                .then(|| vec![When::of(Span::between(Some(start), today))]);
+        }
         let meanings = self.bounds()?.into_iter().map(|Point { span, .. }| match list {
             List::AtEndOf => When::shaped(span, Form::State),
             List::AsOf => When::shaped(Span::between(None, span.end), Form::State),

@@ -100,6 +100,11 @@ impl Matcher<'_> {
         if self.mention.words.is_empty() || partial && (!says_head || name.cost > Name::DECLARED) {
             return None;
         }
+        // "How much did buyers spend" has no word of the refunds' `amount`, nor of the refunds.
+        let names_rows = |word: &&Word| self.table.heads.contains(&word.root) || self.is_own(word);
+        if missing.len() == name.words.len() && !extra.iter().any(names_rows) {
+            return None;
+        }
         let mut fit = Fit {
             cost: name.cost + u32::from(!missing.is_empty()),
             grain: name.grain,

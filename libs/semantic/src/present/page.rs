@@ -38,7 +38,8 @@ impl Presented {
     pub fn append(&mut self, other: Self) {
         self.markup("\n\n");
         let start = self.text.len() as u32;
-        self.figures.extend(other.figures.into_iter().map(|it| Figure { offset: it.offset + start, ..it }));
+        self.figures
+            .extend(other.figures.into_iter().map(|it| Figure { offset: it.offset + start, ..it }));
         self.text += &other.text;
     }
 

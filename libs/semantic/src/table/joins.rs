@@ -214,7 +214,12 @@ impl JoinWriter<'_> {
     }
 
     /// If `is_checked`, there is one row for each key, with a flag for a key whose rows differ.
-    fn of_table(&self, other: &Source, computed: &[Computed], is_checked: bool) -> Result<Statement, Error> {
+    fn of_table(
+        &self,
+        other: &Source,
+        computed: &[Computed],
+        is_checked: bool,
+    ) -> Result<Statement, Error> {
         let join = self.join;
         let mut given = self.given(other, computed);
         let (inner, mut select) = match computed.is_empty() {

@@ -50,7 +50,8 @@ impl Source {
             let wanted =
                 Needs::of(&self.table, &tests).joins.remove(&join.name).unwrap_or_default();
             let test = bind(&self.table, &tests.join(" AND "));
-            let matches = joins::passing_keys(self, join, &Vec::from_iter(&wanted), &test, reading)?;
+            let matches =
+                joins::passing_keys(self, join, &Vec::from_iter(&wanted), &test, reading)?;
             let own: Vec<_> = join.on.keys().map(|sql| operand(sql)).collect();
             rest.conditions.push(format!(
                 "({}) GLOBAL IN {}",

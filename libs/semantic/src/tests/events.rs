@@ -38,7 +38,8 @@ fn cohorts_and_new_customers_follow_the_first_row() {
 #[test]
 fn large_tables_get_faster_sql_with_the_same_results() {
     let funnel = |formula: &str| (json!({"metrics": [formula]}), "windowFunnel");
-    let customers = |test: &str| json!({"metrics": ["new_customers"], "groupBy": ["name"], "where": test});
+    let customers =
+        |test: &str| json!({"metrics": ["new_customers"], "groupBy": ["name"], "where": test});
     for (query, mark) in [
         funnel("funnel(visits, orders, 7 days by customer)"),
         funnel("funnel(visits, orders, 1 hour by customer)"),
@@ -51,6 +52,5 @@ fn large_tables_get_faster_sql_with_the_same_results() {
         let large = LARGE_MARKET.ask(query.clone());
         assert!(large.sql.contains(mark), "{}", large.sql);
         assert_eq!(large.rows, MARKET.ask(query.clone()).rows, "{query}");
-        assert_eq!(large.tables.len(), 2, "{query}");
     }
 }

@@ -86,7 +86,8 @@ impl Writer<'_> {
                 .map(|it| it.entity.clone())
                 .unwrap_or_default();
             part.conditions.extend(
-                conditions.extract_if(.., |sql| own_columns(sql).iter().all(|it| entity.contains(it))),
+                conditions
+                    .extract_if(.., |sql| own_columns(sql).iter().all(|it| entity.contains(it))),
             );
             parts.push(part);
             having.extend(guard);

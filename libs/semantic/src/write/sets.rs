@@ -41,7 +41,9 @@ impl Binder<'_> {
             return Ok(None);
         }
         let grouped = writer.node(&node, Use::Aggregated)?;
-        let Input::Table { source: other, parts, reading } = &grouped.input else { return Ok(None) };
+        let Input::Table { source: other, parts, reading } = &grouped.input else {
+            return Ok(None);
+        };
         if !grouped.having.is_empty() || grouped.cells.values().any(|it| it.value != "count()") {
             return Ok(None);
         }
@@ -92,7 +94,8 @@ impl Binder<'_> {
         let mut starts = Rows { keys: entity.clone(), ..leaf.rows.clone() };
         starts.conditions.retain(|it| it.value != *condition);
         let later = self.afterwards(*window, Unit::Day);
-        let all = [(&starts, item.span)].into_iter().chain(steps.iter().map(|it| (&it.rows, later)));
+        let all =
+            [(&starts, item.span)].into_iter().chain(steps.iter().map(|it| (&it.rows, later)));
         let (mut events, mut key_types, mut keys) = (Vec::new(), Vec::new(), Vec::new());
         let (time, step) = (writer.name("time"), writer.name("step"));
         for ((rows, span), number) in all.zip(1..) {
@@ -142,7 +145,12 @@ impl Binder<'_> {
         Some(i64::from(count) * each)
     }
 
-    fn among_rows(&mut self, keys: &[String], is_among: bool, rows: Statement) -> Result<String, Error> {
+    fn among_rows(
+        &mut self,
+        keys: &[String],
+        is_among: bool,
+        rows: Statement,
+    ) -> Result<String, Error> {
         self.writer.check_size(&rows.text)?;
         let keys: Vec<_> = keys.iter().map(|key| operand(key)).collect();
         let test = if is_among { "IN" } else { "NOT IN" };

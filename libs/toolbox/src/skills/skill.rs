@@ -26,7 +26,8 @@ pub struct Skill {
 impl Skill {
     /// Whether it is about analysing a domain's tables, and not about running ClickHouse.
     pub fn is_analysis(&self) -> bool {
-        ["data-quality", "experiments", "explaining-a-change", "funnels-and-retention"].contains(&self.name.as_str())
+        ["data-quality", "experiments", "explaining-a-change", "funnels-and-retention"]
+            .contains(&self.name.as_str())
     }
 }
 

@@ -19,6 +19,20 @@ const PARSED_ONLY: [&str; 6] = [
 ];
 const USERS: &str = "<users><admin><access_management>1</access_management></admin></users>";
 
+/// What each analysis skill's statements must give on analysis.sql, in the order of their names.
+const ANALYSED: [&str; 10] = [
+    "2026-03-01 2; 2026-03-02 0; 2026-03-03 3; 2026-03-04 0",
+    "2 2 1",
+    "6 2 1 1 1",
+    "1 1",
+    "1040 1000 1 0.3758",
+    "0.1 0.13 0.0023 0.0577 0.0337 0.1 0.76",
+    "80 -120",
+    "DE -8.33 -5; FR -6.67 5; IT -15 0",
+    "5 2 1",
+    "2026-03-01 0 3 1; 2026-03-01 1 2 0.6667; 2026-04-01 0 2 1",
+];
+
 fn statements(markdown: &str) -> impl Iterator<Item = &str> {
     let blocks = markdown.split("```").skip(1).step_by(2);
     let scripts = blocks.map(|block| block.strip_prefix("sql\n").expect("every block is SQL"));
@@ -37,7 +51,7 @@ async fn every_sql_example_runs() {
     let _process = server.start(&folder.path().join("log")).await.unwrap();
 
     let (mut failures, mut parsed) = (Vec::new(), 0);
-    for skill in BUILT_IN.skills() {
+    for skill in BUILT_IN.skills().iter().filter(|skill| !skill.is_analysis()) {
         server.admin_script(include_str!("staged.sql"), &[]).await.unwrap();
         assert!(statements(&skill.body).next().is_some(), "{} has no example", skill.name);
         for sql in statements(&skill.body) {
@@ -49,6 +63,21 @@ async fn every_sql_example_runs() {
             }
         }
     }
+    server
+        .admin_script(
+            &format!("DROP DATABASE IF EXISTS shop;\n{}", include_str!("analysis.sql")),
+            &[],
+        )
+        .await
+        .unwrap();
+    let mut results = Vec::new();
+    for sql in
+        BUILT_IN.skills().iter().filter(|it| it.is_analysis()).flat_map(|it| statements(&it.body))
+    {
+        let rows = server.admin(sql.to_owned(), &[("join_use_nulls", "1")]).await.unwrap();
+        results.push(rows.trim().replace('\t', " ").replace('\n', "; "));
+    }
+    assert_eq!(results, ANALYSED);
     // The guides that change a table are followed again on engines that merge rows.
     let changing = ["migration-patterns", "query-optimization", "storage-optimization"];
     for engine in ["Replacing", "Summing", "Coalescing"] {

@@ -32,7 +32,7 @@ fn only_problem(path: &str, text: &str) -> Problem {
 #[test]
 fn the_built_ins_all_load_and_fit_a_prompt() {
     assert_eq!(SkillSet::default().with(&built_in_files()).1, []);
-    assert_eq!((BUILT_IN.skills().len(), BUILT_IN.workflows().len()), (9, 6));
+    assert_eq!((BUILT_IN.skills().len(), BUILT_IN.workflows().len()), (13, 7));
     for skill in BUILT_IN.skills() {
         assert_eq!(skill.source, BUILTIN);
         assert!(skill.body.len() < 8_000, "{} is too long", skill.name);
@@ -75,7 +75,7 @@ fn a_context_replaces_a_built_in_and_skills_wins_over_agents() {
         (".agents/skills/troubleshooting/SKILL.md", &own("second")),
         ("workflows/health-check.yaml", "description: Ours.\nsteps: [{title: Look}]"),
     ]);
-    assert_eq!((skill_set.skills().len(), skill_set.workflows().len()), (9, 6));
+    assert_eq!((skill_set.skills().len(), skill_set.workflows().len()), (13, 7));
     assert_eq!(skill_set.skill("troubleshooting").unwrap().body, "first");
     assert_eq!(skill_set.workflow("health-check").unwrap().source, "workflows/health-check.yaml");
 }

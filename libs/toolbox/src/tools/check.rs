@@ -144,7 +144,8 @@ impl Check<'_> {
                 }
             }
         }
-        for name in spec.parameters.keys().filter(|name| samples.get(name).is_none()) {
+        let is_drawn = |name: &String| spec.chart.as_ref().is_some_and(|it| it.y == *name);
+        for name in spec.parameters.keys().filter(|it| samples.get(it).is_none() && !is_drawn(it)) {
             let fix = format!("Write {{{name}:Type}} in it, or remove the parameter.");
             self.at(&format!("{name}:"), format!("The SQL doesn't use `{name}`."), &fix);
         }

@@ -25,15 +25,28 @@ pub enum Piece {
 impl Spec {
     /// The first saying that fits and has no empty cell, or else the tool's description.
     pub fn lead(&self, receipt: &Receipt) -> Vec<Piece> {
-        let arguments = receipt.tool().and_then(|call| self.arguments(&call.arguments).ok()).unwrap_or_default();
-        let fitting = self.says.iter().filter(|it| it.when.iter().all(|(name, value)| arguments.get(name) == Some(value)));
-        let mut texts = fitting.filter_map(|it| if receipt.rows.is_empty() { &it.none } else { &it.some }.as_ref());
-        let mut pieces = texts.find_map(|text| self.pieces(text, receipt, &arguments)).unwrap_or_else(|| {
-            let about = self.description.split_inclusive(". ").next().unwrap_or_default().trim();
-            vec![Piece::Text(if receipt.rows.is_empty() { "Nothing was found." } else { about }.to_owned())]
-        });
+        let arguments = receipt
+            .tool()
+            .and_then(|call| self.arguments(&call.arguments).ok())
+            .unwrap_or_default();
+        let fitting = self
+            .says
+            .iter()
+            .filter(|it| it.when.iter().all(|(name, value)| arguments.get(name) == Some(value)));
+        let mut texts = fitting
+            .filter_map(|it| if receipt.rows.is_empty() { &it.none } else { &it.some }.as_ref());
+        let mut pieces =
+            texts.find_map(|text| self.pieces(text, receipt, &arguments)).unwrap_or_else(|| {
+                let about =
+                    self.description.split_inclusive(". ").next().unwrap_or_default().trim();
+                vec![Piece::Text(
+                    if receipt.rows.is_empty() { "Nothing was found." } else { about }.to_owned(),
+                )]
+            });
         // A host that didn't answer, or a table that the reader can't see, may hold what was looked for.
-        if receipt.rows.is_empty() && receipt.warnings.iter().any(|it| Some(it) != self.if_empty.as_ref()) {
+        if receipt.rows.is_empty()
+            && receipt.warnings.iter().any(|it| Some(it) != self.if_empty.as_ref())
+        {
             pieces.push(Piece::Text(" See the warnings for what that leaves out.".to_owned()));
         }
         pieces

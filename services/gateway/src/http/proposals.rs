@@ -8,7 +8,8 @@ use axum::routing::{MethodRouter, delete, get, post};
 use axum::{Json, Router};
 use bytes::Bytes;
 use plumbline_proto::{
-    ConfirmQuestionRequest, DraftDecision, OwnerReview, QuestionToConfirm, DecisionKind, DecisionRequest, Proposal, ProposalList, Quarantine, QuarantineList, SuggestRequest, SuggestionReport,
+    ConfirmQuestionRequest, DecisionKind, DecisionRequest, DraftDecision, OwnerReview, Proposal,
+    ProposalList, Quarantine, QuarantineList, QuestionToConfirm, SuggestRequest, SuggestionReport,
 };
 
 use super::extract::{Message, Who};
@@ -72,7 +73,11 @@ async fn review(State(gateway): Shared, owner: Owner) -> Reply<OwnerReview> {
     gateway.review(&owner).await.map(Json)
 }
 
-async fn decide_on_draft(State(gateway): Shared, owner: Owner, Message(decision): Message<DraftDecision>) -> Reply<Proposal> {
+async fn decide_on_draft(
+    State(gateway): Shared,
+    owner: Owner,
+    Message(decision): Message<DraftDecision>,
+) -> Reply<Proposal> {
     gateway.decide_on_draft(owner, decision).await.map(Json)
 }
 

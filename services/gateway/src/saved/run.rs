@@ -93,7 +93,8 @@ impl Gateway {
         if is_news(run.outcome(), record.crossed) {
             let last_run = Some(SavedRun { posted: true, ..run.clone() });
             let told = SavedQuestion { last_run, next_run_at: String::new(), ..saved.clone() };
-            let post = SavedPost { saved: Some(told), answer: answer.ok(), superseded_message: None };
+            let post =
+                SavedPost { saved: Some(told), answer: answer.ok(), superseded_message: None };
             run.post_error = self.post(&saved, &run.id, &post).await.err().map(|it| it.error);
             run.posted = run.post_error.is_none();
         }

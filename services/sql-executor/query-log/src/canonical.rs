@@ -8,10 +8,14 @@ const PLAIN: [&str; 5] = ["sum", "count", "avg", "min", "max"];
 /// The aggregate without a rounding around it, and the conditions that were inside it.
 pub fn aggregate(expr: Expr) -> (Expr, Vec<Expr>) {
     match expr.map(spelling) {
-        Expr::Call { name, mut arguments, .. } if name.eq_ignore_ascii_case("round") && !arguments.is_empty() => {
+        Expr::Call { name, mut arguments, .. }
+            if name.eq_ignore_ascii_case("round") && !arguments.is_empty() =>
+        {
             aggregate(arguments.swap_remove(0))
         }
-        Expr::Call { name, parameters, mut arguments } if name.ends_with("If") && !arguments.is_empty() => {
+        Expr::Call { name, parameters, mut arguments }
+            if name.ends_with("If") && !arguments.is_empty() =>
+        {
             let inner = arguments.pop().map(conditions).unwrap_or_default();
             let name = name.trim_end_matches("If").to_owned();
             (spelling(Expr::Call { name, parameters, arguments }), inner)
@@ -25,7 +29,9 @@ pub fn conditions(expr: Expr) -> Vec<Expr> {
     let flag = |name, number| Expr::Operation("=", vec![name, Expr::number(number)]);
     let each = expr.map(spelling).conjuncts().into_iter().map(|part| match part {
         name @ Expr::Name(_) => flag(name, 1),
-        Expr::Operation("NOT", mut inner) if matches!(inner[..], [Expr::Name(_)]) => flag(inner.remove(0), 0),
+        Expr::Operation("NOT", mut inner) if matches!(inner[..], [Expr::Name(_)]) => {
+            flag(inner.remove(0), 0)
+        }
         other => other,
     });
     each.collect()
@@ -38,14 +44,24 @@ pub fn declared<'a>(all: impl IntoIterator<Item = &'a String>) -> Vec<Expr> {
 
 fn spelling(expr: Expr) -> Expr {
     match expr {
-        Expr::Keyword(word) if word == "TRUE" || word == "FALSE" => Expr::number((word == "TRUE").into()),
-        Expr::Call { name, parameters, arguments } if parameters.is_empty() => match (name.to_lowercase(), &arguments[..]) {
-            (name, [only]) if name == "count" && (only.is("*") || only.is("1")) => Expr::call("count", Vec::new()),
-            (name, [Expr::Operation("DISTINCT", values)]) if name == "count" => Expr::call("uniqExact", values.clone()),
-            (name, _) if DISTINCT_COUNTS.contains(&name.as_str()) => Expr::call("uniqExact", arguments),
-            (name, _) if PLAIN.contains(&name.as_str()) => Expr::call(&name, arguments),
-            _ => Expr::call(&name, arguments),
-        },
+        Expr::Keyword(word) if word == "TRUE" || word == "FALSE" => {
+            Expr::number((word == "TRUE").into())
+        }
+        Expr::Call { name, parameters, arguments } if parameters.is_empty() => {
+            match (name.to_lowercase(), &arguments[..]) {
+                (name, [only]) if name == "count" && (only.is("*") || only.is("1")) => {
+                    Expr::call("count", Vec::new())
+                }
+                (name, [Expr::Operation("DISTINCT", values)]) if name == "count" => {
+                    Expr::call("uniqExact", values.clone())
+                }
+                (name, _) if DISTINCT_COUNTS.contains(&name.as_str()) => {
+                    Expr::call("uniqExact", arguments)
+                }
+                (name, _) if PLAIN.contains(&name.as_str()) => Expr::call(&name, arguments),
+                _ => Expr::call(&name, arguments),
+            }
+        }
         Expr::Operation(operator @ ("IN" | "NOT IN"), mut operands) => {
             operands[1..].sort();
             let single = if operator == "IN" { "=" } else { "!=" };

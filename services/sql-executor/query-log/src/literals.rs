@@ -8,8 +8,9 @@ use plumbline_sql_expression::Expr;
 
 /// A column with one of these words in its name holds people, even if it has few values.
 const PERSONAL: [&str; 24] = [
-    "name", "email", "mail", "phone", "user", "username", "login", "owner", "author", "person", "rep", "agent",
-    "manager", "employee", "address", "ip", "id", "uuid", "token", "secret", "password", "by", "assignee", "contact",
+    "name", "email", "mail", "phone", "user", "username", "login", "owner", "author", "person",
+    "rep", "agent", "manager", "employee", "address", "ip", "id", "uuid", "token", "secret",
+    "password", "by", "assignee", "contact",
 ];
 const MAX_VALUE_BYTES: usize = 30;
 const MAX_EXAMPLE_BYTES: usize = 1_500;
@@ -26,13 +27,17 @@ pub fn categories(expr: &Expr) -> Option<BTreeSet<String>> {
             if values.iter().all(|it| it.is("0") || *it == Expr::Text("''".to_owned())) {
                 return Some(BTreeSet::new());
             }
-            let is_personal = name_words(&name.concat()).iter().any(|it| PERSONAL.contains(&it.as_str()));
+            let is_personal =
+                name_words(&name.concat()).iter().any(|it| PERSONAL.contains(&it.as_str()));
             (!is_personal && values.iter().all(is_code)).then(|| [name.concat()].into())
         }
         Expr::Text(text) => (text == "''").then(BTreeSet::new),
         // A threshold or a factor is a round or a short number.
         Expr::Number(digits) => (digits.trim_matches(['0', '.']).len() <= 4).then(BTreeSet::new),
-        _ => expr.operands().map(categories).try_fold(BTreeSet::new(), |all, more| Some(&all | &more?)),
+        _ => expr
+            .operands()
+            .map(categories)
+            .try_fold(BTreeSet::new(), |all, more| Some(&all | &more?)),
     }
 }
 
@@ -49,7 +54,9 @@ fn is_code(value: &Expr) -> bool {
 /// The statement on one line, with no comments, and with `?` for every literal but these.
 pub fn masked(sql: &str, kept: &[&Expr]) -> Option<String> {
     let (mut text, mut end) = (String::new(), 0);
-    let is_kept = |text: &str| kept.iter().any(|it| matches!(it, Expr::Text(own) | Expr::Number(own) if own == text));
+    let is_kept = |text: &str| {
+        kept.iter().any(|it| matches!(it, Expr::Text(own) | Expr::Number(own) if own == text))
+    };
     for token in scan(sql).ok()? {
         let is_free_text = match token.kind {
             Kind::Text | Kind::Number => !is_kept(token.text),

@@ -80,7 +80,9 @@ impl<'a> Scope<'a> {
                 qualifiers.last().is_none_or(|it| it == name) && known.type_of(column).is_some()
             };
             let source = self.sources.iter().position(has_it).ok_or(())?;
-            (*home.get_or_insert(source) == source).then(|| Expr::Name(vec![column.clone()])).ok_or(())
+            (*home.get_or_insert(source) == source)
+                .then(|| Expr::Name(vec![column.clone()]))
+                .ok_or(())
         });
         Some((home.unwrap_or(0), bare.ok()?))
     }
@@ -89,7 +91,9 @@ impl<'a> Scope<'a> {
         let known = self.sources[source].1;
         let is_null_test = matches!(condition, Expr::Operation("IS NULL" | "IS NOT NULL", _));
         condition.parts().into_iter().any(|part| match part {
-            Expr::Name(name) => !is_null_test && known.type_of(&name.concat()).is_some_and(|it| it.contains("Date")),
+            Expr::Name(name) => {
+                !is_null_test && known.type_of(&name.concat()).is_some_and(|it| it.contains("Date"))
+            }
             Expr::Call { name, .. } => CLOCKS.contains(&name.to_lowercase().as_str()),
             _ => false,
         })
@@ -100,7 +104,10 @@ impl<'a> Scope<'a> {
         if limit.is_some_and(|clause| matches!(clause, [_, zero] if zero.text == "0")) {
             return None;
         }
-        let mut uses = Uses { tables: (0..self.sources.len()).map(|at| self.name(at)).collect(), ..Uses::default() };
+        let mut uses = Uses {
+            tables: (0..self.sources.len()).map(|at| self.name(at)).collect(),
+            ..Uses::default()
+        };
         for (at, source) in select.sources.iter().enumerate() {
             for column in &source.using {
                 let other = self.sources[..at].iter().position(|it| it.1.type_of(column).is_some());
@@ -113,7 +120,8 @@ impl<'a> Scope<'a> {
             for condition in parsed.into_iter().flat_map(Expr::conjuncts) {
                 // BI tools learn a result's columns with `WHERE 1 = 0`, and begin lists with `1 = 1`.
                 if condition.names().is_empty() {
-                    let is_true = matches!(&condition, Expr::Operation("=", sides) if sides[0] == sides[1]);
+                    let is_true =
+                        matches!(&condition, Expr::Operation("=", sides) if sides[0] == sides[1]);
                     (is_true || condition.is("TRUE") || condition.is("1")).then_some(())?;
                 } else if self.condition(&mut uses, condition).is_none() {
                     uses.is_obscure = true;
@@ -121,11 +129,19 @@ impl<'a> Scope<'a> {
             }
         }
         for item in &select.items {
-            let placed = self.parse(item.expr).filter(Expr::is_over_aggregates).and_then(|it| self.place(it));
+            let placed = self
+                .parse(item.expr)
+                .filter(Expr::is_over_aggregates)
+                .and_then(|it| self.place(it));
             let Some((source, expr)) = placed else { continue };
             let (expr, conditions) = canonical::aggregate(expr);
             if !conditions.iter().any(|it| self.is_on_time(source, it)) {
-                uses.aggregates.push(Aggregate { table: self.name(source), expr, conditions, alias: item.alias.clone() });
+                uses.aggregates.push(Aggregate {
+                    table: self.name(source),
+                    expr,
+                    conditions,
+                    alias: item.alias.clone(),
+                });
             }
         }
         Some(uses)
@@ -133,14 +149,16 @@ impl<'a> Scope<'a> {
 
     fn condition(&self, uses: &mut Uses, condition: Expr) -> Option<()> {
         if let Expr::Operation("=", sides) = &condition
-            && let [Some((one, Expr::Name(first))), Some((other, Expr::Name(second)))] = [0, 1].map(|at| self.place(sides[at].clone()))
+            && let [Some((one, Expr::Name(first))), Some((other, Expr::Name(second)))] =
+                [0, 1].map(|at| self.place(sides[at].clone()))
             && one != other
         {
             self.link(uses, (one, first.concat()), (other, second.concat()));
             return Some(());
         }
         let (source, condition) = self.place(condition)?;
-        let own = canonical::conditions(condition).into_iter().filter(|it| !self.is_on_time(source, it));
+        let own =
+            canonical::conditions(condition).into_iter().filter(|it| !self.is_on_time(source, it));
         uses.conditions.extend(own.map(|it| (self.name(source), it)));
         Some(())
     }

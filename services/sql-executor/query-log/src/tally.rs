@@ -59,10 +59,12 @@ impl<'a> Log<'a> {
 
     /// Adds a user's `runs` of a query whose text differs only in its literals, from a sample of them.
     pub fn add(&mut self, user: &str, database: &str, runs: u64, texts: &[&str]) {
-        let read: Vec<_> = texts.iter().map(|sql| statement::read(sql, database, self.tables)).collect();
+        let read: Vec<_> =
+            texts.iter().map(|sql| statement::read(sql, database, self.tables)).collect();
         let mut counts = BTreeMap::<_, f64>::new();
         for selects in &read {
-            let conditions: BTreeSet<_> = selects.iter().flat_map(|it| it.conditions.clone()).collect();
+            let conditions: BTreeSet<_> =
+                selects.iter().flat_map(|it| it.conditions.clone()).collect();
             conditions.into_iter().for_each(|it| *counts.entry(it).or_default() += 1.0);
         }
         self.queries += if read.iter().all(Vec::is_empty) { 0 } else { runs };
@@ -70,7 +72,12 @@ impl<'a> Log<'a> {
         for (sql, selects) in texts.iter().zip(read) {
             for mut uses in selects {
                 uses.conditions.retain(|it| counts[it] >= CONSTANT * size && !self.is_implied(it));
-                self.samples.push(Sample { user: user.to_owned(), sql: (*sql).to_owned(), weight, uses });
+                self.samples.push(Sample {
+                    user: user.to_owned(),
+                    sql: (*sql).to_owned(),
+                    weight,
+                    uses,
+                });
             }
         }
     }
@@ -79,7 +86,8 @@ impl<'a> Log<'a> {
     fn is_implied(&self, (table, condition): &(String, Expr)) -> bool {
         let known = &self.tables[table.as_str()];
         let markers = known.shape.storage.iter().flat_map(|it| &it.delete_markers);
-        canonical::declared(markers.map(|it| &it.live).chain(&known.file.filter)).contains(condition)
+        canonical::declared(markers.map(|it| &it.live).chain(&known.file.filter))
+            .contains(condition)
     }
 
     /// Those conditions that few people wrote, among many others on the same columns.
@@ -101,7 +109,8 @@ impl<'a> Log<'a> {
     }
 
     pub(crate) fn tally(&self) -> Tally<'_> {
-        let (slices, mut tally) = (self.slices(), Tally { definitions: BTreeMap::new(), reads: BTreeMap::new() });
+        let (slices, mut tally) =
+            (self.slices(), Tally { definitions: BTreeMap::new(), reads: BTreeMap::new() });
         for sample in &self.samples {
             let Uses { tables, conditions, aggregates, joins, is_obscure } = &sample.uses;
             let standing: Vec<_> = conditions.iter().filter(|it| !slices.contains(it)).collect();
@@ -112,13 +121,27 @@ impl<'a> Log<'a> {
                 tally.count(Definition::Join(link.clone()), sample);
             }
             for (table, condition) in standing.iter().filter(|_| !aggregates.is_empty()) {
-                let usage = tally.count(Definition::Filter { table: table.clone(), condition: condition.clone() }, sample);
+                let usage = tally.count(
+                    Definition::Filter { table: table.clone(), condition: condition.clone() },
+                    sample,
+                );
                 usage.aggregates.extend(aggregates.iter().map(|it| it.expr.clone()));
             }
             // Without a condition that it rests on, a metric would give another figure.
-            for it in aggregates.iter().filter(|it| !is_obscure && standing.iter().all(|(table, _)| *table == it.table)) {
-                let filter = standing.iter().map(|(_, condition)| condition).chain(&it.conditions).cloned().collect();
-                let usage = tally.count(Definition::Metric { table: it.table.clone(), expr: it.expr.clone(), filter }, sample);
+            for it in aggregates
+                .iter()
+                .filter(|it| !is_obscure && standing.iter().all(|(table, _)| *table == it.table))
+            {
+                let filter = standing
+                    .iter()
+                    .map(|(_, condition)| condition)
+                    .chain(&it.conditions)
+                    .cloned()
+                    .collect();
+                let usage = tally.count(
+                    Definition::Metric { table: it.table.clone(), expr: it.expr.clone(), filter },
+                    sample,
+                );
                 if let Some(alias) = &it.alias {
                     *usage.aliases.entry(alias.clone()).or_default() += sample.weight;
                 }

@@ -12,9 +12,9 @@ use plumbline_context::{Context, Domain, Files};
 use plumbline_proto::{Cause, Code, DriftKind, Example, Lesson, Proposal};
 pub use rename::Rename;
 
-use crate::{case, patch_rules};
 use crate::report::{self, Advice};
 use crate::services::{self, Revision, Services};
+use crate::{case, patch_rules};
 
 /// The context's files with a fix applied, but without its regression question yet.
 pub struct Patch {
@@ -30,7 +30,13 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(title: &str, files: Files) -> Self {
-        Self { title: report::title(title), files, rename: None, model: String::new(), is_by_owner: false }
+        Self {
+            title: report::title(title),
+            files,
+            rename: None,
+            model: String::new(),
+            is_by_owner: false,
+        }
     }
 }
 
@@ -119,7 +125,8 @@ async fn structured(
         match services.call(base, &domain.name, services::guard(&said.sql)).await? {
             Ok(mut checked) => {
                 checked.tables.retain(|table| !patch_rules::is_dictionary_in(&said.sql, table));
-                named = checked.tables.pop().filter(|_| checked.tables.is_empty()).unwrap_or_default();
+                named =
+                    checked.tables.pop().filter(|_| checked.tables.is_empty()).unwrap_or_default();
             }
             Err(error) if error.code == Code::TableNotAllowed => {
                 return Ok(Fix::Advice(Advice("unlisted_table")));

@@ -12,7 +12,9 @@ use crate::yaml;
 
 pub fn title(edit: &OwnerEdit) -> String {
     let act = match &edit.kind {
-        Some(Kind::Draft(it)) => format!("{} {}", if it.drop { "Drop" } else { "Confirm" }, it.name),
+        Some(Kind::Draft(it)) => {
+            format!("{} {}", if it.drop { "Drop" } else { "Confirm" }, it.name)
+        }
         Some(Kind::Question(it)) => format!("Confirm the question {}", it.name),
         None => "Change the context".to_owned(),
     };
@@ -36,7 +38,9 @@ fn decide(context: &Context, decision: &DraftDecision, files: &mut Files) -> Res
     let (table, name) = decision.name.rsplit_once('.').unwrap_or_default();
     let (_, table) = context.table(table).context("the table has no file")?;
     let (list, place) = match decision.kind() {
-        DraftKind::Relationship => ("joins", table.joins.iter().position(|it| it.draft && it.name == name)),
+        DraftKind::Relationship => {
+            ("joins", table.joins.iter().position(|it| it.draft && it.name == name))
+        }
         _ => ("metrics", table.metrics.iter().position(|it| it.draft && it.name == name)),
     };
     let place = place.context("it is no longer a draft")?;
@@ -49,7 +53,13 @@ fn decide(context: &Context, decision: &DraftDecision, files: &mut Files) -> Res
     // The table's SQL calls a join by its name, so only what queries call it changes.
     let called = if list == "joins" { "role" } else { "name" };
     let path = format!("{list}/{place}");
-    let changes = [("expr", expr), ("filter", filter), ("description", description), ("unit", unit), (called, new_name)];
+    let changes = [
+        ("expr", expr),
+        ("filter", filter),
+        ("description", description),
+        ("unit", unit),
+        (called, new_name),
+    ];
     for (key, value) in changes {
         *text = match value.as_deref().map(str::trim) {
             None => continue,

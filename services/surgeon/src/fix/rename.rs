@@ -118,14 +118,20 @@ impl Rename {
                 Self::Table { .. } => self.statement(old),
                 Self::Column { table, from, to } => {
                     // A dimension or a metric keeps its name.
-                    let is_declared = |(_, it): (_, &Table)| it.dimension(from).is_some() || it.metric(from).is_some();
-                    let reads = confirmed.tables.contains(table) && !context.table(table).is_some_and(is_declared);
+                    let is_declared = |(_, it): (_, &Table)| {
+                        it.dimension(from).is_some() || it.metric(from).is_some()
+                    };
+                    let reads = confirmed.tables.contains(table)
+                        && !context.table(table).is_some_and(is_declared);
                     let tokens = plumbline_sql_lexer::tokens(old);
-                    replace(old, &tokens, |at| (reads && tokens[at].name() == Some(from)).then(|| identifier(to)))
+                    replace(old, &tokens, |at| {
+                        (reads && tokens[at].name() == Some(from)).then(|| identifier(to))
+                    })
                 }
             };
             for path in EXPRESSIONS.split_whitespace() {
-                text = yaml::rewrite(&text, &format!("questions/{place}/query/{path}"), expression)?;
+                text =
+                    yaml::rewrite(&text, &format!("questions/{place}/query/{path}"), expression)?;
             }
         }
         Ok(text)

@@ -31,7 +31,7 @@ fn more_examples_reopen_only_what_has_no_patch_to_review() {
         (Status::Failed, Status::Working, ""),
         (Status::Recommendation, Status::Working, ""),
         (Status::Open, Status::Open, "c"),
-        (Status::Rejected, Status::Rejected, "c"),
+        (Status::Rejected, Status::Working, ""),
         (Status::Merged, Status::Merged, "c"),
     ] {
         let known = Proposal { status: status.into(), commit: "c".into(), ..first.clone() };

@@ -8,9 +8,10 @@ use crate::{changes, patch_rules};
 
 /// The lines that a rename changes, which must keep to the limits.
 fn renamed(rename: Rename) -> Vec<String> {
-    let (before, after) = (files(), rename.clone().patch(&context()).unwrap().files);
+    let patch = rename.patch(&context()).unwrap();
+    let (before, after) = (files(), &patch.files);
     let loaded = Context::load(after.clone()).unwrap();
-    assert_eq!(patch_rules::in_files(&context(), &loaded, "sales", Some(&rename)), [""; 0]);
+    assert_eq!(patch_rules::in_files(&context(), &loaded, "sales", &patch), [""; 0]);
     let lines = before.iter().flat_map(|(path, text)| text.lines().zip(after[path].lines()));
     lines.filter(|(old, new)| old != new).map(|(_, new)| new.trim().to_owned()).collect()
 }

@@ -103,14 +103,16 @@ pub fn remove(text: &str, path: &str, key: &str) -> Result<String> {
 /// Removes the item at this place from the list under a top-level key.
 pub fn remove_item(text: &str, key: &str, place: usize) -> Result<String> {
     let root = parse(text)?;
-    let list = root.as_ref().and_then(|root| root.select(key).pop()).context("there is no such list")?;
+    let list =
+        root.as_ref().and_then(|root| root.select(key).pop()).context("there is no such list")?;
     let span = match (&list.children[..], list.children.get(place)) {
         ([_], _) => return remove(text, "", key),
         (all, Some(item)) if list.is_flow() && place == 0 => item.span.start..all[1].span.start,
         (all, Some(item)) if list.is_flow() => all[place - 1].span.end..item.span.end,
         (_, Some(item)) => {
             let dash = text[..item.span.start].rfind('-').context("the item has no dash")?;
-            line_end(text, (dash - column(text, dash)).saturating_sub(1))..line_end(text, item.span.end)
+            line_end(text, (dash - column(text, dash)).saturating_sub(1))
+                ..line_end(text, item.span.end)
         }
         (_, None) => anyhow::bail!("the list has no such item"),
     };

@@ -53,15 +53,22 @@ impl<'a> Details<'a> {
         let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
         let rounded = |value: f64| number((value * 1e4).round() / 1e4);
         self.set(name, rounded(start * 3600.0 / unit.seconds()))?;
-        end.map_or(Some(()), |end| spec.parameters.get(UNTIL).and_then(|_| self.set(UNTIL, rounded(end))))
+        end.map_or(Some(()), |end| {
+            spec.parameters.get(UNTIL).and_then(|_| self.set(UNTIL, rounded(end)))
+        })
     }
 
     /// "On both hosts" or "across the cluster", for a tool that looks at them all anyway.
     fn every_host(&self, words: &[Word]) -> Option<usize> {
         let [lead, which, host, ..] = words else { return None };
-        let is_all = ["both", "all", "each", "every", "any", "either"].contains(&&*which.lower) || (lead.lower == "across" && which.lower == "the");
+        let is_all = ["both", "all", "each", "every", "any", "either"].contains(&&*which.lower)
+            || (lead.lower == "across" && which.lower == "the");
         let is_host = ["host", "node", "server", "replica", "cluster"].contains(&&*host.stem);
-        (["on", "across", "for"].contains(&&*lead.lower) && is_all && is_host && self.spec.reads_each_host()).then_some(3)
+        (["on", "across", "for"].contains(&&*lead.lower)
+            && is_all
+            && is_host
+            && self.spec.reads_each_host())
+        .then_some(3)
     }
 
     /// Parses "host 1", or "hosts 0 and 1" for a tool that compares. Like the other methods, it returns the

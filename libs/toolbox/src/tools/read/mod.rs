@@ -116,7 +116,11 @@ fn matching(spec: &Spec, phrase: &Phrase, details: &Details) -> Option<Map<Strin
         let picked = index > 0 && rest[index - 1].is("picking");
         (!word.is_name && phrase.knows(&word.stem))
             || word.is("filler")
-            || (!word.is_name && spec.words.split_whitespace().any(|it| stem::verb(it) == stem::verb(&word.lower)))
+            || (!word.is_name
+                && spec
+                    .words
+                    .split_whitespace()
+                    .any(|it| stem::verb(it) == stem::verb(&word.lower)))
             || word.is(if has_period { "past" } else { "present" })
             || (word.is("place") && !picked)
     };

@@ -86,7 +86,10 @@ pub(super) fn split(question: &str) -> Vec<Word> {
 pub(super) fn without_courtesies(mut words: Vec<Word>) -> Vec<Word> {
     for courtesy in LISTS.get("courtesies").into_iter().flatten() {
         let length = courtesy.split('+').count();
-        let is_it = |run: &[Word]| run.iter().all(|it| !it.is_name) && run.iter().map(|it| &*it.lower).eq(courtesy.split('+'));
+        let is_it = |run: &[Word]| {
+            run.iter().all(|it| !it.is_name)
+                && run.iter().map(|it| &*it.lower).eq(courtesy.split('+'))
+        };
         if let Some(at) = words.windows(length).position(is_it) {
             words.drain(at..at + length);
         }

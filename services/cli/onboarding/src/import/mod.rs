@@ -158,23 +158,35 @@ impl Definitions {
         let mut files = Files::from([("context.yaml".to_owned(), "format: 1\n".to_owned())]);
         let (mut domains, mut uses) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for table in &self.tables {
-            let (domain, known) = (self.home(default, table), context.and_then(|it| it.table(&table.table)));
-            uses.entry(domain).or_default().extend(known.filter(|(owner, _)| owner.name != domain).map(|_| &table.table));
-            domains.entry(domain).or_default().extend((!table.metrics.is_empty()).then_some(table.table.as_str()));
+            let (domain, known) =
+                (self.home(default, table), context.and_then(|it| it.table(&table.table)));
+            uses.entry(domain)
+                .or_default()
+                .extend(known.filter(|(owner, _)| owner.name != domain).map(|_| &table.table));
+            domains
+                .entry(domain)
+                .or_default()
+                .extend((!table.metrics.is_empty()).then_some(table.table.as_str()));
             let mut file = json!(table);
             for (key, usual) in [("source", "clickhouse"), ("status", "authoritative")] {
                 if file[key] == usual {
                     file[key].take();
                 }
             }
-            files.insert(known.map_or_else(|| self.file_of(default, table), |(_, it)| it.file.clone()), to_yaml(&file)?);
+            files.insert(
+                known.map_or_else(|| self.file_of(default, table), |(_, it)| it.file.clone()),
+                to_yaml(&file)?,
+            );
         }
         files.extend(self.other_files.clone());
         for (domain, mut subjects) in domains {
             subjects.truncate(30);
             let path = format!("domains/{domain}/domain.yaml");
-            let description = format!("Metrics imported from {}, over {}.", self.source, subjects.join(", "));
-            let mut spec: Value = files.get(&path).map_or(Ok(json!({"description": description})), |it| serde_saphyr::from_str(it))?;
+            let description =
+                format!("Metrics imported from {}, over {}.", self.source, subjects.join(", "));
+            let mut spec: Value = files
+                .get(&path)
+                .map_or(Ok(json!({"description": description})), |it| serde_saphyr::from_str(it))?;
             if let Some(keys) = spec.as_object_mut().filter(|_| !uses[domain].is_empty()) {
                 keys.entry("uses").or_insert(json!(uses[domain]));
             }
@@ -192,7 +204,8 @@ impl Definitions {
                 problems.0.iter().map(|it| ((&it.file, item_at(&files, it)), it)).collect();
             let before = self.left_out.len();
             for ((file, item), problem) in refused {
-                let Some(at) = self.tables.iter().position(|table| self.file_of(domain, table) == *file)
+                let Some(at) =
+                    self.tables.iter().position(|table| self.file_of(domain, table) == *file)
                 else {
                     continue;
                 };

@@ -124,15 +124,25 @@ impl About {
     }
 
     pub fn with_native(mut self, standard: &impl Serialize, definition: &impl Serialize) -> Self {
-        let native = Native { exported_as: json!(standard), definition: plumbline_context::pruned(json!(definition)) };
-        self.custom_extensions.push(Extension { vendor_name: VENDOR.to_owned(), data: json!(native).to_string() });
+        let native = Native {
+            exported_as: json!(standard),
+            definition: plumbline_context::pruned(json!(definition)),
+        };
+        self.custom_extensions
+            .push(Extension { vendor_name: VENDOR.to_owned(), data: json!(native).to_string() });
         self
     }
 
     /// Plumbline's own form, unless another tool has changed the standard one since.
-    pub fn native<T: DeserializeOwned>(&self, standard: &impl Serialize) -> Result<Option<T>, String> {
-        let Some(own) = self.custom_extensions.iter().find(|it| it.vendor_name == VENDOR) else { return Ok(None) };
-        let native: Native<T> = serde_json::from_str(&own.data).map_err(|it| format!("Its {VENDOR} extension can't be read: {it}."))?;
+    pub fn native<T: DeserializeOwned>(
+        &self,
+        standard: &impl Serialize,
+    ) -> Result<Option<T>, String> {
+        let Some(own) = self.custom_extensions.iter().find(|it| it.vendor_name == VENDOR) else {
+            return Ok(None);
+        };
+        let native: Native<T> = serde_json::from_str(&own.data)
+            .map_err(|it| format!("Its {VENDOR} extension can't be read: {it}."))?;
         Ok((native.exported_as == json!(standard)).then_some(native.definition))
     }
 

@@ -1,5 +1,6 @@
 mod bundles;
 mod imports;
+mod ossie;
 
 use crate::check::line_of;
 
