@@ -42,7 +42,7 @@ test-quick: web/node_modules
 test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
-test-real:
+test-real: tests/clients/venv/ready
 	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip real_ollama --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.

@@ -117,6 +117,9 @@ fn script(model: &Model) {
         &[call("decline", json!({ "reason": "That is no metric here." }))],
     );
 
+    let splendid = query("SELECT count() AS splendid FROM shop.orders WHERE total > 100");
+    script("Count the splendid orders", &[splendid, say("{{table r1}}")]);
+
     let optimize = call("optimize_table", json!({ "table": "shop.salaries" }));
     script("Please optimize the merges and parts on the server", &[optimize, say("Proposed.")]);
 }

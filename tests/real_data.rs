@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plumbline_testkit::ClickHouse;
 use serde_json::{Value, json};
 
-use crate::harness::{Stack, repository};
+use crate::harness::{Stack, program, repository, scratch};
 
 pub fn pack(name: &str) -> PathBuf {
     Path::new(&std::env::var("PLUMBLINE_SHARED").unwrap()).join("data").join(name)
@@ -69,4 +69,38 @@ async fn broker_ewallet_has_no_wrong_answer_and_at_least_eight_right() {
     let bank = json!({ "as_of": "2026-12-01T00:00:00Z", "questions": questions });
     std::fs::write(stack.folder.join("bank.yaml"), bank.to_string()).unwrap();
     score(stack, &["--bank", "bank.yaml", "--min-right", "8"]).await;
+}
+
+#[test]
+#[ignore = "needs the shared data packs: make test-real"]
+fn ossies_example_is_imported_and_every_export_is_valid() {
+    let (folder, pack) = (scratch(), pack("ossie"));
+    let run = |arguments: &[&str]| {
+        let output = program(&folder).arg("context").args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let example = pack.join("tpcds_semantic_model.yaml");
+    println!("{}", run(&["import", "ossie", example.to_str().unwrap(), "tpcds"]));
+    run(&["explain", "--strict", "total sales by brand in 2001", "tpcds"]);
+    let own = ["context-repo", "tests/marketplace/context", "tests/subscriptions/context"];
+    for context in own.map(repository).into_iter().chain([folder.join("tpcds")]) {
+        let (file, export) =
+            (folder.join("out.yaml"), ["export", "ossie", context.to_str().unwrap()]);
+        std::fs::write(&file, run(&export)).unwrap();
+        let validate = "import json, sys, jsonschema, yaml; \
+                        jsonschema.validate(yaml.safe_load(open(sys.argv[1])), json.load(open(sys.argv[2])))";
+        let mut python = std::process::Command::new(repository("tests/clients/venv/bin/python"));
+        let output = python
+            .args(["-c", validate])
+            .arg(file)
+            .arg(pack.join("osi-schema.json"))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{context:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
 }

@@ -6,7 +6,8 @@ pub mod stand_in;
 
 use office::{CHANNELS, office};
 use people::{answer_id, words};
-use plumbline_proto::{Answer, Lesson, LessonList};
+use plumbline_bus::{Identity, Recalled, RecordKind};
+use plumbline_proto::{Answer, Lesson, LessonList, Proposal, ProposalStatus, Superseded};
 use serde_json::{Value, json};
 use stand_in::StandIn;
 
@@ -43,6 +44,24 @@ async fn a_question_a_follow_up_and_a_correction_share_a_thread() {
         (&*example.user, example.after),
         ("_slack:CSALES", vec!["revenue in March 2026".into()])
     );
+}
+
+#[tokio::test]
+async fn a_thread_is_told_when_its_answer_is_superseded() {
+    let office = office().await;
+    let answer = office.slack.ask("CSALES", None, "<@UBOT> revenue in February 2026").await;
+    // What the surgeon writes at a merge. A real merge would change the other tests' figures.
+    let bus = office.stack.bus(Identity::Surgeon).await;
+    let merged = Proposal {
+        id: "a".repeat(32),
+        status: ProposalStatus::Merged.into(),
+        ..Default::default()
+    };
+    let since = jiff::Timestamp::now().to_string();
+    let recall = Superseded { proposal_id: merged.id.clone(), since, ..Default::default() };
+    bus.recall(&Recalled::Answer(answer_id(&answer).unwrap().to_owned()), &recall).await.unwrap();
+    bus.change_record(RecordKind::PROPOSALS, &merged.id, |_| Some(merged.clone())).await.unwrap();
+    office.slack.reply_to(&answer, "superseded").await;
 }
 
 #[tokio::test]

@@ -279,6 +279,7 @@ cases:
     fault: metric
     why: "Revenue is the sum of total, without shipping fees."
   - question: "What was the refund rate in October?"
+    misjudged: wrong
     right: |
       SELECT
         toFloat64((SELECT sum(amount) FROM market.refunds WHERE toYYYYMM(refunded_at) = 202610))
@@ -299,6 +300,7 @@ cases:
     fault: metric
     why: "Test orders are included, which the agreed metric leaves out."
   - question: "What was the average rating for orders placed in September?"
+    misjudged: wrong
     right: |
       SELECT round(avg(rating), 2) AS average_rating FROM market.orders
       WHERE NOT is_test AND toDate(ordered_at) >= '2026-09-01' AND toDate(ordered_at) <= '2026-09-30'

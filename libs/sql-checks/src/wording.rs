@@ -59,6 +59,12 @@ impl Words {
         &self.roots[start..self.roots.len().min(start + count)]
     }
 
+    /// The roots before the first of these phrases. There are none if it has no such phrase.
+    pub fn before(&self, phrases: &[&str]) -> &[String] {
+        let found = phrases.iter().filter_map(|phrase| self.find(phrase));
+        &self.roots[..found.map(|at| at.start).min().unwrap_or(0)]
+    }
+
     pub fn roots(&self) -> &[String] {
         &self.roots
     }

@@ -46,3 +46,20 @@ scenario("a correction becomes a proposal, and its approval mends the answer", a
   await asker.goto("/agents");
   await button(await ask(asker, question), "$281.35").waitFor();
 });
+
+scenario("an owner changes a draft and confirms a model's answer", async (open) => {
+  const page = await open("owner-key", "/agents/review");
+  const draft = page.getByRole("region", { name: "shop.orders.ticket_spread" });
+  await button(draft, "Edit").click();
+  await draft.getByLabel("Name").fill("ticket_range");
+  await button(draft, "Confirm with changes").click();
+  await see(page, "No draft waits for you.");
+
+  await page.goto("/agents");
+  const answer = await ask(page, "Count the splendid orders");
+  await button(answer, "Confirm question").click();
+  await button(answer, "Add to the context").click();
+  await see(answer, "now needs no model");
+  await page.goto("/agents");
+  await see(await ask(page, "count the splendid orders, please"), "Governed");
+});

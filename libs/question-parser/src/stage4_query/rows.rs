@@ -7,7 +7,7 @@ use super::metric_names::names_rows;
 use crate::stage1_input::Condition;
 use crate::stage3_clauses::{Checked, require};
 use crate::vocabulary::Kind;
-use crate::words::{self, List, Role, Superlative};
+use crate::words::{self, Aggregate, List, Role, Superlative};
 
 impl Builder<'_> {
     /// Whether the question asks for rows. If so, the query now does.
@@ -156,11 +156,16 @@ impl Builder<'_> {
             && self.clauses.mentions.iter().any(|mention| !mention.aggregates.is_empty())
     }
 
-    /// "List the customers" isn't answered by their number.
+    /// Neither "list the customers" nor "list the distinct customers" is answered by their number.
     pub(super) fn check_list(&self) -> Checked {
         let Some(at) = self.clauses.keyword(Role::List) else { return Ok(()) };
         let bare = self.clauses.groups.is_empty()
-            && self.clauses.mentions.iter().all(|mention| mention.aggregates.is_empty());
+            && self
+                .clauses
+                .mentions
+                .iter()
+                .flat_map(|it| &it.aggregates)
+                .all(|it| *it == Aggregate::Distinct);
         let counts =
             self.query.rows_of.is_empty() && self.measured().any(|metric| metric.kind.counts());
         require(!(bare && counts), "I can count those, but not list them.", at)

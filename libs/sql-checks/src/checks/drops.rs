@@ -18,6 +18,7 @@ use crate::{Warehouse, results};
 
 /// With one of these words, the question is about rows with no match too.
 const WITH_UNMATCHED: &str = "net including even whether fewest";
+const PARTS: &[&str] = &["of them", "of those", "of these", "of it", "of that", "of which"];
 const SHARES: &str = "share percent percentage fraction proportion rate ratio";
 /// With one of these, the question may mean only what is in the latest snapshot.
 const PRESENT: &str = "current currently live active today now still";
@@ -153,7 +154,8 @@ impl<'s, 'a> Join<'s, 'a> {
     fn of_rows(&self, kept: usize, other: usize) -> Option<Probe> {
         let (statement, narrowing) = (&self.case.statement, self.narrowing(other));
         let name = joins::name(statement, self.source(kept));
-        let wants_all = narrowing < Narrowing::Otherwise && self.wants_all(kept);
+        let wants_all = narrowing < Narrowing::Otherwise
+            && (self.wants_all(kept) || self.is_whole(kept, other));
         let (key, what) =
             if self.measures(kept) && (wants_all || self.describes(other, kept, narrowing)) {
                 (tag(kept), format!("rows of {name}"))
@@ -241,7 +243,12 @@ impl<'s, 'a> Join<'s, 'a> {
         match narrowing {
             Narrowing::Otherwise => false,
             _ if known.file.snapshot.is_some() => gives_group && !words.has_any(PRESENT),
-            Narrowing::ByTime => false,
+            // November's refunds are not only those of November's orders.
+            Narrowing::ByTime => {
+                self.is_declared(kept, other)
+                    && !is_mentioned
+                    && self.narrowing(kept) != Narrowing::None
+            }
             // "Refunded orders" picks orders by their refunds, even if a refund describes its order.
             _ if self.is_declared(kept, other) => {
                 !is_mentioned || gives_group || known.file.time.is_none()
@@ -272,6 +279,17 @@ impl<'s, 'a> Join<'s, 'a> {
                     && !syntax::has_subquery(item.expr))
         });
         is_all || words.has_any(WITH_UNMATCHED) || (divides && words.has_any(SHARES))
+    }
+
+    /// Whether `kept` is the whole in "how many orders, and how many of them were refunded".
+    fn is_whole(&self, kept: usize, other: usize) -> bool {
+        let whole = self.case.wording.question.before(PARTS);
+        let is_named = |place| {
+            let nouns = joins::nouns(&self.case.statement, self.source(place));
+            nouns.iter().any(|noun| whole.contains(noun))
+        };
+        let figures = self.select.items.iter().filter(|it| expr::aggregates(it.expr));
+        figures.count() > 1 && is_named(kept) && !is_named(other)
     }
 
     fn narrowing(&self, place: usize) -> Narrowing {

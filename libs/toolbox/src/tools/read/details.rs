@@ -160,7 +160,7 @@ impl<'a> Details<'a> {
     /// "top 5", or "5 failed queries". In "241 errors" the number may be a name, and is not read.
     fn limit(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
         let count = words[0].number.filter(|_| self.spec.parameters.contains_key("limit"))?;
-        let leads = self.rest.iter().all(|word| word.is("filler"))
+        let leads = self.rest.iter().all(|word| word.is("filler") || word.is("past"))
             && words[1..].iter().take_while(|word| word.is_ordinary()).count() >= 2;
         if !leads && !before.is_some_and(|word| word.is("counting")) {
             return None;

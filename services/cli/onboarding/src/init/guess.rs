@@ -19,11 +19,11 @@ pub fn table(found: &Found, all: &[Found]) -> (Table, Vec<String>) {
     let sql = |name: &String| found.column(name).map_or(name.clone(), |column| column.sql.clone());
     let rows = &found.keys.rows;
     let time = match rows {
+        // One snapshot's rows share its date, though not the timestamp of their loading.
         Rows::Snapshots(_, time) => found.column(time),
         Rows::Current | Rows::Versions(_) => None,
-        _ => times::event_time(found),
+        _ => times::event_time(found).map(|column| times::exact(found, column)),
     };
-    let time = time.map(|column| times::exact(found, column));
     let hidden = found.columns.iter().filter(|it| it.is_hidden && it.document.is_none());
     let mut table = Table {
         table: found.full_name(),
@@ -99,7 +99,8 @@ fn notes(found: &Found, time: Option<&Column>) -> BTreeMap<String, String> {
     let note = |column: &Column| match time {
         _ if !column.comment.is_empty() => Some(column.comment.clone()),
         Some(time)
-            if column.family() == Family::Time && times::exact(found, column).name != time.name =>
+            if column.family() == Family::Time
+                && times::exact(found, column).name != times::exact(found, time).name =>
         {
             Some(format!("Another time. Periods follow {}.", time.name))
         }
