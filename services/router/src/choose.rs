@@ -62,6 +62,10 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     if let Some(domain) = by_tool {
         return Choice::Sure(domain.clone());
     }
+    let is_near = |name: &&String| known.read_tool_loosely(name, text, &accepted.now).is_some();
+    if let Some(domain) = domains.iter().find(is_near) {
+        return Choice::Guess(domain.clone());
+    }
     let ranked = known.vocabulary().rank_domains(text).into_iter().map(|(name, _)| name);
     let ranked: Vec<String> = ranked.filter(|name| domains.contains(name)).collect();
     let before = last.map(|last| &last.domain).filter(|name| domains.contains(name));

@@ -54,6 +54,15 @@ pub async fn answer(leg: &mut Leg) -> Result<Direct> {
     Ok(Direct::ForModel(direct::too_many_lookups()))
 }
 
+/// With no model to turn to, runs the one tool that a declined question is about.
+pub async fn last_try(leg: &mut Leg, otherwise: draft::Kind) -> Result<draft::Kind> {
+    let Scope { context, domain, question, accepted, .. } = leg.scope();
+    let call = context.read_tool_loosely(&domain.name, question, &accepted.now);
+    let (draft::Kind::Decline(_), Some(call)) = (&otherwise, call) else { return Ok(otherwise) };
+    let receipts = open_all(leg, vec![Call::Tool(call)]).await?;
+    Ok(direct::conclude(&receipts).unwrap_or_else(draft::Kind::Failure))
+}
+
 fn stopped(draft: draft::Kind) -> Direct {
     match draft {
         draft::Kind::QuestionBack(_) => Direct::Ended(draft),

@@ -85,7 +85,7 @@ impl Specialist {
             Direct::ForModel(draft) => draft,
         };
         if leg.accepted.request.no_model {
-            return Ok(without_model.into());
+            return Ok(direct::last_try(leg, without_model).await?.into());
         }
         let tier = leg.scope().domain.spec.model.clone();
         match self.config.model(tier.as_deref(), &leg.accepted.request.model) {
@@ -93,7 +93,7 @@ impl Specialist {
                 let bounds = self.config.bounds(leg.scope().is_investigation());
                 model_loop::answer(leg, &model, &bounds).await
             }
-            Ok(None) => Ok(without_model.into()),
+            Ok(None) => Ok(direct::last_try(leg, without_model).await?.into()),
             Err(error) => {
                 Ok(draft::Kind::Failure(Error::new(Code::ModelFailed, format!("{error:#}"))).into())
             }

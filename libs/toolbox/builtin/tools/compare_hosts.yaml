@@ -7,4 +7,5 @@ parameters:
   lastHours: {type: number, unit: hours, default: 1, min: 0.01, max: 2160}
 phrases:
   - compare|comparison|vs|versus|difference|diff [and|between|against|vs|versus]
-words: disk usage query load memory cpu version settings size data
+  - busier|slower|differ|differs|same|heavier|imbalance|imbalanced|balanced|evenly [than|and|between|versus|vs]
+words: disk usage query load memory cpu version settings size data traffic

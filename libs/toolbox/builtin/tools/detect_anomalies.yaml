@@ -7,3 +7,5 @@ parameters:
 phrases:
   - anomalies|anomaly [detect|find|spot|detection|run]
   - unusual|abnormal|anomalous [anything|something|activity|happening|happened|going]
+  - anything|something weird|strange|odd|suspicious
+  - spikes unusual|any|sudden [traffic|query]

@@ -9,7 +9,12 @@ phrases:
   - capacity planning|plan
   - forecast disk|storage fill|full [when|will|up|be]
   - how many days disk|storage|space left|remaining [disk|space]
-words: biggest largest current growth rate
+  - run|running out disk|space|storage when|soon|long|days|weeks [how|will|disk|space]
+  - long disk|storage|space last [how|will|disk|space]
+  - disk|storage|space forecast|projection|runway [growth|capacity]
+  - capacity forecast|left|outlook
+  - disks fill|filling when|soon|fast|quickly [how|up]
+words: biggest largest current growth rate pace ingest days months weeks free
 says:
   - some: "The disk {disk} would be full in {days_until_full} days."
   - some: "The forecast for the disk {disk} is: {status}."

@@ -7,5 +7,9 @@ phrases:
   - healthcheck [run]
   - healthy [how|everything|database|now|right|currently]
   - everything ok|okay|fine|alright [now]
+  - everything|cluster|server|clickhouse ok|good|well
+  - cluster|server|clickhouse doing|looking|status how
+  - cluster|server status|checkup
+words: sanity check
 says:
   - some: "The overall status is {status}."

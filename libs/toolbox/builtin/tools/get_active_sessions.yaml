@@ -25,6 +25,8 @@ phrases:
   - connections [active|open|client|database]
   - who|users|clients connected
   - who is logged in
+  - connections how many|open
+words: per host each client user
 says:
   - none: "Nobody is connected."
     some: "Users and addresses listed: {count}."

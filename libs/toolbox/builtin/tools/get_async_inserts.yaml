@@ -22,7 +22,8 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - async|asynchronous inserts [status|failing|failed|errors|health]
-words: flush work ok okay how do go
+  - async insert [queue|buffer|flush|flushes]
+words: flush work ok okay how do go failed error slow long latency pending backlog backing piling lag data
 says:
   - none: "No asynchronous insert was logged {period}."
     some: "Tables listed with asynchronous inserts {period}: {count}."

@@ -9,6 +9,8 @@ phrases:
   - drop|remove|delete|dropping safe|safely [column|from|be]
   - can drop|remove|delete [from|safely]
   - uses|use|used|using|usage|depends|dependencies [column|who|where|anything|anyone|queries|from|still]
+  - break drop|remove|dropping|removing [column|from]
+  - read|reads|reading|query|querying anyone|anybody|anything|still|who [column|from]
 words: break
 says:
   - some: "If {name} were dropped: {if_dropped}."

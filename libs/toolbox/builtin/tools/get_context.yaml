@@ -7,3 +7,6 @@ phrases:
   - version and uptime
   - how long up|running server|clickhouse|host [been]
   - server|clickhouse|cluster|host info|information|overview|context|details
+  - restart|restarted|rebooted last|when [server]
+  - uptime version
+words: same both host each

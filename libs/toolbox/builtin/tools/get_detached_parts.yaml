@@ -20,6 +20,8 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - detached parts [tables]
+  - detached [parts|broken]
+words: broken or space disk
 says:
   - none: "No part is detached."
     some: "Detached parts listed: {count}."

@@ -26,6 +26,8 @@ phrases:
   - low disk|storage [running|space]
   - disks percent|percentage [full|used]
   - how much room|headroom disks
-words: total remain
+  - disk full|space|free|usage|capacity
+  - space|storage left|free|remaining
+words: total remain percent percentage low per each host out room
 says:
   - some: "The fullest disk is {disk}, which is {used_percent}% used."

@@ -19,7 +19,9 @@ sql: |
 phrases:
   - ddl queue|distributed|pending|stuck|tasks [distributed|queue|status|pending|stuck]
   - cluster statement|statements|queries|ddl stuck|hanging|pending
-words: somewhere statement query
+  - ddl cluster|stuck|pending|unfinished
+  - cluster alter|create|drop stuck|pending|waiting|finished
+words: somewhere statement query alter task failed
 says:
   - none: "The queue of ON CLUSTER statements is empty."
     some: "Entries listed: {count}."

@@ -29,6 +29,8 @@ phrases:
   - errors|exceptions [system|last|latest|occurred|happened|seen]
   - errors|exceptions top|common|frequent [most|system] => by=count
   - errors|exceptions most often|frequently [occur|happen] => by=count
+  - errors types|kinds|codes|counts [top] => by=count
+  - errors common|frequent|top logs [most|server] => by=count
 words: see show throw
 says:
   - none: "No error was met {period}."

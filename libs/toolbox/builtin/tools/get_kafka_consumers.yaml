@@ -20,7 +20,8 @@ sql: |
 if_empty: No Kafka consumer was found. A Kafka table has none until a materialized view reads from it.
 phrases:
   - kafka [consumers|status|errors|health|healthy|stuck|failing|tables]
-words: still consume ok okay how do run work alive stall
+  - kafka [consumers|lag|errors]
+words: still consume ok okay how do run work alive stall lag error behind stopped stop feed insert message topic partition assigned rebalance rebalancing commit poll engine parse read
 says:
   - none: "No Kafka consumer was found."
     some: "Kafka consumers listed: {count}."

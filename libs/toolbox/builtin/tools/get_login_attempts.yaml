@@ -33,6 +33,10 @@ phrases:
   - logins|logons successful [attempts] => outcome=succeeded
   - logins|log failed|fail anyone|who [in] => outcome=failed
   - bad|wrong passwords [attempts] => outcome=failed
+  - login last|when
+  - logged in last|when
+  - auth|authentication errors => outcome=failed
+words: address ip log logged
 says:
   - when: {outcome: failed}
     none: "No login failed {period}."

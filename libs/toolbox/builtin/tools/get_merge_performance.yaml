@@ -33,6 +33,8 @@ phrases:
   - how long merges take|taking|took
   - how merges performing
   - how many merges <lastHours> [ran|run|happened|finished|completed]
+  - merges slow|slowest|longest
+  - merges keeping up [inserts]
 says:
   - none: "No merge finished {period}."
     some: "{table_name} spent longest merging {period}: {total_duration_ms} ms in {merges} merges."

@@ -24,7 +24,8 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - merges|merging [running|active|ongoing|status|progress|background|happening]
-words: and how far along long go
+  - merges running|progress|active|ongoing|stuck
+words: and how far along long go large largest
 says:
   - none: "No merge is running."
     some: "The longest running merge, in {table_name}, has taken {elapsed_seconds} seconds."

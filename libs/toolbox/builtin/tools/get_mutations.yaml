@@ -25,6 +25,11 @@ phrases:
   - mutations running|pending|active|unfinished|ongoing|incomplete|stuck|progress => state=unfinished
   - mutations failing|failed => state=failing
   - mutations hanging|hung|outstanding|queued|waiting => state=unfinished
+  - mutations finished|done|finish|complete|completed|left|remaining
+  - mutations not|never finished|done|finishing|completing => state=unfinished
+  - delete|update finished|done|finish|complete|completed|progress|stuck|pending [alter]
+  - alter finished|done|finish|complete|completed|progress|stuck|pending <table>
+words: parts error long
 says:
   - when: {state: unfinished}
     none: "No mutation is stuck or unfinished."

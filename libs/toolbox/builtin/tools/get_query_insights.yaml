@@ -7,3 +7,4 @@ phrases:
   - workload [summary|overview]
   - how many queries ran|run|failed|executed
   - how many queries <lastHours>
+  - queries many|number|count|total <lastHours>

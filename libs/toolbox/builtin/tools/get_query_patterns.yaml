@@ -34,7 +34,8 @@ phrases:
   - top queries by count|frequency => by=count
   - query patterns|shapes frequent|common [most|top] => by=count
   - query patterns|shapes most|top|by time|duration [total|take|took|use|used|by] => by=duration
-words: run
+  - run|executed most frequently|often [query] => by=count
+words: run time normalized
 says:
   - when: {by: count}
     some: "The most frequent query pattern {period} ran {runs} times."

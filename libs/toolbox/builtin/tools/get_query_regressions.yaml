@@ -70,7 +70,11 @@ phrases:
   - regressions|regressed [query|queries|performance]
   - slowed down [queries|anything]
   - slower than usual|before|normal [anything]
-words: query pattern shape run than usual before normal
+  - slower anything|queries|what|gotten|got
+  - performance regress|regressed|degrade|degraded|degradation|worse
+  - slower than|compared|since|vs|versus last week [anything|queries|got|gotten] => baselineDays=7
+  - slower than|compared|vs|versus yesterday [anything|queries|got|gotten] => baselineDays=1
+words: query pattern shape run than usual before normal performance compared
 says:
   - none: "No query shape has become much slower."
     some: "The worst regression is {times_slower} times slower, since {slow_since}."

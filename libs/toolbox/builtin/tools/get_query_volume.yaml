@@ -31,7 +31,10 @@ phrases:
   - daily queries [volume|count] => step=day
   - failed queries per|by|each hour [count|number] => measure=failures
   - p95 latency|duration chart|plot|graph|hourly [query|per|by|hour] => measure=p95_ms
-words: as chart plot graph draw line over time
+  - queries chart
+  - latency p95|trend|chart => measure=p95_ms
+  - latency per|by|each hour [p95|query] => measure=p95_ms
+words: as chart plot graph draw line over time rate count
 says:
   - none: "No query ran {period}."
     some: "These are the queries {period}. The first and last steps are partial, and one with no queries has no row."

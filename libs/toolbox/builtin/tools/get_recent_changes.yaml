@@ -3,6 +3,7 @@ group: insight
 ranked_by: changed_at
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
+  untilHoursAgo: {type: number, min: 0, description: Ends the period before now. Volumes are then not compared.}
   limit: {type: integer, default: 50, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since, now() - {lastHours:Float64} * 7200 AS earlier
@@ -47,6 +48,7 @@ sql: |
     GROUP BY tables
     HAVING rows_before > 0 AND greatest(rows_now, rows_before) >= greatest(3 * least(rows_now, rows_before), 100000)
   )
+  WHERE changed_at < now() - {untilHoursAgo:Float64} * 3600 AND kind != 'volume' -- if given
   ORDER BY changed_at DESC, kind, detail
   LIMIT {limit:UInt32}
 if_empty: A change to the server's configuration files is not logged, unless it restarted the server or changed a user's settings.
@@ -57,6 +59,14 @@ phrases:
   - schema|ddl changes
   - changes made <lastHours>
   - changes <lastHours>
+  - what|anything changed|different
+  - schema|ddl|tables changed|altered|created|dropped [or]
+  - ddl ran|run|executed
+  - restart|restarted|restarts|upgraded <lastHours>
+  - crash|crashed or restart|restarted
+  - schema change|alter|modify|modified anyone|someone|who|anybody
+  - did|has|have restart|restarted|reboot <lastHours>
+words: schema ddl or either
 says:
   - none: "No logged change was found {period}."
     some: "The latest change {period} was at {changed_at}: {kind}, {subject}."

@@ -23,7 +23,8 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - replication|replica queue|backlog|tasks [queue|status|pending|stuck|entries]
-words: how long big size look
+  - replication|replica queue|backlog
+words: how long big size look error failed entries oldest fetch fetches retry growing
 says:
   - none: "The replication queue is empty."
     some: "Entries listed in the replication queue: {count}."

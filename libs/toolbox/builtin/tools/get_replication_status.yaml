@@ -31,7 +31,13 @@ phrases:
   - replicas caught up
   - tables readonly [mode]
   - tables read only [mode]
-words: far much fall keep up look table second
+  - replication|replicas lag|behind|sync|delay|ok|healthy|caught|catching|online|active
+  - readonly [tables|replicas|mode]
+  - read only mode
+  - caught|catching up replication
+  - read only <table>
+  - read only anything|any
+words: far much fall keep up look table second max worst largest
 says:
   - none: "No replicated table was found."
     some: "Replicas listed: {count}."

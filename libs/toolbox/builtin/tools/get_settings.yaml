@@ -27,7 +27,9 @@ phrases:
   - settings <name> [value]
   - what set <name>
   - settings differ|different|changed from defaults
-words: from default their value
+  - value|setting|configured <name>
+  - settings default|defaults changed|non|not|overridden|differ
+words: from default their value server current
 says:
   - none: "No such setting was found."
     some: "Settings listed: {count}."

@@ -7,6 +7,8 @@ parameters:
   untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
   table: {type: table}
   user: {type: string}
+  minSeconds: {type: number, min: 0}
+  queryKind: {type: string, values: [Select, Insert]}
   limit: {type: integer, default: 10, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -25,6 +27,8 @@ sql: |
     AND type = 'QueryFinish' AND is_initial_query AND query_id NOT LIKE {ownQueries:String}
     AND has(tables, {table:String}) -- if given
     AND user = {user:String} -- if given
+    AND query_duration_ms > {minSeconds:Float64} * 1000 -- if given
+    AND query_kind = {queryKind:String} -- if given
   ORDER BY query_duration_ms DESC
   LIMIT {limit:UInt32}
 phrases:
@@ -34,6 +38,13 @@ phrases:
   - top queries by duration|time|latency|runtime
   - long|longest|slow|slowest running queries <lastHours> [top]
   - slow query log
+  - queries took|ran|finished <minSeconds>
+  - queries took|ran|slow|lasted <minSeconds>
+  - selects took|ran <minSeconds> => queryKind=Select
+  - slow|slowest|longest selects [top] => queryKind=Select
+  - slow|slowest|longest inserts <lastHours> [top] => queryKind=Insert
+  - slowest|longest inserts [top] => queryKind=Insert
+  - queries worst latency|response|duration|runtime [times]
 words: and who run finish complete
 says:
   - none: "No query finished {period}."

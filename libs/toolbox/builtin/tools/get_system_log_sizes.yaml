@@ -18,7 +18,9 @@ sql: |
   LIMIT {limit:UInt32}
 phrases:
   - system logs size|retention|ttl|largest|biggest|big|large|space [how|tables|much|disk|use|take|and]
-words: up grow occupy eat
+  - system logs tables
+  - system tables space|disk|size|big|large
+words: up grow occupy eat ttl retention cleanup
 says:
   - none: "No system log was found."
     some: "The largest system log is {table_name}, at {size}."

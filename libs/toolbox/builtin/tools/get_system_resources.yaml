@@ -10,6 +10,9 @@ phrases:
   - how memory|ram|cpu looking|doing
   - how busy cpu
   - memory|ram and cpu
-words: busy doing
+  - memory|cpu free|left|available|high|pressure|headroom|maxed|busy|limit
+  - how cpu|memory
+  - cpu|memory now|currently
+words: busy doing per each host
 says:
   - some: "These are the memory, CPU, disks and background work as they are now."

@@ -39,7 +39,15 @@ phrases:
   - how much space|disk|storage <table> take|takes|use|uses|using|taking|occupy [up|disk|space]
   - how many rows <table> => by=rows
   - tables too many parts => by=parts
-words: compress compression ratio and
+  - compression|compress|compressed|compresses <table> [ratio]
+  - tables space|disk|storage most|largest|top
+  - what|whats eating|filling|using|taking|hogging|consuming disk|space|storage
+  - row count <table> => by=rows
+  - parts limit|threshold [table] => by=parts
+  - too many parts table => by=parts
+  - how many rows and size|gigabytes|bytes <table>
+  - compression ratios
+words: compress compression ratio and total size uncompressed active
 says:
   - when: {by: rows}
     some: "{table_name} has the most rows: {stored_rows}."

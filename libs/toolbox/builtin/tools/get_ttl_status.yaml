@@ -45,7 +45,8 @@ phrases:
   - ttl|ttls status|lag|lagging|behind|working|overdue [tables]
   - expired rows|data|parts [stored|tables]
   - ttl|ttls keeping up
-words: keep up properly run clean delete old data
+  - ttl [working|expired]
+words: keep up properly run clean delete old data expire expired rows parts applied apply deleting removed cleanup merges drop dropping behind
 says:
   - none: "No table with rows has a TTL that deletes."
     some: "{table_name} has the most expired data still stored: {expired_percent}%."

@@ -14,6 +14,12 @@ phrases:
   - unused projections => kind=projection
   - tables nobody queried|read|uses|used|reads|queries|touched => kind=table
   - columns nobody queried|read|uses|used|reads|queries => kind=column
+  - tables not|never|nobody|no|hasnt|havent|arent|isnt queried|read|used|touched|accessed|query|uses|reads [one|anymore] => kind=table
+  - columns not|never|nobody|no|hasnt|havent|arent|isnt queried|read|used|touched|accessed|selected|uses|reads [one|anymore] => kind=column
+  - indexes not|never|nobody|arent|isnt used|uses|hit [skip|skipping|data] => kind=index
+  - projections not|never|nobody|arent|isnt used|uses|hit => kind=projection
+  - unused indexes projections [or|skip]
+words: drop rid
 says:
   - none: "Everything was read {period}."
     some: "The largest unused object is the {kind} {name}, at {size}."

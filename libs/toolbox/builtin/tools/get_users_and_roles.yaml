@@ -38,3 +38,7 @@ phrases:
   - users roles|grants|privileges|permissions [and|their|roles|grants|database|exist]
   - users|accounts database|clickhouse|server [exist]
   - roles|grants|privileges|permissions [database|exist]
+  - grants|privileges|permissions|roles|rights|access <user>
+  - who|users admin|permission|privileges|rights|grants [access|full]
+  - users list|exist|defined|configured all|which|what
+  - users password without|no

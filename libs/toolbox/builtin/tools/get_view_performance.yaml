@@ -27,7 +27,9 @@ if_empty: A view is logged only for inserts that run with log_query_views = 1, w
 phrases:
   - materialized|materialised views slow|slowest|failing|failed|performance|errors [or|and|top]
   - materialized|materialised views slowing|erroring|broken
-words: down insert throw exception
+  - materialized views errors|failed|slow|slowest|slowing|ok|healthy|working|lag
+  - mvs|mv errors|failed|slow|slowest|slowing
+words: down insert throw exception long time
 says:
   - none: "No materialized view ran {period}."
     some: "{view_name} took longest {period}: {total_ms} ms in {runs} runs, of which {failures} failed."

@@ -19,6 +19,9 @@ if_empty: No refreshable view was found.
 phrases:
   - refreshable views [materialized|materialised|status|failing|failed]
   - view refreshes [materialized|materialised|status|failing|failed]
+  - refreshable [views|materialized|mv|mvs]
+  - views|mv|mvs refresh|refreshed [materialized]
+words: last successfully success next overdue schedule time error
 says:
   - none: "No refreshable view was found."
     some: "Refreshable views listed: {count}."

@@ -4,4 +4,5 @@ parameters:
   path: {type: string, default: /}
 phrases:
   - zookeeper|keeper|zk [info|information|status|state|connection|connected|session|health|healthy|ok|up|how]
-words: reachable alive look do okay fine
+  - keeper [connection|session|status]
+words: reachable alive look do okay fine expired session node connected lost each

@@ -17,6 +17,9 @@ phrases:
   - investigate|diagnose|troubleshoot [incident|outage|current]
   - root cause [find|analysis|incident|outage]
   - incident investigation [run|start]
+  - everything|cluster|server|things|clickhouse feels|feel|seems|felt slow => symptom=slow
+  - why cpu high|spiking|maxed|pegged => symptom=slow
+  - what using|eating|hogging|consuming memory => symptom=memory
 words: right
 says:
   - some: "The first finding is: {cause}."

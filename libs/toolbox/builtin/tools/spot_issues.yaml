@@ -7,5 +7,8 @@ phrases:
   - issues|problems|trouble [spot|find|detect|known|right|now|current|currently]
   - wrong|broken [anything|something|going|went|right|now]
   - needs attention [anything]
+  - anything worry|worried|worrying|concerning|alarming|attention|fire
+  - red flags
+words: should
 says:
   - some: "The gravest finding is: {issue}."

@@ -6,6 +6,16 @@ use serde_json::{Map, Value};
 
 use crate::tools::{Arguments, Spec, UNTIL};
 
+/// The arguments that leave out some of what a sentence seems to speak of.
+const NARROWING: [(&str, &str); 6] = [
+    ("error", "the error {}"),
+    ("queryKind", "{} queries"),
+    ("minSeconds", "queries of over {} seconds"),
+    ("user", "the user {}"),
+    ("database", "the database {}"),
+    ("table", "the table {}"),
+];
+
 /// What to say of a result, if the call has the arguments in `when`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,6 +53,13 @@ impl Spec {
                     if receipt.rows.is_empty() { "Nothing was found." } else { about }.to_owned(),
                 )]
             });
+        let only = |(name, words): &(&str, &str)| {
+            let value = arguments.get(name)?;
+            Some(words.replace("{}", &value.as_str().map_or(value.to_string(), str::to_owned)))
+        };
+        let only = Vec::from_iter(NARROWING.iter().filter_map(only)).join(" and ");
+        pieces
+            .extend((!only.is_empty()).then(|| Piece::Text(format!(" That covers only {only}."))));
         // A host that didn't answer, or a table that the reader can't see, may hold what was looked for.
         if receipt.rows.is_empty()
             && receipt.warnings.iter().any(|it| Some(it) != self.if_empty.as_ref())
@@ -63,6 +80,10 @@ impl Spec {
             }
         };
         text.split(['{', '}']).enumerate().map(piece).collect()
+    }
+
+    pub(crate) fn has_period(&self) -> bool {
+        self.parameters.values().any(|parameter| parameter.unit.is_some())
     }
 
     fn period(&self, arguments: &Arguments) -> Option<String> {

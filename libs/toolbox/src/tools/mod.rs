@@ -16,7 +16,7 @@ pub use arguments::Arguments;
 pub use check::problems;
 pub use lead::Piece;
 pub use parameter::{Kind, Parameter, Unit};
-pub use read::Window;
+pub use read::{Manner, Window};
 pub use spec::Spec;
 pub use template::{OWN_QUERIES, Statement, Template};
 pub use toolbox::{Toolbox, builtin_files, builtin_tool};

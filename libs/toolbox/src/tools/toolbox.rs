@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use plumbline_context::{Context, Files, suggest};
 use plumbline_proto::{Code, Error, ToolCall};
 
-use crate::tools::{Spec, Window, check, read};
+use crate::tools::{Manner, Spec, check, read};
 
 type Specs = BTreeMap<String, Arc<Spec>>;
 
@@ -106,11 +106,10 @@ impl Toolbox {
 
     /// Returns the tool call that a question asks for, if every word of the question is understood.
     pub fn read(&self, domain: &str, question: &str) -> Option<ToolCall> {
-        read::read(&self.of_domain(domain).collect::<Vec<_>>(), question, None)
+        self.read_as(domain, question, Manner::default())
     }
 
-    /// The same for a question whose period the caller has read, and taken out of it.
-    pub fn read_within(&self, domain: &str, question: &str, window: Window) -> Option<ToolCall> {
-        read::read(&self.of_domain(domain).collect::<Vec<_>>(), question, Some(window))
+    pub fn read_as(&self, domain: &str, question: &str, manner: Manner) -> Option<ToolCall> {
+        read::read(&self.of_domain(domain).collect::<Vec<_>>(), question, manner)
     }
 }

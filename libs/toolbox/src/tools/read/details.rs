@@ -10,6 +10,8 @@ use crate::tools::arguments::HOST_ID;
 use crate::tools::parameter::number;
 use crate::tools::{Kind, Spec, UNTIL};
 
+const MIN_SECONDS: &str = "minSeconds";
+
 /// The arguments that a question gives to one tool.
 pub(super) struct Details<'a> {
     spec: &'a Spec,
@@ -29,6 +31,7 @@ impl<'a> Details<'a> {
             let taken = (details.hosts(ahead))
                 .or_else(|| details.every_host(ahead))
                 .or_else(|| details.period(before, ahead))
+                .or_else(|| details.duration(ahead))
                 .or_else(|| details.column(ahead))
                 .or_else(|| details.named(before, ahead))
                 .or_else(|| details.limit(before, ahead));
@@ -48,7 +51,7 @@ impl<'a> Details<'a> {
     }
 
     /// Fails for a tool that takes no such period.
-    pub fn window(&mut self, Window { start, end }: Window) -> Option<()> {
+    pub fn window(&mut self, Window { start, end, .. }: Window) -> Option<()> {
         let spec = self.spec;
         let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
         let rounded = |value: f64| number((value * 1e4).round() / 1e4);
@@ -112,6 +115,22 @@ impl<'a> Details<'a> {
             .map(|()| start + length)
     }
 
+    /// "Longer than 30 seconds" or "over a minute".
+    fn duration(&mut self, words: &[Word]) -> Option<usize> {
+        self.spec.parameters.get(MIN_SECONDS)?;
+        let lead = match words {
+            [more, than, ..] if more.is("exceeding") && than.lower == "than" => 2,
+            [over, ..] if ["over", "above", "exceeding"].contains(&&*over.lower) => 1,
+            _ => return None,
+        };
+        let [count, unit, ..] = &words[lead..] else { return None };
+        let count = count.number.or(["a", "an"].contains(&&*count.lower).then_some(1.0))?;
+        // "Over 3 hours" may be a period.
+        let fits = |it: &Unit| *it == Unit::Minute || (*it == Unit::Hour && lead == 2);
+        let seconds = if unit.is("seconds") { 1 } else { unit.unit().filter(fits)?.seconds() };
+        self.set(MIN_SECONDS, number(count * f64::from(seconds))).map(|()| lead + 2)
+    }
+
     /// "shop.orders", "of table orders", "in the shop database" or "for user ana".
     fn named(&mut self, before: Option<&Word>, words: &[Word]) -> Option<usize> {
         let spec = self.spec;
@@ -133,8 +152,10 @@ impl<'a> Details<'a> {
             parameter(cue).filter(|_| word.is_name || (placed && word.is_ordinary() && is_free))
         };
         let cued = words.get(1).and_then(|next| {
-            let (first, comes_first) =
-                (&words[0], next.lower != "user" && !words[0].is_superlative());
+            let (first, comes_first) = (
+                &words[0],
+                !words[0].is_superlative() && (next.lower != "user" || !words[0].is_general()),
+            );
             let before_cue = names(next, first).filter(|_| comes_first).map(|p| (p, first, 2));
             names(first, next).map(|p| (p, next, 2)).or(before_cue)
         });

@@ -1,5 +1,6 @@
 //! Finds the one tool that a question asks for, with no model. Every word must be an argument, a
-//! word of the tool's phrase, or one that adds nothing.
+//! word of the tool's phrase, or one that adds nothing. A loose reading also passes over the general words
+//! of general.txt, and those of the tool's other phrases.
 
 mod details;
 mod phrase;
@@ -9,7 +10,6 @@ use std::sync::LazyLock;
 
 use details::Details;
 pub(crate) use phrase::Phrase;
-use plumbline_language::stem;
 use plumbline_proto::ToolCall;
 use regex::Regex;
 use serde_json::{Map, Value};
@@ -19,6 +19,7 @@ use crate::tools::{Kind, Spec};
 
 /// The most bytes of a question, apart from a statement in it.
 const MAX_QUESTION: usize = 300;
+const MAX_PASSED_OVER: usize = 8;
 
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is)(?:```\w*\s+|`)?\b((?:select\s|alter\s+table\s|with\s+(?:\(|\S+\s+as\s)).*)")
@@ -31,21 +32,43 @@ pub struct Window {
     pub start: f64,
     /// `None` if it goes on.
     pub end: Option<f64>,
+    /// It is today, or the part of today that is under way.
+    pub is_today: bool,
 }
 
-pub(crate) fn read(specs: &[&Spec], question: &str, window: Option<Window>) -> Option<ToolCall> {
-    let (question, statement) = match STATEMENT.captures(question) {
-        Some(found) => (&question[..question.len() - found[0].len()], found.get(1)),
-        None => (question, None),
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// The question's period, if the caller has read it and taken it out.
+    pub window: Option<Window>,
+    /// For when no model could do better.
+    pub is_loose: bool,
+}
+
+pub(crate) fn read(specs: &[&Spec], whole: &str, manner: Manner) -> Option<ToolCall> {
+    let (question, statement) = match STATEMENT.captures(whole) {
+        Some(found) => (&whole[..whole.len() - found[0].len()], found.get(1)),
+        None => (whole, None),
     };
     let statement = statement.map(|sql| sql.as_str().trim_end().trim_end_matches('?'));
     let statement = statement.map(|sql| without_fence(sql).trim_end());
+    // In "the slowest SELECT queries", no statement begins.
+    let may_be_prose = statement.is_some_and(|sql| !sql.to_lowercase().contains("from"));
+    read_words(specs, question, statement, manner)
+        .or_else(|| may_be_prose.then(|| read_words(specs, whole, None, manner))?)
+}
+
+fn read_words(
+    specs: &[&Spec],
+    question: &str,
+    statement: Option<&str>,
+    manner: Manner,
+) -> Option<ToolCall> {
     if question.len() > MAX_QUESTION {
         return None;
     }
     let words = words::without_courtesies(words::split(question));
     let asks_otherwise = statement.is_none() && (points_back(&words) || asks_meaning(&words));
-    if asks_otherwise || words.iter().any(|word| word.is("negation")) {
+    if asks_otherwise {
         return None;
     }
     let is_known = |stem: &str| specs.iter().flat_map(|s| &s.phrases).any(|p| p.knows(stem));
@@ -59,7 +82,9 @@ pub(crate) fn read(specs: &[&Spec], question: &str, window: Option<Window>) -> O
     };
     for spec in specs.iter().filter(|spec| !spec.control && may_be_meant(spec)) {
         let mut details = Details::new(spec, &words, &is_known);
-        if window.is_some_and(|window| details.window(window).is_none()) {
+        // "Is replication fine today?" asks how it is now.
+        let is_now = |window: Window| manner.is_loose && window.is_today && !spec.has_period();
+        if manner.window.is_some_and(|it| !is_now(it) && details.window(it).is_none()) {
             continue;
         }
         match (statement, spec.parameters_of(Kind::Sql).next()) {
@@ -67,16 +92,23 @@ pub(crate) fn read(specs: &[&Spec], question: &str, window: Option<Window>) -> O
             (Some(_), None) => continue,
             (None, _) => {}
         }
-        let phrases = spec.phrases.iter().filter(|p| dangling.is_none_or(|w| p.knows(&w.stem)));
-        let matched = phrases.filter_map(|phrase| matching(spec, phrase, &details));
-        for arguments in matched.chain(by_name(spec, &words, statement)) {
+        let is_whole = |it: &&Phrase| manner.is_loose || dangling.is_none_or(|w| it.knows(&w.stem));
+        let phrases = spec.phrases.iter().filter(is_whole);
+        let matched = phrases.filter_map(|phrase| matching(spec, phrase, &details, manner));
+        for (passed, arguments) in matched.chain(by_name(spec, &words, statement).map(|it| (0, it)))
+        {
             if let Ok(arguments) = spec.arguments(&Value::Object(arguments).to_string()) {
-                calls.push(ToolCall { name: spec.name.clone(), arguments: arguments.json() });
+                calls.push((
+                    passed,
+                    ToolCall { name: spec.name.clone(), arguments: arguments.json() },
+                ));
             }
         }
     }
+    let fewest = calls.iter().map(|(passed, _)| *passed).min()?;
+    calls.retain(|(passed, _)| *passed == fewest);
     calls.dedup();
-    calls.pop().filter(|_| calls.is_empty())
+    calls.pop().filter(|_| calls.is_empty()).map(|(_, call)| call)
 }
 
 /// Whether the question refers to an earlier answer, as "the size of that table" does.
@@ -103,24 +135,25 @@ fn by_name(spec: &Spec, words: &[Word], statement: Option<&str>) -> Option<Map<S
     (is_name && statement.is_none() && !spec.phrases.is_empty()).then(Map::new)
 }
 
-/// The arguments, if the phrase accounts for every word that is left.
-fn matching(spec: &Spec, phrase: &Phrase, details: &Details) -> Option<Map<String, Value>> {
+/// The arguments, if the phrase accounts for the words that are left, and how many it passed over.
+fn matching(
+    spec: &Spec,
+    phrase: &Phrase,
+    details: &Details,
+    manner: Manner,
+) -> Option<(usize, Map<String, Value>)> {
     let mut arguments = details.arguments.clone();
     let mut rest = details.rest.clone();
     if let Some(parameter) = phrase.capture.as_ref().filter(|name| !arguments.contains_key(*name)) {
         let name = rest.remove(rest.iter().position(|word| word.is_name)?);
         arguments.insert(parameter.clone(), name.text.as_str().into());
     }
-    let has_period = spec.parameters.values().any(|parameter| parameter.unit.is_some());
-    let accounted = |(index, word): (usize, &&Word)| {
+    let has_period = spec.has_period();
+    let accounted = |index: usize, word: &Word| {
         let picked = index > 0 && rest[index - 1].is("picking");
         (!word.is_name && phrase.knows(&word.stem))
             || word.is("filler")
-            || (!word.is_name
-                && spec
-                    .words
-                    .split_whitespace()
-                    .any(|it| stem::verb(it) == stem::verb(&word.lower)))
+            || (!word.is_name && spec.words.split_whitespace().any(|it| word.is_form_of(it)))
             || word.is(if has_period { "past" } else { "present" })
             || (word.is("place") && !picked)
     };
@@ -130,6 +163,27 @@ fn matching(spec: &Spec, phrase: &Phrase, details: &Details) -> Option<Map<Strin
     };
     let implied = phrase.sets.iter().all(agrees);
     arguments.extend(phrase.sets.clone());
-    (implied && rest.iter().enumerate().all(accounted) && phrase.is_met_by(&rest))
-        .then_some(arguments)
+    // A phrase that implies other arguments may owe them to this very word.
+    let alike = spec
+        .phrases
+        .iter()
+        .filter(|it| it.sets.iter().all(|(name, value)| arguments.get(name) == Some(value)));
+    let may_pass = |index: usize, word: &Word| {
+        let is_own = |word: &Word| {
+            !word.is_name && !word.is("negation") && alike.clone().any(|it| it.knows(&word.stem))
+        };
+        let is_share =
+            word.number.is_some() && rest.get(index + 1).is_some_and(|it| it.stem == "percent");
+        // In "the reporting user", a general word is a name.
+        let is_name = rest
+            .get(index + 1)
+            .is_some_and(|it| ["user", "table", "database"].contains(&&*it.lower))
+            && index > 0
+            && rest[index - 1].lower == "the";
+        manner.is_loose && !is_name && (word.is_general() || is_own(word) || is_share)
+    };
+    let left: Vec<_> = rest.iter().enumerate().filter(|(at, word)| !accounted(*at, word)).collect();
+    let is_clear =
+        left.len() <= MAX_PASSED_OVER && left.iter().all(|(at, word)| may_pass(*at, word));
+    (implied && is_clear && phrase.is_met_by(&rest)).then_some((left.len(), arguments))
 }

@@ -1,10 +1,9 @@
 //! A way of asking for a tool: a set of words in any order.
 
-use plumbline_language::stem;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::words::Word;
+use super::words::{Word, root};
 use crate::tools::Spec;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -25,7 +24,7 @@ impl From<String> for Phrase {
     fn from(text: String) -> Self {
         let (words, sets) = text.split_once("=>").unwrap_or((&text, ""));
         let (mut slots, mut optional, mut capture) = (Vec::new(), Vec::new(), None);
-        let choices = |part: &str| part.split('|').map(|w| stem::noun(&w.to_lowercase())).collect();
+        let choices = |part: &str| part.split('|').map(|w| root(&w.to_lowercase())).collect();
         let inside = |part: &str, open, close| {
             Some(part.strip_prefix(open)?.strip_suffix(close)?.to_owned())
         };
@@ -61,6 +60,7 @@ impl Phrase {
         let mut left: Vec<_> = words.iter().filter(|word| self.knows(&word.stem)).collect();
         if let [word] = left[..]
             && !plumbline_language::words(&self.text).any(|own| own == word.lower)
+            && word.stem == plumbline_language::stem::noun(&word.lower)
         {
             return false;
         }

@@ -1,6 +1,6 @@
 //! Splits a question into words, and knows the general ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use plumbline_language::date::Unit;
@@ -13,6 +13,25 @@ static LISTS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     }
     lists
 });
+
+static GENERAL: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
+    let lines = include_str!("general.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(str::split_whitespace).map(stem::verb).collect()
+});
+
+/// A word's stem, or that of the word for which words.txt says that it stands.
+pub(super) fn root(word: &str) -> String {
+    static SAME: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+        let groups = LISTS["same"].iter().filter_map(|group| group.split_once('='));
+        groups
+            .flat_map(|(usual, others)| {
+                others.split(',').map(|it| (stem::noun(it), stem::noun(usual)))
+            })
+            .collect()
+    });
+    let own = stem::noun(word);
+    SAME.get(&own).cloned().unwrap_or(own)
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Word {
@@ -32,12 +51,20 @@ impl Word {
             && text.chars().all(|c| c.is_ascii_digit() || c == '.');
         let number = text.parse().ok().filter(|_| is_decimal && !quoted);
         let is_name = quoted || (number.is_none() && text.contains(['_', '.']));
-        Self { text: text.to_owned(), stem: stem::noun(&lower), lower, number, is_name }
+        Self { text: text.to_owned(), stem: root(&lower), lower, number, is_name }
     }
 
     /// Whether the word is in that list of words.txt.
     pub fn is(&self, list: &str) -> bool {
         !self.is_name && LISTS.get(list).is_some_and(|words| words.contains(&&*self.lower))
+    }
+
+    pub fn is_form_of(&self, other: &str) -> bool {
+        self.stem == root(other) || stem::verb(&self.lower) == stem::verb(other)
+    }
+
+    pub fn is_general(&self) -> bool {
+        !self.is_name && GENERAL.contains(&stem::verb(&self.lower.replace('\'', "")))
     }
 
     /// Whether it is a plain word that no list holds.
@@ -67,7 +94,7 @@ fn unit(word: &str) -> Option<Unit> {
 /// typed. Any symbol that isn't plain punctuation stays in its word, which no phrase then knows.
 pub(super) fn split(question: &str) -> Vec<Word> {
     let mut words = Vec::new();
-    for piece in question.replace('’', "'").split_whitespace() {
+    for piece in question.replace('’', "'").replace("couple of", "two").split_whitespace() {
         let piece = piece.trim_end_matches(['?', '!', '.', ',', ':', ';']);
         let quoted = ['`', '"', '\''].iter().find_map(|&q| piece.strip_prefix(q)?.strip_suffix(q));
         if let Some(name) = quoted {
@@ -84,6 +111,9 @@ pub(super) fn split(question: &str) -> Vec<Word> {
 
 /// Takes out each run of words that words.txt lists as a courtesy.
 pub(super) fn without_courtesies(mut words: Vec<Word>) -> Vec<Word> {
+    if words.first().is_some_and(|word| word.is("greeting")) {
+        words.remove(0);
+    }
     for courtesy in LISTS.get("courtesies").into_iter().flatten() {
         let length = courtesy.split('+').count();
         let is_it = |run: &[Word]| {
@@ -100,7 +130,11 @@ pub(super) fn without_courtesies(mut words: Vec<Word>) -> Vec<Word> {
 /// Splits `24h` into its number and its unit.
 fn measure(piece: &str) -> Vec<&str> {
     let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
-    if unit(rest).is_some() { vec![digits, rest] } else { vec![piece] }
+    match rest {
+        "%" if !digits.is_empty() => vec![digits, "percent"],
+        _ if unit(rest).is_some() || rest == "s" => vec![digits, rest],
+        _ => vec![piece],
+    }
 }
 
 /// Reads the numbers in words, and makes one word of "twenty four".
