@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::harness::model::{Model, Turn, call, query, say};
 use crate::harness::shop::shop;
-use crate::harness::{code, repository, rows};
+use crate::harness::{Stack, code, commit_all, repository, rows};
 
 const KEYS: &str = "[{key: ann-key, user: ann}, {key: bo-key, user: bo}, {key: owner-key, user: sam, groups: [sales-data], role: owner}]";
 
@@ -79,6 +79,7 @@ async fn the_page_works_in_chromium() {
         ("PLUMBLINE_SESSION_SECRET", "session-secret-of-thirty-two-bytes"),
     ];
     let stack = shop.own_stack(&[&variables[..], &addresses, &sign_in].concat()).await;
+    add_a_draft(&stack).await;
     let keeping = shop
         .own_stack(&[&variables[..], &[("AGENT_CONVERSATION_PERSISTENCE", "true")]].concat())
         .await;
@@ -88,6 +89,15 @@ async fn the_page_works_in_chromium() {
         make.envs(addresses).env("PLUMBLINE_HISTORY_URL", &keeping.url).output().await.unwrap();
     let said = [output.stdout, output.stderr].concat();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
+}
+
+async fn add_a_draft(stack: &Stack) {
+    let context = stack.folder.join(".plumbline/context");
+    let file = context.join("domains/sales/tables/orders.yaml");
+    let draft = "  - {name: ticket_spread, expr: max(total) - min(total), draft: true}\n";
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + draft).unwrap();
+    commit_all(&context);
+    assert!(stack.run(&["context", "publish", ".plumbline/context"]).await.ok);
 }
 
 /// The model's side of the questions in web/tests/browser.

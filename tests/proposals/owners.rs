@@ -5,7 +5,6 @@ use plumbline_proto::{
     Proposal, ProposalStatus as Status, QuestionToConfirm, Verdict,
 };
 use serde_json::json;
-use tokio::sync::{Mutex, MutexGuard, OnceCell};
 
 use super::{Clinic, expect_status, git, is_about, new_context, text};
 use crate::harness::model::{Model, call, query, say};
@@ -31,33 +30,38 @@ metrics:
     filter: dictGet('mart.brands', 'brand', sku) = 'b1'
 ";
 
-pub(super) async fn clinic() -> MutexGuard<'static, (Clinic, Model)> {
-    static CLINIC: OnceCell<Mutex<(Clinic, Model)>> = OnceCell::const_new();
-    let start = async || {
-        let (context, model) = (new_context(), Model::start());
-        std::fs::create_dir_all(context.join("domains/mart/tables")).unwrap();
-        for (name, text) in [
-            ("domain", "{description: The mart, owner: sales-data}"),
-            ("tables/sales", SALES),
-            (
-                "tables/customers",
-                "table: mart.customers\ngrain: [id]\ndimensions: [{name: tier}]\n",
-            ),
-            ("tables/products", "table: mart.products\ndimensions: [{name: brand}]\n"),
-            ("tables/tickets", "table: mart.tickets\ntime: opened_on\n"),
-            ("tables/brands", "table: mart.brands\n"),
-        ] {
-            std::fs::write(context.join(format!("domains/mart/{name}.yaml")), text).unwrap();
-        }
-        commit_all(&context);
-        let variables = [
-            ("LLM_API_BASE", model.base.as_str()),
-            ("LLM_MODEL", "off"),
-            ("LLM_MODEL_SPECIALIST", "specialist"),
-        ];
-        Mutex::new((Clinic::start(context, &variables).await, model))
-    };
-    CLINIC.get_or_init(start).await.lock().await
+async fn start() -> (Clinic, Model) {
+    let (context, model) = (new_context(), Model::start());
+    std::fs::create_dir_all(context.join("domains/mart/tables")).unwrap();
+    for (name, text) in [
+        ("domain", "{description: The mart, owner: sales-data}"),
+        ("tables/sales", SALES),
+        ("tables/customers", "table: mart.customers\ngrain: [id]\ndimensions: [{name: tier}]\n"),
+        ("tables/products", "table: mart.products\ndimensions: [{name: brand}]\n"),
+        ("tables/tickets", "table: mart.tickets\ntime: opened_on\n"),
+        ("tables/brands", "table: mart.brands\n"),
+    ] {
+        std::fs::write(context.join(format!("domains/mart/{name}.yaml")), text).unwrap();
+    }
+    commit_all(&context);
+    let variables = [
+        ("LLM_API_BASE", model.base.as_str()),
+        ("LLM_MODEL", "off"),
+        ("LLM_MODEL_SPECIALIST", "specialist"),
+    ];
+    (Clinic::start(context, &variables).await, model)
+}
+
+/// The parts share a stack, and each changes its context, so they run in turn.
+#[tokio::test]
+async fn owners_accept_results_review_drafts_confirm_questions_and_take_suggestions() {
+    let (clinic, model) = &start().await;
+    a_changed_result_is_accepted(clinic).await;
+    a_dictionarys_metric_is_corrected_twice(clinic).await;
+    a_proposal_is_closed_when_its_drift_goes_away(clinic).await;
+    a_question_is_confirmed_and_then_governed_for_another_month_and_value(clinic, model).await;
+    each_decision_on_a_draft_is_a_commit(clinic).await;
+    super::suggest::used_definitions_are_found_among_noise(clinic).await;
 }
 
 fn sql(sql: &str) -> FeedbackRequest {
@@ -74,9 +78,7 @@ async fn ask(clinic: &Clinic, message: &str, no_model: bool) -> Answer {
     clinic.stack.client_of("sales-key").ask(&request).await.unwrap()
 }
 
-#[tokio::test]
-async fn a_correction_of_a_follow_up_is_merged_once_its_owner_accepts_the_result_that_it_changes() {
-    let (clinic, _) = &*clinic().await;
+async fn a_changed_result_is_accepted(clinic: &Clinic) {
     let first = clinic.stack.ask("refunds in January 2026").await;
     let next = AskRequest { conversation_id: first.conversation_id, ..Default::default() };
     let answer = clinic.stack.ask_with("what about March 2026?", next).await;
@@ -105,9 +107,7 @@ async fn a_correction_of_a_follow_up_is_merged_once_its_owner_accepts_the_result
     );
 }
 
-#[tokio::test]
-async fn a_filter_is_added_to_a_metric_that_reads_a_dictionary_and_another_correction_reopens_it() {
-    let (clinic, _) = &*clinic().await;
+async fn a_dictionarys_metric_is_corrected_twice(clinic: &Clinic) {
     let right = sql(
         "SELECT sum(units) FROM mart.sales WHERE dictGet('mart.brands', 'brand', sku) = 'b1' AND units > 1",
     );
@@ -127,9 +127,7 @@ async fn a_filter_is_added_to_a_metric_that_reads_a_dictionary_and_another_corre
     );
 }
 
-#[tokio::test]
-async fn a_proposal_is_closed_when_its_drift_goes_away() {
-    let (clinic, _) = &*clinic().await;
+async fn a_proposal_is_closed_when_its_drift_goes_away(clinic: &Clinic) {
     let proposal =
         clinic.after("shop.shelves", "ALTER TABLE shop.shelves RENAME COLUMN metres TO span").await;
     expect_status(&proposal, Status::Open);
@@ -138,9 +136,7 @@ async fn a_proposal_is_closed_when_its_drift_goes_away() {
     clinic.finished(|it| it.id == proposal.id && it.status() == Status::Closed).await;
 }
 
-#[tokio::test]
-async fn drafts_are_listed_most_asked_first_and_each_decision_is_a_commit() {
-    let (clinic, _) = &*clinic().await;
+async fn each_decision_on_a_draft_is_a_commit(clinic: &Clinic) {
     for question in ["units sold", "units sold by buyer tier", "wholesale units sold"] {
         assert_ne!(ask(clinic, question, true).await.verdict(), Verdict::Governed);
     }
@@ -185,10 +181,10 @@ async fn drafts_are_listed_most_asked_first_and_each_decision_is_a_commit() {
     assert!(!file.contains("draft") && !file.contains("sale_count"), "{file}");
 }
 
-#[tokio::test]
-async fn a_question_that_needed_a_model_is_confirmed_and_then_governed_for_another_month_and_value()
-{
-    let (clinic, model) = &*clinic().await;
+async fn a_question_is_confirmed_and_then_governed_for_another_month_and_value(
+    clinic: &Clinic,
+    model: &Model,
+) {
     let loyal = |channel: &str, start: &str, end: &str| {
         format!(
             "SELECT count() AS loyal FROM (SELECT customer_id FROM mart.sales WHERE channel = '{channel}' \

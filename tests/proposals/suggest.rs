@@ -3,8 +3,7 @@
 use plumbline_proto::{ProposalStatus as Status, SuggestionReport};
 use plumbline_sql_lexer::quote_text;
 
-use super::expect_status;
-use super::owners::clinic;
+use super::{Clinic, expect_status};
 
 const PLANTED: [&str; 10] = [
     "sum(price * units) WHERE status = 'paid'",
@@ -41,9 +40,7 @@ fn insert(line: &str) -> String {
     )
 }
 
-#[tokio::test]
-async fn the_definitions_that_people_use_are_found_among_noise_and_proposed() {
-    let (clinic, _) = &*clinic().await;
+pub(super) async fn used_definitions_are_found_among_noise(clinic: &Clinic) {
     clinic.clickhouse.sql("SYSTEM FLUSH LOGS").await;
     for line in include_str!("query_log.txt").lines().filter(|line| !line.starts_with('#')) {
         clinic.clickhouse.sql(&insert(line)).await;

@@ -27,7 +27,7 @@ fn a_wrong_argument_is_refused_with_what_to_give() {
         ("get_slow_queries", r#"{"hostId": -1}"#, "a host's number"),
         ("get_slow_queries", r#"{"user": ["a"]}"#, "must be text"),
         ("get_slow_queries", "[1]", "one JSON object"),
-        ("get_expensive_queries", r#"{"by": "cpu"}"#, "one of memory, bytes, duration"),
+        ("get_expensive_queries", r#"{"by": "luck"}"#, "one of memory, bytes, duration"),
         ("kill_query", "{}", "needs `queryId`"),
     ] {
         let error = toolbox.get(tool).unwrap().arguments(json).unwrap_err();

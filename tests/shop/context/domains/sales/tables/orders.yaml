@@ -6,4 +6,3 @@ freshness: 2d
 dimensions: [{name: country}]
 metrics:
   - {name: revenue, expr: sum(total), unit: USD, format: {decimals: 2}}
-  - {name: ticket_spread, expr: max(total) - min(total), draft: true}
