@@ -152,6 +152,7 @@ networkPolicy:
     models: [] # router, specialists, critic, surgeon
     contextGit: [] # surgeon, and the hook
     oidc: [] # gateway: the provider, and Microsoft Graph for Entra ID's users with over 200 groups
+    history: [] # gateway: D1, the history Worker or AgentState
     webhooks: [] # gateway
     slack: [] # slack
 

@@ -1,10 +1,15 @@
 //! One suite, run on each store of conversations.
 
+use std::process::Stdio;
+
+use plumbline_bus::Identity;
 use plumbline_testkit::Postgres;
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Command;
 
 use super::{NO_MODEL, json_of, send_as};
-use crate::harness::eventually;
+use crate::harness::{Stack, eventually, repository};
 use crate::harness::shop::shop;
 
 #[tokio::test]
@@ -47,7 +52,62 @@ async fn in_a_folder() {
     suite("local", &[]).await;
 }
 
+#[tokio::test]
+async fn in_d1() {
+    hosted("d1", "PLUMBLINE_D1_URL", "d1", "PLUMBLINE_D1_TOKEN").await;
+}
+
+#[tokio::test]
+async fn in_durable_objects() {
+    hosted("durable-object", "PLUMBLINE_HISTORY_WORKER_URL", "worker", "PLUMBLINE_HISTORY_WORKER_SECRET").await;
+}
+
+#[tokio::test]
+async fn in_agentstate() {
+    hosted("agentstate", "PLUMBLINE_AGENTSTATE_URL", "agentstate", "PLUMBLINE_AGENTSTATE_TOKEN").await;
+}
+
+/// The suite, and then an outage of the store.
+async fn hosted(store: &str, url_variable: &str, path: &str, token_variable: &str) {
+    let mut node = Command::new("node");
+    node.arg(repository("tests/clients/history_stores.js")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut node = node.spawn().unwrap();
+    let port = BufReader::new(node.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let (base, http) = (format!("http://127.0.0.1:{port}"), reqwest::Client::new());
+    let url = format!("{base}/{path}");
+    let stranger = http.post(format!("{url}/")).bearer_auth("wrong").body("{}").send().await;
+    assert_eq!(stranger.unwrap().status(), 401);
+    let variables = [
+        (url_variable, &*url),
+        (token_variable, "store-secret"),
+        ("PLUMBLINE_D1_ACCOUNT_ID", "acct"),
+        ("PLUMBLINE_D1_DATABASE_ID", "db"),
+    ];
+    let stack = passed_suite(store, &variables).await;
+
+    let toggle = async || http.post(format!("{base}/outage")).send().await.unwrap();
+    toggle().await;
+    for message in ["and by month?", "revenue"] {
+        let body = json!({ "message": message, "conversationId": "one" });
+        assert_eq!(send_as(&stack, "bo", "POST /api/v1/agent", &body).await.status(), 200);
+    }
+    let open = async || send_as(&stack, "bo", "GET /api/v1/conversations/one", &Value::Null).await;
+    assert!(open().await.status().is_server_error());
+    toggle().await;
+    let bus = stack.bus(Identity::Gateway).await;
+    eventually("the outbox was sent", async || bus.kept_history("outbox.*.*").await.unwrap().is_empty().then_some(())).await;
+    let opened = json_of(open().await).await;
+    let questions = Vec::from_iter(opened["turns"].as_array().unwrap().iter().map(|it| &it["question"]));
+    assert_eq!(opened["title"], "shipped weight");
+    assert_eq!(questions, ["shipped weight", "and by month?", "revenue"]);
+    stack.stop().await;
+}
+
 async fn suite(store: &str, more: &[(&str, &str)]) {
+    passed_suite(store, more).await.stop().await;
+}
+
+async fn passed_suite(store: &str, more: &[(&str, &str)]) -> Stack {
     let variables = [
         ("PLUMBLINE_API_KEYS", "[{key: ann, user: ann}, {key: bo, user: bo}]"),
         ("AGENT_CONVERSATION_PERSISTENCE", "true"),
@@ -99,5 +159,5 @@ async fn suite(store: &str, more: &[(&str, &str)]) {
             404
         );
     }
-    stack.stop().await;
+    stack
 }

@@ -62,13 +62,8 @@ async fn a_caller_over_a_limit_is_told_when_to_come_back_and_others_go_on() {
 async fn a_setting_that_cannot_hold_stops_the_start() {
     for (name, value, said) in [
         ("CHM_FEATURE_AGENT_ACCESS", "authenticated", "nobody could authenticate"),
-        ("AGENT_CONVERSATION_STORE", "agentstate", "auto, clickhouse, postgres, memory or local"),
-        ("AGENT_CONVERSATION_STORE", "d1", "auto, clickhouse, postgres, memory or local"),
-        (
-            "AGENT_CONVERSATION_STORE",
-            "durable-object",
-            "auto, clickhouse, postgres, memory or local",
-        ),
+        ("AGENT_CONVERSATION_STORE", "redis", "agentstate, memory or local"),
+        ("AGENT_CONVERSATION_STORE", "d1", "PLUMBLINE_D1_TOKEN"),
         ("PLUMBLINE_OIDC_CLIENT_ID", "page", "PLUMBLINE_PUBLIC_URL"),
         ("PLUMBLINE_CONCURRENCY", "0", r#"PLUMBLINE_CONCURRENCY is "0". Give a whole number"#),
         ("PLUMBLINE_MODEL_PRICES", "small=1", "PLUMBLINE_MODEL_PRICES"),

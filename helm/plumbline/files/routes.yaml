@@ -8,6 +8,7 @@ egress:
   models: {roles: [router, specialist, critic, surgeon], neededBy: "_API_(KEY|KEY_FILE|BASE)$"}
   contextGit: {roles: [surgeon, setup], neededBy: ^PLUMBLINE_CONTEXT_GIT_URL$}
   oidc: {roles: [gateway], neededBy: ^PLUMBLINE_OIDC_ISSUER$}
+  history: {roles: [gateway], neededBy: "^PLUMBLINE_(D1_TOKEN|HISTORY_WORKER_SECRET|AGENTSTATE_TOKEN)"}
   webhooks: {roles: [gateway], neededBy: ^PLUMBLINE_WEBHOOKS}
   slack: {roles: [slack], neededBy: ^SLACK_APP_TOKEN}
 

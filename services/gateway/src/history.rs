@@ -1,7 +1,10 @@
 //! Conversations that are kept on the server. A store has their titles and questions; the answers
 //! stay in their stream, so that no result is copied to where other rights apply.
 
+mod agentstate;
+mod hosted;
 mod local;
+mod outbox;
 mod store;
 
 use anyhow::Result;
@@ -22,14 +25,23 @@ const TITLE_CHARACTERS: usize = 120;
 const QUESTION_CHARACTERS: usize = 500;
 
 impl Gateway {
-    /// A store that fails costs the question its place in the history, and not its answer.
+    /// A store that fails may cost the question its place in the history, but never its answer.
     pub async fn remember(&self, question: &Question) {
         let request = &question.accepted.request;
         let is_automatic = request.evaluation || request.channel == plumbline_proto::SAVED;
         if self.config.history.is_none() || is_automatic {
             return;
         }
-        let outcome = self.write_turn(question).await;
+        let turn = HistoryItem {
+            answer_id: question.id.clone(),
+            text: line(&request.message, QUESTION_CHARACTERS),
+            at_ms: question.accepted.accepted_at.as_millisecond(),
+            ..place(&question.accepted.caller.user, &request.conversation_id)
+        };
+        let outcome = match self.config.history {
+            Some(Store::Hosted(_)) => self.bus.keep_history(&outbox::address(&turn), &turn).await.map_err(ApiError::from),
+            _ => self.write_turn(turn).await,
+        };
         plumbline_runtime::telemetry::metrics::chore("history", outcome.is_ok());
         if let Err(failure) = outcome {
             tracing::warn!(question = question.id, error = %failure.error, "history was not kept");
@@ -45,26 +57,19 @@ impl Gateway {
             && self.kept(caller, &request.conversation_id).await?.0.is_some())
     }
 
-    async fn write_turn(&self, Question { id, accepted, .. }: &Question) -> Result<(), ApiError> {
-        let (request, at_ms) = (&accepted.request, accepted.accepted_at.as_millisecond());
-        let place = place(&accepted.caller, &request.conversation_id);
-        let (title, _) = self.kept(&accepted.caller, &request.conversation_id).await?;
-        let title = match title {
+    async fn write_turn(&self, turn: HistoryItem) -> Result<(), ApiError> {
+        let (place, at_ms) = (place(&turn.user, &turn.conversation_id), turn.at_ms);
+        let title = match self.read(place.clone()).await?.0 {
             Some(title) => HistoryItem { at_ms: at_ms.max(title.at_ms), ..title },
-            None => HistoryItem {
-                text: line(&request.message, TITLE_CHARACTERS),
-                at_ms,
-                ..place.clone()
-            },
+            None => HistoryItem { text: line(&turn.text, TITLE_CHARACTERS), at_ms, ..place },
         };
         self.act(HistoryAction::Write, title).await?;
-        let text = line(&request.message, QUESTION_CHARACTERS);
-        let turn = HistoryItem { answer_id: id.clone(), text, at_ms, ..place };
         self.act(HistoryAction::Write, turn).await.map(drop)
     }
 
     pub async fn conversations(&self, caller: &Caller) -> Result<ConversationList, ApiError> {
-        let titles = self.act(HistoryAction::List, place(caller, "")).await?;
+        self.send_waiting(Some(&caller.user)).await?;
+        let titles = self.act(HistoryAction::List, place(&caller.user, "")).await?;
         Ok(ConversationList { conversations: titles.into_iter().map(summary).collect() })
     }
 
@@ -112,7 +117,7 @@ impl Gateway {
         let had_questions = self.end_conversation(caller, id).await?;
         let is_kept = self.config.history.is_some() && self.kept(caller, id).await?.0.is_some();
         if is_kept {
-            self.act(HistoryAction::Erase, place(caller, id)).await?;
+            self.act(HistoryAction::Erase, place(&caller.user, id)).await?;
         }
         if had_questions || is_kept { Ok(()) } else { Err(no_such_conversation()) }
     }
@@ -126,7 +131,12 @@ impl Gateway {
         if !crate::accept::is_id(id) {
             return Err(no_such_conversation());
         }
-        let items = self.act(HistoryAction::Read, place(caller, id)).await?;
+        self.send_waiting(Some(&caller.user)).await?;
+        self.read(place(&caller.user, id)).await
+    }
+
+    async fn read(&self, place: HistoryItem) -> Result<(Option<HistoryItem>, Vec<HistoryItem>), ApiError> {
+        let items = self.act(HistoryAction::Read, place).await?;
         let (mut titles, turns): (Vec<_>, _) =
             items.into_iter().partition(|it| it.answer_id.is_empty());
         Ok((titles.pop(), turns))
@@ -145,8 +155,8 @@ impl Gateway {
     }
 }
 
-fn place(caller: &Caller, conversation: &str) -> HistoryItem {
-    let (user, conversation_id) = (caller.user.clone(), conversation.to_owned());
+fn place(user: &str, conversation: &str) -> HistoryItem {
+    let (user, conversation_id) = (user.to_owned(), conversation.to_owned());
     HistoryItem { user, conversation_id, ..Default::default() }
 }
 

@@ -93,8 +93,9 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
     let scheduling = futures::FutureExt::map(gateway.clone().run_schedules(&shutdown), Ok);
     let upkeep = async { Ok(shutdown.run_until_cancelled(gateway.keep_up_streams()).await) };
     let notices = async { Ok(shutdown.run_until_cancelled(gateway.send_notices()).await) };
+    let history = async { Ok(shutdown.run_until_cancelled(gateway.send_history()).await) };
     let diagnosing = gateway.bus.serve_diagnostics(&*gateway, &shutdown);
-    tokio::try_join!(serving, scheduling, upkeep, notices, diagnosing)?;
+    tokio::try_join!(serving, scheduling, upkeep, notices, history, diagnosing)?;
     gateway.bus.close().await;
     Ok(())
 }

@@ -52,10 +52,26 @@ settings! {
         pub(crate) oidc: OidcSettings,
         /// Keeps conversations on the server instead of in the browser.
         pub(crate) keeps_history: bool = "AGENT_CONVERSATION_PERSISTENCE" or "false",
-        /// Where they are kept: `auto` (NATS), `clickhouse`, `postgres`, `memory` or `local`.
+        /// The [store](../how-to/identity.md#history) in which they are kept.
         pub(crate) history_store: String = "AGENT_CONVERSATION_STORE" or "auto",
         /// The folder of the `local` store.
         pub(crate) history_dir: PathBuf = "PLUMBLINE_HISTORY_DIR" or "history",
+        /// The Cloudflare account of the `d1` store.
+        pub(crate) d1_account: Option<String> = "PLUMBLINE_D1_ACCOUNT_ID",
+        /// The id of its database.
+        pub(crate) d1_database: Option<String> = "PLUMBLINE_D1_DATABASE_ID",
+        /// An API token that may write to D1.
+        pub(crate) d1_token: Option<Secret> = "PLUMBLINE_D1_TOKEN",
+        /// The address of Cloudflare's API.
+        pub(crate) d1_url: Url = "PLUMBLINE_D1_URL" or "https://api.cloudflare.com/client/v4",
+        /// The address of the `durable-object` store's Worker.
+        pub(crate) worker_url: Option<Url> = "PLUMBLINE_HISTORY_WORKER_URL",
+        /// The secret that it shares with that Worker.
+        pub(crate) worker_secret: Option<Secret> = "PLUMBLINE_HISTORY_WORKER_SECRET",
+        /// An API key for the `agentstate` store.
+        pub(crate) agentstate_token: Option<Secret> = "PLUMBLINE_AGENTSTATE_TOKEN",
+        /// The address of AgentState's API.
+        pub(crate) agentstate_url: Url = "PLUMBLINE_AGENTSTATE_URL" or "https://agentstate.app/api",
         /// The [webhooks](../how-to/saved-questions.md#webhooks) to which saved questions may post.
         pub(crate) webhooks: Option<Secret> = "PLUMBLINE_WEBHOOKS",
         /// The least time that a saved question's schedule may leave between runs.

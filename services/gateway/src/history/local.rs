@@ -6,10 +6,9 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plumbline_proto::{FORMAT, HistoryAction, HistoryItem, check_format};
-use serde_json::Value;
+use plumbline_proto::{HistoryAction, HistoryItem};
 
-use super::store::Address;
+use super::store::{Address, item_in, stored};
 use crate::accept::new_id;
 
 pub fn act(
@@ -24,12 +23,10 @@ pub fn act(
         HistoryAction::Write => {
             // Reading refuses a newer format.
             read([folder.join(answer)].into_iter())?;
-            let mut value = serde_json::to_value(item)?;
-            value["format"] = FORMAT.into();
             DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
             // A reader sees the old file or the new, never a part.
             let draft = root.join(format!("draft-{}", new_id()));
-            fs::write(&draft, value.to_string())?;
+            fs::write(&draft, stored(item).to_string())?;
             fs::rename(draft, folder.join(answer))?;
         }
         HistoryAction::Erase => {
@@ -50,13 +47,7 @@ fn within(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(files: impl Iterator<Item = PathBuf>) -> Result<Vec<HistoryItem>> {
     let found = files.filter_map(|file| if_there(fs::read(file)).transpose());
-    found.map(|bytes| item_in(&bytes?)).collect()
-}
-
-fn item_in(bytes: &[u8]) -> Result<HistoryItem> {
-    let value: Value = serde_json::from_slice(bytes)?;
-    check_format("A file of the history", value.get("format").map(Value::to_string).as_deref())?;
-    Ok(serde_json::from_value(value)?)
+    found.map(|bytes| item_in(serde_json::from_slice(&bytes?)?)).collect()
 }
 
 fn if_there<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {

@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use plumbline_bus::{Bus, Identity, question_id};
-use plumbline_proto::{HistoryAction, HistoryCall, HistoryItem, HistoryReply};
+use plumbline_proto::{FORMAT, HistoryAction, HistoryCall, HistoryItem, HistoryReply, check_format};
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
+use super::hosted::{Hosted, Service};
 use super::local;
 
 /// The most conversations listed, and items of one read. So many fit in one message of NATS.
-const MOST_ITEMS: u32 = 300;
+pub const MOST_ITEMS: u32 = 300;
 const DATABASE_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Where an item lies in a store without columns: its user, conversation and answer, as plain
@@ -28,20 +30,26 @@ pub enum Store {
     },
     Memory(Mutex<BTreeMap<Address, HistoryItem>>),
     Local(PathBuf),
+    Hosted(Box<Hosted>),
 }
 
 impl Store {
     /// `None` when the browser keeps the history.
     pub fn from_settings(settings: &crate::Settings) -> Result<Option<Self>> {
         let name = &settings.history_store;
+        let hosted = |service| Hosted::new(service, settings).map(|it| Self::Hosted(Box::new(it)));
         let store = match name.as_str() {
             "auto" => Self::JetStream,
             "clickhouse" => Self::Database { postgres: false },
             "postgres" => Self::Database { postgres: true },
             "memory" => Self::Memory(Mutex::default()),
             "local" => Self::Local(settings.history_dir.clone()),
+            "d1" => hosted(Service::D1)?,
+            "durable-object" => hosted(Service::DurableObject)?,
+            "agentstate" => hosted(Service::AgentState)?,
             _ => bail!(
-                "AGENT_CONVERSATION_STORE is {name:?}. Give auto, clickhouse, postgres, memory or local."
+                "AGENT_CONVERSATION_STORE is {name:?}. Give auto, clickhouse, postgres, d1, durable-object, \
+                 agentstate, memory or local."
             ),
         };
         Ok(settings.keeps_history.then_some(store))
@@ -69,6 +77,7 @@ impl Store {
                 reply.items
             }
             Self::Memory(items) => in_memory(&mut *items.lock().await, action, address, item),
+            Self::Hosted(store) => store.act(action, &address, &item).await?,
             Self::Local(folder) => {
                 let folder = folder.clone();
                 let work = move || local::act(&folder, action, &address, &item);
@@ -79,6 +88,18 @@ impl Store {
         items.truncate(MOST_ITEMS as usize);
         Ok(items)
     }
+}
+
+/// An item as JSON, with its format.
+pub fn stored(item: &HistoryItem) -> Value {
+    let mut value = json!(item);
+    value["format"] = FORMAT.into();
+    value
+}
+
+pub fn item_in(value: Value) -> Result<HistoryItem> {
+    check_format("An item of the history", value.get("format").map(Value::to_string).as_deref())?;
+    Ok(serde_json::from_value(value)?)
 }
 
 fn address(action: HistoryAction, item: &HistoryItem) -> Address {
