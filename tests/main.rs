@@ -8,6 +8,7 @@ mod bench;
 mod chaos;
 mod checking;
 mod clients;
+mod conversations;
 mod demo;
 mod deploy;
 mod drafts;

@@ -51,8 +51,8 @@ impl Catalog {
                 reason: "Some words match no metric, dimension, value or period.".to_owned(),
                 suggestions: Vec::new(),
             },
-            Reading::Unread { reason, suggestion, .. } => {
-                Decline { reason, suggestions: suggestion.into_iter().collect() }
+            Reading::Unread { reason, suggestion, others, .. } => {
+                Decline { reason, suggestions: suggestion.into_iter().chain(others).collect() }
             }
         };
         let of_tools = if has_tables { None } else { self.decline_of_tools(domain) };

@@ -178,9 +178,14 @@ fn is_blank(expected: &Grid) -> bool {
 }
 
 fn sample(rows: &Rows) -> String {
-    let shown = serde_json::json!(rows[..rows.len().min(SHOWN_ROWS)]).to_string();
+    let row = |row: &Vec<Option<String>>| {
+        let cells: Vec<_> = row.iter().map(|cell| cell.as_deref().unwrap_or("NULL")).collect();
+        if cells.len() == 1 { cells.concat() } else { format!("({})", cells.join(", ")) }
+    };
+    let shown = rows.iter().take(SHOWN_ROWS).map(row).collect::<Vec<_>>().join(", ");
     match rows.len() {
-        0..=SHOWN_ROWS => brief(&shown),
+        0 => "no rows".to_owned(),
+        1..=SHOWN_ROWS => brief(&shown),
         count => format!("{count} rows that begin {}", brief(&shown)),
     }
 }

@@ -112,5 +112,8 @@ pub enum Reading {
         leftover: Vec<String>,
         reason: String,
         suggestion: Option<String>,
+        /// Where there is no suggestion: the question with its spelling corrected, which may still
+        /// need a lookup or a question back, or else examples of what can be asked.
+        others: Vec<String>,
     },
 }

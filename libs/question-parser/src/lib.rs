@@ -58,6 +58,20 @@ pub fn read(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Re
     stage6_decision::decide(&input, &shortlist, &search)
 }
 
+/// Words a follow-up as a question that means the same in any conversation, if there is one.
+pub fn standing_alone(vocabulary: &Vocabulary, question: &Question) -> Option<String> {
+    let input = stage1_input::Input::new(vocabulary, question, &[])?;
+    let parts = stage5_candidates::settled(&input, &stage5_candidates::readings(&input).0)?;
+    let keeps_conditions = |part: &Part| {
+        input.earlier().iter().all(|Part { query, .. }| {
+            let own = &part.query;
+            (own.filters.len(), own.segments.len(), own.r#where.is_empty())
+                == (query.filters.len(), query.segments.len(), query.r#where.is_empty())
+        })
+    };
+    parts.iter().all(keeps_conditions).then(|| stage6_decision::rephrased(&input, &parts))?
+}
+
 /// The previous exchange, with one part for each table.
 fn by_table(vocabulary: &Vocabulary, question: &Question) -> Option<Previous> {
     let previous = question.previous?;

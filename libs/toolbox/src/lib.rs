@@ -1,7 +1,6 @@
-//! Internal: what a model can use besides its sources: tools that files define, skills, workflows,
-//! plans and charts. Nothing here does I/O.
+//! Internal: what a model can use besides its sources: tools that files define, skills, workflows
+//! and plans. Nothing here does I/O.
 
-pub mod chart;
 pub mod plan;
 pub mod skills;
 #[cfg(test)]

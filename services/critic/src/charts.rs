@@ -1,6 +1,6 @@
-//! Draws the charts that a draft asks for, from the ledger's receipts.
+//! Draws an answer's charts from the ledger's receipts.
 
-use plumbline_proto::{Chart, ChartRequest};
+use plumbline_proto::{Answer, Chart, ChartRequest, Receipt, Verdict};
 
 use crate::judge::Case;
 
@@ -15,9 +15,17 @@ impl Case {
             if !self.trace(&request.title).faults.is_empty() {
                 request.title.clear();
             }
-            plumbline_toolbox::chart::build(&request, receipt).ok()
+            plumbline_charts::requested(&request, receipt).ok()
         };
         let mut charts: Vec<Chart> = requests.into_iter().filter_map(draw).collect();
         charts.split_off(charts.len().saturating_sub(MOST_CHARTS))
+    }
+
+    /// The charts of the compiled results that an answer rests on. A title repeats its query's
+    /// words, so an answer in which a check found a fault gets none.
+    pub fn charts_of_queries(&self, answer: &Answer, relied_on: &[&Receipt]) -> Vec<Chart> {
+        let sound = relied_on.iter().filter(|_| answer.verdict() != Verdict::Unverified);
+        let charts = sound.filter_map(|receipt| plumbline_charts::of_query(&self.context, receipt));
+        charts.take(MOST_CHARTS).collect()
     }
 }

@@ -10,7 +10,7 @@ use plumbline_proto::{
 use serde_json::{Map, Value};
 
 use crate::judge::Case;
-use crate::references;
+use crate::{follow_ups, references};
 
 const MOST_FOLLOW_UPS: usize = 3;
 
@@ -32,8 +32,9 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
         unchecked.insert(0, "Nothing in this answer was checked against the data.".to_owned());
     }
     answer.not_checked = unchecked;
-    add(&mut answer.follow_ups, relied_on.iter().flat_map(|receipt| follow_ups(case, receipt)));
+    add(&mut answer.follow_ups, relied_on.iter().flat_map(|receipt| follow_ups::of(case, receipt)));
     answer.follow_ups.truncate(MOST_FOLLOW_UPS);
+    answer.charts = case.charts_of_queries(&answer, relied_on);
 
     let readings: Vec<String> = relied_on.iter().filter_map(|it| reading(it)).collect();
     let confirmed = relied_on.iter().flat_map(|it| &it.confirmed);
@@ -189,20 +190,4 @@ fn not_checked(case: &Case, receipt: &Receipt) -> Option<String> {
         _ => return None,
     };
     Some(limit.to_owned())
-}
-
-/// For a model's own SQL, the agreed metrics of the tables that it read.
-fn follow_ups(case: &Case, receipt: &Receipt) -> Vec<String> {
-    if receipt.compiled.is_some() {
-        return plumbline_semantic::follow_ups(&case.context, receipt);
-    }
-    let tables = receipt.tables.iter().filter_map(|name| Some(case.context.table(name)?.1));
-    let questions = tables.flat_map(|table| {
-        let over_time = if table.time.is_some() { " by month" } else { "" };
-        table
-            .metrics
-            .iter()
-            .map(move |metric| format!("{}{over_time}", metric.name.replace('_', " ")))
-    });
-    questions.collect()
 }

@@ -5,6 +5,7 @@
 mod briefing;
 mod charts;
 mod drift;
+mod follow_ups;
 mod footer;
 mod governed;
 mod guidance;

@@ -103,7 +103,7 @@ impl Case {
             Reference::Chart(words) => {
                 let request = chart_request(words)?;
                 let result = self.result(&request.receipt_id)?;
-                let chart = plumbline_toolbox::chart::build(&request, &result.receipt)?;
+                let chart = plumbline_charts::requested(&request, &result.receipt)?;
                 if placed.charts.len() >= MAX_CHARTS {
                     return Err(format!("An answer has at most {MAX_CHARTS} charts."));
                 }

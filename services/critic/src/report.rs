@@ -58,7 +58,7 @@ pub fn check(draft: &str, evidence: &[Evidence], placed: &mut Placed) {
         let cited = evidence.iter().filter(|it| placed.receipts.contains(&it.receipt.id));
         let series = cited.filter(|it| !it.is_wrong && it.receipt.rows.len() > 1);
         let draw = |it: &Evidence| {
-            plumbline_toolbox::chart::build(&ChartRequest::default(), &it.receipt).ok()
+            plumbline_charts::requested(&ChartRequest::default(), &it.receipt).ok()
         };
         placed.charts = series.filter_map(draw).take(MAX_DEFAULT_CHARTS).collect();
     }

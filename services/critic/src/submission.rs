@@ -56,9 +56,12 @@ impl Submission {
             Self::Choice(presentation) => return case.publish(presentation, judged, bound),
             Self::Settled(answer) => return answer,
         };
-        let placed = case.placed.charts.clone();
-        let mut others = case.charts(charts);
-        others.retain(|other| placed.iter().all(|chart| chart.receipt_id != other.receipt_id));
-        Answer { charts: [placed, others].concat(), ..answer }
+        // The charts that the text places come first, then those of tools, then those of queries.
+        let mut all = case.placed.charts.clone();
+        for mut others in [case.charts(charts), answer.charts.clone()] {
+            others.retain(|other| all.iter().all(|chart| chart.receipt_id != other.receipt_id));
+            all.extend(others);
+        }
+        Answer { charts: all, ..answer }
     }
 }

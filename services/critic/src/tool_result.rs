@@ -49,5 +49,5 @@ pub fn chart(spec: &Spec, receipt: &Receipt) -> Option<Chart> {
             .unwrap_or_default(),
         ..Default::default()
     };
-    plumbline_toolbox::chart::build(&request, receipt).ok()
+    plumbline_charts::requested(&request, receipt).ok()
 }

@@ -49,6 +49,17 @@ components:
       properties:
         notice: &maybe {type: [string, "null"]}
         domains: {type: array, items: {$ref: "#/components/schemas/CatalogueDomain"}}
+        quarantined: {type: object, additionalProperties: *text}
+    ShownTable:
+      type: object
+      properties:
+        rows: {type: array, items: {type: array, items: *text}}
+    ActionState:
+      type: object
+      properties:
+        state: {enum: [proposed, expired, running, ran, failed]}
+        mayConfirm: {type: boolean}
+        outcome: {anyOf: [{$ref: "#/components/schemas/Receipt"}, {type: "null"}]}
     CatalogueDomain:
       type: object
       properties:

@@ -14,6 +14,8 @@ GET /api/v1/answers/{id}/events: {id: watchAnswer, media: [text/event-stream], d
 POST /api/v1/answers/{id}/cancel: {id: cancel, gives: Answer, does: Stops a question and its queries}
 POST /api/v1/answers/{id}/replay: {id: replay, gives: ReplayReport, does: Runs an answer's queries again}
 GET /api/v1/answers/{id}/receipts/{receipt}/export: {id: exportReceipt, query: [format], media: [text/csv, application/x-ndjson, application/vnd.apache.parquet], does: "A whole result, as `csv`, `jsonl` or `parquet`"}
+GET /api/v1/answers/{id}/receipts/{receipt}/table: {id: getTable, gives: ShownTable, does: "Every row of a compiled result, with its labels and formats"}
+GET /api/v1/answers/{id}/actions/{action}: {id: getAction, gives: ActionState, does: Whether a proposed action has run}
 POST /api/v1/answers/{id}/actions/{action}/confirm: {id: confirm, takes: ConfirmRequest, gives: Receipt, does: "Runs a proposed action, once"}
 GET /api/v1/answers/{id}/share: {id: getShare, gives: Share, does: Whether an answer is shared}
 POST /api/v1/answers/{id}/share: {id: share, gives: Share, does: Shares an answer}

@@ -61,7 +61,8 @@ impl Gateway {
         }
         let continues = !request.conversation_id.is_empty();
         let latest = before.as_ref().map(|it| it.accepted.accepted_at);
-        let history = match followed.or(before) {
+        // If the named answer is gone, the latest is no stand-in: the asker may never have seen it.
+        let history = match followed.or(before.filter(|_| request.follows.is_empty())) {
             // What the caller may no longer read is not passed on to a model either.
             Some(question) if self.has_rights(&caller, &question).await? => {
                 self.history(question).await?

@@ -1,14 +1,25 @@
 //! What a caller can ask about: their domains, with starter questions, tables and metrics.
 
+use plumbline_catalog::Catalog;
 use plumbline_context::{Context, Dimension, Domain, Expectation, Metric, Table};
-use plumbline_proto::Caller;
+use plumbline_proto::{Caller, Quarantine};
 use serde_json::{Value, json};
 
 const STARTERS_PER_DOMAIN: usize = 2;
 
-pub fn of(context: &Context, caller: &Caller) -> Value {
-    let open = context.domains_of(caller).into_iter();
-    json!({ "notice": context.settings.notice, "domains": open.map(|it| domain(context, it)).collect::<Value>() })
+pub fn of(context: &Catalog, caller: &Caller, quarantines: &[Quarantine]) -> Value {
+    let open = context.domains_of(caller);
+    let mut refused = serde_json::Map::new();
+    for table in open.iter().flat_map(|domain| &domain.tables).filter(|_| !quarantines.is_empty()) {
+        for name in table.metrics.iter().map(|metric| format!("{}.{}", table.table, metric.name)) {
+            let parts = context.bases().get(&name).map_or(&[][..], |basis| &basis.metrics);
+            let found =
+                quarantines.iter().find(|it| it.metric == name || parts.contains(&it.metric));
+            refused.extend(found.map(|it| (name, json!(it.reason))));
+        }
+    }
+    let domains: Value = open.into_iter().map(|it| domain(context, it)).collect();
+    json!({ "notice": context.settings.notice, "domains": domains, "quarantined": refused })
 }
 
 fn domain(context: &Context, domain: &Domain) -> Value {

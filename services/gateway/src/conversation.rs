@@ -24,10 +24,21 @@ impl Gateway {
             None => None,
         };
 
+        let came_to_nothing = answer
+            .as_ref()
+            .is_some_and(|it| matches!(it.verdict(), Verdict::Declined | Verdict::Failed));
         let answer = answer.filter(|it| it.verdict() != Verdict::Failed).unwrap_or_default();
         let sources = self.sources_in(&question, &answer).await?.into_iter().collect();
         let mut history = question.accepted.history;
-        history.push(exchange(&question.accepted.request.message, answer, domains, sources));
+        let mut latest = exchange(&question.accepted.request.message, answer, domains, sources);
+        // A mistyped follow-up doesn't end the subject: the next one builds on the answer before it.
+        if let Some(before) = history.last().filter(|_| came_to_nothing)
+            && !(before.parts.is_empty() && before.choices.is_empty())
+        {
+            let Exchange { parts, choices, domain, .. } = before.clone();
+            latest = Exchange { parts, choices, domain, ..latest };
+        }
+        history.push(latest);
         Ok(history.split_off(history.len().saturating_sub(MOST_EXCHANGES)))
     }
 

@@ -84,6 +84,37 @@ impl Gateway {
         succeeded(waiting.await.map_err(late)??)
     }
 
+    /// What has become of a proposed action, for whoever may read its answer.
+    pub async fn action_state(
+        &self,
+        caller: &Caller,
+        id: &str,
+        action: &str,
+    ) -> Result<Value, ApiError> {
+        let question = self.readable(caller, id).await?;
+        let is_proposed = self.answer(&question).await?.actions.iter().any(|it| it.id == action);
+        let step = Step::parse(action).filter(|_| is_proposed);
+        let step =
+            step.ok_or_else(|| ApiError::not_found("The answer proposes no action with that id."))?;
+        let confirmation = Key::new(id, Kind::Confirmation, Key::GATEWAY, step.clone());
+        let outcome = Key::new(id, Kind::Outcome, Key::EXECUTOR, step);
+        let outcome: Option<Receipt> = self.bus.get_confirmed(&outcome).await?;
+        let state = match &outcome {
+            Some(receipt) if receipt.error.is_some() => "failed",
+            Some(_) => "ran",
+            None if self.bus.read_confirmed(&confirmation).await?.is_some() => "running",
+            None if Timestamp::now().duration_since(question.accepted.accepted_at)
+                > PROPOSAL_LIFE =>
+            {
+                "expired"
+            }
+            None => "proposed",
+        };
+        let may_confirm = self.question_to_confirm(caller, id).await.is_ok();
+        let outcome = outcome.filter(|_| may_confirm);
+        Ok(json!({ "state": state, "mayConfirm": may_confirm, "outcome": outcome }))
+    }
+
     /// An admin may confirm for anyone, and an owner who may ask the ops domain for themselves.
     async fn question_to_confirm(&self, caller: &Caller, id: &str) -> Result<Question, ApiError> {
         let may_ask = caller.may_ask(&self.contexts.published().await?.domains[OPS].spec.groups);

@@ -1,7 +1,7 @@
 //! Declines a question, saying which words stopped the reading and why.
 
-use super::rephrase;
 use super::suggest::suggest;
+use super::{help, rephrase, spelling};
 use crate::api::{Found, Match, Reading};
 use crate::period::{self, NO_FISCAL_YEAR};
 use crate::stage1_input::{Input, Item};
@@ -17,7 +17,13 @@ pub fn too_long() -> Reading {
     let reason = format!(
         "Without a model I read questions of up to {MOST_WORDS} words and {MOST_BYTES} bytes. Shorten it."
     );
-    Reading::Unread { domain: None, leftover: Vec::new(), reason, suggestion: None }
+    Reading::Unread {
+        domain: None,
+        leftover: Vec::new(),
+        reason,
+        suggestion: None,
+        others: Vec::new(),
+    }
 }
 
 /// How near a question comes to being read against one table.
@@ -50,6 +56,9 @@ pub fn decline<'a>(input: &Input<'a>, search: &Search<'a>) -> Reading {
     let Nearest { table, path, mut unknown } = nearest(input);
     let is_fiscal = unknown.iter().any(|at| period::is_fiscal(&input.tokens[*at]));
     let misspelt = table.and_then(|table| misspelt(input, table, &unknown));
+    let respelt = misspelt.is_none().then(|| spelling::corrected(input, &unknown)).flatten();
+    let misspelt =
+        misspelt.or_else(|| respelt.as_ref().map(|it| (it.doubt(), it.resolving.clone())));
     let refusal = search
         .refusals
         .iter()
@@ -64,7 +73,9 @@ pub fn decline<'a>(input: &Input<'a>, search: &Search<'a>) -> Reading {
         None if said(List::Negations) => "I can't tell what that negation applies to.",
         None if said(List::Forecasts) => "I report what happened, and don't forecast.",
         None if said(List::Definitions) => "That asks how something is defined, not for a figure.",
-        None if table.is_none() => "The question names no metric that I know.",
+        None if table.is_none() && misspelt.is_none() => {
+            "The question names no metric that I know."
+        }
         None if unknown.is_empty() => "I can't tell what the question asks for.",
         None => misspelt
             .as_ref()
@@ -75,21 +86,34 @@ pub fn decline<'a>(input: &Input<'a>, search: &Search<'a>) -> Reading {
     let leftover = phrases(input, &unknown);
     let quoted: Vec<_> = leftover.iter().map(|phrase| format!("“{phrase}”")).collect();
     let is_part = !unknown.is_empty() && (unknown.len() < input.tokens.len() || unknown.len() == 1);
-    Reading::Unread {
-        domain: table.and_then(|table| input.domain_of(table)).cloned(),
-        reason: if is_part {
-            format!("I stopped at {}. {reason}", quoted.join(", "))
-        } else {
-            reason.to_owned()
-        },
-        leftover,
-        suggestion: match &misspelt {
-            // A calendar period is no stand-in for a fiscal one.
-            _ if is_fiscal => None,
-            Some((_, corrected)) => corrected.clone(),
-            None => table.and_then(|table| suggest(input, table, &path, &unknown)),
-        },
-    }
+    let mut reason = match is_part {
+        true => format!("I stopped at {}. {reason}", quoted.join(", ")),
+        false => reason.to_owned(),
+    };
+    let suggestion = match &misspelt {
+        // A calendar period is no stand-in for a fiscal one.
+        _ if is_fiscal => None,
+        Some((_, corrected)) => corrected.clone(),
+        None => table.and_then(|table| suggest(input, table, &path, &unknown)).map(|nearby| {
+            // Feedback takes quoted words for unknown ones, so these have no quotation marks.
+            let dropped = phrases(input, &nearby.dropped).join(", ");
+            reason += &match dropped.is_empty() {
+                true => " The suggestion is a simpler question, not the same one.".to_owned(),
+                false => {
+                    format!(" The suggestion is another question, which leaves out: {dropped}.")
+                }
+            };
+            nearby.question
+        }),
+    };
+    let others = match respelt {
+        _ if suggestion.is_some() || is_fiscal => Vec::new(),
+        Some(respelt) => vec![respelt.text],
+        None if table.is_none() => help::examples(input),
+        None => Vec::new(),
+    };
+    let domain = table.and_then(|table| input.domain_of(table)).cloned();
+    Reading::Unread { domain, reason, leftover, suggestion, others }
 }
 
 /// "Did you mean" for the unknown words that are near a value, and the question so corrected.

@@ -2,11 +2,14 @@
 //! candidate. Otherwise it looks values up, asks back or declines.
 
 mod decline;
+mod help;
 mod lookups;
 mod rephrase;
+mod spelling;
 mod suggest;
 
 pub use self::decline::{decline, nearest, too_long};
+pub use self::rephrase::question as rephrased;
 use crate::api::{Part, Reading};
 use crate::stage1_input::Input;
 use crate::stage2_meanings::Meanings;
@@ -17,6 +20,9 @@ use crate::stage5_candidates::{
 const MOST_CHOICES: usize = 8;
 
 pub fn decide<'a>(input: &Input<'a>, shortlist: &Shortlist<'a>, search: &Search<'a>) -> Reading {
+    if help::is_asked_for(input) {
+        return help::reply(input);
+    }
     let settled = settled(input, shortlist);
     let is_unsure = |candidate: &Candidate| {
         candidate.proposal.needs_lookup || may_fit_another_table(input, candidate)

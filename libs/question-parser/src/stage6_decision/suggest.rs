@@ -9,13 +9,19 @@ use crate::words::{self, List, Role};
 /// With more unknown words than this, what is left is another question.
 const MOST_UNKNOWN: usize = 2;
 
+pub struct Suggestion {
+    pub question: String,
+    /// The tokens of the declined question that mean something, and that this one lacks.
+    pub dropped: Vec<usize>,
+}
+
 /// The question less the words at fault; or else the metric that it names first, for its period.
 pub fn suggest<'a>(
     input: &Input<'a>,
     table: &'a TableWords,
     path: &[Item],
     faults: &[usize],
-) -> Option<String> {
+) -> Option<Suggestion> {
     let is_word = |item: &Item| matches!(item.meaning, Meaning::Word(_));
     let run = path.chunk_by(|a, b| is_word(a) && is_word(b) && a.at.end == b.at.start);
     let subject = run.into_iter().find(|run| is_word(&run[0]))?;
@@ -36,7 +42,15 @@ pub fn suggest<'a>(
             input.over(kept.flat_map(|item| &input.tokens[item.at.clone()]).cloned().collect());
         let [only] = &best(input, &search(&rest, None))[..] else { return None };
         let is_named = only.proposal.naming < Naming::Partial && std::ptr::eq(only.table, table);
-        rephrase::question(input, &[only.part(input)]).filter(|_| is_named)
+        let question = rephrase::question(input, &[only.part(input)]).filter(|_| is_named)?;
+        let is_idle =
+            |role: Role| role.is_ignorable() || role.is_preposition() || role == Role::Comma;
+        let is_covered = |at: &usize| {
+            let mut items = path.iter().filter(|item| item.at.contains(at));
+            items.any(|item| keep(item) || item.role().is_some_and(is_idle) && !faults.contains(at))
+        };
+        let dropped = (0..input.tokens.len()).filter(|at| !is_covered(at)).collect();
+        Some(Suggestion { question, dropped })
     };
     // Without its "not", a filter would say the opposite.
     let negated = faults.iter().any(|at| words::has(List::Negations, &input.tokens[*at].word));

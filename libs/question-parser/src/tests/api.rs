@@ -21,7 +21,7 @@ fn never_answers_what_a_bank_wants_declined_or_asked_back() {
 
 #[test]
 fn a_decline_names_the_word_and_a_question_that_runs() {
-    let Reading::Unread { domain, leftover, reason, suggestion } =
+    let Reading::Unread { domain, leftover, reason, suggestion, .. } =
         TRADES.ask("organic revenue by country in May")
     else {
         panic!("not declined");

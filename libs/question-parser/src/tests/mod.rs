@@ -4,6 +4,7 @@ mod api;
 mod cases;
 mod follow_ups;
 mod insertions;
+mod offers;
 mod periods;
 mod properties;
 mod warehouse;

@@ -20,10 +20,10 @@ lists!(
     AsOf AtEndOf Before Beginnings Between BetweenAnd Buyers Buying Calendar Cases Categories Common Complete
     Counting Currencies Definitions Denials Denominations Departures DescriptionAlternatives
     DescriptionEnds Destinations Divisions DurationBounds Durations Earlier EndOf Ends Favourable
-    First Fiscal FiscalYear Flags Forecasts FunctionWords Functions GainingVerbs HandlingVerbs
+    First Fiscal FiscalYear Flags Forecasts FunctionWords Functions GainingVerbs Greetings HandlingVerbs
     Having HavingOne IncludingToday Inclusive Individuals Joinings Keys Kinds Lacking Last Lasting
     LaterEvents Lengths Levels LinkingVerbs Longest Measures MoneyWords MonthNoun Motions
-    NameEndings NameNoise Naming NearDays Negations Neutral NounEndings NounVerbs Now Of One Onwards
+    NameEndings NameNoise Naming NearDays Negations Neutral NounEndings NounVerbs Now Of OftenMisspelt One Onwards
     Origins Outcomes Over OwnerLinks Parts Past Paying People Percent Percentile Period
     PluralPronouns Possessives Previous Purchases Qualifiers QuantityWords RangeFrom RangeTo Rates
     Relatives Reply RowIntros RowValues Same Scores Sellers Selling Sendings Since SingleAmounts SoFar Sorts

@@ -5,13 +5,15 @@ mod follow_ups;
 mod number;
 mod page;
 mod pieces;
+mod sheet;
 
 use cells::Cells;
-pub use follow_ups::follow_ups;
+pub use follow_ups::{FollowUp, follow_ups};
 pub use page::Presented;
 pub use pieces::{cell_text, table_text};
 use plumbline_context::Context;
 use plumbline_proto::{Receipt, ReceiptKind, cell};
+pub use sheet::{Bucket, Scale, Sheet, Timeline};
 
 use crate::lookups::{Columns, Inputs, Lookups};
 use crate::resolve::{Request, Role};
@@ -60,8 +62,8 @@ fn request_of(context: &Context, receipt: &Receipt) -> Option<Request> {
     (request.lists_rows() || request.outputs.len() == receipt.columns.len()).then_some(request)
 }
 
-fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
-    let receipt = cells.receipt;
+/// Such as `revenue by country in May 2026 where channel is web`.
+fn topic(request: &Request) -> String {
     let when = match (request.period.is_all_time(), &request.tables[0].snapshot) {
         (true, Some(_)) if !request.is_grouped() && !request.lists_rows() => {
             " at the latest snapshot".to_owned()
@@ -69,7 +71,11 @@ fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
         (true, _) => String::new(),
         (false, _) => format!(" {}", request.when()),
     };
-    let topic = format!("{}{when}{}", request.subject(), request.restriction());
+    format!("{}{when}{}", request.subject(), request.restriction())
+}
+
+fn answer(page: &mut Presented, request: &Request, cells: &Cells) {
+    let (receipt, topic) = (cells.receipt, topic(request));
     let no_data = receipt.compiled.as_ref().is_some_and(|compiled| compiled.no_data);
     if request.lists_rows() && receipt.rows.is_empty() {
         page.plain(&format!("{} has no {topic}.", request.rows.table));

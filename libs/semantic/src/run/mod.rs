@@ -1,6 +1,7 @@
 //! Runs a plan, and the further statements that its result calls for.
 
 mod values;
+mod zones;
 
 use bigdecimal::{BigDecimal, Signed, Zero};
 use plumbline_proto::{Compiled, Error, Receipt, ReceiptKind, Row, cell};
@@ -51,6 +52,9 @@ impl Plan<'_> {
             if tied.rows.iter().any(|row| !receipt.rows.contains(row)) {
                 receipt.parts.push(part(TIED, tied));
             }
+        }
+        if plan.request.lists_rows() {
+            plan.compiled.notes.extend(zones::note(&receipt, source).await);
         }
         let compiled = Compiled { query: self.compiled.query.clone(), ..plan.compiled };
         Ok(Receipt { kind: ReceiptKind::Sql.into(), compiled: Some(compiled), ..receipt })

@@ -5,7 +5,7 @@ use plumbline_proto::{Column, Coverage, FigureOrigin, row};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{coverage_note, follow_ups, present};
+use crate::{FollowUp, coverage_note, follow_ups, present};
 
 /// A receipt for the query, with made-up rows.
 fn receipt(json: Value, rows: &[&[Option<&str>]]) -> Receipt {
@@ -143,5 +143,5 @@ fn follow_ups_keep_the_period() {
     let receipt = receipt(json!({"metrics": ["things"], "period": march()}), &[&[Some("1")]]);
     let wanted =
         ["things by flag", "things by day", "births"].map(|t| format!("Show {t} in March 2026"));
-    assert_eq!(follow_ups(&SHOP, &receipt), wanted);
+    assert_eq!(follow_ups(&SHOP, &receipt), wanted.map(FollowUp::Whole));
 }

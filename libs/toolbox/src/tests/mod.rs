@@ -1,4 +1,3 @@
-mod charts;
 mod examples;
 mod loading;
 mod plans;

@@ -1,12 +1,14 @@
-//! The web page, and the routes that only it needs: hosts, the catalogue and dashboards.
+//! The web page, and the routes that only it needs: hosts, the catalogue, dashboards, long tables
+//! and the state of actions.
 
 use std::sync::Arc;
 
-use axum::extract::State;
+use axum::extract::{Path, State};
 use axum::routing::get;
 use axum::{Json, Router};
 use plumbline_bus::Identity;
 use plumbline_proto::{AskRequest, Caller, Code, Receipt, SourceCall, ToolCall, source_call};
+use plumbline_semantic::Sheet;
 use plumbline_toolbox::tools::OPS;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -23,6 +25,32 @@ pub fn routes() -> Router<Arc<Gateway>> {
         .route("/api/v1/catalogue", get(catalogue))
         .route("/api/v1/dashboards", get(dashboards))
         .route("/api/v1/dashboards/chart", get(chart))
+        .route("/api/v1/answers/{id}/receipts/{receipt}/table", get(table))
+        .route("/api/v1/answers/{id}/actions/{action}", get(action))
+}
+
+/// Every row of a compiled result, worded as the answer's text words its first rows.
+async fn table(
+    State(gateway): Shared,
+    Who(caller): Who,
+    Path((id, receipt)): Path<(String, String)>,
+) -> Reply<Value> {
+    let question = gateway.readable(&caller, &id).await?;
+    let answer = gateway.answer(&question).await?;
+    let context = gateway.contexts.get(&question.accepted.pointers).await?;
+    let receipt = answer.receipts.iter().find(|it| it.id == receipt);
+    let sheet = receipt.and_then(|receipt| Sheet::of(&context, receipt));
+    let sheet = sheet
+        .ok_or_else(|| ApiError::not_found("The answer has no compiled result with that id."))?;
+    Ok(Json(json!({ "rows": sheet.rows() })))
+}
+
+async fn action(
+    State(gateway): Shared,
+    Who(caller): Who,
+    Path((id, action)): Path<(String, String)>,
+) -> Reply<Value> {
+    gateway.action_state(&caller, &id, &action).await.map(Json)
 }
 
 /// Numbers only: the hosts' addresses stay in the sql-executor.
@@ -34,7 +62,7 @@ async fn hosts(State(gateway): Shared, _: Who) -> Reply<Value> {
 
 async fn catalogue(State(gateway): Shared, Who(caller): Who) -> Reply<Value> {
     let context = gateway.contexts.published().await?.seen_by(&caller);
-    Ok(Json(catalogue::of(&context, &caller)))
+    Ok(Json(catalogue::of(&context, &caller, &gateway.bus.quarantines().await?)))
 }
 
 #[derive(Deserialize)]

@@ -31,7 +31,7 @@ pub fn show(scope: Scope, receipt: &Receipt, view: &View) -> String {
     };
     lines.extend(receipt.listed_parts().iter().flat_map(table));
     lines.extend(view.chart.as_ref().map(|chart| {
-        match plumbline_toolbox::chart::build(chart, receipt) {
+        match plumbline_charts::requested(chart, receipt) {
             Ok(_) => "The chart goes with your answer.".to_owned(),
             Err(why) => format!("No chart was made: {why}"),
         }

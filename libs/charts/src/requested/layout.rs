@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use plumbline_context::suggest;
 use plumbline_proto::{ChartRequest, Receipt};
 
-use super::field::Field;
-use crate::text::one_line;
+use super::times;
+use crate::field::Field;
+use crate::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -46,6 +47,10 @@ impl<'a> Layout<'a> {
             .or_else(|| free.clone().find(|field| field.is_number() && *field != x))
             .ok_or("No column is left for y. Select a number, not text that holds one.")?;
         let mut layout = Self { mark: mark(&request.kind, x)?, x, y, color };
+        // A line through the best days would show a trend that isn't there.
+        if matches!(layout.mark, Mark::Line | Mark::Area) && times::is_ranking(receipt, x, y) {
+            layout.mark = Mark::Bar;
+        }
         if color.is_none() && layout.mark != Mark::Arc && repeats(receipt, x, None) {
             layout.color = free
                 .filter(|field| !field.is_number())

@@ -1,12 +1,12 @@
-//! Draws a receipt as a Vega-Lite chart. A model only picks among the receipt's columns.
+//! Draws the result of a model's own SQL. The model only picks among the receipt's columns.
 
-mod field;
 mod layout;
 mod spec;
+mod times;
 
 use plumbline_proto::{Chart, ChartRequest, Receipt, cells};
 
-use crate::text::one_line;
+use crate::{field, one_line};
 use layout::Layout;
 
 const MAX_ROWS: usize = 2_000;
@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 128 * 1024;
 const MAX_TITLE: usize = 120;
 
 /// Builds the chart of `receipt`. An error tells the model what to change.
-pub fn build(request: &ChartRequest, receipt: &Receipt) -> Result<Chart, String> {
+pub fn requested(request: &ChartRequest, receipt: &Receipt) -> Result<Chart, String> {
     check_size(receipt)?;
     let fields = field::of(receipt);
     let layout = Layout::choose(request, receipt, &fields)?;

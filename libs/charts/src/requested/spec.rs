@@ -3,11 +3,13 @@
 use plumbline_proto::{Receipt, Row};
 use serde_json::{Map, Value, json};
 
-use super::field::{Field, Type, unreserved};
 use super::layout::{Layout, Mark};
+use super::times;
+use crate::field::{Field, Type, unreserved};
+use crate::{CUT_SHORT, SCHEMA};
 
-const SCHEMA: &str = "https://vega.github.io/schema/vega-lite/v6.json";
-const CUT_SHORT: &str = "The result was cut short: only its first rows are drawn.";
+/// No column's key has a colon.
+const RUN: &str = ":run";
 
 pub fn write(title: &str, layout: &Layout, receipt: &Receipt, fields: &[Field]) -> Value {
     let values: Vec<_> = receipt.rows.iter().map(|row| record(row, fields)).collect();
@@ -20,6 +22,14 @@ pub fn write(title: &str, layout: &Layout, receipt: &Receipt, fields: &[Field]) 
     });
     if receipt.truncated {
         spec["title"]["subtitle"] = CUT_SHORT.into();
+    }
+    if matches!(layout.mark, Mark::Line | Mark::Area)
+        && let Some(runs) = times::runs(receipt, layout.x, layout.color)
+    {
+        for (row, run) in runs.into_iter().enumerate() {
+            spec["data"]["values"][row][RUN] = run.into();
+        }
+        spec["encoding"]["detail"] = json!({"field": RUN, "type": "nominal"});
     }
     spec
 }

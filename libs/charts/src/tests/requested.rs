@@ -1,7 +1,7 @@
 use plumbline_proto::{ChartRequest, Column, Receipt, row};
 use serde_json::{Value, json};
 
-use crate::chart::build;
+use crate::requested;
 
 /// Columns are `name:type`. Rows have `|` between cells, and `~` for NULL.
 fn receipt(columns: &[&str], rows: &[&str]) -> Receipt {
@@ -23,7 +23,7 @@ fn request(fields: Value) -> ChartRequest {
 }
 
 fn spec(fields: Value, receipt: &Receipt) -> Value {
-    serde_json::to_value(build(&request(fields), receipt).unwrap().spec).unwrap()
+    serde_json::to_value(requested(&request(fields), receipt).unwrap().spec).unwrap()
 }
 
 fn sales() -> Receipt {
@@ -99,7 +99,7 @@ fn a_title_or_cell_changes_nothing_but_itself() {
 #[test]
 fn a_title_brings_no_figure_of_its_own() {
     let receipt = Receipt { sql: "SELECT … WHERE day >= '2026-03-01'".into(), ..shares() };
-    let title = |asked| build(&request(json!({"title": asked})), &receipt).unwrap().title;
+    let title = |asked| requested(&request(json!({"title": asked})), &receipt).unwrap().title;
     assert_eq!(title("Sales in March 2026"), "Sales in March 2026");
     assert_eq!(title("Sales up 900%"), "total by shop");
 }
@@ -160,7 +160,22 @@ fn a_refusal_says_what_to_fix() {
         (json!({}), receipt(&["v:UInt64"], &["1"]), "two columns"),
         (json!({}), receipt(&["k:String", "v:Array(UInt8)"], &["a|[1]"]), "Select a number"),
     ] {
-        let error = build(&request(fields), &receipt).unwrap_err();
+        let error = requested(&request(fields), &receipt).unwrap_err();
         assert!(error.contains(says), "{error}");
     }
+}
+
+#[test]
+fn the_best_days_are_bars_and_a_line_breaks_at_a_missing_bucket() {
+    let days = |rows: &[&str]| receipt(&["day:Date", "v:Int8"], rows);
+    let best = days(&["2026-03-09|9", "2026-03-01|7", "2026-03-20|3"]);
+    let best = Receipt { sql: "SELECT … ORDER BY v DESC LIMIT 3".into(), ..best };
+    assert_eq!(spec(json!({"kind": "line"}), &best)["mark"]["type"], "bar");
+
+    let gapped = spec(json!({}), &days(&["2026-03-01|1", "2026-03-02|2", "2026-03-05|3"]));
+    let run = |row: usize| gapped["data"]["values"][row][":run"].as_f64();
+    assert_eq!([0, 1, 2].map(run), [0.0, 0.0, 1.0].map(Some));
+    assert_eq!(gapped["encoding"]["detail"]["field"], ":run");
+    let months = spec(json!({}), &days(&["2026-01-01|1", "2026-02-01|2", "2026-03-01|3"]));
+    assert!(months["encoding"]["detail"].is_null());
 }
