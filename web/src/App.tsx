@@ -3,7 +3,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Evidence } from "./answer/Evidence";
 import { get } from "./api/http";
-import { isOwner, loadSession, OwnerContext, type Setup } from "./api/setup";
+import { CatalogueContext, isOwner, loadSession, OwnerContext, type Setup } from "./api/setup";
 import { watchSession } from "./api/signOut";
 import type { Catalogue, Session } from "./api/types";
 import { ask, Chat } from "./chat/Chat";
@@ -23,10 +23,14 @@ import { Loaded, useLoad } from "./ui/async";
 import { IconButton } from "./ui/Icon";
 import { go, route } from "./ui/route";
 import { useStore } from "./ui/store";
+import { startZone } from "./ui/zone";
 
 async function start(): Promise<{ session: Session; catalogue?: Catalogue }> {
   const session = await loadSession();
-  return session.signInNeeded ? { session } : { session, catalogue: await get("catalogue") };
+  if (session.signInNeeded) return { session };
+  const catalogue = await get<Catalogue>("catalogue");
+  startZone(catalogue.timezone);
+  return { session, catalogue };
 }
 
 export function App() {
@@ -45,7 +49,10 @@ export function App() {
 }
 
 function Shell(setup: Setup) {
-  const chats = useMemo(() => new Chats(historyOf(setup.session)), [setup.session]);
+  const chats = useMemo(
+    () => new Chats(historyOf(setup.session), setup.session.user),
+    [setup.session],
+  );
   const [menu, setMenu] = useState(false);
   useLayoutEffect(() => watchSession(setup.session), [setup.session]);
   useEffect(() => route.subscribe(() => setMenu(false)), []);
@@ -69,7 +76,9 @@ function Shell(setup: Setup) {
           <IconButton icon="add" label="Start a chat" onClick={() => go("")} />
         </header>
         <OwnerContext.Provider value={isOwner(setup)}>
-          <View setup={setup} chats={chats} />
+          <CatalogueContext.Provider value={setup.catalogue}>
+            <View setup={setup} chats={chats} />
+          </CatalogueContext.Provider>
         </OwnerContext.Provider>
       </main>
       <Evidence />

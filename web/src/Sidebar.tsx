@@ -18,7 +18,7 @@ const PAGES: [view: string, title: string, icon: IconName, open: (setup: Setup) 
   ["metrics", "Metrics", "book", () => true],
   ["review", "Review", "check", isOwner],
   ["proposals", "Proposals", "branch", isOwner],
-  ["drift", "Drift and findings", "pulse", () => true],
+  ["drift", "Drift and findings", "pulse", (setup) => isOwner(setup) || mayAsk(setup, "ops")],
   ["usage", "Usage", "chart", (setup) => mayAsk(setup, "usage")],
   ["cluster", "Cluster", "server", (setup) => mayAsk(setup, "ops")],
 ];

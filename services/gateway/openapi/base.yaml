@@ -49,6 +49,7 @@ components:
       properties:
         notice: &maybe {type: [string, "null"]}
         domains: {type: array, items: {$ref: "#/components/schemas/CatalogueDomain"}}
+        timezone: {type: string}
         quarantined: {type: object, additionalProperties: *text}
     ShownTable:
       type: object

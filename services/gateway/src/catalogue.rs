@@ -19,7 +19,7 @@ pub fn of(context: &Catalog, caller: &Caller, quarantines: &[Quarantine]) -> Val
         }
     }
     let domains: Value = open.into_iter().map(|it| domain(context, it)).collect();
-    json!({ "notice": context.settings.notice, "domains": domains, "quarantined": refused })
+    json!({ "notice": context.settings.notice, "timezone": context.settings.timezone, "domains": domains, "quarantined": refused })
 }
 
 fn domain(context: &Context, domain: &Domain) -> Value {

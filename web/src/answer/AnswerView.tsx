@@ -2,15 +2,17 @@
 
 import { useMemo } from "preact/hooks";
 import type { Answer, Figure } from "../api/types";
-import { Chart } from "../ui/Chart";
+import { AnswerChart } from "../ui/Chart";
 import { Icon } from "../ui/Icon";
-import { Markdown } from "../ui/Markdown";
-import { plotMetric } from "../ui/plot";
+import { Markdown, type WrittenTable } from "../ui/Markdown";
 import { useStore } from "../ui/store";
 import { moment } from "../ui/words";
+import { zone } from "../ui/zone";
 import { Confirmation } from "./Confirmation";
 import { evidence } from "./Evidence";
+import { type Ask, Explore } from "./Explore";
 import { Plan } from "./Plan";
+import { ResultTable, resultOf } from "./ResultTable";
 import { Toolbar } from "./Toolbar";
 import { pieces, sortKey, split } from "./text";
 import { Verdict } from "./Verdict";
@@ -18,26 +20,27 @@ import { Verdict } from "./Verdict";
 interface Props {
   answer: Answer;
   /** Absent where no follow-up can be asked. */
-  ask?: (question: string) => void;
+  ask?: Ask;
   /** Opened by its link, and so perhaps another person's. */
   linked?: boolean;
 }
 
 export function AnswerView({ answer, ask, linked }: Props) {
   const { body, notice } = useMemo(() => split(answer), [answer]);
-  const charts = useMemo(() => chartsOf(answer), [answer]);
+  const showFigure = (figure: Figure) => <FigureButton answer={answer} figure={figure} />;
+  const table = (written: WrittenTable) => {
+    const receipt = resultOf(answer, written);
+    return receipt && <ResultTable {...{ answer, receipt, written, showFigure }} />;
+  };
+  useStore(zone);
   const show = (text: string) =>
-    pieces(text, answer.figures).map((it) =>
-      typeof it === "string" ? it : <FigureButton answer={answer} figure={it} />,
-    );
+    pieces(text, answer.figures).map((it) => (typeof it === "string" ? it : showFigure(it)));
   return (
     <article class="answer">
       <Verdict answer={answer} />
       <Plan steps={answer.plan} />
-      <Markdown text={body} leaves={{ show, sortKey: (text) => sortKey(answer, text) }} />
-      {charts.map((spec) => (
-        <Chart spec={spec} />
-      ))}
+      <Markdown text={body} leaves={{ show, table, sortKey: (text) => sortKey(answer, text) }} />
+      {answer.charts.map(({ spec }) => spec && <AnswerChart spec={spec} />)}
       {answer.warnings.length > 0 && (
         <div class="callout warn">
           <Icon name="warning" />
@@ -51,6 +54,7 @@ export function AnswerView({ answer, ask, linked }: Props) {
       {answer.actions.map((action) => (
         <Confirmation answerId={answer.id} action={action} />
       ))}
+      {ask && <Explore answer={answer} ask={ask} />}
       <Facts answer={answer} notice={notice} />
       <Toolbar answer={answer} linked={linked} />
       {ask && (
@@ -65,12 +69,6 @@ export function AnswerView({ answer, ask, linked }: Props) {
       )}
     </article>
   );
-}
-
-function chartsOf({ charts, receipts, figures }: Answer): object[] {
-  if (charts.length > 0) return charts.flatMap((chart) => chart.spec ?? []);
-  const cited = receipts.filter(({ id }) => figures.some((figure) => figure.receiptId === id));
-  return cited.flatMap((receipt) => plotMetric(receipt) ?? []);
 }
 
 function FigureButton({ answer, figure }: { answer: Answer; figure: Figure }) {

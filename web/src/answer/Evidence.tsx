@@ -37,18 +37,29 @@ function Panel({ answer, receiptId, figure }: Shown) {
     opener.current = document.activeElement;
     panel.current?.focus();
   }, [answer, receiptId, figure]);
+  // On a phone it covers the page, which then takes neither taps nor focus.
+  const cover = (isCovered: boolean) => {
+    for (const part of document.querySelectorAll<HTMLElement>(".shell > :is(main, nav)")) {
+      part.inert = isCovered;
+    }
+  };
+  useLayoutEffect(() => {
+    const [phone, watching] = [matchMedia("(max-width: 760px)"), new AbortController()];
+    cover(phone.matches);
+    phone.addEventListener("change", () => cover(phone.matches), watching);
+    addEventListener("keydown", (event) => event.key === "Escape" && close(), watching);
+    return () => {
+      watching.abort();
+      cover(false);
+    };
+  }, []);
   const close = () => {
     evidence.set(null);
+    cover(false);
     if (opener.current instanceof HTMLElement) opener.current.focus();
   };
   return (
-    <aside
-      class="evidence"
-      aria-label="Evidence"
-      tabIndex={-1}
-      ref={panel}
-      onKeyDown={(event) => event.key === "Escape" && close()}
-    >
+    <aside class="evidence" aria-label="Evidence" tabIndex={-1} ref={panel}>
       <header>
         <h2>Evidence</h2>
         <div class="tabs">

@@ -4,6 +4,9 @@ const KEY = "plumbline.key";
 /** Changes at each sign-out in this browser. A tab notes its value beside its key. */
 export const SIGN_OUT = "plumbline.signOut";
 
+export const SIGNED_OUT = "You are no longer signed in.";
+const OUTAGE = "Plumbline can't be reached just now. Try again in a moment.";
+
 const lastSignOut = (storage: Storage) => storage.getItem(SIGN_OUT) ?? "";
 
 export class Refusal extends Error {
@@ -34,7 +37,8 @@ export async function send(method: string, path: string, body?: object, signal?:
   const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  const message = refusal?.error?.message ?? `The gateway answered ${response.status}.`;
+  const otherwise = response.status >= 500 ? OUTAGE : `Plumbline answered ${response.status}.`;
+  const message = response.status === 401 ? SIGNED_OUT : (refusal?.error?.message ?? otherwise);
   throw new Refusal(response.status, message);
 }
 
@@ -51,12 +55,17 @@ export async function post<T>(path: string, body: object = {}) {
 /** Fetched whole before it is saved, so that a stream cut short leaves no file. */
 export async function download(path: string, name: string) {
   const blob = await (await send("GET", `/api/v1/${path}`)).blob();
+  // Excel reads a CSV file as UTF-8 only if it starts with this mark.
+  save(name.endsWith(".csv") ? new Blob(["\ufeff", blob]) : blob, name);
+}
+
+export function save(blob: Blob, name: string) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function explain(error: unknown): string {
-  if (error instanceof TypeError) return "The gateway can't be reached.";
+  if (error instanceof TypeError) return OUTAGE;
   return error instanceof Error ? error.message : String(error);
 }

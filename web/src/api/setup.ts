@@ -1,7 +1,7 @@
 // What the page needs to know before it can show anything.
 
 import { createContext } from "preact";
-import { get, key } from "./http";
+import { get, key, Refusal } from "./http";
 import type { Catalogue, Session } from "./types";
 
 export interface Setup {
@@ -11,7 +11,9 @@ export interface Setup {
 
 /** A key that is not known is forgotten, so that it can't stand in the way of a sign-in. */
 export async function loadSession(): Promise<Session> {
-  const session = await get<Session>("session").catch(async () => {
+  const session = await get<Session>("session").catch(async (error) => {
+    // An outage says nothing about the key.
+    if (!(error instanceof Refusal) || error.status >= 500) throw error;
     const known = await get("catalogue").then(Boolean, () => false);
     const offers = { signInOffered: false, serverHistory: false };
     const nobody = { user: "local", name: "", groups: [], role: "ROLE_UNSPECIFIED" as const };
@@ -30,3 +32,5 @@ export const isOwner = (setup: Setup) => isAdmin(setup) || setup.session.role ==
 
 /** Whether the person is an owner or an admin. */
 export const OwnerContext = createContext(false);
+
+export const CatalogueContext = createContext<Catalogue | undefined>(undefined);

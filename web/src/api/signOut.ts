@@ -1,6 +1,7 @@
 // Signing out, and keeping one person's answers from the next: in other tabs, and behind Back.
 
 import { eraseHistory } from "../chat/history";
+import { drafts } from "./drafts";
 import { get, key, SIGN_OUT, send } from "./http";
 import type { Session } from "./types";
 
@@ -37,6 +38,7 @@ const blank = () => document.body.replaceChildren();
 
 function startAgain(address?: string) {
   blank();
-  if (address) location.replace(address);
-  else location.reload();
+  if (!address) return location.reload();
+  drafts.clear();
+  location.replace(address);
 }

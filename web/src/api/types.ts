@@ -1,6 +1,6 @@
 // The API's types. `npm run types` generates those of the protobuf messages, in proto.ts.
 
-import type { AskRequest as WholeRequest } from "./proto";
+import type { MetricQuery, Receipt, AskRequest as WholeRequest } from "./proto";
 
 export type * from "./proto";
 
@@ -11,12 +11,24 @@ export interface AskRequest
   extends Pick<WholeRequest, "message" | "requestId" | "conversationId" | "model"> {
   /** As the address has it, so that the gateway refuses a wrong one. */
   hostId: string;
+  timezone?: string;
+  follows?: string;
+  metricQuery?: Partial<MetricQuery>;
+}
+
+export interface ActionState {
+  state: "proposed" | "expired" | "running" | "ran" | "failed";
+  mayConfirm: boolean;
+  outcome: Receipt | null;
 }
 
 // GET /api/v1/catalogue has no protobuf message.
 export interface Catalogue {
   notice: string | null;
+  timezone: string;
   domains: Domain[];
+  /** The reason for each metric, as `db.table.name`. */
+  quarantined: Record<string, string>;
 }
 
 export interface Domain {

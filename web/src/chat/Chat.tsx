@@ -2,12 +2,15 @@
 
 import { useEffect, useRef } from "preact/hooks";
 import { AnswerView } from "../answer/AnswerView";
+import { evidence } from "../answer/Evidence";
+import type { Ask } from "../answer/Explore";
 import { Plan } from "../answer/Plan";
-import type { Catalogue, Progress } from "../api/types";
+import type { Catalogue, MetricQuery, Progress } from "../api/types";
 import { Loaded, Problem, useLoad } from "../ui/async";
 import { Icon, Logo } from "../ui/Icon";
 import { go, route } from "../ui/route";
 import { useStore } from "../ui/store";
+import { zone } from "../ui/zone";
 import { Composer, model } from "./Composer";
 import type { Chats } from "./chats";
 import type { Turn } from "./history";
@@ -16,8 +19,11 @@ const MOST_STARTERS = 6;
 const OPS_STARTERS = ["Which queries are running?", "Health check"];
 
 /** Asks on the chosen host and model. With no `id`, it starts a conversation and shows it. */
-export function ask(chats: Chats, message: string, id?: string) {
-  const asked = chats.ask(message, { hostId: route.value.host, model: model.value }, id);
+export function ask(chats: Chats, message: string, id?: string, query?: Partial<MetricQuery>) {
+  const [hostId, timezone] = [route.value.host, zone.value];
+  const metricQuery = query && { ...query, timezone };
+  evidence.set(null);
+  const asked = chats.ask(message, { hostId, model: model.value, timezone, metricQuery }, id);
   if (!id) go(`chat/${asked}`);
 }
 
@@ -33,7 +39,7 @@ export function Chat({
   const turns = useStore(chats.open)[id ?? ""]?.turns;
   const loading = useLoad(id ?? "", async () => id && chats.load(id));
   const running = turns?.find((turn) => turn.steps);
-  const send = (message: string) => ask(chats, message, turns && id);
+  const send: Ask = (message, query) => ask(chats, message, turns && id, query);
   return (
     <div class="chat">
       <div class="scroll">
@@ -59,6 +65,8 @@ export function Chat({
       </div>
       <Composer
         key={id}
+        draft={chats.draftOf(id)}
+        zoneOfContext={catalogue.timezone}
         busy={Boolean(running)}
         send={send}
         stop={running?.id ? () => chats.stop(running) : undefined}
@@ -97,7 +105,7 @@ function Welcome({ catalogue, ask }: { catalogue: Catalogue; ask(question: strin
 interface TurnProps {
   turn: Turn;
   last: boolean;
-  ask(question: string): void;
+  ask: Ask;
   retry(): void;
 }
 
@@ -113,9 +121,14 @@ function TurnView({ turn, last, ask, retry }: TurnProps) {
         {turn.steps && <Working steps={turn.steps} />}
         {turn.answer && <AnswerView answer={turn.answer} ask={last ? ask : undefined} />}
         <Problem text={turn.error} />
-        {turn.error && last && (
+        {(turn.error || turn.answer?.verdict === "VERDICT_FAILED") && last && (
           <div class="row">
-            <button type="button" onClick={retry}>
+            <button
+              type="button"
+              onClick={
+                turn.answer ? () => ask(turn.request.message, turn.request.metricQuery) : retry
+              }
+            >
               <Icon name="replay" />
               Try again
             </button>

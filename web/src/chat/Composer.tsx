@@ -1,22 +1,31 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { drafts } from "../api/drafts";
 import { get } from "../api/http";
 import type { ModelList } from "../api/types";
 import { Problem, useLoad, useTask } from "../ui/async";
 import { HostPicker } from "../ui/HostPicker";
 import { Icon } from "../ui/Icon";
 import { Store, useStore } from "../ui/store";
+import { ZonePicker } from "../ui/zone";
 
 /** Empty for the operator's default. */
 export const model = new Store("");
 
 interface Props {
   busy: boolean;
+  /** Where the typed text is kept. */
+  draft: string;
+  zoneOfContext: string;
   send(message: string): void;
   stop?: () => Promise<unknown>;
 }
 
-export function Composer({ busy, send, stop }: Props) {
-  const [text, setText] = useState("");
+export function Composer({ busy, draft, zoneOfContext, send, stop }: Props) {
+  const [text, showText] = useState(busy ? "" : drafts.get(draft));
+  const setText = (typed: string) => {
+    drafts.set(draft, typed);
+    showText(typed);
+  };
   const box = useRef<HTMLTextAreaElement>(null);
   const stopping = useTask();
   useEffect(() => {
@@ -49,6 +58,7 @@ export function Composer({ busy, send, stop }: Props) {
         />
         <div class="row">
           <HostPicker />
+          <ZonePicker ofContext={zoneOfContext} />
           <ModelPicker />
           {busy ? (
             <button
@@ -57,7 +67,8 @@ export function Composer({ busy, send, stop }: Props) {
               class="primary square"
               aria-label="Stop"
               disabled={!stop || stopping.busy}
-              onClick={() => stop && stopping.run(stop)}
+              // The second click of a double click on Ask lands here.
+              onClick={(event) => stop && event.detail < 2 && stopping.run(stop)}
             >
               <Icon name="stop" />
             </button>

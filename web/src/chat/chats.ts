@@ -1,12 +1,15 @@
 // The conversations that are open in this tab, and their questions in flight.
 
+import { drafts } from "../api/drafts";
 import { explain, get, post } from "../api/http";
 import { follow } from "../api/stream";
-import type { Answer, Progress } from "../api/types";
+import type { Answer, AskRequest, Progress } from "../api/types";
 import { Store } from "../ui/store";
 import type { Conversation, Heading, History, Turn } from "./history";
 
 const TITLE_LENGTH = 80;
+
+type Settings = Pick<AskRequest, "hostId" | "model" | "timezone" | "metricQuery">;
 
 /** `crypto.randomUUID` is missing over plain HTTP. */
 function newId() {
@@ -20,7 +23,10 @@ export class Chats {
   /** Why the history can't be read or written. Questions are answered all the same. */
   readonly trouble = new Store<string | undefined>(undefined);
 
-  constructor(private history: History) {
+  constructor(
+    private history: History,
+    private user: string,
+  ) {
     void this.keep(async () => {});
   }
 
@@ -44,10 +50,14 @@ export class Chats {
   }
 
   /** Returns the conversation's id, which is new if none was given. */
-  ask(message: string, settings: { hostId: string; model: string }, id = newId()) {
-    const turn = { request: { message, requestId: newId(), conversationId: id, ...settings } };
+  ask(message: string, settings: Settings, id = newId()) {
     const title = [...message].slice(0, TITLE_LENGTH).join("");
     const earlier = this.open.value[id] ?? { id, title, turns: [] };
+    // Another tab may have gone on with the conversation, so the answer on this screen is named.
+    const follows = earlier.turns.findLast((it) => it.answer)?.answer?.id;
+    const turn = {
+      request: { message, requestId: newId(), conversationId: id, follows, ...settings },
+    };
     this.put({ ...earlier, updatedAt: new Date().toISOString(), turns: [...earlier.turns, turn] });
     void this.pursue(turn);
     return id;
@@ -55,13 +65,16 @@ export class Chats {
 
   async pursue(turn: Turn) {
     let steps: Progress[] = [];
-    const { conversationId } = turn.request;
+    const { conversationId, message } = turn.request;
+    const draft = this.draftOf(conversationId);
+    if (!turn.id && !drafts.get(draft)) drafts.set(draft, message);
     this.change(turn, { steps, error: undefined });
     void this.save(conversationId);
     try {
       const answer = await follow(turn.request, turn.id, {
         started: (id) => {
           steps = [];
+          if (drafts.get(draft) === message) drafts.set(draft, "");
           this.change(turn, { id });
           void this.save(conversationId);
         },
@@ -75,6 +88,11 @@ export class Chats {
       this.change(turn, { error: explain(error), steps: undefined });
     }
     await this.save(conversationId);
+  }
+
+  /** Where the text that is typed in a conversation is kept. */
+  draftOf(id = "") {
+    return `${this.user}.${id}`;
   }
 
   /** The stream then ends with the cancellation, or with the answer that came first. */

@@ -86,6 +86,16 @@ export function eraseHistory(user: string) {
   return Promise.allSettled(STORES.map(erase));
 }
 
+/** Another tab may have stored turns, or answers, that this one hasn't seen. */
+function merged(stored: Turn[], own: Turn[]) {
+  const all = new Map(stored.map((turn) => [turn.request.requestId, turn]));
+  for (const turn of own) {
+    if (turn.answer || !all.get(turn.request.requestId)?.answer)
+      all.set(turn.request.requestId, turn);
+  }
+  return [...all.values()];
+}
+
 function inBrowser(user: string): History {
   const headings = storeOf(user, "headings");
   const turns = storeOf(user, "turns");
@@ -107,7 +117,11 @@ function inBrowser(user: string): History {
         title: old?.title ?? heading.title,
         format: FORMAT,
       });
-      await Promise.all([idb.set(heading.id, all, turns), idb.update(heading.id, next, headings)]);
+      const merge = (stored: Turn[] = []) => merged(stored, all);
+      await Promise.all([
+        idb.update(heading.id, merge, turns),
+        idb.update(heading.id, next, headings),
+      ]);
     },
     async rename(id, title) {
       await headingOf(id);

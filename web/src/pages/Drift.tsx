@@ -1,7 +1,7 @@
 // Where the sources and the context have come apart, and the problems recorded on the servers.
 
 import { get, post } from "../api/http";
-import { isAdmin, mayAsk, type Setup } from "../api/setup";
+import { isAdmin, isOwner, mayAsk, type Setup } from "../api/setup";
 import type { Drift as DriftItem, DriftReport } from "../api/types";
 import { Loaded, Problem, useLoad, useTask } from "../ui/async";
 import { Icon } from "../ui/Icon";
@@ -9,7 +9,7 @@ import { count, moment, words } from "../ui/words";
 import { Empty, Page } from "./Page";
 
 interface Finding {
-  recorded_at: string;
+  event_time: string;
   host_id: number;
   severity: string;
   title: string;
@@ -17,7 +17,7 @@ interface Finding {
 }
 
 export function Drift({ setup }: { setup: Setup }) {
-  const loading = useLoad("", () => get<DriftReport>("drift"));
+  const loading = useLoad("", async () => (isOwner(setup) ? get<DriftReport>("drift") : undefined));
   const task = useTask();
   const scanned = loading.value?.scannedAt;
   const scan = isAdmin(setup) && (
@@ -39,7 +39,11 @@ export function Drift({ setup }: { setup: Setup }) {
       <Problem text={task.error} />
       <section class="stack">
         <h2>Drift {scanned && <small>scanned {moment(scanned)}</small>}</h2>
-        <Loaded from={loading}>{(report) => <ReportView {...report} />}</Loaded>
+        {isOwner(setup) ? (
+          <Loaded from={loading}>{(report) => <ReportView {...report} />}</Loaded>
+        ) : (
+          <Empty>Drift is shown to admins and to the owners of domains.</Empty>
+        )}
       </section>
       {mayAsk(setup, "ops") && <Findings />}
     </Page>
@@ -111,7 +115,7 @@ function Findings() {
                     {finding.title}
                   </h3>
                   <p>{finding.detail}</p>
-                  <small>{`host ${finding.host_id} · ${finding.recorded_at}`}</small>
+                  <small>{`host ${finding.host_id} · ${moment(finding.event_time)}`}</small>
                 </div>
               ))}
             </div>

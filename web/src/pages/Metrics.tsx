@@ -28,10 +28,12 @@ export function Metrics({ ask }: { ask: Ask }) {
       controls={controls}
     >
       <Loaded from={loading}>
-        {({ domains }) => {
+        {({ domains, quarantined }) => {
           const found = domains.map((it) => matching(it, search)).filter((it) => it.tables.length);
           if (found.length === 0) return <Empty>No metric was found.</Empty>;
-          return found.map((domain) => <DomainView key={domain.name} domain={domain} ask={ask} />);
+          return found.map((domain) => (
+            <DomainView key={domain.name} domain={domain} ask={ask} quarantined={quarantined} />
+          ));
         }}
       </Loaded>
     </Page>
@@ -41,8 +43,10 @@ export function Metrics({ ask }: { ask: Ask }) {
 function matching(domain: Domain, search: string): Domain {
   const terms = search.toLowerCase().split(/\s+/);
   const tables = domain.tables.map((table) => {
-    const matches = ({ name, label, description, synonyms }: Metric) => {
-      const text = [domain.name, table.name, name, label, description, ...synonyms].join(" ");
+    const matches = ({ name, label, description, definition, synonyms }: Metric) => {
+      const reached = [...table.dimensions, ...table.relationships].map((it) => it.name);
+      const own = [name, label, description, definition, ...synonyms];
+      const text = [domain.name, table.name, table.description, ...reached, ...own].join(" ");
       return terms.every((term) => text.toLowerCase().includes(term));
     };
     return { ...table, metrics: table.metrics.filter(matches) };
@@ -50,7 +54,9 @@ function matching(domain: Domain, search: string): Domain {
   return { ...domain, tables: tables.filter((table) => table.metrics.length > 0 || !search) };
 }
 
-function DomainView({ domain, ask }: { domain: Domain; ask: Ask }) {
+type Shared = { ask: Ask } & Pick<Catalogue, "quarantined">;
+
+function DomainView({ domain, ...shared }: { domain: Domain } & Shared) {
   return (
     <section class="stack">
       <div>
@@ -60,13 +66,13 @@ function DomainView({ domain, ask }: { domain: Domain; ask: Ask }) {
         <p class="faint">{domain.description}</p>
       </div>
       {domain.tables.map((table) => (
-        <TableView key={table.name} table={table} ask={ask} />
+        <TableView key={table.name} table={table} {...shared} />
       ))}
     </section>
   );
 }
 
-function TableView({ table, ask }: { table: Table; ask: Ask }) {
+function TableView({ table, ask, quarantined }: { table: Table } & Shared) {
   const tone = { authoritative: "good", supporting: "", deprecated: "warn" }[table.status];
   return (
     <div class="list">
@@ -97,12 +103,15 @@ function TableView({ table, ask }: { table: Table; ask: Ask }) {
       </header>
       {table.metrics.map((metric) => {
         const name = metric.label ?? words(metric.name);
+        const refusal = quarantined[`${table.name}.${metric.name}`];
         const question = `${words(metric.name)}${table.time ? " by month" : ""}`;
         return (
           <div class="metric" key={metric.name}>
             <div>
               <strong>{name}</strong> <small>{metric.unit}</small>{" "}
               {metric.draft && <span class="badge warn">Draft</span>}
+              {refusal !== undefined && <span class="badge bad">Quarantined</span>}
+              {refusal && <p>{refusal}</p>}
               <p class="faint">{metric.description}</p>
               {metric.synonyms.length > 0 && <small>Also: {metric.synonyms.join(", ")}</small>}
             </div>
@@ -113,6 +122,7 @@ function TableView({ table, ask }: { table: Table; ask: Ask }) {
               type="button"
               class="quiet"
               aria-label={`Ask: ${question}`}
+              disabled={refusal !== undefined}
               onClick={() => ask(question)}
             >
               Ask <Icon name="next" />

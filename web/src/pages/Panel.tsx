@@ -9,7 +9,7 @@ import { plot } from "../ui/plot";
 
 export function Panel({ title, from }: { title: string; from: Loading<Receipt> }) {
   const spec = useMemo(() => {
-    return from.value && plot(from.value, from.value.columns.length - 1, { compact: true });
+    return from.value && plot(from.value, from.value.columns.length - 1);
   }, [from.value]);
   return (
     <section class="card stack" aria-label={title}>

@@ -31,14 +31,14 @@ function Badge({ name, about = "" }: { name: string; about?: string }) {
 function useRefresh(loading: Loading<unknown>, wanted: boolean) {
   useEffect(() => {
     if (!wanted) return;
-    const timer = setTimeout(loading.reload, REFRESH_MS);
-    return () => clearTimeout(timer);
-  }, [loading.value, wanted]);
+    const timer = setInterval(loading.reload, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [wanted]);
 }
 
 export function Proposals() {
   const loading = useLoad("", () => get<{ proposals: Proposal[] }>("proposals"));
-  useRefresh(loading, loading.value !== undefined);
+  useRefresh(loading, true);
   return (
     <Page title="Proposals" about="Changes to the context, drawn from corrections and drift.">
       <Loaded from={loading}>

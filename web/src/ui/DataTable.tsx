@@ -5,7 +5,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Cell, Receipt } from "../api/types";
 import { isNumberType, order } from "./exact";
 
-const PAGE = 200;
+const PAGE = 100;
 
 interface Props {
   columns: { title: ComponentChildren; hint?: string; numeric: boolean }[];

@@ -10,6 +10,14 @@ interface Leaves {
   show(text: string): ComponentChildren;
   /** What a table's cell is sorted by. */
   sortKey(text: string): string | null;
+  /** Shows a table in another way, or gives nothing. */
+  table?(written: WrittenTable): ComponentChildren;
+}
+
+export interface WrittenTable {
+  columns: { title: ComponentChildren; numeric: boolean }[];
+  texts: string[][];
+  show(row: number, column: number): ComponentChildren;
 }
 
 const PLAIN: Leaves = { show: (text) => text, sortKey: (text) => text };
@@ -61,14 +69,15 @@ function one(token: MarkedToken, leaves: Leaves): ComponentChildren {
 }
 
 function table({ header, rows }: Tokens.Table, leaves: Leaves) {
+  const written: WrittenTable = {
+    columns: header.map((it) => ({ title: all(it.tokens, leaves), numeric: it.align === "right" })),
+    texts: rows.map((row) => row.map((cell) => cell.text)),
+    show: (row, column) => all(rows[row]?.[column]?.tokens ?? [], leaves),
+  };
+  const keys = written.texts.map((row) => row.map(leaves.sortKey));
   return (
-    <DataTable
-      columns={header.map((it) => ({
-        title: all(it.tokens, leaves),
-        numeric: it.align === "right",
-      }))}
-      rows={rows.map((row) => row.map((cell) => leaves.sortKey(cell.text)))}
-      show={(row, column) => all(rows[row]?.[column]?.tokens ?? [], leaves)}
-    />
+    leaves.table?.(written) ?? (
+      <DataTable columns={written.columns} rows={keys} show={written.show} />
+    )
   );
 }

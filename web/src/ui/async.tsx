@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { explain } from "../api/http";
+import { explain, SIGNED_OUT } from "../api/http";
 import { Icon } from "./Icon";
 
 export interface Loading<T> {
@@ -11,7 +11,7 @@ export interface Loading<T> {
   reload(): void;
 }
 
-/** Loads again whenever `key` changes. A reload keeps the old value on show meanwhile. */
+/** Loads again whenever `key` changes. A reload keeps the old value on show, even if it fails. */
 export function useLoad<T>(key: string, load: () => Promise<T | undefined>): Loading<T> {
   const [state, setState] = useState<{ key: string; value?: T; error?: string }>({ key });
   const [round, setRound] = useState(0);
@@ -19,7 +19,9 @@ export function useLoad<T>(key: string, load: () => Promise<T | undefined>): Loa
     let wanted = true;
     load().then(
       (value) => wanted && setState({ key, value }),
-      (error) => wanted && setState({ key, error: explain(error) }),
+      (error) =>
+        wanted &&
+        setState((last) => ({ ...(last.key === key && last), key, error: explain(error) })),
     );
     return () => {
       wanted = false;
@@ -34,8 +36,14 @@ interface LoadedProps<T> {
 }
 
 export function Loaded<T>({ from, children }: LoadedProps<T>) {
-  if (from.error) return <Problem text={from.error} />;
-  if (from.value !== undefined) return <>{children(from.value)}</>;
+  if (from.error || from.value !== undefined) {
+    return (
+      <>
+        <Problem text={from.error} retry={from.reload} />
+        {from.value !== undefined && children(from.value)}
+      </>
+    );
+  }
   return (
     <p class="waiting" role="status">
       <span class="spinner" /> Loading
@@ -57,12 +65,19 @@ export function useTask() {
   return { ...state, run };
 }
 
-export function Problem({ text }: { text?: string }) {
+export function Problem({ text, retry }: { text?: string; retry?: () => void }) {
   if (!text) return null;
+  const [label, act] =
+    text === SIGNED_OUT ? ["Sign in again", () => location.reload()] : ["Try again", retry];
   return (
     <div class="callout bad" role="alert">
       <Icon name="warning" />
-      <p>{text}</p>
+      <p class="grow">{text}</p>
+      {act && (
+        <button type="button" onClick={act}>
+          {label}
+        </button>
+      )}
     </div>
   );
 }

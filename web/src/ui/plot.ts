@@ -1,4 +1,4 @@
-// Vega-Lite for a result that came with no chart.
+// Vega-Lite for the panels of the Usage and Cluster pages.
 
 import type { Receipt } from "../api/types";
 import { isNumberType } from "./exact";
@@ -9,14 +9,9 @@ const TIME = /^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$/;
 
 /**
  * Draws the first number against the `keys` columns before it: a line over time, or else bars.
- * Gives nothing for a result that would make a poor or a misleading picture. With `isSelection`,
- * rows were picked by their values, so no line may join them.
+ * Gives nothing for a result that would make a poor or a misleading picture.
  */
-export function plot(
-  { columns, rows, truncated }: Receipt,
-  keys: number,
-  { compact = false, isSelection = false } = {},
-): object | undefined {
+export function plot({ columns, rows, truncated }: Receipt, keys: number): object | undefined {
   const isTime = (n: number) => rows.every((row) => TIME.test(row[n] ?? ""));
   // The time can be either of two keys.
   const along = keys === 2 && !isTime(0) ? 1 : 0;
@@ -26,7 +21,7 @@ export function plot(
     columns[keys],
   ];
   if (!x || !y || !isNumberType(y.type) || rows.length < 2 || truncated) return;
-  const overTime = isTime(along) && !isSelection;
+  const overTime = isTime(along);
   const fits = overTime
     ? keys === 1 || (keys === 2 && new Set(rows.map((row) => row[1 - along])).size <= MOST_SERIES)
     : keys === 1 && rows.length <= MOST_BARS;
@@ -42,12 +37,10 @@ export function plot(
     : { type: "nominal", sort: null };
   return {
     data: { values, format: { parse } },
-    mark: overTime
-      ? { type: "line", point: !compact || { opacity: 0, size: 80 } }
-      : { type: "bar" },
+    mark: overTime ? { type: "line", point: { opacity: 0, size: 80 } } : { type: "bar" },
     encoding: {
       x: { field: key(x), title: null, ...across },
-      y: { field: key(y.name), type: "quantitative", ...(compact && { title: null }) },
+      y: { field: key(y.name), type: "quantitative", title: null },
       ...(series && { color: { field: key(series), type: "nominal", title: null, sort: null } }),
     },
   };
@@ -55,12 +48,3 @@ export function plot(
 
 /** Vega-Lite reads punctuation in a field's name as a path. */
 const key = (name: string) => name.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || "value";
-
-/** The planner puts the grain and the groupings first, and then the metrics. */
-export function plotMetric(receipt: Receipt) {
-  const query = receipt.compiled?.query;
-  if (!query || query.rowsOf) return;
-  const keys = query.groupBy.length + Number(query.grain !== "GRAIN_UNSPECIFIED");
-  const isSelection = Boolean(query.limit || query.having || query.thresholds.length);
-  return plot(receipt, keys, { isSelection });
-}

@@ -9,7 +9,8 @@ type Row = Record<string, string | null>;
 
 interface Spec {
   data: { values: Row[] };
-  mark: object;
+  /** Absent if it has layers. */
+  mark?: object;
   encoding: { color?: object; y?: object };
 }
 
@@ -39,7 +40,7 @@ export async function draw(
   showTip: (tip?: Tip) => void,
 ) {
   const rows = (source as Spec).data.values;
-  const spec = { ...interactive(source as Spec), width: element.clientWidth, height };
+  const spec = { height, ...interactive(source as Spec), width: element.clientWidth };
   const vega = compile(spec as TopLevelSpec, { config: config(element, rows.length) }).spec;
   const view = new View(parse(vega, undefined, { ast: true }), {
     expr: expressionInterpreter,
@@ -50,7 +51,7 @@ export async function draw(
   view.addEventListener("pointermove", (event, item) => {
     const row = rows[item?.datum?.[ROW]];
     const { clientX: x, clientY: y } = event as PointerEvent;
-    showTip(row && { x, y, lines: Object.entries(row).map(([name, it]) => [name, it ?? "NULL"]) });
+    showTip(row && { x, y, lines: linesOf(row) });
   });
   element.onpointerleave = () => showTip();
   await view.runAsync();
@@ -62,11 +63,22 @@ export async function draw(
   };
 }
 
+/** The chart of a compiled query has marks with these fields. Any other has the result's own columns. */
+function linesOf(row: Row): Tip["lines"] {
+  const { label, series, text, value } = row;
+  if (!text || label === undefined)
+    return Object.entries(row).map(([name, it]) => [name, it ?? "NULL"]);
+  return [
+    [[label, series].filter(Boolean).join(" · "), text],
+    ["Exactly", value ?? "NULL"],
+  ];
+}
+
 /** Numbers the rows, and lets a click on the legend pick a series out. */
 function interactive(spec: Spec) {
   const values = spec.data.values.map((row, n) => ({ ...row, [ROW]: n }));
   const numbered = { ...spec, data: { ...spec.data, values } };
-  if (!spec.encoding.color) return numbered;
+  if (!spec.mark || !spec.encoding.color) return numbered;
   const opacity = { condition: { test: { not: { param: "series" } }, value: 0.12 } };
   return {
     ...numbered,
@@ -88,6 +100,8 @@ function config(element: HTMLElement, rows: number): Config {
   };
   const room = element.clientWidth / (rows + 1);
   const flat = { labelAngle: 0, labelLimit: room };
+  const labelExpr =
+    "abs(datum.value) < 1e4 ? datum.label : replace(format(datum.value, '~s'), 'G', 'B')";
   return {
     background: "transparent",
     font: style.fontFamily,
@@ -97,8 +111,17 @@ function config(element: HTMLElement, rows: number): Config {
     mark: { color: SERIES[0] },
     bar: { cornerRadiusEnd: 3 },
     point: { size: 24 },
+    text: { color: text, fontSize: 11 },
     scale: { bandPaddingInner: 0.3 },
-    title: { color: text, subtitleColor: faint, anchor: "start", fontWeight: 600, offset: 12 },
+    title: {
+      color: text,
+      subtitleColor: faint,
+      anchor: "start",
+      fontWeight: 600,
+      offset: 12,
+      frame: "bounds",
+      limit: element.clientWidth - 10,
+    },
     axis: {
       ...labels,
       gridColor: line,
@@ -110,10 +133,9 @@ function config(element: HTMLElement, rows: number): Config {
     axisX: { grid: false, labelOverlap: true, labelSeparation: 8, labelLimit: 120 },
     axisXDiscrete: { labelOverlap: false, ...(room < 60 ? { labelAngle: -40 } : flat) },
     axisY: { tickCount: 5 },
-    axisYQuantitative: {
-      labelExpr:
-        "abs(datum.value) < 1e4 ? datum.label : replace(format(datum.value, '~s'), 'G', 'B')",
-    },
+    axisYDiscrete: { labelLimit: element.clientWidth * 0.35 },
+    axisXQuantitative: { grid: true, tickCount: 4, labelExpr },
+    axisYQuantitative: { labelExpr },
     legend: {
       ...labels,
       orient: "bottom",

@@ -1,3 +1,5 @@
+import { zone } from "./zone";
+
 /** `DRIFT_KIND_NEW_VALUE` without its prefix is "New value". */
 export function words(name: string, prefix = "") {
   return capital(name.slice(prefix.length).replaceAll("_", " ").toLowerCase());
@@ -8,7 +10,7 @@ export const capital = (text: string) => text.charAt(0).toUpperCase() + text.sli
 export const count = (n: number, noun: string) =>
   `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-/** An RFC 3339 time, in the browser's zone, which it names. */
+/** An RFC 3339 time, in the chosen zone, which it names. */
 export function moment(time: string) {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return time;
@@ -19,6 +21,7 @@ export function moment(time: string) {
     hour: "2-digit",
     minute: "2-digit",
     hourCycle: "h23",
+    timeZone: zone.value,
     timeZoneName: "short",
   });
 }

@@ -9,7 +9,7 @@ scenario(
     const answer = await ask(page, "revenue by country");
     await see(answer, "Governed");
     assert.deepEqual(await column(answer, 1), ["Norway", "Kenya", "Chile"]);
-    await button(answer, "Revenue").click();
+    await button(answer.locator("table"), "Revenue").click();
     assert.deepEqual(await column(answer, 1), ["Chile", "Kenya", "Norway"]);
     await answer.locator(".mark-rect path").first().hover();
     await see(answer.locator(".tip"), "1204.5");
@@ -43,6 +43,7 @@ scenario(
     await see(answer, "1 of 2");
     await button(page, "Stop").click();
     await see(answer, "Stopped");
+    await button(answer, "Try again").waitFor();
   },
 );
 
@@ -73,6 +74,9 @@ scenario("an action runs once it is confirmed", async (open) => {
   await see(answer, /OPTIMIZE TABLE/);
   await button(answer, "Confirm and run").click();
   await see(answer, "It ran on host 0");
+  await page.reload();
+  await see(answer, "It ran on host 0");
+  assert.equal(await button(answer, "Confirm and run").count(), 0);
 });
 
 scenario("the address picks the host, and the picker the model", async (open) => {
