@@ -151,3 +151,26 @@ fn a_port_that_is_taken_stops_up_and_is_named() {
     assert!(!output.status.success(), "{said}");
     assert!(said.contains(&format!("can't listen on port {port}. Choose another")), "{said}");
 }
+
+#[tokio::test]
+async fn a_change_to_the_contexts_folder_keeps_what_was_approved_in_its_copy() {
+    let (folder, source) = (scratch(), scratch());
+    let (settings, glossary) = ("context.yaml", "glossary.yaml");
+    let start = async || {
+        let (arguments, host) =
+            (["--context", source.to_str().unwrap()], [("CLICKHOUSE_HOST", "http://127.0.0.1:1")]);
+        Stack::start_in(folder.clone(), &arguments, &host).await
+    };
+    let copy = folder.join(".plumbline/context");
+    std::fs::write(source.join(settings), "format: 1\n").unwrap();
+    start().await.unwrap().stop().await;
+    std::fs::write(copy.join(settings), "format: 1\nnotice: Approved\n").unwrap();
+    crate::harness::commit_all(&copy);
+
+    std::fs::write(source.join(glossary), "terms: []\n").unwrap();
+    start().await.unwrap().stop().await;
+    std::fs::write(source.join(settings), "format: 1\nnotice: Other\n").unwrap();
+    assert!(start().await.err().unwrap().contains("differ in the same lines"));
+    assert!(copy.join(glossary).exists());
+    assert!(std::fs::read_to_string(copy.join(settings)).unwrap().ends_with("Approved\n"));
+}

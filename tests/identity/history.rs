@@ -9,8 +9,8 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
 use super::{NO_MODEL, json_of, send_as};
-use crate::harness::{Stack, eventually, repository};
 use crate::harness::shop::shop;
+use crate::harness::{Stack, eventually, repository};
 
 #[tokio::test]
 async fn in_jetstream() {
@@ -59,20 +59,30 @@ async fn in_d1() {
 
 #[tokio::test]
 async fn in_durable_objects() {
-    hosted("durable-object", "PLUMBLINE_HISTORY_WORKER_URL", "worker", "PLUMBLINE_HISTORY_WORKER_SECRET").await;
+    hosted(
+        "durable-object",
+        "PLUMBLINE_HISTORY_WORKER_URL",
+        "worker",
+        "PLUMBLINE_HISTORY_WORKER_SECRET",
+    )
+    .await;
 }
 
 #[tokio::test]
 async fn in_agentstate() {
-    hosted("agentstate", "PLUMBLINE_AGENTSTATE_URL", "agentstate", "PLUMBLINE_AGENTSTATE_TOKEN").await;
+    hosted("agentstate", "PLUMBLINE_AGENTSTATE_URL", "agentstate", "PLUMBLINE_AGENTSTATE_TOKEN")
+        .await;
 }
 
 /// The suite, and then an outage of the store.
 async fn hosted(store: &str, url_variable: &str, path: &str, token_variable: &str) {
     let mut node = Command::new("node");
-    node.arg(repository("tests/clients/history_stores.js")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    node.arg(repository("tests/clients/history_stores.js"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut node = node.spawn().unwrap();
-    let port = BufReader::new(node.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let port =
+        BufReader::new(node.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
     let (base, http) = (format!("http://127.0.0.1:{port}"), reqwest::Client::new());
     let url = format!("{base}/{path}");
     let stranger = http.post(format!("{url}/")).bearer_auth("wrong").body("{}").send().await;
@@ -95,9 +105,13 @@ async fn hosted(store: &str, url_variable: &str, path: &str, token_variable: &st
     assert!(open().await.status().is_server_error());
     toggle().await;
     let bus = stack.bus(Identity::Gateway).await;
-    eventually("the outbox was sent", async || bus.kept_history("outbox.*.*").await.unwrap().is_empty().then_some(())).await;
+    eventually("the outbox was sent", async || {
+        bus.kept_history("outbox.*.*").await.unwrap().is_empty().then_some(())
+    })
+    .await;
     let opened = json_of(open().await).await;
-    let questions = Vec::from_iter(opened["turns"].as_array().unwrap().iter().map(|it| &it["question"]));
+    let questions =
+        Vec::from_iter(opened["turns"].as_array().unwrap().iter().map(|it| &it["question"]));
     assert_eq!(opened["title"], "shipped weight");
     assert_eq!(questions, ["shipped weight", "and by month?", "revenue"]);
     stack.stop().await;

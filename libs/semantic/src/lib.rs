@@ -48,7 +48,9 @@ pub use facts::{
 };
 use plumbline_context::Context;
 use plumbline_proto::{Code, Error};
-pub use present::{Bucket, FollowUp, Presented, Scale, Sheet, Timeline, cell_text, follow_ups, present, table_text};
+pub use present::{
+    Bucket, FollowUp, Presented, Scale, Sheet, Timeline, cell_text, follow_ups, present, table_text,
+};
 pub use resolve::Role;
 pub use sql::{Type, name as quoted_name};
 pub use syntax::{without_aliases, without_references};

@@ -57,9 +57,8 @@ pub fn check(draft: &str, evidence: &[Evidence], placed: &mut Placed) {
     if placed.charts.is_empty() {
         let cited = evidence.iter().filter(|it| placed.receipts.contains(&it.receipt.id));
         let series = cited.filter(|it| !it.is_wrong && it.receipt.rows.len() > 1);
-        let draw = |it: &Evidence| {
-            plumbline_charts::requested(&ChartRequest::default(), &it.receipt).ok()
-        };
+        let draw =
+            |it: &Evidence| plumbline_charts::requested(&ChartRequest::default(), &it.receipt).ok();
         placed.charts = series.filter_map(draw).take(MAX_DEFAULT_CHARTS).collect();
     }
 }

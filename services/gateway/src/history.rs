@@ -39,7 +39,9 @@ impl Gateway {
             ..place(&question.accepted.caller.user, &request.conversation_id)
         };
         let outcome = match self.config.history {
-            Some(Store::Hosted(_)) => self.bus.keep_history(&outbox::address(&turn), &turn).await.map_err(ApiError::from),
+            Some(Store::Hosted(_)) => {
+                self.bus.keep_history(&outbox::address(&turn), &turn).await.map_err(ApiError::from)
+            }
             _ => self.write_turn(turn).await,
         };
         plumbline_runtime::telemetry::metrics::chore("history", outcome.is_ok());
@@ -135,7 +137,10 @@ impl Gateway {
         self.read(place(&caller.user, id)).await
     }
 
-    async fn read(&self, place: HistoryItem) -> Result<(Option<HistoryItem>, Vec<HistoryItem>), ApiError> {
+    async fn read(
+        &self,
+        place: HistoryItem,
+    ) -> Result<(Option<HistoryItem>, Vec<HistoryItem>), ApiError> {
         let items = self.act(HistoryAction::Read, place).await?;
         let (mut titles, turns): (Vec<_>, _) =
             items.into_iter().partition(|it| it.answer_id.is_empty());

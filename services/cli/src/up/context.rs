@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 use plumbline_client::bundle::{bundle_at, files_in};
 use plumbline_proto::Bundle;
@@ -56,16 +56,20 @@ pub fn unpack_once(files: &Dir, repository: &Path) -> Result<()> {
     commit(repository, "Add the demo")
 }
 
+/// The folder's changes since the last start are merged, so that what was approved in the copy stays.
 fn mirror(source: &Path, copy: &Path) -> Result<()> {
     let files = files_in(source)?;
     plumbline_catalog::check_form(files.clone())
         .with_context(|| format!("the context in {} has mistakes", source.display()))?;
-    // Copying an unchanged folder again would undo the proposals that were merged into the copy.
-    if copy.join(".git").exists() && bundle_at(copy, "copied").is_ok_and(|it| it.files == files) {
+    let last = copy.join(".git").exists().then(|| bundle_at(copy, "copied").ok()).flatten();
+    if last.as_ref().is_some_and(|it| it.files == files) {
         return Ok(());
     }
     fs::create_dir_all(copy)?;
     git(copy, &["init", "--quiet", "--initial-branch=main"])?;
+    if last.is_some() {
+        git(copy, &["checkout", "--quiet", "--force", "-B", "source", "copied"])?;
+    }
     git(copy, &["rm", "-r", "--force", "--quiet", "--ignore-unmatch", "."])?;
     for (name, text) in files {
         let path = copy.join(name);
@@ -73,26 +77,26 @@ fn mirror(source: &Path, copy: &Path) -> Result<()> {
         fs::write(path, text)?;
     }
     commit(copy, "Copy the context")?;
-    git(copy, &["tag", "--force", "copied"])
+    if last.is_none() {
+        return git(copy, &["tag", "--force", "copied"]);
+    }
+    git(copy, &["checkout", "--quiet", "main"])?;
+    if git(copy, &["merge", "--quiet", "-m", "Merge the folder's changes", "source"]).is_err() {
+        git(copy, &["reset", "--quiet", "--hard"])?;
+        bail!(
+            "{0} and the approved changes in {1} differ in the same lines. Make those lines the same in both",
+            source.display(),
+            copy.display()
+        );
+    }
+    git(copy, &["tag", "--force", "copied", "source"])
 }
 
 fn commit(repository: &Path, message: &str) -> Result<()> {
     git(repository, &["init", "--quiet", "--initial-branch=main"])?;
     git(repository, &["add", "--all"])?;
     if git(repository, &["diff", "--cached", "--quiet"]).is_err() {
-        git(
-            repository,
-            &[
-                "-c",
-                "user.name=Plumbline",
-                "-c",
-                "user.email=plumbline@localhost",
-                "commit",
-                "--quiet",
-                "-m",
-                message,
-            ],
-        )?;
+        git(repository, &["commit", "--quiet", "-m", message])?;
     }
     Ok(())
 }
@@ -100,6 +104,7 @@ fn commit(repository: &Path, message: &str) -> Result<()> {
 /// The user's own git settings, such as signing and hooks, are not for these repositories.
 fn git(repository: &Path, arguments: &[&str]) -> Result<()> {
     let mut command = git::isolated();
+    command.args(["-c", "user.name=Plumbline", "-c", "user.email=plumbline@localhost"]);
     command.env("GIT_CONFIG_NOSYSTEM", "1").arg("-C").arg(repository).args(arguments);
     git::run_blocking(&mut command).map(drop)
 }

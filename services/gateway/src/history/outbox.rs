@@ -41,7 +41,10 @@ impl Gateway {
         for turn in waiting {
             let (_turn, address) = (store.sending.lock().await, address(&turn));
             let is_held_up = failures.iter().any(|(user, _)| *user == turn.user);
-            if is_held_up || failures.len() >= MAX_FAILURES || self.bus.kept_history(&address).await?.is_empty() {
+            if is_held_up
+                || failures.len() >= MAX_FAILURES
+                || self.bus.kept_history(&address).await?.is_empty()
+            {
                 continue;
             }
             let outcome = self.write_turn(turn.clone()).await;

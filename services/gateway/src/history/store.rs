@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use plumbline_bus::{Bus, Identity, question_id};
-use plumbline_proto::{FORMAT, HistoryAction, HistoryCall, HistoryItem, HistoryReply, check_format};
+use plumbline_proto::{
+    FORMAT, HistoryAction, HistoryCall, HistoryItem, HistoryReply, check_format,
+};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
