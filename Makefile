@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-ollama test-page test-quick test-real
+.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-long test-ollama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -38,12 +38,16 @@ test-quick: web/node_modules
 	$(CARGO) test --locked --workspace --lib --test links --no-fail-fast --quiet \
 		--config 'target."cfg(all())".runner = ["$(CURDIR)/tests/quick.sh"]'
 
+# The end-to-end tests that would take `make test` past half an hour from cold.
+test-long:
+	$(CARGO) test --locked --workspace --test end_to_end -- --ignored lengthy_ $(addprefix --skip ,$(MISSING))
+
 # tests/page.rs runs this, with variables that name the stacks that it has started and their OIDC provider.
 test-page: web/node_modules
 	CHROMIUM="$(CHROMIUM)" npm --prefix web run test:browser
 
 test-real: tests/clients/venv/ready
-	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip llama_server --skip real_ollama --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
+	PLUMBLINE_SHARED=$(abspath $(SHARED)) $(CARGO) test --locked --workspace --no-fail-fast -- --ignored --show-output --skip lengthy_ --skip llama_server --skip real_ollama --skip make_chaos --skip make_bench_planner --skip writes_a_fixture
 
 # Needs llama.cpp's llama-server on the PATH, and GGUF naming a chat model's file.
 test-llama:

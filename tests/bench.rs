@@ -3,7 +3,8 @@
 use crate::harness::{program, scratch};
 
 #[test]
-fn a_quick_benchmark_reports_every_measure_and_reaches_nothing_of_the_callers() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+fn lengthy_a_quick_benchmark_reports_every_measure_and_reaches_nothing_of_the_callers() {
     let mut bench = program(&scratch());
     bench.args(["bench", "--quick", "--json"]);
     let closed = "http://127.0.0.1:1";

@@ -247,7 +247,8 @@ async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
 }
 
 #[tokio::test]
-async fn the_demo_has_no_drift() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_the_demo_has_no_drift() {
     let report = demo().await.run(&["drift", "--json"]).await.json();
     assert_eq!(report["drifts"], serde_json::json!([]), "{report:#}");
 }

@@ -109,7 +109,8 @@ async fn a_live_check_finds_what_only_the_data_can_tell() {
 }
 
 #[tokio::test]
-async fn with_postgres_the_demo_passes_its_own_checks() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_with_postgres_the_demo_passes_its_own_checks() {
     let path = repository("context-repo");
     let checked =
         demo().await.run(&["context", "check", "--live", "--strict", path.to_str().unwrap()]).await;

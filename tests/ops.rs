@@ -172,7 +172,7 @@ async fn a_workflows_plan_is_streamed_and_revised() {
     let skills: Value = client.get("/api/v1/agent/skills").await.unwrap();
     assert_eq!(
         (skills["data"].as_array().unwrap().len(), &skills["data"][0]["source"]),
-        (9, &json!("builtin"))
+        (13, &json!("builtin"))
     );
 }
 

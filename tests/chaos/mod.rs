@@ -24,7 +24,8 @@ use plumbline_bus::Identity;
 use plumbline_runtime::env;
 
 #[tokio::test(flavor = "multi_thread")]
-async fn every_question_has_one_answer_through_a_round_of_every_fault() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_every_question_has_one_answer_through_a_round_of_every_fault() {
     survive(1, 100).await;
 }
 

@@ -168,8 +168,10 @@ async fn helm_kube_installs_and_a_domain_s_release_changes_only_its_own_deployme
     for namespace in ["main", "payroll", "odd"] {
         cluster.add_namespace(namespace).await;
     }
-    let during =
-        cluster.helm_with_hook("main", "install plumbline CHART --values PRODUCTION").await;
+    // This cluster has no Prometheus Operator, so it knows neither of these kinds.
+    let install = "install plumbline CHART --values PRODUCTION \
+                   --set observability.podMonitor.enabled=false,observability.prometheusRule.enabled=false";
+    let during = cluster.helm_with_hook("main", install).await;
     assert_eq!(Vec::from_iter(during.keys()), ["networkpolicies/plumbline-setup"]);
     let installed = cluster.versions("main").await;
     assert_eq!(installed.keys().filter(|it| it.starts_with("deployments/")).count(), 11);

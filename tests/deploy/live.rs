@@ -58,7 +58,8 @@ async fn ask(client: &Client, domain: &str, message: &str) -> Answer {
 }
 
 #[tokio::test]
-async fn helm_releases_run_pass_their_tests_and_replace_one_specialist_mid_question() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_helm_releases_run_pass_their_tests_and_replace_one_specialist_mid_question() {
     let (folder, model) = (scratch(), Model::start());
     let mut node = Node::new(secrets(passwords(&folder, DOMAINS).await));
     let secret = node.secrets["plumbline"].clone();

@@ -52,7 +52,8 @@ async fn score(stack: &Stack, bank: &str) {
 }
 
 #[tokio::test]
-async fn drafts_find_the_true_relationships_and_answer_plain_questions() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_drafts_find_the_true_relationships_and_answer_plain_questions() {
     let clickhouse = ClickHouse::start("").await;
     let traps =
         include_str!("traps.sql").replace("ADMIN_PASSWORD", clickhouse.server.admin_password());

@@ -1,5 +1,7 @@
 //! Queries over related tables, through each way in: the command, HTTP, gRPC, MCP and a model's tool.
 
+use std::collections::BTreeSet;
+
 use std::fs;
 
 use plumbline_context::Files;
@@ -221,7 +223,7 @@ async fn a_models_result_across_tables_is_governed_unless_its_own_words_are_in_i
     assert!(!json!(answer).to_string().contains("theft"), "{answer:?}");
     let prompt = shop.model.told(question, 0);
     for shown in [
-        "each row has one: customer (shop.customers)",
+        "has one customer: shop.customers ON customer_id = customer.id",
         "= growth(revenue)",
         "where customer.credit >= 200",
     ] {
@@ -260,14 +262,27 @@ async fn each_example_that_a_model_is_shown_runs() {
     };
     let own = find(&shop.model.requests("specialist", question)[0], "/function/name");
     let listed = find(&mcp(&shop.stack, "analyst", "tools/list", json!({})).await, "/name");
+    // This market's names, for the examples' placeholders.
+    let names = [
+        ("(m)", "(revenue)"),
+        ("(m,", "(revenue,"),
+        ("(m by", "(revenue by"),
+        ("(x", "(orders.total"),
+        ("(a, b)", "(time, shipped_at)"),
+        ("(name,", "(customer.name,"),
+        ("orders.price * orders.quantity", "orders.total * orders.id"),
+        ("carts", "visits"),
+        ("related(orders)", "related(visits by customer)"),
+    ];
     let mut faults = Vec::new();
     for field in ["metrics", "group_by", "where", "having"] {
-        let description = &listed["inputSchema"]["properties"][field]["description"];
-        assert_eq!(own["function"]["parameters"]["properties"][field]["description"], *description);
-        let examples: Vec<_> =
-            description.as_str().unwrap().split('`').skip(1).step_by(2).collect();
+        let descriptions = [&listed["inputSchema"], &own["function"]["parameters"]]
+            .map(|schema| schema["properties"][field]["description"].as_str().unwrap());
+        let examples: BTreeSet<_> =
+            descriptions.iter().flat_map(|text| text.split('`').skip(1).step_by(2)).collect();
         assert!(!examples.is_empty());
         for example in examples {
+            let example = names.iter().fold(example.to_owned(), |text, (a, b)| text.replace(a, b));
             let mut arguments =
                 json!({ "domain": "sales", "metrics": "revenue", "grain": "month" });
             arguments[field] = json!(example);

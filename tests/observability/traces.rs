@@ -8,7 +8,7 @@ use super::collector::Span;
 use super::{get, to, watched};
 use crate::harness::model::{Turn, call, query, say};
 use crate::harness::shop::shop;
-use crate::harness::{code, expect, rows};
+use crate::harness::{code, eventually, expect, rows};
 
 const ROOT: &str = "gateway: POST /api/v1/agent";
 const ROUTER: &str = "router: process accepted";
@@ -99,7 +99,13 @@ async fn a_postgres_statement_has_its_span() {
     let top = call("query_postgres", json!({ "sql": "SELECT max(credit) FROM app.customers" }));
     let answer = it.play("sales", "Trail the top credit", vec![top, say("450.50.")]).await;
     let tool = "specialist-sales: execute_tool query_postgres";
-    let spans = it.collector.trace(&answer.id, &[SELECT]).await;
+    // The survey of the domain's tables may have sent statements in this trace too.
+    let spans = eventually("the statement's span came", async || {
+        let spans = it.collector.trace(&answer.id, &[SELECT]).await;
+        let system = |span: &Span| span.attributes.get("db.system.name").cloned();
+        spans.iter().filter_map(system).any(|name| name == "postgresql").then_some(spans)
+    })
+    .await;
     let statement = at(&spans, &[ROOT, ROUTER, SPECIALIST, tool, EXECUTOR, SELECT]);
     has(statement, &[("db.system.name", "postgresql"), ("db.operation.name", "SELECT")]);
 }

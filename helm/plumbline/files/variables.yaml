@@ -3,10 +3,13 @@
 variables:
   - {match: '^AGENT_API_TOKEN(_FILE)?$', roles: [gateway]}
   - {match: '^CLICKHOUSE_PASSWORD(_FILE)?$', roles: [sql-executor]}
+  - {match: '^PLUMBLINE_AGENTSTATE_TOKEN(_FILE)?$', roles: [gateway]}
   - {match: '^PLUMBLINE_API_KEYS(_FILE)?$', roles: [gateway]}
   - {match: '^PLUMBLINE_CODE_TOKEN(_FILE)?$', roles: [sql-executor]}
   - {match: '^PLUMBLINE_CONTEXT_GIT_TOKEN(_FILE)?$', roles: [surgeon]}
   - {match: '^PLUMBLINE_CONTROL_PASSWORD(_FILE)?$', roles: [sql-executor]}
+  - {match: '^PLUMBLINE_D1_TOKEN(_FILE)?$', roles: [gateway]}
+  - {match: '^PLUMBLINE_HISTORY_WORKER_SECRET(_FILE)?$', roles: [gateway]}
   - {match: '^PLUMBLINE_OIDC_CLIENT_SECRET(_FILE)?$', roles: [gateway]}
   - {match: '^PLUMBLINE_POSTGRES_PASSWORD(_FILE)?$', roles: [sql-executor]}
   - {match: '^PLUMBLINE_SESSION_SECRET(_FILE)?$', roles: [gateway]}

@@ -58,7 +58,7 @@ pub fn of_query(context: &Context, receipt: &Receipt) -> Option<Chart> {
     spec["$schema"] = json!(SCHEMA);
     spec["data"] = first.data();
     spec["usermeta"] = json!({"kind": kind, "name": first.name, "views": others});
-    Some(Chart { receipt_id: receipt.id.clone(), title, spec: serde_json::from_value(spec).ok() })
+    Some(Chart::new(receipt.id.clone(), title, serde_json::from_value(spec).ok()?))
 }
 
 fn choose(table: &Table) -> Option<(&'static str, Vec<View>)> {

@@ -6,6 +6,7 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/plumbline.v1.serde.rs"));
 }
 mod cells;
+mod chart;
 mod error;
 mod feedback;
 mod format;

@@ -30,7 +30,7 @@
           Names, or expressions over rows: `month(customer.joined_on)` and other units, weekday (1 is Monday), hour_of_day,
           day_of_month, day_of_year, month_of_year, calendar_quarter, calendar_year, `band(total, 50, 200)`,
           `days_between(time, shipped_at)`, `hours_between(a, b)`, `time + 30 days`, the cohort `month(first_time(orders by customer))`,
-          `new_or_returning(orders by customer)`, arithmetic, `||`, case, if, coalesce, nullif, round, floor, ceil, abs, sqrt,
+          `new_or_returning(orders by customer)`, arithmetic, || for text, case, if, coalesce, nullif, round, floor, ceil, abs, sqrt,
           power, greatest, least, lower, upper. No other SQL works. With no metrics, lists the distinct values.
       where:
         type: string

@@ -38,7 +38,7 @@ metrics:
     expr: count()
     filter: rounds > 0 AND verdict IN ('governed', 'traced')
     per: [question]
-    synonyms: [questions worth confirming, questions are worth confirming]
+    synonyms: [questions worth confirming, which questions are worth confirming]
   - {name: spread_of_rounds, label: Questions, expr: count(), per: [rounds], synonyms: [distribution of rounds]}
   - {name: question_askers, expr: uniqExact(user), synonyms: [askers, Plumbline users]}
   - {name: declined_questions, expr: "countIf(verdict = 'declined')", synonyms: [questions declined]}

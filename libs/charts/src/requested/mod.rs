@@ -22,7 +22,7 @@ pub fn requested(request: &ChartRequest, receipt: &Receipt) -> Result<Chart, Str
     let title = title(&request.title, &layout, receipt);
     let spec = spec::write(&title, &layout, receipt, &fields);
     let spec = serde_json::from_value(spec).map_err(|error| error.to_string())?;
-    Ok(Chart { receipt_id: receipt.id.clone(), title, spec: Some(spec) })
+    Ok(Chart::new(receipt.id.clone(), title, spec))
 }
 
 fn check_size(receipt: &Receipt) -> Result<(), String> {

@@ -109,7 +109,9 @@ pub fn decline<'a>(input: &Input<'a>, search: &Search<'a>) -> Reading {
     let others = match respelt {
         _ if suggestion.is_some() || is_fiscal => Vec::new(),
         Some(respelt) => vec![respelt.text],
-        None if table.is_none() => help::examples(input),
+        None if table.is_none() || path.iter().all(|item| item.role().is_some()) => {
+            help::examples(input)
+        }
         None => Vec::new(),
     };
     let domain = table.and_then(|table| input.domain_of(table)).cloned();

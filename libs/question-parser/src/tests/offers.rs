@@ -39,7 +39,7 @@ fn a_misspelt_word_is_corrected_and_the_rest_is_kept() {
     let cases: [(&Warehouse, _, _, _); 5] = [
         (&DEMO, "DEX volme", "volume", "DEX volume"),
         (&DEMO, "DEX volume by chian last month", "chain", "DEX volume by chain last month"),
-        (&TRADES, "revenu in Germany in May", "revenue", "revenue in Germany in May"),
+        (&TRADES, "revneue in Germany in May", "revenue", "revenue in Germany in May"),
         (&TRADES, "revenue in Febuary", "february", "revenue in February"),
         (&TRADES, "revenue by country >> what about Aprl", "april", "revenue by country in April"),
     ];

@@ -212,9 +212,6 @@ impl<'a> Clock<'a> {
             (Unit::Hour, _) => format!("toStartOfHour({time}, {zone})"),
             (Unit::Day, _) => day.clone(),
             (Unit::Week, false) => format!("toStartOfWeek({day}, {})", u8::from(is_monday)),
-            (Unit::Month, false) if self.is_in_seconds() => {
-                format!("toStartOfMonth({time}, {zone})")
-            }
             (Unit::Month, false) => format!("toStartOfMonth({day})"),
             (Unit::Quarter, false) => format!("toStartOfQuarter({day})"),
             (Unit::Year, false) => format!("toStartOfYear({day})"),
