@@ -1,5 +1,6 @@
 //! One thing at a time goes wrong: an entry, a specialist, the database, the gateway.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use futures::future::{join_all, try_join_all};
@@ -115,11 +116,16 @@ async fn what_waits_for_a_dead_specialist_or_database_holds_up_nothing_else() {
     all_end_rightly(&stuck, askings).await;
 
     on.kill(&Part::ClickHouse).await;
-    let before = count(&admin, Kind::Request).await;
+    // A question can make several requests, such as one for its tables' facts.
+    let requesting = async || {
+        let requests = admin.history("*", Some(Kind::Request), 1, u64::MAX).await.unwrap();
+        HashSet::<String>::from_iter(requests.into_iter().map(|it| it.key.question)).len()
+    };
+    let before = requesting().await;
     let stuck = [30, 31].map(|n| Question::to("sales", Way::Governed, n));
     let stuck = [stuck, [32, 33].map(|n| Question::to("stock", Way::Written, n))].concat();
     let askings = start_all(&on, &stuck).await;
-    let querying = || async { (count(&admin, Kind::Request).await == before + 4).then_some(()) };
+    let querying = || async { (requesting().await == before + 4).then_some(()) };
     eventually("all had sent their queries", querying).await;
     let direct =
         QueryRequest { sql: "SELECT max(amount) FROM shop.orders".into(), ..Default::default() };

@@ -19,7 +19,8 @@ fn filter(sql: &str) -> Turn {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_models_patch_keeps_to_its_limits_and_survives_crashes_as_one_pull_request() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_models_patch_keeps_to_its_limits_and_survives_crashes_as_one_pull_request() {
     let (context, remote, model) = (new_context(), scratch(), Model::start());
     let remote_path = remote.to_str().unwrap();
     git(&context, &["clone", "--bare", ".", remote_path]);

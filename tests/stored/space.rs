@@ -49,7 +49,8 @@ async fn fraction(stack: &Stack, store: &str) -> Option<f64> {
 }
 
 #[tokio::test]
-async fn answers_last_until_they_are_deleted_or_expire() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_answers_last_until_they_are_deleted_or_expire() {
     let stack = shop().await.own_stack(&[&shop_settings()[..], &LIMITS].concat()).await;
     each_write_is_synced_before_it_is_acknowledged(&stack).await;
     a_flood_costs_only_its_own_caller(&stack).await;

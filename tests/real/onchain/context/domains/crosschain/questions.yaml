@@ -91,7 +91,9 @@ questions:
       onchain.tokens WHERE chain_id = 1 AND symbol IN ('USDC')) AND toYYYYMM(origin_time) = 202204
   - id: median-withdrawal
     question: Median withdrawal size in June 2022
-    expect: decline  # No metric has that statistic.
+    sql: >-
+      SELECT quantileExactInclusive(0.5)(toFloat64(value_usd)) FROM onchain.bridge_withdrawals
+      WHERE toYYYYMM(origin_time) = 202206
   - id: deposits
     question: How many bridge deposits were there last month?
     expect: decline  # Only withdrawals are recorded.

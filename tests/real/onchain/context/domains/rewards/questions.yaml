@@ -64,7 +64,9 @@ questions:
     expect: decline  # There are no prices.
   - id: median-reward
     question: Median RPL rewards per node
-    expect: decline  # No metric has that statistic.
+    sql: >-
+      SELECT quantileExactInclusive(0.5)(rpl) FROM (SELECT sum(toFloat64(collateral_rpl + oracle_dao_rpl)) / 1e18 AS rpl
+      FROM onchain.rp_node_rewards GROUP BY lower(node_address))
   - id: by-client
     question: Smoothing pool rewards by validator client
     expect: decline  # There is no such dimension.
