@@ -3,7 +3,7 @@
 //! An inner join is also the usual way to filter, so losing rows is no fault in itself. It is one if
 //! the other side only describes them, if the question asks for them all, or if no row is left.
 
-use plumbline_sql::outline::expr::{self, Tokens};
+use plumbline_sql::outline::expr::{self, Item, Tokens};
 use plumbline_sql::outline::{Matching, Select, Source};
 use plumbline_sql::quote_name;
 
@@ -155,18 +155,18 @@ impl<'s, 'a> Join<'s, 'a> {
         let (statement, narrowing) = (&self.case.statement, self.narrowing(other));
         let name = joins::name(statement, self.source(kept));
         let wants_all = narrowing < Narrowing::Otherwise
-            && (self.wants_all(kept) || self.is_whole(kept, other));
-        let (key, what) =
-            if self.measures(kept) && (wants_all || self.describes(other, kept, narrowing)) {
-                (tag(kept), format!("rows of {name}"))
-            } else {
-                let groups = self.select.groups();
-                let own = groups
-                    .iter()
-                    .find(|it| statement.sources_read(self.select, it.expr).iter().eq([&kept]));
-                let key = statement.text(own.filter(|_| wants_all)?.expr);
-                (key.to_owned(), format!("values of {key} in {name}"))
-            };
+            && (self.wants_all(kept) || self.is_whole(kept, other) || self.is_beside(other));
+        let is_measured = self.measures(kept) || (wants_all && self.averages_groups(other));
+        let (key, what) = if is_measured && (wants_all || self.describes(other, kept, narrowing)) {
+            (tag(kept), format!("rows of {name}"))
+        } else {
+            let groups = self.select.groups();
+            let own = groups
+                .iter()
+                .find(|it| statement.sources_read(self.select, it.expr).iter().eq([&kept]));
+            let key = statement.text(own.filter(|_| wants_all)?.expr);
+            (key.to_owned(), format!("values of {key} in {name}"))
+        };
         let count = |first: usize, last: usize| {
             let is_within = |read: &Vec<usize>| read.iter().all(|at| (first..=last).contains(at));
             let tests: Vec<_> =
@@ -222,6 +222,16 @@ impl<'s, 'a> Join<'s, 'a> {
         })
     }
 
+    /// Whether the result averages the figures of a grouped source, such as orders per member.
+    fn averages_groups(&self, place: usize) -> bool {
+        let (statement, select) = (&self.case.statement, self.select);
+        let is_average =
+            |item: &&Item| aggregate_calls(item.expr).iter().any(|it| it.name == "avg");
+        let mut averages = select.items.iter().filter(is_average);
+        statement.select_of(self.source(place)).is_some_and(syntax::aggregates)
+            && averages.any(|it| statement.sources_read(select, it.expr).contains(&place))
+    }
+
     /// Whether the context has a many-to-one join between two sources' tables.
     fn is_declared(&self, many: usize, one: usize) -> bool {
         let base = |place| self.case.statement.base_of(self.source(place));
@@ -265,8 +275,11 @@ impl<'s, 'a> Join<'s, 'a> {
         nouns.extend(
             keys.iter().filter_map(|key| Words::of_name(&key.name).roots().first().cloned()),
         );
-        let is_all = match words.after(&["all", "every"], 2) {
-            [_, next] if Words::new("that which who with whose").roots().contains(next) => false,
+        let is_in = |list: &str, root: &String| Words::new(list).roots().contains(root);
+        let is_all = match words.after(&["all", "every"], 3) {
+            // "Every channel with its spend" picks no channels, unlike "every channel with spend".
+            [noun, _, third] if is_in("its their", third) => nouns.contains(noun),
+            [_, next, ..] if is_in("that which who with whose", next) => false,
             [noun, ..] => nouns.contains(noun),
             [] => false,
         };
@@ -290,6 +303,16 @@ impl<'s, 'a> Join<'s, 'a> {
         };
         let figures = self.select.items.iter().filter(|it| expr::aggregates(it.expr));
         figures.count() > 1 && is_named(kept) && !is_named(other)
+    }
+
+    /// Whether the question names a source only for a second figure, as in "revenue and the amount refunded".
+    fn is_beside(&self, place: usize) -> bool {
+        let words = &self.case.wording.question;
+        let nouns = joins::nouns(&self.case.statement, self.source(place));
+        let mentions = |roots: &[String]| roots.iter().filter(|it| nouns.contains(it)).count();
+        self.measures(place)
+            && mentions(words.roots()) == 1
+            && mentions(words.after(&["and"], 3)) == 1
     }
 
     fn narrowing(&self, place: usize) -> Narrowing {

@@ -13,10 +13,14 @@ use crate::statement::syntax::{append_items, clause, span};
 
 /// With one of these words, the asker has said what to do about a tie.
 const SETTLED: &str = "tie ties tied alphabetical alphabetically any";
+/// The superlatives that don't end in "est".
+const EXTREMES: &str = "most least top worst";
 
 /// The last row that a limit keeps, and the first that it doesn't.
 struct Cut {
     sql: String,
+    /// Fetches the first row that it keeps.
+    first_sql: String,
     limit: u64,
     /// The keys of the order, which the probe adds as its last columns.
     keys: Vec<String>,
@@ -38,6 +42,17 @@ pub async fn check(case: &Case<'_>, prober: &mut Prober<'_, impl Warehouse>) -> 
         if (*limit == 1 || words.has_number(*limit)) && !words.has_any(SETTLED) {
             let fix =
                 format!("Order by that alone, write LIMIT {limit} WITH TIES, and name the tie.");
+            return Ok(Some(wrong(format!("{fact} {fix}"))));
+        }
+        // But if every row that it keeps has the extreme value, they are an arbitrary sample.
+        let asked = &case.wording.question;
+        let is_extreme =
+            asked.has_any(EXTREMES) || asked.plain.iter().any(|word| word.ends_with("est"));
+        if is_extreme
+            && !words.has_any(SETTLED)
+            && cut.first_value(&prober.run(cut.first_sql.clone()).await?) == Some(value)
+        {
+            let fix = "So does every row that it keeps. Write LIMIT 1 WITH TIES, or count them.";
             return Ok(Some(wrong(format!("{fact} {fix}"))));
         }
         outcome = Some(noted(fact));
@@ -82,11 +97,20 @@ fn cut(case: &Case, select: &Select) -> Option<Cut> {
     let items: Vec<_> =
         keys.iter().enumerate().map(|(at, key)| format!("{key} AS _key_{at}")).collect();
     let skipped = limit.checked_add(offset)?.checked_sub(1)?;
-    let edits = [append_items(select, &items), (span(written), format!("2 OFFSET {skipped}"))];
-    Some(Cut { sql: statement.with_clause(select) + &statement.body(select, &edits), limit, keys })
+    let limited = |rows: String| {
+        let edits = [append_items(select, &items), (span(written), rows)];
+        statement.with_clause(select) + &statement.body(select, &edits)
+    };
+    let sql = limited(format!("2 OFFSET {skipped}"));
+    Some(Cut { sql, first_sql: limited(format!("1 OFFSET {offset}")), limit, keys })
 }
 
 impl Cut {
+    fn first_value(&self, result: &Receipt) -> Option<String> {
+        let first = result.columns.len().checked_sub(self.keys.len())?;
+        cells(result.rows.first()?).nth(first).map(shown)
+    }
+
     /// The value at which two different rows tie. A ranking goes by its first key, if that is a
     /// figure. A list that is sorted by a name or a time goes by all its keys.
     fn tied_at(&self, result: &Receipt) -> Option<String> {
