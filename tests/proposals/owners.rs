@@ -147,6 +147,9 @@ async fn each_decision_on_a_draft_is_a_commit(clinic: &Clinic) {
     assert!(own.declined_words.iter().any(|it| it.word == "wholesale"), "{own:?}");
     assert_eq!(review("stock-key").await.unwrap().drafts, []);
     assert_eq!(code(review("asker-key").await), "FORBIDDEN");
+    let listed = clinic.stack.run(&["review", "list"]).await;
+    let parts = ["mart.sales.units_sold", "wholesale", "Lesson"];
+    assert!(listed.ok && parts.iter().all(|it| listed.out.contains(it)), "{listed:?}");
     let shown = clinic.stack.run(&["review", "show", "buyer"]).await;
     assert!(
         shown.out.contains("matched_rows") && shown.out.matches("1200").count() == 2,

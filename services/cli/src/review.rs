@@ -140,7 +140,7 @@ async fn list(client: &Client, json: bool) -> Result<()> {
     if json {
         return terminal::print_json(&review);
     }
-    let lessons = client.get::<LessonList>("/api/v1/lessons").await?.lessons.into_iter();
+    let lessons = client.get::<LessonList>("/api/v1/feedback").await?.lessons.into_iter();
     let drafts = review.drafts.into_iter().map(|it| [it.name, it.definition, it.asked.to_string()]);
     let words =
         review.declined_words.into_iter().map(|it| [it.word, it.domain, it.questions.to_string()]);

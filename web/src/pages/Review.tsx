@@ -13,7 +13,7 @@ const AT_ONCE = 5;
 
 export function Review() {
   const review = useLoad("", () => get<OwnerReview>("review"));
-  const lessons = useLoad("", () => get<LessonList>("lessons"));
+  const lessons = useLoad("", () => get<LessonList>("feedback"));
   const [shown, setShown] = useState(AT_ONCE);
   return (
     <Page title="Review" about="Drafts, the most asked first. Each decision is a commit.">

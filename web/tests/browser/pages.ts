@@ -54,6 +54,7 @@ scenario("an owner changes a draft and confirms a model's answer", async (open) 
   await draft.getByLabel("Name").fill("ticket_range");
   await button(draft, "Confirm with changes").click();
   await see(page, "No draft waits for you.");
+  assert.equal(await button(page, "Try again").count(), 0);
 
   await page.goto("/agents");
   const answer = await ask(page, "Count the splendid orders");
