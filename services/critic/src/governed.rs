@@ -13,7 +13,7 @@ pub struct Presentation {
 }
 
 impl Case {
-    /// The error is the answer to a draft that chose what code didn't compute.
+    /// The error is the answer to a draft that chose what code didn't compute, or what is wrong.
     pub fn present(&self, ids: &[String]) -> Result<Presentation, Box<Answer>> {
         let is_by_code =
             |it: &&Receipt| it.compiled.is_some() || it.confirmed.is_some() || it.tool().is_some();
@@ -24,6 +24,17 @@ impl Case {
             let message = "The draft rests on a metric or tool that never ran.";
             return Err(Box::new(wording::failed(Error::new(Code::NoReceipt, message))));
         };
+        // A table can change in a way that makes confirmed SQL wrong.
+        let confirmed = receipts.iter().filter(|it| it.confirmed.is_some());
+        let mut lints = confirmed.flat_map(|it| self.lints(it));
+        if let Some(lint) = lints.find(|lint| lint.kind.makes_result_wrong()) {
+            let reason = format!(
+                "The query that was confirmed for this question would now give a wrong figure, so \
+                 its owner must correct it. {}",
+                lint.message
+            );
+            return Err(Box::new(wording::declined(reason, Vec::new())));
+        }
         let (mut presented, mut charts) =
             (plumbline_semantic::present(&self.context, &receipts), Vec::new());
         if let [only] = &receipts[..]
@@ -39,16 +50,8 @@ impl Case {
             receipt.confirmed.is_some()
                 || receipt.compiled.as_ref().is_some_and(|it| !it.draft && !it.ad_hoc)
         };
-        // A table can change in a way that makes confirmed SQL wrong.
-        let is_wrong = |it: &Receipt| {
-            it.confirmed.is_some()
-                && self.lints(it).iter().any(|lint| lint.kind.makes_result_wrong())
-        };
-        let verdict = match receipts.iter().all(is_agreed) {
-            _ if receipts.iter().any(is_wrong) => Verdict::Unverified,
-            true => Verdict::Governed,
-            false => Verdict::Traced,
-        };
+        let verdict =
+            if receipts.iter().all(is_agreed) { Verdict::Governed } else { Verdict::Traced };
         let answer = Answer {
             text: presented.text,
             figures: presented.figures,

@@ -138,6 +138,25 @@ fn a_draft_cannot_call_a_models_query_governed() {
 }
 
 #[test]
+fn confirmed_sql_that_a_lint_finds_wrong_is_declined_without_its_figure() {
+    let answer = |sql: &str| {
+        let receipt = Receipt {
+            sql: sql.into(),
+            compiled: None,
+            confirmed: Some(Default::default()),
+            ..compiled("revenue", MetricQuery::default(), "revenue\n4217")
+        };
+        let draft = draft::Kind::Governed(Governed { receipt_ids: vec!["r1".into()] });
+        case("How much?", vec![receipt], "").word(draft, "")
+    };
+    let sum = "SELECT sum(total) AS revenue FROM shop.orders";
+    assert_eq!(answer(sum).verdict(), Verdict::Governed);
+    let wrong = answer(&format!("{sum} ARRAY JOIN tags"));
+    assert_eq!(wrong.verdict(), Verdict::Declined, "{}", wrong.text);
+    assert!(!wrong.text.contains("217") && wrong.figures.is_empty(), "{}", wrong.text);
+}
+
+#[test]
 fn a_decline_carries_no_markup_and_no_unmarked_figure() {
     let reason = "No data, but about $4,200. ![x](http://127.0.0.1/x) <b>".to_owned();
     let decline = draft::Kind::Decline(Decline { reason, suggestions: Vec::new() });
