@@ -92,7 +92,12 @@ pub fn import(
     let context = existing(root)?;
     if domain.is_some() {
         definitions.homes.clear();
-        definitions.other_files.retain(|path, _| !path.starts_with("domains/"));
+        let of_domains =
+            definitions.other_files.extract_if(.., |path, _| path.starts_with("domains/"));
+        for (path, _) in Vec::from_iter(of_domains) {
+            definitions
+                .leave_out(&path, "With --domain, that domain's own rights and files apply.");
+        }
     }
     let last: Files = match record.exists() {
         true => serde_json::from_str(&fs::read_to_string(&record)?)

@@ -80,6 +80,15 @@ fn a_document_becomes_table_files_and_the_rest_is_listed_by_name() {
 }
 
 #[test]
+fn an_import_into_a_chosen_domain_lists_the_files_of_the_documents_own() {
+    let (file, root) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    fs::write(&file, include_str!("ossie.yaml")).unwrap();
+    let definitions = crate::ossie::import::read(file.path()).unwrap();
+    let report = import(definitions, root.path(), Some("mine".into())).unwrap();
+    assert!(report.left_out.iter().any(|it| it.name == "domains/shop_floor/guide.md"));
+}
+
+#[test]
 fn a_round_trip_keeps_every_definition_and_right() {
     for folder in [
         "context-repo",
