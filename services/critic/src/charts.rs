@@ -29,3 +29,9 @@ impl Case {
         charts.take(MOST_CHARTS).collect()
     }
 }
+
+/// Adds the charts of those results that have none yet.
+pub fn add_new(charts: &mut Vec<Chart>, mut others: Vec<Chart>) {
+    others.retain(|other| charts.iter().all(|chart| chart.receipt_id != other.receipt_id));
+    charts.extend(others);
+}

@@ -10,7 +10,7 @@ use plumbline_proto::{
 use serde_json::{Map, Value};
 
 use crate::judge::Case;
-use crate::{follow_ups, references};
+use crate::{charts, follow_ups, references};
 
 const MOST_FOLLOW_UPS: usize = 3;
 
@@ -34,9 +34,8 @@ pub fn finish(case: &Case, relied_on: &[&Receipt], mut answer: Answer) -> Answer
     answer.not_checked = unchecked;
     add(&mut answer.follow_ups, relied_on.iter().flat_map(|receipt| follow_ups::of(case, receipt)));
     answer.follow_ups.truncate(MOST_FOLLOW_UPS);
-    let mut charts = case.charts_of_queries(&answer, relied_on);
-    charts.retain(|new| answer.charts.iter().all(|chart| chart.receipt_id != new.receipt_id));
-    answer.charts.extend(charts);
+    let of_queries = case.charts_of_queries(&answer, relied_on);
+    charts::add_new(&mut answer.charts, of_queries);
 
     let readings: Vec<String> = relied_on.iter().filter_map(|it| reading(it)).collect();
     let confirmed = relied_on.iter().flat_map(|it| &it.confirmed);

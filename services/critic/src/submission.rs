@@ -2,6 +2,7 @@
 
 use plumbline_proto::{Answer, ChartRequest, draft};
 
+use crate::charts::add_new;
 use crate::governed::Presentation;
 use crate::judge::{Case, Judged};
 
@@ -58,10 +59,8 @@ impl Submission {
         };
         // The charts that the text places come first, then those of tools, then those of queries.
         let mut all = case.placed.charts.clone();
-        for mut others in [case.charts(charts), answer.charts.clone()] {
-            others.retain(|other| all.iter().all(|chart| chart.receipt_id != other.receipt_id));
-            all.extend(others);
-        }
+        add_new(&mut all, case.charts(charts));
+        add_new(&mut all, answer.charts);
         Answer { charts: all, ..answer }
     }
 }

@@ -5,8 +5,9 @@ use plumbline_semantic::Presented;
 use plumbline_toolbox::tools::{Piece, Spec};
 
 pub fn with_lead(spec: &Spec, receipt: &Receipt, table: Presented) -> Presented {
-    let mut page = Presented::default();
-    for piece in spec.lead(receipt) {
+    let (mut page, lead) = (Presented::default(), spec.lead(receipt));
+    let is_of_first_row = lead.iter().any(|piece| matches!(piece, Piece::Cell(_)));
+    for piece in lead {
         match piece {
             Piece::Text(text) => page.plain(&text),
             Piece::RowCount => page.figure(&receipt.rows.len().to_string(), &receipt.id, None),
@@ -21,7 +22,6 @@ pub fn with_lead(spec: &Spec, receipt: &Receipt, table: Presented) -> Presented 
         }
     }
     let has_hosts = receipt.columns.first().is_some_and(|it| it.name == "host");
-    let is_of_first_row = spec.lead(receipt).iter().any(|piece| matches!(piece, Piece::Cell(_)));
     if let Some(host) =
         receipt.rows.first().and_then(|row| cell(row, 0)).filter(|_| has_hosts && is_of_first_row)
     {
