@@ -50,8 +50,8 @@
 {{- if .modelTier -}}
   {{- $variable := print "LLM_MODEL_" (.modelTier | upper | replace "-" "_") -}}
   {{- $model := ternary "off" (get .env $variable) (eq .modelTier "off") -}}
-  {{- $mend := printf "%s has the modelTier %s. Name its model in env.%s" .user .modelTier $variable -}}
-  {{- $_ := set .env (print "LLM_MODEL_" (upper .role)) (required $mend $model) -}}
+  {{- $fix := printf "%s has the modelTier %s. Name its model in env.%s" .user .modelTier $variable -}}
+  {{- $_ := set .env (print "LLM_MODEL_" (upper .role)) (required $fix $model) -}}
 {{- end -}}
 {{- end }}
 

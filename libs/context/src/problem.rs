@@ -1,4 +1,4 @@
-//! A mistake in a context repo: where it is, and how to mend it.
+//! A mistake in a context repo: where it is, and how to fix it.
 
 use std::fmt;
 
@@ -10,7 +10,9 @@ pub struct Problem {
     /// From 1.
     pub line: usize,
     pub message: String,
-    pub mend: String,
+    /// `context check --json` calls it `mend`.
+    #[serde(rename = "mend")]
+    pub fix: String,
 }
 
 impl Problem {
@@ -18,15 +20,15 @@ impl Problem {
         file: &str,
         line: usize,
         message: impl Into<String>,
-        mend: impl Into<String>,
+        fix: impl Into<String>,
     ) -> Self {
-        Self { file: file.to_owned(), line, message: message.into(), mend: mend.into() }
+        Self { file: file.to_owned(), line, message: message.into(), fix: fix.into() }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {} {}", self.file, self.line, self.message, self.mend)
+        write!(f, "{}:{}: {} {}", self.file, self.line, self.message, self.fix)
     }
 }
 

@@ -78,9 +78,9 @@ impl Client {
     }
 
     fn new(role: Role, tier: Option<&str>, vars: Vars) -> Result<Option<Self>> {
-        let target = match vars.choice(role, tier) {
+        let target = match vars.choice(role, tier)? {
             Choice::Off => None,
-            Choice::Named(id) => providers::target(&vars, id)?,
+            Choice::Named(id) => providers::target(&vars, &id)?,
             Choice::Default => providers::default_target(&vars)?,
         };
         let Some(target) = target else { return Ok(None) };

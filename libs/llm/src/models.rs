@@ -38,7 +38,7 @@ pub(crate) fn offered_by(vars: &Vars) -> Result<Vec<Listed>> {
 /// an id wins.
 pub(crate) fn listed(vars: &Vars) -> Result<Vec<Listed>> {
     let extras = extras(vars).map(|extra| extra.map(|(model, _)| model));
-    let is_default = matches!(vars.choice(Role::Specialist, None), Choice::Default);
+    let is_default = matches!(vars.choice(Role::Specialist, None)?, Choice::Default);
     let default = is_default.then(|| Ok(plain(DEFAULT_MODEL, DEFAULT_LABEL))).into_iter();
     let mut models = Vec::<Listed>::new();
     for model in default.chain(extras).chain(vars.configured().map(|id| Ok(plain(id, id)))) {

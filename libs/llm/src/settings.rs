@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use plumbline_runtime::settings::{Count, Field};
+use anyhow::Result;
+use plumbline_runtime::settings::{Count, Field, Value};
 use plumbline_runtime::{Secret, settings};
 use serde::{Deserialize, Serialize};
 
@@ -20,24 +20,6 @@ pub enum Role {
 }
 
 impl Role {
-    fn variable(self) -> &'static str {
-        match self {
-            Self::Router => "LLM_MODEL_ROUTER",
-            Self::Specialist => "LLM_MODEL_SPECIALIST",
-            Self::Critic => "LLM_MODEL_CRITIC",
-            Self::Surgeon => "LLM_MODEL_SURGEON",
-        }
-    }
-
-    fn effort_variable(self) -> &'static str {
-        match self {
-            Self::Router => "LLM_EFFORT_ROUTER",
-            Self::Specialist => "LLM_EFFORT_SPECIALIST",
-            Self::Critic => "LLM_EFFORT_CRITIC",
-            Self::Surgeon => "LLM_EFFORT_SURGEON",
-        }
-    }
-
     pub(crate) fn uses_tools(self) -> bool {
         matches!(self, Self::Specialist | Self::Surgeon)
     }
@@ -60,15 +42,36 @@ pub(crate) enum Effort {
 pub(crate) struct Vars(BTreeMap<String, String>);
 
 /// What the variables say of a role's model.
-pub(crate) enum Choice<'a> {
+pub(crate) enum Choice {
     Off,
-    Named(&'a str),
+    Named(String),
     Default,
 }
 
 settings! {
-    /// The variables with fixed names. The others are named after a provider, a role or a tier.
+    /// The variables with fixed names. The others are named after a provider or a tier.
     pub struct Settings {
+        /// The [model](../how-to/models.md) of every role that names none.
+        model: Option<String> = "LLM_MODEL",
+        /// The router's model, or `off`.
+        router_model: Option<String> = "LLM_MODEL_ROUTER",
+        /// The specialists' model, or `off`.
+        specialist_model: Option<String> = "LLM_MODEL_SPECIALIST",
+        /// The critic's model, or `off`.
+        critic_model: Option<String> = "LLM_MODEL_CRITIC",
+        /// The surgeon's model, or `off`.
+        surgeon_model: Option<String> = "LLM_MODEL_SURGEON",
+        /// How much every role's model reasons: `none`, `minimal`, `low`, `medium`, `high`, `xhigh`
+        /// or `max`. The default is the model's own.
+        effort: Option<Effort> = "LLM_EFFORT",
+        /// The same for the router alone.
+        router_effort: Option<Effort> = "LLM_EFFORT_ROUTER",
+        /// The same for the specialists.
+        specialist_effort: Option<Effort> = "LLM_EFFORT_SPECIALIST",
+        /// The same for the critic.
+        critic_effort: Option<Effort> = "LLM_EFFORT_CRITIC",
+        /// The same for the surgeon.
+        surgeon_effort: Option<Effort> = "LLM_EFFORT_SURGEON",
         /// How long one attempt at a model call may take.
         attempt: Duration = "PLUMBLINE_LLM_SECONDS" or "120",
         /// How long a model may be silent within an attempt.
@@ -76,6 +79,31 @@ settings! {
         /// How often a failed call is tried again, for each model. The default is 2, or 8 for the
         /// last model that can be asked.
         retries: Option<Count> = "PLUMBLINE_LLM_RETRIES",
+    }
+}
+
+impl Settings {
+    fn of_role(self, role: Role) -> (Option<String>, Option<Effort>) {
+        match role {
+            Role::Router => (self.router_model, self.router_effort),
+            Role::Specialist => (self.specialist_model, self.specialist_effort),
+            Role::Critic => (self.critic_model, self.critic_effort),
+            Role::Surgeon => (self.surgeon_model, self.surgeon_effort),
+        }
+    }
+}
+
+impl Value for Effort {
+    const EXPECTED: &str = "none, minimal, low, medium, high, xhigh or max";
+    fn parse(text: &str) -> Option<Self> {
+        serde_json::from_value(text.to_lowercase().into()).ok()
+    }
+}
+
+impl Value for Protocol {
+    const EXPECTED: &str = "chat, responses, messages or ollama";
+    fn parse(text: &str) -> Option<Self> {
+        serde_json::from_value(text.to_lowercase().into()).ok()
     }
 }
 
@@ -113,36 +141,35 @@ impl Vars {
     }
 
     /// A role that is `off` stays off, whatever its tier.
-    pub fn choice(&self, role: Role, tier: Option<&str>) -> Choice<'_> {
+    pub fn choice(&self, role: Role, tier: Option<&str>) -> Result<Choice> {
         let tier =
             tier.map(|tier| tier.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "_"));
-        let of_tier = tier.and_then(|tier| self.get(&format!("LLM_MODEL_{tier}")));
-        let of_role = self.get(role.variable());
-        match of_tier.or(of_role).or(self.get("LLM_MODEL")) {
-            Some(id) if is_off(id) || of_role.is_some_and(is_off) => Choice::Off,
+        let of_tier = tier.map(|tier| self.read(&format!("LLM_MODEL_{tier}"))).transpose()?;
+        let settings: Settings = self.read("")?;
+        let (of_all, (of_role, _)) = (settings.model.clone(), settings.of_role(role));
+        let is_role_off = of_role.as_deref().is_some_and(is_off);
+        Ok(match Option::flatten(of_tier).or(of_role).or(of_all) {
+            Some(id) if is_off(&id) || is_role_off => Choice::Off,
             Some(id) => Choice::Named(id),
             None => Choice::Default,
-        }
+        })
     }
 
     /// `None` leaves it to the model.
     pub fn effort(&self, role: Role) -> Result<Option<Effort>> {
-        let choices = "none, minimal, low, medium, high, xhigh or max";
-        let of_role = self.one_of(role.effort_variable(), choices)?;
-        Ok(of_role.or(self.one_of("LLM_EFFORT", choices)?))
+        let settings: Settings = self.read("")?;
+        let of_all = settings.effort;
+        Ok(settings.of_role(role).1.or(of_all))
     }
 
     /// The protocol that is set for the base with this prefix.
     pub fn protocol(&self, prefix: &str) -> Result<Option<Protocol>> {
-        self.one_of(&format!("{prefix}_API_PROTOCOL"), "chat, responses, messages or ollama")
+        self.read(&format!("{prefix}_API_PROTOCOL"))
     }
 
-    fn one_of<T: for<'a> Deserialize<'a>>(&self, name: &str, choices: &str) -> Result<Option<T>> {
-        let parse = |text: &str| {
-            let choice = serde_json::from_value(text.to_lowercase().into()).ok();
-            choice.with_context(|| format!("{name} is {text:?}. Give {choices}"))
-        };
-        self.get(name).map(parse).transpose()
+    /// A settings struct has no name of its own.
+    fn read<T: Field>(&self, name: &str) -> Result<T> {
+        T::read(name, "", &|name| self.get(name).map(str::to_owned))
     }
 
     pub fn fallback(&self) -> Option<&str> {
@@ -159,8 +186,7 @@ impl Vars {
     }
 
     pub fn limits(&self) -> Result<Limits> {
-        let source = |name: &str| self.get(name).map(str::to_owned);
-        let Settings { attempt, stall, retries } = Field::read("", "", &source)?;
+        let Settings { attempt, stall, retries, .. } = self.read("")?;
         Ok(Limits { attempt, stall, retries: retries.map(|count| count.0) })
     }
 }

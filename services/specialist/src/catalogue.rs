@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use plumbline_context::{Source, Status, Table};
 use plumbline_language::stem;
 
-use crate::leg::Scope;
+use crate::attempt::Scope;
 use crate::overview::Overview;
 use crate::schema;
 

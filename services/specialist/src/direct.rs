@@ -8,7 +8,7 @@ use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Decline, Receipt, SourceCall, draft};
 use plumbline_question_parser::{Found, Previous, Question, Reading};
 
-use crate::leg::{Leg, Scope};
+use crate::attempt::{Attempt, Scope};
 
 pub enum Direct {
     Ended(draft::Kind),
@@ -16,13 +16,13 @@ pub enum Direct {
     ForModel(draft::Kind),
 }
 
-pub async fn answer(leg: &mut Leg) -> Result<Direct> {
-    if let Some(draft) = leg.without_model.take() {
+pub async fn answer(attempt: &mut Attempt) -> Result<Direct> {
+    if let Some(draft) = attempt.without_model.take() {
         return Ok(stopped(draft));
     }
-    let (own, mut found) = (leg.scope().domain.name.clone(), leg.found.clone());
+    let (own, mut found) = (attempt.scope().domain.name.clone(), attempt.found.clone());
     for _ in 0..MOST_READINGS {
-        let scope = leg.scope();
+        let scope = attempt.scope();
         match scope.context.next_step(
             &own,
             scope.question,
@@ -31,13 +31,14 @@ pub async fn answer(leg: &mut Leg) -> Result<Direct> {
         ) {
             Next::Stop(draft) => return Ok(stopped(draft)),
             Next::Open(calls) if calls.iter().all(|(domain, _)| *domain == own) => {
-                let receipts = open_all(leg, calls.into_iter().map(|it| it.1).collect()).await?;
+                let receipts =
+                    open_all(attempt, calls.into_iter().map(|it| it.1).collect()).await?;
                 let failed = |error| Direct::ForModel(draft::Kind::Failure(error));
                 return Ok(direct::conclude(&receipts).map_or_else(failed, Direct::Ended));
             }
             Next::LookUp(wanted) if wanted.iter().all(|it| it.domain == own) => {
                 let calls = wanted.into_iter().map(|it| Call::Lookup(it.lookup)).collect();
-                let receipts = open_all(leg, calls).await?;
+                let receipts = open_all(attempt, calls).await?;
                 // The words may not be values at all, so a model can do without the lookup.
                 if let Some(error) = receipts.iter().find_map(|it| it.error.clone()) {
                     return Ok(Direct::ForModel(draft::Kind::Failure(error)));
@@ -55,11 +56,11 @@ pub async fn answer(leg: &mut Leg) -> Result<Direct> {
 }
 
 /// With no model to turn to, runs the one tool that a declined question is about.
-pub async fn last_try(leg: &mut Leg, otherwise: draft::Kind) -> Result<draft::Kind> {
-    let Scope { context, domain, question, accepted, .. } = leg.scope();
+pub async fn last_try(attempt: &mut Attempt, otherwise: draft::Kind) -> Result<draft::Kind> {
+    let Scope { context, domain, question, accepted, .. } = attempt.scope();
     let call = context.read_tool_loosely(&domain.name, question, &accepted.now);
     let (draft::Kind::Decline(_), Some(call)) = (&otherwise, call) else { return Ok(otherwise) };
-    let receipts = open_all(leg, vec![Call::Tool(call)]).await?;
+    let receipts = open_all(attempt, vec![Call::Tool(call)]).await?;
     Ok(direct::conclude(&receipts).unwrap_or_else(draft::Kind::Failure))
 }
 
@@ -91,12 +92,12 @@ fn read(scope: Scope, found: &[Found]) -> Reading {
 }
 
 /// Makes all the calls at once.
-async fn open_all(leg: &mut Leg, calls: Vec<Call>) -> Result<Vec<Receipt>> {
+async fn open_all(attempt: &mut Attempt, calls: Vec<Call>) -> Result<Vec<Receipt>> {
     let step = |call: &Call| match call {
-        Call::Lookup(_) => leg.next_lookup(),
-        _ => leg.next_call(),
+        Call::Lookup(_) => attempt.next_lookup(),
+        _ => attempt.next_call(),
     };
     let steps: Vec<_> = calls.iter().map(step).collect();
-    let open = |(call, step)| leg.open(step, SourceCall { host_id: None, kind: Some(call) });
+    let open = |(call, step)| attempt.open(step, SourceCall { host_id: None, kind: Some(call) });
     try_join_all(calls.into_iter().zip(steps).map(open)).await
 }

@@ -3,7 +3,7 @@
 use plumbline_proto::{PlanStatus, PlanStep};
 use plumbline_toolbox::skills::Workflow;
 
-use crate::leg::Scope;
+use crate::attempt::Scope;
 
 impl<'a> Scope<'a> {
     /// A consulted specialist answers one plain question, whoever waits for it.

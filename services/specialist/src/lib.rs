@@ -4,12 +4,12 @@
 //! It keeps no state. Every model reply and tool result is a ledger entry under a predictable key, so
 //! work that is resumed or revised runs again from its start, and finds those steps done.
 
+mod attempt;
 mod catalogue;
 mod config;
 mod conversation;
 mod direct;
 mod investigation;
-mod leg;
 mod model_loop;
 mod models;
 mod overview;
@@ -31,8 +31,8 @@ use plumbline_proto::{Code, Error, ModelCheck, ServiceStatus, draft};
 use plumbline_runtime::CancellationToken;
 use plumbline_runtime::telemetry::Span;
 
+use crate::attempt::{Attempt, Ending};
 use crate::direct::Direct;
-use crate::leg::{Ending, Leg};
 
 struct Specialist {
     bus: Bus,
@@ -51,19 +51,20 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
 
 impl Service for Specialist {
     async fn handle(&self, entry: Entry) -> Result<Outcome> {
-        let mut leg = Leg::new(&self.bus, &self.contexts, &entry, self.config.control).await?;
+        let mut attempt =
+            Attempt::new(&self.bus, &self.contexts, &entry, self.config.control).await?;
         // Such a consultation is only in a migrated question, whose sender no longer waits for it.
-        if matches!(leg.consulted, Some(Ask::Call(_))) {
+        if matches!(attempt.consulted, Some(Ask::Call(_))) {
             return Ok(Outcome::Done);
         }
         let (cancel, deadline) =
-            (Key::cancel(&entry.key.question), leg.accepted.deadline_instant());
+            (Key::cancel(&entry.key.question), attempt.accepted.deadline_instant());
         // The critic answers a question that is cancelled or out of time.
         tokio::select! {
             biased;
             () = tokio::time::sleep_until(deadline) => Span::with_current(|span| span.fail("TIMEOUT")),
             cancelled = self.bus.wait_for(&cancel) => drop(cancelled?),
-            ending = self.answer(&mut leg) => leg.end(ending?).await?,
+            ending = self.answer(&mut attempt) => attempt.end(ending?).await?,
         }
         Ok(Outcome::Done)
     }
@@ -79,21 +80,21 @@ impl Specialist {
         self.config.model(domain.spec.model.as_deref(), "")
     }
 
-    async fn answer(&self, leg: &mut Leg) -> Result<Ending> {
-        let without_model = match direct::answer(leg).await? {
+    async fn answer(&self, attempt: &mut Attempt) -> Result<Ending> {
+        let without_model = match direct::answer(attempt).await? {
             Direct::Ended(draft) => return Ok(draft.into()),
             Direct::ForModel(draft) => draft,
         };
-        if leg.accepted.request.no_model {
-            return Ok(direct::last_try(leg, without_model).await?.into());
+        if attempt.accepted.request.no_model {
+            return Ok(direct::last_try(attempt, without_model).await?.into());
         }
-        let tier = leg.scope().domain.spec.model.clone();
-        match self.config.model(tier.as_deref(), &leg.accepted.request.model) {
+        let tier = attempt.scope().domain.spec.model.clone();
+        match self.config.model(tier.as_deref(), &attempt.accepted.request.model) {
             Ok(Some(model)) => {
-                let bounds = self.config.bounds(leg.scope().is_investigation());
-                model_loop::answer(leg, &model, &bounds).await
+                let bounds = self.config.bounds(attempt.scope().is_investigation());
+                model_loop::answer(attempt, &model, &bounds).await
             }
-            Ok(None) => Ok(direct::last_try(leg, without_model).await?.into()),
+            Ok(None) => Ok(direct::last_try(attempt, without_model).await?.into()),
             Err(error) => {
                 Ok(draft::Kind::Failure(Error::new(Code::ModelFailed, format!("{error:#}"))).into())
             }

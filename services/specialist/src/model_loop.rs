@@ -15,9 +15,9 @@ use plumbline_proto::{
 use plumbline_runtime::telemetry::Span;
 use tokio::time::{Instant, timeout_at};
 
+use crate::attempt::{Attempt, Ending, Scope};
 use crate::config::Bounds;
 use crate::conversation::{Conversation, Next, TIME_BOUND};
-use crate::leg::{Ending, Leg, Scope};
 use crate::overview::Overview;
 use crate::tools::{self, Action, View, results};
 use crate::{investigation, prompt};
@@ -32,7 +32,7 @@ const LEAST_WAIT: Duration = Duration::from_secs(1);
 const MOST_CALLS_A_TURN: usize = 16;
 
 struct Run<'a> {
-    leg: &'a mut Leg,
+    attempt: &'a mut Attempt,
     model: &'a Client,
     bounds: &'a Bounds,
     conversation: Conversation,
@@ -63,17 +63,17 @@ enum Ran {
 /// Why the model gave no reply, and the bound that it had reached, if any.
 struct Silence(plumbline_llm::Error, String);
 
-pub async fn answer(leg: &mut Leg, model: &Client, bounds: &Bounds) -> Result<Ending> {
-    let overview = match prompt::overview_call(leg.scope()) {
-        Some(call) => Overview(leg.overview(call).await?),
+pub async fn answer(attempt: &mut Attempt, model: &Client, bounds: &Bounds) -> Result<Ending> {
+    let overview = match prompt::overview_call(attempt.scope()) {
+        Some(call) => Overview(attempt.overview(call).await?),
         None => Overview::default(),
     };
     // Each turn pays for the prompt again.
     let room = model.context_length().min(bounds.tokens / 4);
-    let conversation = Conversation::new(prompt::opening(leg.scope(), &overview, room));
-    let tools = tools::offered(leg.scope());
+    let conversation = Conversation::new(prompt::opening(attempt.scope(), &overview, room));
+    let tools = tools::offered(attempt.scope());
     let (receipts, charts, plan) = Default::default();
-    Run { leg, model, bounds, conversation, receipts, charts, plan, tools }.until_ended().await
+    Run { attempt, model, bounds, conversation, receipts, charts, plan, tools }.until_ended().await
 }
 
 impl Run<'_> {
@@ -94,11 +94,11 @@ impl Run<'_> {
                     Ran::Ended(ending) => return Ok(ending),
                 },
             };
-            if drafts.len() >= self.leg.version as usize {
+            if drafts.len() >= self.attempt.version as usize {
                 return Ok(self.draft(Some(draft), bound));
             }
             drafts.push(draft);
-            let objections = self.leg.objections(drafts.len() as u32).await?;
+            let objections = self.attempt.objections(drafts.len() as u32).await?;
             self.conversation.on_objections(&objections);
         }
     }
@@ -137,19 +137,19 @@ impl Run<'_> {
     }
 
     fn instant_at(&self, share: f64) -> Instant {
-        let scale = if self.leg.consulted.is_some() { CONSULTED_SHARE } else { 1.0 };
-        self.leg.accepted.instant_at(share * scale)
+        let scale = if self.attempt.consulted.is_some() { CONSULTED_SHARE } else { 1.0 };
+        self.attempt.accepted.instant_at(share * scale)
     }
 
     /// The model's next reply, and the bound under which it was given.
     async fn turn(&mut self) -> Result<Result<(Reply, String), Silence>> {
         let round = self.conversation.rounds();
-        let turn = match self.leg.saved_turn(round).await? {
+        let turn = match self.attempt.saved_turn(round).await? {
             Some(turn) => turn,
             None => match self.ask().await {
                 Ok((reply, bound)) => {
-                    let turn = saved(self.leg.scope(), &reply, bound, &self.plan)?;
-                    self.leg.save(Kind::Turn, round, turn).await?
+                    let turn = saved(self.attempt.scope(), &reply, bound, &self.plan)?;
+                    self.attempt.save(Kind::Turn, round, turn).await?
                 }
                 Err(silence) => return Ok(Err(silence)),
             },
@@ -183,7 +183,7 @@ impl Run<'_> {
     /// Runs a turn's calls at once, unless one of them ends the work.
     async fn run_all(&mut self, calls: &[ToolCall]) -> Result<Ran> {
         let (mut jobs, mut ran) = (Vec::new(), Ran::On);
-        for action in actions(self.leg.scope(), calls) {
+        for action in actions(self.attempt.scope(), calls) {
             jobs.push(match action {
                 Action::End(kind) => return Ok(Ran::Ended(kind.into())),
                 Action::Present(ids) => {
@@ -193,8 +193,8 @@ impl Run<'_> {
                     }))
                 }
                 Action::HandOff(domain) => {
-                    let step = self.leg.next_call();
-                    match self.leg.hand_off(step, &domain).await? {
+                    let step = self.attempt.next_call();
+                    match self.attempt.hand_off(step, &domain).await? {
                         reply if reply.refused => Job::Say(reply.text),
                         _ => return Ok(Ran::Ended(Ending::HandedOff)),
                     }
@@ -202,8 +202,8 @@ impl Run<'_> {
                 Action::Say(text) | Action::Plan(_, text) => Job::Say(text),
                 Action::Open(call, view) => {
                     let step = match call.kind {
-                        Some(Call::SearchValues(_)) => self.leg.next_lookup(),
-                        _ => self.leg.next_call(),
+                        Some(Call::SearchValues(_)) => self.attempt.next_lookup(),
+                        _ => self.attempt.next_call(),
                     };
                     self.charts.extend(
                         view.chart
@@ -213,16 +213,16 @@ impl Run<'_> {
                     Job::Open(step, Box::new((call, view)))
                 }
                 Action::Consult { domain, question } => {
-                    Job::Consult(self.leg.next_call(), domain, question)
+                    Job::Consult(self.attempt.next_call(), domain, question)
                 }
             });
         }
-        let traced = |(job, call)| tools::span(self.leg.scope(), call).run(self.run(job));
+        let traced = |(job, call)| tools::span(self.attempt.scope(), call).run(self.run(job));
         let outcomes = try_join_all(jobs.into_iter().zip(calls).map(traced)).await?;
         let is_result = |it: &Receipt| it.error.is_none() && it.kind() != ReceiptKind::Lookup;
         for (call, (mut content, receipts)) in calls.iter().zip(outcomes) {
             for receipt in receipts.into_iter().filter(is_result) {
-                content += &results::faults(self.leg.scope(), &receipt);
+                content += &results::faults(self.attempt.scope(), &receipt);
                 self.receipts.push(receipt);
             }
             self.conversation.on_result(call, content);
@@ -231,20 +231,21 @@ impl Run<'_> {
     }
 
     async fn run(&self, job: Job) -> Result<(String, Vec<Receipt>)> {
-        let scope = self.leg.scope();
+        let scope = self.attempt.scope();
         let running = async {
             Ok(match job {
                 Job::Say(text) => (text, Vec::new()),
                 Job::Open(step, what) => {
                     let (call, view) = *what;
-                    let receipt = self.leg.open(step, call).await?;
+                    let receipt = self.attempt.open(step, call).await?;
                     if let Some(error) = &receipt.error {
                         Span::with_current(|span| span.fail_or_refuse(error));
                     }
                     (results::show(scope, &receipt, &view), vec![receipt])
                 }
                 Job::Consult(step, domain, question) => {
-                    let reply = self.leg.consult(step, &domain, Ask::Question(question)).await?;
+                    let reply =
+                        self.attempt.consult(step, &domain, Ask::Question(question)).await?;
                     (results::show_reply(scope, &reply), reply.receipts)
                 }
             })

@@ -7,8 +7,8 @@ use plumbline_llm::{Message, Reply};
 use plumbline_proto::{Exchange, FOOTER_RULE, OverviewCall};
 use plumbline_toolbox::skills::{BUILTIN, Skill};
 
+use crate::attempt::Scope;
 use crate::catalogue::{self, brief, clip, fitting, listing};
-use crate::leg::Scope;
 use crate::overview::Overview;
 use crate::tools::{self, results};
 use crate::{investigation, schema};

@@ -8,8 +8,8 @@ use plumbline_language::{name_words, stem};
 use plumbline_proto::{DimensionValues, Merging, Storage};
 use serde_json::json;
 
+use crate::attempt::Scope;
 use crate::catalogue::{brief, clip, fitting, heading};
-use crate::leg::Scope;
 use crate::overview::{self, Column, Overview};
 
 const MAX_VALUES_BYTES: usize = 320;

@@ -7,7 +7,7 @@ use plumbline_llm::{Message, ToolCall, estimate_tokens};
 use plumbline_proto::source_call::Kind as Call;
 use plumbline_proto::{Acceptance, AskRequest, Caller, Code, Column, Receipt, ReceiptKind, row};
 
-use crate::leg::Scope;
+use crate::attempt::Scope;
 use crate::prompt;
 use crate::tools::{self, Action, View, results};
 

@@ -13,7 +13,7 @@ use plumbline_proto::{ChartRequest, PlanStep, SourceCall, draft};
 use plumbline_runtime::telemetry::{Span, SpanKind};
 use plumbline_toolbox::tools::Spec;
 
-use crate::leg::Scope;
+use crate::attempt::Scope;
 use crate::prompt;
 
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {

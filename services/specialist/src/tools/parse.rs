@@ -12,8 +12,8 @@ use plumbline_proto::{
 use serde_json::{Map, Value};
 
 use super::{Action, View, from_files, may_use, offered, skills};
+use crate::attempt::Scope;
 use crate::catalogue;
-use crate::leg::Scope;
 
 const MOST_CHOICES: usize = 10;
 const MOST_TABLES_SEARCHED: usize = 24;

@@ -8,8 +8,8 @@ use plumbline_proto::{Error, Passage, Receipt, ReceiptKind, Reply, Row, cell, ce
 use serde_json::json;
 
 use super::View;
+use crate::attempt::Scope;
 use crate::catalogue::{self, clip, fitting};
-use crate::leg::Scope;
 use crate::{overview, schema};
 
 const MOST_RESULT_BYTES: usize = 12_000;

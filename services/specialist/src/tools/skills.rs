@@ -4,8 +4,8 @@ use plumbline_toolbox::plan;
 use serde_json::json;
 
 use super::{Action, describe, from_files, groups};
+use crate::attempt::Scope;
 use crate::catalogue::brief;
-use crate::leg::Scope;
 
 pub fn update_plan(arguments: &str) -> Result<Action, String> {
     let steps = plan::update(arguments)?;

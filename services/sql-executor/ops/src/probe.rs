@@ -22,8 +22,6 @@ const HIDDEN: &str = "The reader sees only the tables on which it has a grant. T
 /// Older servers create it at their first crash.
 const CRASH_LOG: &str = "system.crash_log";
 const EXISTS: &str = "SELECT 1 FROM {database:Identifier}.{table:Identifier} LIMIT 0";
-/// Starts the part of a message that says which grants the reader lacks.
-pub(crate) const GRANT_ADVICE: &str = "To let the reader see the system tables, an admin can run: ";
 
 #[derive(Clone)]
 pub(crate) struct Probe<'a> {
@@ -161,7 +159,7 @@ impl<'a> Probe<'a> {
         }
         let mut rows = self.warehouse.run(&self.job, guarded).await.map_err(|error| {
             let is_system = guarded.tables().iter().any(|table| table.starts_with("system."));
-            match is_system && error.message.contains("Not enough privileges") {
+            match is_system && error.why() == Some(Reason::NotGranted) {
                 true => self.forbidden(&guarded.tables().join(", ")),
                 false => unavailable_if_so(error),
             }
@@ -216,17 +214,22 @@ impl<'a> Probe<'a> {
     }
 
     fn forbidden(&self, source: &str) -> Error {
-        let grantee = self.warehouse.grantee(&self.job);
-        let advice = match source.starts_with("system.") {
-            true => format!(
-                "{GRANT_ADVICE}GRANT SELECT ON system.* TO {grantee}; GRANT SHOW, SHOW ACCESS ON *.* \
-                 TO {grantee}; On ClickHouse Cloud, the first is GRANT CURRENT GRANTS(SELECT ON \
-                 system.*) TO {grantee};"
-            ),
-            false => format!("Grant {grantee} SELECT on it."),
+        let is_system = source.starts_with("system.");
+        let advice = match is_system {
+            true => self.grant_advice(),
+            false => format!("Grant {} SELECT on it.", self.warehouse.grantee(&self.job)),
         };
         let message = format!("{source} is unavailable: the reader may not read it. {advice}");
-        Error::new(Code::Unavailable, message)
+        Error::new(Code::Unavailable, message).due_to(is_system.then_some(Reason::SystemNotGranted))
+    }
+
+    pub(crate) fn grant_advice(&self) -> String {
+        let grantee = self.warehouse.grantee(&self.job);
+        format!(
+            "To let the reader see the system tables, an admin can run: GRANT SELECT ON system.* TO \
+             {grantee}; GRANT SHOW, SHOW ACCESS ON *.* TO {grantee}; On ClickHouse Cloud, the first is \
+             GRANT CURRENT GRANTS(SELECT ON system.*) TO {grantee};"
+        )
     }
 }
 

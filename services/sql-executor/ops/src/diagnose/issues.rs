@@ -2,19 +2,21 @@
 
 use futures::future::try_join_all;
 use plumbline_proto::Code;
+use plumbline_proto::Reason;
 use plumbline_toolbox::tools::{Arguments, builtin_tool};
 use plumbline_warehouse::{Result, Rows};
 use tokio::time::Instant;
 
 use super::signal::{Finding, Reading, SIGNALS, Signal, judge, rank};
 use super::{Record, anomalies, minutes};
-use crate::probe::{GRANT_ADVICE, Probe, is_absent};
+use crate::probe::{Probe, is_absent};
 use crate::report::{Report, UNAVAILABLE, or_reason};
 
 enum Outcome {
     Clear,
     Found(Finding<'static>),
     Unavailable(String),
+    NotGranted,
 }
 
 struct Survey {
@@ -70,19 +72,24 @@ impl Survey {
         let (mut findings, mut clear, mut grants) = (Vec::new(), Vec::new(), None);
         let mut unavailable: Vec<(String, Vec<&str>)> = Vec::new();
         for (signal, outcome) in SIGNALS.iter().zip(outcomes) {
-            match outcome {
-                Outcome::Clear => clear.push(signal.check.as_str()),
-                Outcome::Found(finding) => findings.push(finding),
-                Outcome::Unavailable(mut reason) => {
-                    if let Some(start) = reason.find(GRANT_ADVICE) {
-                        grants = Some(reason.split_off(start));
-                        reason = "The reader may not read their system tables.".to_owned();
-                    }
-                    match unavailable.iter_mut().find(|(known, _)| *known == reason) {
-                        Some((_, checks)) => checks.push(&signal.check),
-                        None => unavailable.push((reason, vec![&signal.check])),
-                    }
+            let reason = match outcome {
+                Outcome::Clear => {
+                    clear.push(signal.check.as_str());
+                    continue;
                 }
+                Outcome::Found(finding) => {
+                    findings.push(finding);
+                    continue;
+                }
+                Outcome::Unavailable(reason) => reason,
+                Outcome::NotGranted => {
+                    grants = Some(probe.grant_advice());
+                    "The reader may not read their system tables.".to_owned()
+                }
+            };
+            match unavailable.iter_mut().find(|(known, _)| *known == reason) {
+                Some((_, checks)) => checks.push(&signal.check),
+                None => unavailable.push((reason, vec![&signal.check])),
             }
         }
         let symptom = arguments.text("symptom").unwrap_or_default().to_lowercase();
@@ -135,6 +142,10 @@ async fn check(probe: &Probe<'_>, signal: &'static Signal, period: &Arguments) -
     for reading in &signal.readings {
         let rows = match take(probe, reading, period).await {
             Err(error) if reading.optional && is_absent(&error) => continue,
+            Err(error) if error.why() == Some(Reason::SystemNotGranted) => {
+                gap = gap.or(Some(Outcome::NotGranted));
+                continue;
+            }
             // One slow statement doesn't cost the other checks their result.
             Err(error) if error.code == Code::Timeout && Instant::now() < probe.job.deadline => {
                 Err(error.message)
@@ -150,9 +161,10 @@ async fn check(probe: &Probe<'_>, signal: &'static Signal, period: &Arguments) -
         }
         let masked = records.iter().find(|row| row.number("is_masked") > 0.0);
         // A warning means that the reader could not see some tables.
-        gap = gap.or(warning).or(masked.map(|row| row.fill("{table_name}: {cause}")));
+        let reason = warning.or(masked.map(|row| row.fill("{table_name}: {cause}")));
+        gap = gap.or(reason.map(Outcome::Unavailable));
     }
-    Ok(gap.map_or(Outcome::Clear, Outcome::Unavailable))
+    Ok(gap.unwrap_or(Outcome::Clear))
 }
 
 async fn take(probe: &Probe<'_>, reading: &Reading, period: &Arguments) -> Result<Rows> {

@@ -14,14 +14,14 @@ use plumbline_proto::{
 use plumbline_question_parser::Found;
 use plumbline_runtime::telemetry::Span;
 
-pub struct Leg {
+pub struct Attempt {
     bus: Bus,
-    /// The question, this domain, and the leg's own step.
+    /// The question, this domain, and the attempt's own step.
     key: Key,
     known: Arc<Catalog>,
     control: bool,
     pub accepted: Accepted,
-    /// What another domain asked, if this leg is a consultation.
+    /// What another domain asked, if this attempt is a consultation.
     pub consulted: Option<Ask>,
     /// The searches for values that the router has made.
     pub found: Vec<Found>,
@@ -35,7 +35,7 @@ pub struct Leg {
     lookups: u32,
 }
 
-/// What the decisions without I/O may know of a leg.
+/// What the decisions without I/O may know of an attempt.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     pub context: &'a Catalog,
@@ -64,7 +64,7 @@ impl From<draft::Kind> for Ending {
     }
 }
 
-impl Leg {
+impl Attempt {
     pub async fn new(bus: &Bus, contexts: &Contexts, entry: &Entry, control: bool) -> Result<Self> {
         let task: Task = entry.decode()?;
         let (step, version) = entry.key.step.split_version().context("the task has no version")?;
@@ -155,13 +155,13 @@ impl Leg {
         self.bus.call(&request, body, &response).await
     }
 
-    /// The leg's turn number `n`.
+    /// The attempt's turn number `n`.
     pub async fn saved_turn(&self, n: u32) -> Result<Option<Turn>> {
         let key = self.key.sibling(Kind::Turn, self.key.step.version(n));
         if self.resumed { self.bus.get_confirmed(&key).await } else { self.bus.get(&key).await }
     }
 
-    /// What the critic held against the draft before number `n`, which is at most this leg's version.
+    /// What the critic held against the draft before number `n`, which is at most this attempt's version.
     pub async fn objections(&self, n: u32) -> Result<Vec<String>> {
         let key = self.key.sibling(Kind::Task, self.key.step.version(n));
         Ok(self.bus.wait_for(&key).await?.decode::<Task>()?.objections)
