@@ -76,7 +76,7 @@ impl Watched {
     }
 
     /// Publishes an edit to a file of the context, and waits for the scan that closes every drift.
-    async fn mend(&self, file: &str, from: &str, to: &str) {
+    async fn fix(&self, file: &str, from: &str, to: &str) {
         let folder = scratch();
         let mut files = self.stack.client().context("").await.unwrap().files;
         files.insert(file.to_owned(), files[file].replace(from, to));
@@ -124,7 +124,7 @@ async fn a_renamed_column_is_reported_once_warned_of_and_closed_by_its_mend() {
     let closed = shop.scan().await.closed;
     assert!(closed[0].id == drift.id && !closed[0].closed_at.is_empty());
     assert_ne!(shop.after(&rename("total", "paid"), DriftKind::ColumnRenamed).await.id, drift.id);
-    shop.mend(&drift.file, "total", "paid").await;
+    shop.fix(&drift.file, "total", "paid").await;
     expect(&shop.stack.ask("revenue").await, Verdict::Governed);
 }
 
@@ -163,7 +163,7 @@ async fn in_the_rows(shop: &Watched) {
 
     let new = shop.after(&change("(4, now(), 'Peru', 1, '1', 'a')"), DriftKind::NewValue).await;
     assert_eq!(new.values, ["Peru"]);
-    shop.mend(&new.file, "{name: country}", "{name: country, values: {Peru: []}}").await;
+    shop.fix(&new.file, "{name: country}", "{name: country, values: {Peru: []}}").await;
 
     shop.after("DELETE FROM shop.parcels WHERE parcel_id = 2", DriftKind::Stale).await;
     shop.clickhouse.script("INSERT INTO shop.parcels VALUES (3, today(), 5)").await;
@@ -178,7 +178,7 @@ async fn outside_the_tables(shop: &Watched) {
         (source.kind(), source.table.as_str()),
         (DriftKind::SourceChanged, "etl/orders.sql")
     );
-    shop.mend(&source.file, "built", "now built").await;
+    shop.fix(&source.file, "built", "now built").await;
 
     let queries = "SELECT id FROM shop.unlisted;\n".repeat(3) + "SYSTEM FLUSH LOGS";
     assert_eq!(shop.after(&queries, DriftKind::UndescribedTable).await.table, "shop.unlisted");
@@ -187,13 +187,13 @@ async fn outside_the_tables(shop: &Watched) {
 async fn in_the_schema(shop: &Watched) {
     let retype = "DROP TABLE shop.unlisted;\nALTER TABLE shop.parcels MODIFY COLUMN kg String";
     let retyped = shop.after(retype, DriftKind::ColumnRetyped).await;
-    shop.mend(&retyped.file, "sum(kg)", "sum(toUInt32(kg))").await;
+    shop.fix(&retyped.file, "sum(kg)", "sum(toUInt32(kg))").await;
 
     let rebuild = "CREATE TABLE shop.next AS shop.parcels ENGINE = ReplacingMergeTree ORDER BY parcel_id;\n\
                    INSERT INTO shop.next SELECT * FROM shop.parcels;\n\
                    EXCHANGE TABLES shop.next AND shop.parcels";
     let engine = shop.after(rebuild, DriftKind::EngineChanged).await;
-    shop.mend(&engine.file, "time:", "final: true\ntime:").await;
+    shop.fix(&engine.file, "time:", "final: true\ntime:").await;
 
     let replace = "ALTER TABLE shop.parcels DROP COLUMN kg, ADD COLUMN fragile Bool";
     shop.after(replace, DriftKind::ColumnDropped).await;
@@ -237,7 +237,8 @@ async fn two_replicas_report_a_drift_once_and_neither_may_send_sql() {
         let sql = SqlCall { sql: "SELECT * FROM shop.orders".into(), ..Default::default() };
         let call = Some(SourceCall { host_id: None, kind: Some(source_call::Kind::Sql(sql)) });
         let request = SourceRequest { call, domain: "sales".into(), ..Default::default() };
-        let key = |kind| Key::new(&drift.id, kind, "_drift-detector", Step::first_leg().call(1));
+        let key =
+            |kind| Key::new(&drift.id, kind, "_drift-detector", Step::first_attempt().call(1));
         let receipt: Receipt =
             bus.call(&key(Kind::Request), &request, &key(Kind::Receipt)).await.unwrap();
         assert_eq!(receipt.error.unwrap().code, "ACCESS_DENIED");

@@ -4,7 +4,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod analysis;
 mod bench;
+mod boards;
 mod chaos;
 mod checking;
 mod clients;

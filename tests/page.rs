@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::harness::model::{Model, Turn, call, query, say};
 use crate::harness::shop::shop;
 use crate::harness::{Stack, code, commit_all, repository, rows};
+use crate::slack::office::receiver;
 
 const KEYS: &str = "[{key: ann-key, user: ann}, {key: bo-key, user: bo}, {key: owner-key, user: sam, groups: [sales-data], role: owner}]";
 
@@ -56,12 +57,14 @@ async fn the_pages_routes_keep_to_the_callers_rights() {
 async fn the_page_works_in_chromium() {
     let shop = shop().await;
     script(&shop.model);
+    let webhooks = format!("[{{name: log, url: '{}/log'}}]", receiver(Default::default()));
     let variables = [
         ("AGENT_API_TOKEN", "admin-key"),
         ("PLUMBLINE_API_KEYS", KEYS),
         ("LLM_MODEL_ROUTER", "off"),
         ("LLM_MODEL_SURGEON", "off"),
         ("LLM_EXTRA_MODELS", "second"),
+        ("PLUMBLINE_WEBHOOKS", &webhooks),
         ("PLUMBLINE_WRITER_USER", "writer"),
         ("PLUMBLINE_WRITER_PASSWORD", "writer-secret"),
         ("PLUMBLINE_CONTROL_USER", "control"),

@@ -92,7 +92,7 @@ async fn the_router_can_run_no_sql_and_nothing_in_a_domain_that_is_closed_to_the
         AskRequest { message: question.into(), domain: "sales".into(), ..Default::default() };
     let id = shop.stack.client_of("analyst-key").start(&request).await.unwrap().id;
     let router = shop.stack.bus(Identity::Router).await;
-    let key = |kind, n| Key::new(&id, kind, Key::ROUTER, Step::first_leg().lookup(n));
+    let key = |kind, n| Key::new(&id, kind, Key::ROUTER, Step::first_attempt().lookup(n));
     let request = |domain: &str, call| SourceRequest {
         domain: domain.into(),
         call: Some(SourceCall { host_id: None, kind: Some(call) }),

@@ -60,13 +60,13 @@ async fn a_poison_entry_is_dead_lettered_and_its_asker_told() {
     .await;
 
     // A number is none of these messages. A task with no acceptance is one, and fails at each try.
-    let leg = Step::first_leg();
+    let attempt = Step::first_attempt();
     let key = |n: usize, kind, party, step| Key::new(&askings[n].id, kind, party, step);
     let poison = [
-        key(0, Kind::Draft, "sales", leg.version(0)),
-        key(1, Kind::Request, "sales", leg.call(1)),
-        key(2, Kind::Referral, "sales", leg.call(1)),
-        key(3, Kind::Task, "stock", leg.version(1)),
+        key(0, Kind::Draft, "sales", attempt.version(0)),
+        key(1, Kind::Request, "sales", attempt.call(1)),
+        key(2, Kind::Referral, "sales", attempt.call(1)),
+        key(3, Kind::Task, "stock", attempt.version(1)),
     ];
     for key in &poison[..3] {
         sales.write(key, &7_u64).await.unwrap();

@@ -40,7 +40,8 @@ async fn a_replica_that_is_behind_hides_no_saved_turn() {
     let (server, _process) = start_nats().await;
     let admin = connect(&server, Identity::Admin).await;
     admin.set_up(&Retention::from_env().unwrap()).await.unwrap();
-    let key = |n| Key::new(&question_id(&["a"]), Kind::Turn, "sales", Step::first_leg().version(n));
+    let key =
+        |n| Key::new(&question_id(&["a"]), Kind::Turn, "sales", Step::first_attempt().version(n));
     let turn = Turn { reply: "saved".into(), ..Default::default() };
     admin.write(&key(0), &turn).await.unwrap();
 

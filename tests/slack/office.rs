@@ -20,7 +20,7 @@ const KEYS: &str =
 
 /// What a webhook was sent: its path, headers and body.
 pub type Delivery = (String, HeaderMap, SavedPost);
-type Deliveries = Arc<Mutex<Vec<Delivery>>>;
+pub type Deliveries = Arc<Mutex<Vec<Delivery>>>;
 
 pub struct Office {
     pub stack: Stack,
@@ -74,7 +74,7 @@ impl Office {
     }
 }
 
-fn receiver(deliveries: Deliveries) -> String {
+pub fn receiver(deliveries: Deliveries) -> String {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let base = format!("http://{}", listener.local_addr().unwrap());

@@ -91,7 +91,7 @@ async fn the_critic_can_run_no_sql_of_its_own() {
     for (n, call, code) in
         [(1, own, "ACCESS_DENIED"), (2, Call::CheckSql("r2".into()), "INVALID_ARGUMENT")]
     {
-        let key = |kind| Key::new(&id, kind, Key::CRITIC, Step::first_leg().call(n));
+        let key = |kind| Key::new(&id, kind, Key::CRITIC, Step::first_attempt().call(n));
         let call = Some(SourceCall { host_id: None, kind: Some(call) });
         let request = SourceRequest { domain: "sales".into(), call, ..Default::default() };
         let receipt: Receipt =

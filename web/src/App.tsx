@@ -6,6 +6,8 @@ import { get } from "./api/http";
 import { CatalogueContext, isOwner, loadSession, OwnerContext, type Setup } from "./api/setup";
 import { watchSession } from "./api/signOut";
 import type { Catalogue, Session } from "./api/types";
+import { BoardPage } from "./boards/BoardPage";
+import { Boards } from "./boards/Boards";
 import { ask, Chat } from "./chat/Chat";
 import { Chats } from "./chat/chats";
 import { historyOf } from "./chat/history";
@@ -15,6 +17,7 @@ import { Metrics } from "./pages/Metrics";
 import { Empty, Page } from "./pages/Page";
 import { ProposalPage, Proposals } from "./pages/Proposals";
 import { Review } from "./pages/Review";
+import { Saved } from "./pages/Saved";
 import { SharedAnswer } from "./pages/SharedAnswer";
 import { SignIn } from "./pages/SignIn";
 import { Usage } from "./pages/Usage";
@@ -104,7 +107,11 @@ function View({ setup, chats }: { setup: Setup; chats: Chats }) {
     case "answers":
       return <SharedAnswer id={id} />;
     case "metrics":
-      return <Metrics ask={(question) => ask(chats, question)} />;
+      return <Metrics ask={(question, query) => ask(chats, question, undefined, query)} />;
+    case "boards":
+      return id ? <BoardPage key={id} id={id} setup={setup} /> : <Boards />;
+    case "saved":
+      return <Saved />;
     case "proposals":
       return id ? <ProposalPage key={id} id={id} /> : <Proposals />;
     case "review":

@@ -16,6 +16,8 @@ import { words } from "./ui/words";
 const PAGES: [view: string, title: string, icon: IconName, open: (setup: Setup) => boolean][] = [
   ["", "New chat", "add", () => true],
   ["metrics", "Metrics", "book", () => true],
+  ["boards", "Boards", "table", () => true],
+  ["saved", "Saved and watched", "send", () => true],
   ["review", "Review", "check", isOwner],
   ["proposals", "Proposals", "branch", isOwner],
   ["drift", "Drift and findings", "pulse", (setup) => isOwner(setup) || mayAsk(setup, "ops")],

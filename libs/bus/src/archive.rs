@@ -98,7 +98,7 @@ mod tests {
         };
         let (cited, unused) = (receipt("r1", "x"), receipt("r2", "y"));
         let steps = [(1, &cited), (2, &unused)].map(|(n, receipt)| {
-            let key = Key::new(&id, Kind::Receipt, "sales", Step::first_leg().call(n));
+            let key = Key::new(&id, Kind::Receipt, "sales", Step::first_attempt().call(n));
             Entry::new(key, 0, receipt.encode_to_vec().into())
         });
         let answer = Answer { receipts: vec![cited], ..Default::default() };

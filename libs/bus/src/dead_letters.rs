@@ -67,7 +67,7 @@ impl Bus {
         let error = Some(Error::new(Code::DeadLetter, message));
         // Each stream has sequences of its own.
         let step =
-            Step::parse(&format!("r{sequence}-{}", key.kind)).unwrap_or_else(Step::first_leg);
+            Step::parse(&format!("r{sequence}-{}", key.kind)).unwrap_or_else(Step::first_attempt);
         let place = Key::new(&key.question, Kind::Fault, party, step);
         let id = self.write(&place, &Fault { error, subject, declined: false }).await?.sequence();
         if key.kind == Kind::Retry {

@@ -1,7 +1,7 @@
 //! The one record that holds every open drift. Only the drift-detector changes it.
 
 use anyhow::Result;
-use plumbline_proto::{DriftBoard, DriftReport, Row, cells};
+use plumbline_proto::{DriftBoard, DriftReport, Reconciled, Row, cells};
 
 use crate::{Bus, RecordKind, question_id};
 
@@ -9,9 +9,20 @@ fn board_id() -> String {
     question_id(&["drift board"])
 }
 
+/// The name of the check that compares a rollup with its table.
+pub fn rollup_check(table: &str, rollup: &str) -> String {
+    format!("{table}: its rollup {rollup}")
+}
+
 impl Bus {
     pub async fn drift_board(&self) -> Result<DriftBoard> {
         Ok(self.record(RecordKind::BASELINES, &board_id()).await?.unwrap_or_default())
+    }
+
+    /// What a rollup was when it last agreed with its table.
+    pub async fn reconciled(&self, table: &str, rollup: &str) -> Result<Reconciled> {
+        let id = question_id(&[&rollup_check(table, rollup)]);
+        Ok(self.record(RecordKind::BASELINES, &id).await?.unwrap_or_default())
     }
 
     /// Like [`Self::change_record`], but returns whether the stored board is the one that `change` made.

@@ -87,11 +87,11 @@ impl Entry {
     }
 }
 
-/// The receipts that a specialist has seen during one leg, in the order of their requests. Errors and value
+/// The receipts that a specialist has seen during one attempt, in the order of their requests. Errors and value
 /// lookups are left out, and so are the receipts of the router's and the critic's requests.
-pub fn evidence_of(leg: &Step, entries: &[Entry]) -> anyhow::Result<Vec<Receipt>> {
+pub fn evidence_of(attempt: &Step, entries: &[Entry]) -> anyhow::Result<Vec<Receipt>> {
     let seen = |Entry { key, .. }: &&Entry| {
-        key.kind == Kind::Receipt && !key.party.starts_with('_') && leg.contains(&key.step)
+        key.kind == Kind::Receipt && !key.party.starts_with('_') && attempt.contains(&key.step)
     };
     let mut entries: Vec<&Entry> = entries.iter().filter(seen).collect();
     entries.sort_by_key(|entry| entry.key.step.order());

@@ -24,7 +24,7 @@ impl Bus {
         let (me, question) = (self.identity(), question_id(&[&Uuid::new_v4().to_string()]));
         let party = me.party();
         let subject = |kind: Kind, party: &str| {
-            let key = Key::new(&question, kind, party, Step::first_leg());
+            let key = Key::new(&question, kind, party, Step::first_attempt());
             key.under(if kind.is_work() { "work.0" } else { "answers" })
         };
         let write = |kind, party: &str| Attempt::Write(subject(kind, party));

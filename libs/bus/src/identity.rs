@@ -118,7 +118,7 @@ impl Identity {
                     RecordKind::QUARANTINES,
                     RecordKind::SAVED,
                 ]),
-                records(&[RecordKind::MEMBERSHIPS, RecordKind::NOTICES]),
+                records(&[RecordKind::BOARDS, RecordKind::MEMBERSHIPS, RecordKind::NOTICES]),
             ],
             Self::Router => vec![own(&[Request, Fault]), any(&[Task, Consult, Reply])],
             Self::Specialist(_) => vec![own(&[Turn, Request, Referral, Draft, Fault])],

@@ -96,15 +96,15 @@ impl fmt::Display for Kind {
 
 /// Identifies a step within a question's work.
 ///
-/// A *leg* is one specialist's part of a question. The first leg is `r`, and its calls are `r1`, `r2` and so
-/// on. If a call refers the question to another specialist, the new leg has that call's name, so the calls of
-/// the leg `r2` are `r2_1`, `r2_2` and so on. A leg's drafts and model turns are numbered after a hyphen, as in
+/// An *attempt* is one specialist's part of a question. The first attempt is `r`, and its calls are `r1`, `r2` and so
+/// on. If a call refers the question to another specialist, the new attempt has that call's name, so the calls of
+/// the attempt `r2` are `r2_1`, `r2_2` and so on. An attempt's drafts and model turns are numbered after a hyphen, as in
 /// `r2-0`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step(String);
 
 impl Step {
-    pub fn first_leg() -> Self {
+    pub fn first_attempt() -> Self {
         Self("r".to_owned())
     }
 
@@ -120,12 +120,12 @@ impl Step {
         Self(format!("retry{letter}"))
     }
 
-    /// This leg's call number `n`, from 1. It is also the id of the call's receipt.
+    /// This attempt's call number `n`, from 1. It is also the id of the call's receipt.
     pub fn call(&self, n: u32) -> Self {
         Self(if self.0 == "r" { format!("r{n}") } else { format!("{}_{n}", self.0) })
     }
 
-    /// This leg's value lookup number `n`. Lookups are numbered separately from calls, because answers don't
+    /// This attempt's value lookup number `n`. Lookups are numbered separately from calls, because answers don't
     /// include their receipts.
     pub fn lookup(&self, n: u32) -> Self {
         Self(format!("{}x{n}", self.call(0)))
@@ -135,7 +135,7 @@ impl Step {
         self.0.contains('x')
     }
 
-    /// This leg's request for what its first prompt says of the tables. No model asked for it, so it is
+    /// This attempt's request for what its first prompt says of the tables. No model asked for it, so it is
     /// not reported as a tool call.
     pub fn overview(&self) -> Self {
         self.lookup(0)
@@ -145,25 +145,27 @@ impl Step {
         self.0.ends_with("x0")
     }
 
-    /// Whether `call` was made by this leg, or by one that it started.
+    /// Whether `call` was made by this attempt, or by one that it started.
     pub fn contains(&self, call: &Self) -> bool {
         self.0 == "r" || call.0.strip_prefix(&self.0).is_some_and(|rest| rest.starts_with('_'))
     }
 
-    /// The leg that made this call.
+    /// The attempt that made this call.
     pub fn caller(&self) -> Self {
-        self.0.rsplit_once('_').map_or_else(Self::first_leg, |(leg, _)| Self(leg.to_owned()))
+        self.0
+            .rsplit_once('_')
+            .map_or_else(Self::first_attempt, |(attempt, _)| Self(attempt.to_owned()))
     }
 
-    /// This leg's draft or turn number `n`, from 0.
+    /// This attempt's draft or turn number `n`, from 0.
     pub fn version(&self, n: u32) -> Self {
         Self(format!("{}-{n}", self.0))
     }
 
-    /// The leg and number that [`Self::version`] joined.
+    /// The attempt and number that [`Self::version`] joined.
     pub fn split_version(&self) -> Option<(Self, u32)> {
-        let (leg, n) = self.0.split_once('-')?;
-        Some((Self(leg.to_owned()), n.parse().ok()?))
+        let (attempt, n) = self.0.split_once('-')?;
+        Some((Self(attempt.to_owned()), n.parse().ok()?))
     }
 
     /// Sorts calls in the order in which they were made.
@@ -205,29 +207,29 @@ impl Key {
     }
 
     pub fn accepted(question: &str) -> Self {
-        Self::new(question, Kind::Accepted, Self::GATEWAY, Step::first_leg())
+        Self::new(question, Kind::Accepted, Self::GATEWAY, Step::first_attempt())
     }
 
     /// The request or the receipt of call number `n`, from 1, of a question that the router resolved.
     pub fn resolved(question: &str, kind: Kind, n: u32) -> Self {
-        Self::new(question, kind, Self::ROUTER, Step::first_leg().call(n))
+        Self::new(question, kind, Self::ROUTER, Step::first_attempt().call(n))
     }
 
     pub fn cancel(question: &str) -> Self {
-        Self::new(question, Kind::Cancel, Self::GATEWAY, Step::first_leg())
+        Self::new(question, Kind::Cancel, Self::GATEWAY, Step::first_attempt())
     }
 
     pub fn answer(question: &str) -> Self {
-        Self::new(question, Kind::Answer, Self::CRITIC, Step::first_leg())
+        Self::new(question, Kind::Answer, Self::CRITIC, Step::first_attempt())
     }
 
     pub fn share(question: &str) -> Self {
-        Self::new(question, Kind::Share, Self::GATEWAY, Step::first_leg())
+        Self::new(question, Kind::Share, Self::GATEWAY, Step::first_attempt())
     }
 
     /// The key of the marker for a deleted question or conversation, or for a session that was signed out.
     pub fn ended(id: &str) -> Self {
-        Self::new(id, Kind::Ended, Self::GATEWAY, Step::first_leg())
+        Self::new(id, Kind::Ended, Self::GATEWAY, Step::first_attempt())
     }
 
     /// Another entry of the same question and party.
@@ -260,7 +262,7 @@ impl Key {
             return None;
         };
         let (kind, _) = KINDS.into_iter().find(|(_, name)| *name == kind)?;
-        let step = if kind == Kind::Answer { Step::first_leg() } else { Step::parse(step)? };
+        let step = if kind == Kind::Answer { Step::first_attempt() } else { Step::parse(step)? };
         is_question_id(question).then_some(Self::new(question, kind, party, step))
     }
 }
@@ -287,7 +289,7 @@ mod tests {
     #[test]
     fn every_kind_survives_its_subject() {
         for (kind, _) in KINDS {
-            let step = Step::first_leg();
+            let step = Step::first_attempt();
             let step = if kind == Kind::Answer { step } else { step.call(2).version(1) };
             let key = Key::new(&question_id(&["a"]), kind, "perps", step);
             for subject in [key.subject(), key.under("work.12"), key.filter("answers")] {
@@ -298,8 +300,8 @@ mod tests {
     }
 
     #[test]
-    fn calls_know_their_leg_and_sort_in_the_order_made() {
-        let first = Step::first_leg();
+    fn calls_know_their_attempt_and_sort_in_the_order_made() {
+        let first = Step::first_attempt();
         let mut calls = [first.call(10), first.call(2).call(1), first.call(3), first.call(1)];
         assert_eq!(calls[0].caller(), first);
         assert_eq!(calls[1].caller(), first.call(2));

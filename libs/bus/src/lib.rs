@@ -41,7 +41,7 @@ pub use backup::{Backup, Draft, Manifest, StreamCopy};
 pub use calls::{Call, Diagnose};
 pub use contexts::is_commit;
 pub use dead_letters::Letter;
-pub use drifts::digest_of;
+pub use drifts::{digest_of, rollup_check};
 pub use entry::{Body, Entry, evidence_of};
 pub use follow::Following;
 pub use identity::{Identity, authorization};

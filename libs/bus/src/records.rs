@@ -31,6 +31,7 @@ impl RecordKind {
     /// The merged proposals whose superseded answers have been announced in Slack.
     pub const NOTICES: Self = Self("notice");
     pub const SAVED: Self = Self("saved");
+    pub const BOARDS: Self = Self("board");
     /// The groups of each signed-in user who has too many for a cookie.
     pub const MEMBERSHIPS: Self = Self("membership");
 

@@ -2,7 +2,7 @@
 
 use plumbline_context::{Confirmed, Context, Domain, Problem, Source, Sql, Table};
 use plumbline_proto::source_call::Kind as Call;
-use plumbline_proto::{Code, SqlCall, USAGE};
+use plumbline_proto::{SqlCall, USAGE};
 use plumbline_semantic::Basis;
 use plumbline_sql::{Allowed, Refusal, guard};
 use plumbline_toolbox::tools::{OPS, Toolbox};
@@ -38,7 +38,7 @@ pub fn refused_sql(context: &Context) -> Vec<Problem> {
 fn confirmed(context: &Context, domain: &Domain) -> Vec<Problem> {
     let (path, allowed) = (Confirmed::path(&domain.name), of_domain(context, domain));
     let problem = |it: &Confirmed| {
-        let (message, mend) = match fill(it, &any_call(it)) {
+        let (message, fix) = match fill(it, &any_call(it)) {
             Ok(Call::Sql(SqlCall { sql, .. })) => {
                 let outcome = guard::begin(&sql, &allowed)
                     .and_then(|_| guard::check_offline(&sql, &[], &allowed));
@@ -48,7 +48,7 @@ fn confirmed(context: &Context, domain: &Domain) -> Vec<Problem> {
             Err(why) => (format!("The query of `{}` can't be read.", it.name), why),
         };
         let line = context.files.get(&path)?.lines().position(|line| line.contains(&it.name));
-        Some(Problem::new(&path, line.unwrap_or(0) + 1, message, mend))
+        Some(Problem::new(&path, line.unwrap_or(0) + 1, message, fix))
     };
     domain.confirmed.iter().filter_map(problem).collect()
 }
@@ -67,7 +67,7 @@ fn tools(context: &Context) -> Vec<Problem> {
             explain(guard::check_offline(&sql, &[], &allowed).err()?, name)
         });
         let line = text.lines().position(|line| line.starts_with("sql:")).unwrap_or(0) + 1;
-        problems.extend(refusal.map(|(message, mend)| Problem::new(file, line, message, mend)));
+        problems.extend(refusal.map(|(message, fix)| Problem::new(file, line, message, fix)));
     }
     problems
 }
@@ -82,14 +82,14 @@ fn allowed<'a>(tables: impl Iterator<Item = &'a Table>, with_system: bool) -> Al
 }
 
 fn explain(refusal: Refusal, domain: &str) -> Option<(String, String)> {
-    if refusal.code != Code::TableNotAllowed {
+    let Some(table) = refusal.table else {
         return Some(("The guard refuses this SQL.".to_owned(), refusal.message));
-    }
-    let (reason, _) = refusal.message.split_once(". ")?;
-    let mend = format!(
+    };
+    let reason = format!("{table} is not a table that you may read");
+    let fix = format!(
         "Give that table or dictionary a file under domains/{domain}/tables/, or list it under \
          `uses` if another domain has one."
     );
     // The built-in domain's tables are not in the repo.
-    (domain != USAGE).then(|| (format!("The guard refuses this SQL: {reason}."), mend))
+    (domain != USAGE).then(|| (format!("The guard refuses this SQL: {reason}."), fix))
 }

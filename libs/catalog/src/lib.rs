@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 pub use access::sources_of;
 pub use given::Arguments;
 pub use guard::refused_sql;
+pub use metric_call::{PERIOD_BEFORE, YEAR_BEFORE};
 pub use plumbline_context::BUILT_IN_DOMAINS;
 use plumbline_context::{Context, Files, Problems};
 use plumbline_proto::Caller;

@@ -1,11 +1,16 @@
 //! The arguments of `query_metric`, and a query's periods in English.
 
 use jiff::ZonedDateTime;
+use jiff::civil::DateTime;
 use plumbline_context::Settings;
 use plumbline_proto::{Comparison, Filter, Grain, MetricQuery, Order, Period, Threshold};
 use serde_json::{Map, Value};
 
 use crate::{Arguments, Catalog};
+
+/// Values of `relative_compare_to` that follow from the query's own period.
+pub const PERIOD_BEFORE: &str = "the period before";
+pub const YEAR_BEFORE: &str = "a year before";
 
 impl Catalog {
     /// Periods are read as of `now`. The error is for the model that made the call.
@@ -39,6 +44,10 @@ impl Catalog {
                 "compare_to",
             )?,
             drivers: given.or_default("drivers")?,
+            explain: match given.or_default("explain")? {
+                true => plumbline_proto::Explain::Change.into(),
+                false => 0,
+            },
             rows_of: given.or_default("rows_of")?,
             r#where: given.or_default("where")?,
             having: given.or_default("having")?,
@@ -57,6 +66,15 @@ impl Catalog {
         now: &ZonedDateTime,
         mut query: MetricQuery,
     ) -> Result<MetricQuery, String> {
+        let earlier =
+            [PERIOD_BEFORE, YEAR_BEFORE].into_iter().find(|it| *it == query.relative_compare_to);
+        if let Some(earlier) = earlier {
+            query.relative_compare_to.clear();
+            let query = self.dated(now, query)?;
+            let compare_to = query.period.as_ref().and_then(|period| moved_back(period, earlier));
+            let missing = || format!("`{earlier}` needs a period with a start and an end.");
+            return Ok(MetricQuery { compare_to: Some(compare_to.ok_or_else(missing)?), ..query });
+        }
         for (words, dates, name) in [
             (&mut query.relative_period, &mut query.period, "period"),
             (&mut query.relative_compare_to, &mut query.compare_to, "compare_to"),
@@ -70,6 +88,21 @@ impl Catalog {
         }
         Ok(query)
     }
+}
+
+/// Whole months are compared with whole months, however long they are.
+fn moved_back(period: &Period, words: &str) -> Option<Period> {
+    let (start, end) =
+        (period.start.parse::<DateTime>().ok()?, period.end.parse::<DateTime>().ok()?);
+    let is_first = |at: DateTime| at == at.date().first_of_month().into();
+    let length = match words {
+        YEAR_BEFORE => jiff::Span::new().years(1),
+        _ if is_first(start) && is_first(end) => end.since((jiff::Unit::Month, start)).ok()?.abs(),
+        _ => end.since(start).ok()?,
+    };
+    let [start, end] = [start, end].map(|at| at.checked_sub(length).ok());
+    let text = |at: DateTime| at.to_string().trim_end_matches("T00:00:00").to_owned();
+    Some(Period { start: text(start?), end: text(end?) })
 }
 
 fn each<T>(

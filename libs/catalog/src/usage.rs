@@ -22,6 +22,6 @@ pub fn files(database: &str) -> Files {
 /// A context may restate `domain.yaml`, to say who may ask. It may add no table, since the writer would read it.
 pub fn problems(files: &Files) -> Vec<Problem> {
     let tables = files.keys().filter(|path| path.starts_with("domains/usage/tables/"));
-    let mend = "Give your domain another name, such as product_usage.";
-    tables.map(|path| Problem::new(path, 1, "The domain usage is built in.", mend)).collect()
+    let fix = "Give your domain another name, such as product_usage.";
+    tables.map(|path| Problem::new(path, 1, "The domain usage is built in.", fix)).collect()
 }

@@ -16,6 +16,8 @@ pub struct Point {
     /// Its place in the timeline, if the chart has one.
     pub place: usize,
     pub is_partial: bool,
+    /// Its row of the result, by which the page knows what was clicked.
+    pub row: Option<usize>,
 }
 
 impl Point {
@@ -27,6 +29,9 @@ impl Point {
         let mut json = json!({"label": self.label, "value": self.value, "text": self.text});
         if !self.series.is_empty() {
             json["series"] = json!(self.series);
+        }
+        if let Some(row) = self.row {
+            json["row"] = json!(row);
         }
         if self.is_partial {
             json["partial"] = json!(true);
@@ -74,6 +79,7 @@ impl<'a> Table<'a> {
         let value = cell(&self.sheet.receipt.rows[row], column);
         let place = self.timeline.as_ref().map(|it| (it, it.place_of_row[row]));
         Point {
+            row: Some(row),
             label: label.to_owned(),
             series: series.to_owned(),
             value: value.filter(|it| it.parse().is_ok_and(f64::is_finite)).map(str::to_owned),

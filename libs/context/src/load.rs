@@ -92,20 +92,20 @@ impl Loader<'_> {
         Context { settings, glossary, domains, files: Files::new(), warnings: Vec::new() }
     }
 
-    fn require(&mut self, file: &str, mend: &str) {
+    fn require(&mut self, file: &str, fix: &str) {
         let other = file.replace(".yaml", ".yml");
         if !self.report.files.contains_key(file) {
             let rename = self.report.files.contains_key(&other).then(|| format!("Rename {other}."));
             self.report.error(
                 &Place::of(file),
                 "The file is missing.",
-                rename.as_deref().unwrap_or(mend),
+                rename.as_deref().unwrap_or(fix),
             );
         }
     }
 
-    fn ignore(&mut self, file: &str, mend: &str) {
-        self.report.warn(&Place::of(file), "Nothing reads this file.", mend);
+    fn ignore(&mut self, file: &str, fix: &str) {
+        self.report.warn(&Place::of(file), "Nothing reads this file.", fix);
     }
 
     fn domain(&mut self, name: &str, inside: &[&str], settings: &Settings) -> Domain {
@@ -118,8 +118,8 @@ impl Loader<'_> {
             if is_yaml && file.starts_with("tables/") {
                 tables.extend(self.table(path(file), settings));
             } else if is_yaml {
-                let mend = "A domain has domain.yaml, questions.yaml, confirmed.yaml, and table files under tables/.";
-                self.ignore(&path(file), mend);
+                let fix = "A domain has domain.yaml, questions.yaml, confirmed.yaml, and table files under tables/.";
+                self.ignore(&path(file), fix);
             }
         }
         let mut bank: QuestionBank = self.report.parse(&path("questions.yaml")).unwrap_or_default();

@@ -48,14 +48,14 @@ impl<'a> Report<'a> {
         Self { files, problems: Vec::new(), warnings: Vec::new(), outlines: BTreeMap::new() }
     }
 
-    pub fn error(&mut self, place: &Place, message: impl Into<String>, mend: impl Into<String>) {
+    pub fn error(&mut self, place: &Place, message: impl Into<String>, fix: impl Into<String>) {
         let line = self.line(place);
-        self.problems.push(Problem::new(&place.file, line, message, mend));
+        self.problems.push(Problem::new(&place.file, line, message, fix));
     }
 
-    pub fn warn(&mut self, place: &Place, message: impl Into<String>, mend: impl Into<String>) {
+    pub fn warn(&mut self, place: &Place, message: impl Into<String>, fix: impl Into<String>) {
         let line = self.line(place);
-        self.warnings.push(Problem::new(&place.file, line, message, mend));
+        self.warnings.push(Problem::new(&place.file, line, message, fix));
     }
 
     fn line(&mut self, place: &Place) -> usize {
@@ -116,7 +116,7 @@ fn explain(file: &str, error: &Error) -> Problem {
         let message = format!("The YAML is nested over {YAML_DEPTH} deep, or has too many values.");
         return Problem::new(file, line, message, "Flatten it, or split the file.");
     }
-    let mend = match error.original_error() {
+    let fix = match error.original_error() {
         Error::Unexpected { .. } => "Write `[]` for an empty list, or remove the key.",
         Error::DuplicateMappingKey { .. } => "Keep one of the two.",
         Error::MultipleDocuments { .. } => "Remove the `---`, and give each document a file.",
@@ -125,5 +125,5 @@ fn explain(file: &str, error: &Error) -> Problem {
             "Indent with spaces, and put quotes around text that holds `: ` or starts with a symbol."
         }
     };
-    Problem::new(file, line, format!("This isn't valid: {said}."), mend)
+    Problem::new(file, line, format!("This isn't valid: {said}."), fix)
 }

@@ -33,8 +33,8 @@ struct Fit<'a> {
 }
 
 impl Fit<'_> {
-    fn say(&mut self, node: &Node, message: String, mend: impl Into<String>) {
-        self.problems.push(Problem::new(self.file, node.line, message, mend));
+    fn say(&mut self, node: &Node, message: String, fix: impl Into<String>) {
+        self.problems.push(Problem::new(self.file, node.line, message, fix));
     }
 
     fn node(&mut self, what: &str, node: &Node, schema: &Json) {
@@ -104,7 +104,7 @@ impl Fit<'_> {
         let choices =
             variants.flat_map(|v| v["enum"].as_array().into_iter().flatten().chain(v.get("const")));
         let choices: Vec<_> = choices.filter_map(Json::as_str).collect();
-        let mend = match kind {
+        let fix = match kind {
             "boolean" if text.parse::<bool>().is_err() => "Write `true` or `false`.".to_owned(),
             "integer" if text.parse::<u32>().is_err() => "Write a whole number.".to_owned(),
             "number" if text.parse::<f64>().is_err() => {
@@ -113,7 +113,7 @@ impl Fit<'_> {
             _ if !choices.is_empty() && !choices.contains(&text) => suggest(text, choices),
             _ => return,
         };
-        self.say(node, format!("{what} can't be `{text}`."), mend);
+        self.say(node, format!("{what} can't be `{text}`."), fix);
     }
 }
 

@@ -70,6 +70,10 @@ pub struct Table {
     pub segments: Vec<Segment>,
     #[serde(default)]
     pub metrics: Vec<Metric>,
+    /// Tables that a materialized view fills with this table's totals, as `database.table`. A query
+    /// reads one in place of this table where the result is exactly the same.
+    #[serde(default)]
+    pub rollups: Vec<String>,
     /// How old the newest row may be before the table counts as stale, such as `26h` or `2d`.
     pub freshness: Option<String>,
     #[serde(default)]

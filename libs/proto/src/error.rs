@@ -106,6 +106,7 @@ named! {
 
         // Saved questions.
         InvalidSchedule = "INVALID_SCHEDULE",
+        Changed = "CHANGED",
         TooManySaved = "TOO_MANY_SAVED",
         Running = "RUNNING",
         SaverUnknown = "SAVER_UNKNOWN",
@@ -136,6 +137,10 @@ named! {
         SettingsDropped = "SETTINGS_DROPPED",
         /// A role doesn't exist, or isn't granted to the user.
         UnusableRole = "UNUSABLE_ROLE",
+        /// ClickHouse has not granted the user a right that the statement needs.
+        NotGranted = "NOT_GRANTED",
+        /// The same for the system tables that a diagnosis reads.
+        SystemNotGranted = "SYSTEM_NOT_GRANTED",
         UnknownDatabase = "UNKNOWN_DATABASE",
         UnknownTable = "UNKNOWN_TABLE",
         /// A table that was to be described doesn't exist, or isn't granted to the user.
@@ -172,6 +177,7 @@ impl Reason {
             242 | 774 => Self::ReadOnlyTable,
             243 => Self::DiskFull,
             395 => Self::ThrowIf,
+            497 => Self::NotGranted,
             511 | 512 => Self::UnusableRole,
             // Short of memory, files, threads or quota.
             76 | 173 | 201 | 241 | 396 | 439 | 745 => Self::Transient,

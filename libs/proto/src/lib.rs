@@ -56,6 +56,7 @@ impl source_call::Kind {
             | Self::Suggest(_)
             | Self::CheckTable(_)
             | Self::Facts(_)
+            | Self::AdviseRollup(_)
             | Self::CheckSql(_)
             | Self::Overview(_)
             | Self::Watch(_) => "inspect",
@@ -110,6 +111,9 @@ impl Verdict {
 impl Alert {
     /// In words, such as `revenue is above 100 or below 10`.
     pub fn condition(&self) -> String {
+        if self.unusual {
+            return "yesterday is unusual".to_owned();
+        }
         let bounds = [("above", &self.above), ("below", &self.below)].into_iter();
         let bounds = bounds.filter(|(_, bound)| !bound.is_empty());
         let bounds: Vec<_> = bounds.map(|(side, bound)| format!("{side} {bound}")).collect();

@@ -94,8 +94,11 @@ impl std::fmt::Debug for Plan<'_> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(setting: Setting<'a>, (request, sql, tables): Written, lookups: Lookups) -> Self {
-        Self { sql, tables, compiled: request.compiled(), setting, request, lookups }
+    fn new(setting: Setting<'a>, (request, sql, mut tables): Written, lookups: Lookups) -> Self {
+        let is_rollup = |it: &mut String| lookups.is_rollup(it) && *it != request.rows.table;
+        let compiled =
+            Compiled { rollups: tables.extract_if(.., is_rollup).collect(), ..request.compiled() };
+        Self { sql, tables, compiled, setting, request, lookups }
     }
 
     pub(crate) async fn of(

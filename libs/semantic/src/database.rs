@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use plumbline_proto::{Code, Column, Error, Reason, Receipt, TableFacts};
 
+use crate::rollup::Rollup;
+
 /// Runs statements.
 pub trait Database: Sync {
     /// Runs a statement that holds SQL from the context, which is not to be trusted.
@@ -27,6 +29,11 @@ pub trait FactSource: Database {
 
     /// What [`crate::gather`] gives for the table.
     fn facts(&self, table: &str) -> impl Future<Output = Result<Arc<TableFacts>, Error>> + Send;
+
+    /// Those of the table's rollups that agree with it, and that the asker may read in its place.
+    fn rollups(&self, _table: &str) -> impl Future<Output = Vec<Rollup>> + Send {
+        std::future::ready(Vec::new())
+    }
 }
 
 /// Keeps apart a statement that failed, which is the inner error, from a database that is away.

@@ -9,9 +9,12 @@
 //! 4. `write` writes that tree as one statement.
 //! 5. `run` runs it, and `present` words the result.
 //!
+//! `analysis` runs several such queries to explain a change, and `rollup` knows what may stand in for a table.
+//!
 //! They all stand on `sql` (pieces of text), `table` (reading each row once), `time` (periods and
 //! buckets), `facts` (what a table really is) and `lookups` (what planning asks of the warehouse).
 
+mod analysis;
 mod basis;
 mod checks;
 mod compile;
@@ -25,6 +28,7 @@ mod lookups;
 mod plan;
 mod present;
 mod resolve;
+pub mod rollup;
 mod run;
 mod sql;
 mod syntax;
@@ -35,6 +39,7 @@ mod time;
 mod watch;
 mod write;
 
+pub use analysis::explain;
 pub use basis::Basis;
 pub use checks::{About, CheckKind, CheckPlan, check_sql};
 pub use compile::{Plan, compile, first_table, plan};

@@ -13,6 +13,7 @@ use plumbline_proto::{Code, Column, Error, Receipt, TableFacts, cell};
 
 use crate::database::{FactSource, attempt};
 use crate::lists::distinct;
+use crate::rollup::Rollup;
 use crate::sql::{Known, Select, Statement, Type, aliased, literal, tidy};
 use crate::table::{Facts, Reading, Source};
 use crate::time::Extent;
@@ -31,6 +32,7 @@ enum Want {
     Types(String),
     /// The row of a SELECT that gives an [`Extent`].
     Extent(String),
+    Rollups(String),
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,7 @@ enum Found {
     Facts(Arc<TableFacts>),
     Types(Vec<Column>),
     Extent(Option<Extent>),
+    Rollups(Vec<Rollup>),
 }
 
 /// Which names are columns, where the warehouse can't be asked.
@@ -69,6 +72,21 @@ impl Lookups {
 
     pub fn offline(facts: Facts, columns: Columns) -> Self {
         Self { facts, columns, ..Self::default() }
+    }
+
+    /// The same, but plans read no rollup.
+    pub fn without_rollups(mut self) -> Self {
+        for (_, found) in self.found.iter_mut().filter(|it| matches!(it.0, Want::Rollups(_))) {
+            *found = Ok(Found::Rollups(Vec::new()));
+        }
+        self
+    }
+
+    /// Whether a statement reads this table as a rollup.
+    pub fn is_rollup(&self, table: &str) -> bool {
+        self.found.values().any(
+            |found| matches!(found, Ok(Found::Rollups(all)) if all.iter().any(|it| it.table == table)),
+        )
     }
 
     /// Repeats a step of planning until it has all that it asks for.
@@ -127,6 +145,7 @@ async fn fetch(source: &impl FactSource, want: &Want) -> Result<Found, Error> {
     Ok(match want {
         Want::Shape(table) => Found::Facts(source.shape(table).await?),
         Want::Facts(table) => Found::Facts(source.facts(table).await?),
+        Want::Rollups(table) => Found::Rollups(source.rollups(table).await),
         Want::Types(sql) => Found::Types(source.describe(sql).await?),
         Want::Extent(sql) => Found::Extent(extent_in(&source.select(sql.clone()).await?)),
     })
@@ -199,6 +218,17 @@ impl Inputs<'_> {
         Ok(self.lookups.facts.of(&table.table))
     }
 
+    /// Those that may answer for the table now.
+    pub fn rollups(&self, table: &Table) -> Result<&[Rollup], Error> {
+        if table.rollups.is_empty() {
+            return Ok(&[]);
+        }
+        Ok(match self.lookups.get(Want::Rollups(table.table.clone()))? {
+            Some(Found::Rollups(all)) => all,
+            _ => &[],
+        })
+    }
+
     pub fn source(&self, table: &str) -> Result<Source, Error> {
         let table = self.setting.table(table)?;
         self.facts(table)?;
@@ -218,7 +248,7 @@ impl Inputs<'_> {
 
     /// The statement's text, once the domain is seen to have the right to each of its tables.
     pub fn checked(&self, statement: Statement) -> Result<String, Error> {
-        for table in &statement.tables {
+        for table in statement.tables.iter().filter(|it| !self.lookups.is_rollup(it)) {
             self.setting.table(table)?;
             self.lookups.get(Want::Shape(table.clone()))?;
         }

@@ -44,8 +44,11 @@ pub struct Add {
     #[arg(value_parser = name)]
     name: String,
     /// The question. It must be one that needs no model. Or give the flags of `plumbline query`
-    #[arg(required_unless_present = "metric_query", conflicts_with = "metric_query")]
+    #[arg(required_unless_present_any = ["metric_query", "board"], conflicts_with = "metric_query")]
     question: Vec<String>,
+    /// Post each tile of the board with this id, in place of a question
+    #[arg(long, value_name = "ID", conflicts_with_all = ["metric_query", "question"])]
+    board: Option<String>,
     /// A cron expression, such as "0 9 * * MON-FRI"
     #[arg(long)]
     schedule: String,
@@ -64,6 +67,9 @@ pub struct Add {
     /// Post only when a value falls below this, and when it rises back
     #[arg(long, allow_negative_numbers = true)]
     below: Option<String>,
+    /// Post only when yesterday's value is unusual or its data is late, and when it is normal again
+    #[arg(long, conflicts_with = "bound")]
+    watch: bool,
     /// The column to compare, if the result has several numeric columns
     #[arg(long, requires = "bound")]
     column: Option<String>,
@@ -117,7 +123,8 @@ pub async fn run(client: &Client, command: Command) -> Result<ExitCode> {
 
 impl From<Add> for SavedQuestion {
     fn from(add: Add) -> Self {
-        let alert = (add.above.is_some() || add.below.is_some()).then(|| Alert {
+        let alert = (add.above.is_some() || add.below.is_some() || add.watch).then(|| Alert {
+            unusual: add.watch,
             column: add.column.unwrap_or_default(),
             above: add.above.unwrap_or_default(),
             below: add.below.unwrap_or_default(),
@@ -125,7 +132,9 @@ impl From<Add> for SavedQuestion {
         Self {
             name: add.name,
             question: add.question.join(" "),
-            metric_query: add.question.is_empty().then(|| add.flags.query()),
+            metric_query: (add.question.is_empty() && add.board.is_none())
+                .then(|| add.flags.query()),
+            board: add.board.unwrap_or_default(),
             domain: add.domain.unwrap_or_default(),
             host_id: add.host,
             schedule: add.schedule,

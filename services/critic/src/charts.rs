@@ -25,6 +25,9 @@ impl Case {
     /// words, so an answer in which a check found a fault gets none.
     pub fn charts_of_queries(&self, answer: &Answer, relied_on: &[&Receipt]) -> Vec<Chart> {
         let sound = relied_on.iter().filter(|_| answer.verdict() != Verdict::Unverified);
+        // An explanation's own row is only the comparison that it starts from.
+        let sound =
+            sound.map(|it| it.parts.iter().find(|part| part.compiled.is_some()).unwrap_or(it));
         let charts = sound.filter_map(|receipt| plumbline_charts::of_query(&self.context, receipt));
         charts.take(MOST_CHARTS).collect()
     }

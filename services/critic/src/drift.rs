@@ -60,6 +60,7 @@ fn warning(drift: &Drift) -> String {
         DriftKind::GrainNotUnique => format!("{table} has repeated rows"),
         DriftKind::MoreNulls => format!("the column {column} of {table} has many more NULLs"),
         DriftKind::NewValue => format!("the dimension {column} of {table} has a new value"),
+        DriftKind::RollupDiffers => format!("{table} differs from the table that it sums up"),
         DriftKind::AnswerChanged => format!("figures of {table} changed for a closed period"),
         _ => format!("{table} has changed since it was cited"),
     };

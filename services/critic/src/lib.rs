@@ -134,7 +134,8 @@ impl Critic {
         entry: &Entry,
         drifts: Vec<Drift>,
     ) -> Result<Option<Answer>> {
-        let (leg, version) = entry.key.step.split_version().context("the draft has no version")?;
+        let (attempt, version) =
+            entry.key.step.split_version().context("the draft has no version")?;
         let Some(task) = record.get::<Task>(&entry.key.sibling(Kind::Task, entry.key.step.clone()))
         else {
             tracing::warn!("ignored a draft that no task asked for");
@@ -144,7 +145,7 @@ impl Critic {
         let kind = kind.context("the draft is of no known kind")?;
         let (context, accepted) =
             (self.contexts.get(&record.accepted.pointers).await?, record.accepted.clone());
-        let (receipts, had_model) = (record.receipts_of(&leg)?, record.had_model());
+        let (receipts, had_model) = (record.receipts_of(&attempt)?, record.had_model());
         let (domain, turns) = (entry.key.party.clone(), record.turns_of(&entry.key.party));
         let stopped_at = bound.clone();
         let judge = Arc::new(move |checks: Checks| {
@@ -187,7 +188,7 @@ impl Critic {
             if may_revise && !judged.objections().is_empty() {
                 let task = Task { objections: judged.objections(), routing: None, ..task };
                 self.bus
-                    .write(&entry.key.sibling(Kind::Task, leg.version(version + 1)), &task)
+                    .write(&entry.key.sibling(Kind::Task, attempt.version(version + 1)), &task)
                     .await?;
                 return Ok(None);
             }

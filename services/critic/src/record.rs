@@ -83,8 +83,8 @@ impl Record {
         self.of_kind(kind).filter_map(|entry| entry.decode().ok())
     }
 
-    pub fn receipts_of(&self, leg: &Step) -> Result<Vec<Receipt>> {
-        evidence_of(leg, &self.entries)
+    pub fn receipts_of(&self, attempt: &Step) -> Result<Vec<Receipt>> {
+        evidence_of(attempt, &self.entries)
     }
 
     /// The metrics that were asked for and gave an error.

@@ -27,7 +27,8 @@ impl Critic {
                     without_model: Some(failure),
                     ..Default::default()
                 };
-                let key = Key::new(&record.id, Kind::Task, &domain, Step::first_leg().version(0));
+                let key =
+                    Key::new(&record.id, Kind::Task, &domain, Step::first_attempt().version(0));
                 return self.bus.write(&key, &task).await.map(|_| None);
             }
         };

@@ -182,7 +182,7 @@ impl Detector {
             self.bus.change_record(RecordKind::DRIFTS, &drift.id, record).await?;
             if is_open {
                 let party = self.bus.identity().party();
-                let key = Key::new(&drift.id, Kind::Case, &party, Step::first_leg());
+                let key = Key::new(&drift.id, Kind::Case, &party, Step::first_attempt());
                 self.bus
                     .write(&key, &Case { about: Some(case::About::Drift(drift.clone())) })
                     .await?;

@@ -18,6 +18,8 @@ pub enum DriftCheck<'a> {
     Facts(WatchedTable<'a>),
     Freshness(WatchedTable<'a>),
     Profile(WatchedTable<'a>),
+    /// Compares the table with the rollup of this name.
+    Rollup(WatchedTable<'a>, &'a str),
     /// A bank question, with the first watched table that its SQL reads.
     Question(WatchedTable<'a>, &'a Domain, &'a BankQuestion),
     Source(Citation),
@@ -57,6 +59,7 @@ impl<'a> DriftCheck<'a> {
             );
             checks.extend(watched.table.freshness_limit().map(|_| Self::Freshness(watched)));
             checks.push(Self::Profile(watched));
+            checks.extend(watched.table.rollups.iter().map(|name| Self::Rollup(watched, name)));
         }
         checks
     }
@@ -69,6 +72,7 @@ impl<'a> DriftCheck<'a> {
             Self::Facts(watched) => format!("{}: all its facts", watched.name()),
             Self::Freshness(watched) => format!("{}: its freshness", watched.name()),
             Self::Profile(watched) => format!("{}: its NULLs and values", watched.name()),
+            Self::Rollup(watched, name) => plumbline_bus::rollup_check(watched.name(), name),
             Self::Question(_, domain, question) => {
                 format!("{}: question {}", domain.name, question.id)
             }
@@ -96,6 +100,7 @@ impl<'a> DriftCheck<'a> {
             Self::Probe(watched, ..)
             | Self::Facts(watched)
             | Self::Freshness(watched)
+            | Self::Rollup(watched, _)
             | Self::Profile(watched) => watched.reads(),
             Self::Question(_, _, question) => {
                 question.sql.iter().flat_map(|sql| mentions::tables_in(sql)).collect()

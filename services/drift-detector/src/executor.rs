@@ -16,7 +16,7 @@ impl Detector {
     /// Sends a request to the sql-executor, which runs it with the domain's rights.
     pub async fn watch(&self, domain: &str, watch: Watch) -> Result<Receipt, Error> {
         let (id, party) = (Uuid::new_v4().simple().to_string(), self.bus.identity().party());
-        let key = |kind| Key::new(&id, kind, &party, Step::first_leg().call(1));
+        let key = |kind| Key::new(&id, kind, &party, Step::first_attempt().call(1));
         let kind = Some(source_call::Kind::Watch(WatchCall { kind: Some(watch) }));
         let call = Some(SourceCall { host_id: None, kind });
         let request = SourceRequest { call, domain: domain.to_owned(), ..Default::default() };

@@ -7,7 +7,8 @@ use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Check, Domain};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
-    Citation, Code, Drift, DriftKind, Error, ProbeWatch, Reason, Row, TableProfile, cell,
+    Citation, Code, Drift, DriftKind, Error, ProbeWatch, Reason, Reconciled, RollupWatch, Row,
+    TableProfile, cell,
 };
 use plumbline_semantic::About;
 use plumbline_toolbox::tools::OPS;
@@ -38,6 +39,7 @@ impl<'a> Scan<'a> {
                 .map(|_| Vec::new()),
             DriftCheck::Freshness(watched) => self.freshness(*watched).await,
             DriftCheck::Profile(watched) => self.profile(&check.name(), *watched).await,
+            DriftCheck::Rollup(watched, name) => self.rollup(&check.name(), *watched, name).await,
             DriftCheck::Question(watched, domain, question) => {
                 self.question(*watched, domain, question).await
             }
@@ -49,6 +51,27 @@ impl<'a> Scan<'a> {
     async fn first_row(&self, watched: WatchedTable<'a>, watch: Watch) -> Result<Row, Error> {
         self.catalogue(watched)?;
         Ok(self.detector.watch(&watched.domain.name, watch).await?.rows.pop().unwrap_or_default())
+    }
+
+    /// The sql-executor reads a rollup only while its baseline says that it agrees with the table.
+    async fn rollup(&self, check: &str, watched: WatchedTable<'a>, name: &str) -> Found {
+        let watch = RollupWatch { table: watched.name().to_owned(), rollup: name.to_owned() };
+        let row = self.first_row(watched, Watch::Rollup(watch)).await;
+        let reconciled = match &row {
+            Ok(row) if cell(row, 0).is_none() => {
+                let [view, policies] =
+                    [1, 2].map(|at| cell(row, at).unwrap_or_default().to_owned());
+                Reconciled { view, policies }
+            }
+            _ => Reconciled::default(),
+        };
+        self.detector.update_baseline(check, |_| Some(reconciled.clone())).await?;
+        let drift = |reason: &str| {
+            let detail = format!("{name} is not used as a rollup of {}. {reason}", watched.name());
+            let drift = in_domain(Some(watched.domain), DriftKind::RollupDiffers, detail);
+            Drift { table: name.to_owned(), file: watched.table.file.clone(), ..drift }
+        };
+        Ok(Vec::from_iter(cell(&row?, 0).map(drift)))
     }
 
     async fn probe(&self, watched: WatchedTable<'a>, about: &About, description: &str) -> Found {

@@ -132,7 +132,7 @@ impl<'a> Scan<'a> {
         Ok(match (depth, check) {
             (Depth::Full, _) | (_, DriftCheck::Schema(_)) => true,
             (Depth::Schema, _) => false,
-            (_, DriftCheck::Facts(_)) => true,
+            (_, DriftCheck::Facts(_) | DriftCheck::Rollup(..)) => true,
             _ if self.is_open(&check.name()) => true,
             (_, DriftCheck::Profile(_) | DriftCheck::Source(_)) => {
                 self.detector.baseline::<()>(&check.name()).await?.is_none()

@@ -24,7 +24,7 @@ pub async fn learn(bus: &Bus, complaint: &Complaint, at: Timestamp, has_files: b
     let lesson = gather(bus, complaint, &earlier, at).await?;
     if has_files && lesson.cause() != Cause::NotAFault {
         let version = question_id(&[&lesson.count.to_string(), &lesson.last_seen_at]);
-        let step = Step::parse(&format!("r{version}")).unwrap_or_else(Step::first_leg);
+        let step = Step::parse(&format!("r{version}")).unwrap_or_else(Step::first_attempt);
         let key = Key::new(&lesson.id, Kind::Case, &bus.identity().party(), step);
         bus.write(&key, &Case { about: Some(case::About::Lesson(lesson)) }).await?;
     }
@@ -36,7 +36,7 @@ pub async fn learn(bus: &Bus, complaint: &Complaint, at: Timestamp, has_files: b
 async fn earlier_complaints(bus: &Bus, complaint: &Complaint) -> Result<Option<Vec<Example>>> {
     let (topic, party, mut earlier) = (complaint.topic(), bus.identity().party(), Vec::new());
     for number in 1..REPEATS_NEEDED {
-        let key = Key::new(&topic, Kind::Note, &party, Step::first_leg().call(number));
+        let key = Key::new(&topic, Kind::Note, &party, Step::first_attempt().call(number));
         let sighting = bus.get_or_write(&key, complaint.example.clone()).await?;
         if sighting.answer_id == complaint.example.answer_id {
             return Ok(None);

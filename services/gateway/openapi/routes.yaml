@@ -68,3 +68,9 @@ GET /api/v1/saved: {id: listSaved, gives: SavedQuestionList, does: The saved que
 POST /api/v1/saved: {id: save, takes: SavedQuestion, gives: SavedQuestion, does: Saves a question}
 DELETE /api/v1/saved/{id}: {id: removeSaved, gives: SavedQuestion, does: Removes a saved question}
 POST /api/v1/saved/{id}/run: {id: runSaved, gives: SavedRun, does: Runs a saved question now}
+GET /api/v1/values: {id: findValues, gives: Receipt, does: "The dimension values that match `text`, in `table` and `dimension` if those are given"}
+GET /api/v1/boards: {id: listBoards, gives: BoardList, does: The caller's boards}
+POST /api/v1/boards: {id: saveBoard, takes: Board, gives: Board, does: Makes or changes a board}
+GET /api/v1/boards/{id}: {id: getBoard, gives: Board, does: "A board that is the caller's, or is shared"}
+DELETE /api/v1/boards/{id}: {id: deleteBoard, gives: Board, does: Deletes a board}
+POST /api/v1/boards/{id}/tiles/{tile}/run: {id: runTile, takes: BoardScope, gives: Answer, does: "Runs a board's tile, counted from 0, under the caller's rights"}

@@ -133,5 +133,5 @@ fn place(caller: &Caller, conversation: &str, messages: &[ChatMessage]) -> Key {
     let questions = messages.iter().filter(|message| message.is_question());
     let start = question_id(&["chat", &caller.user, conversation]);
     let id = questions.fold(start, |id, message| question_id(&[&id, &message.text()]));
-    Key::new(&id, Kind::Thread, Key::GATEWAY, Step::first_leg())
+    Key::new(&id, Kind::Thread, Key::GATEWAY, Step::first_attempt())
 }

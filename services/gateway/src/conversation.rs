@@ -79,7 +79,12 @@ impl Gateway {
 }
 
 fn key(kind: Kind, caller: &Caller, conversation: &str) -> Key {
-    Key::new(&conversation_id(&caller.user, conversation), kind, Key::GATEWAY, Step::first_leg())
+    Key::new(
+        &conversation_id(&caller.user, conversation),
+        kind,
+        Key::GATEWAY,
+        Step::first_attempt(),
+    )
 }
 
 fn exchange(

@@ -16,7 +16,7 @@ fn statuses(code: Code) -> (StatusCode, Grpc) {
         Forbidden | NotAdmitted | AccessDenied | TableNotAllowed | ChannelNotListed
         | WebhookNotListed => (StatusCode::FORBIDDEN, Grpc::PermissionDenied),
         NotFound | HistoryOff => (StatusCode::NOT_FOUND, Grpc::NotFound),
-        NotAnsweredYet | Running => (StatusCode::CONFLICT, Grpc::FailedPrecondition),
+        NotAnsweredYet | Running | Changed => (StatusCode::CONFLICT, Grpc::FailedPrecondition),
         TooLarge | SqlTooLarge => (StatusCode::PAYLOAD_TOO_LARGE, Grpc::ResourceExhausted),
         Overloaded | RateLimit | TokenLimit | StorageLimit => {
             (StatusCode::TOO_MANY_REQUESTS, Grpc::ResourceExhausted)

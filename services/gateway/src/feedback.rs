@@ -22,7 +22,8 @@ impl Gateway {
         let answer_id = self.answer(&self.question(&caller, &request.answer_id).await?).await?.id;
         self.config.space.check_share(&caller.user)?;
         let bus = self.bus.on_behalf_of(&caller.user);
-        let key = |n| Key::new(&answer_id, Kind::Feedback, Key::GATEWAY, Step::first_leg().call(n));
+        let key =
+            |n| Key::new(&answer_id, Kind::Feedback, Key::GATEWAY, Step::first_attempt().call(n));
         let feedback = Feedback {
             request: Some(request),
             caller: Some(caller),

@@ -1,6 +1,7 @@
 //! The HTTP routes. They carry the gRPC messages as protobuf JSON.
 
 mod agent;
+mod boards;
 mod conversations;
 mod dead_letters;
 mod extract;
@@ -81,6 +82,7 @@ pub fn api() -> Router<Arc<Gateway>> {
         .merge(dead_letters::routes())
         .merge(proposals::routes())
         .merge(saved::routes())
+        .merge(boards::routes())
         .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
 }
 

@@ -7,6 +7,7 @@ mod admin;
 mod answers;
 mod auth;
 mod backlog;
+mod boards;
 mod catalogue;
 mod chat;
 mod config;
@@ -44,6 +45,7 @@ mod sources;
 mod storage_quota;
 mod suggestions;
 mod ui_stream;
+mod values;
 mod visitor;
 
 use std::sync::Arc;

@@ -58,7 +58,7 @@ impl Gateway {
                     &question_id(&["superseded", &answer.id]),
                     Kind::Post,
                     Key::GATEWAY,
-                    Step::first_leg(),
+                    Step::first_attempt(),
                 );
                 self.bus
                     .write(

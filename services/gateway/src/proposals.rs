@@ -114,7 +114,7 @@ impl Gateway {
     }
 
     async fn send_decision(&self, id: &str, decision: Decision) -> Result<Proposal, ApiError> {
-        let step = Step::parse(&format!("r{}", new_id())).unwrap_or_else(Step::first_leg);
+        let step = Step::parse(&format!("r{}", new_id())).unwrap_or_else(Step::first_attempt);
         let key = Key::new(id, Kind::Decision, Key::GATEWAY, step.clone());
         let reply = Key::new(id, Kind::Outcome, &Identity::Surgeon.party(), step);
         let waiting = self.bus.call::<DecisionOutcome>(&key, &decision, &reply);

@@ -60,7 +60,7 @@ impl Gateway {
 }
 
 pub fn receipt_key(id: &str) -> Key {
-    Key::new(id, Kind::Receipt, Key::GATEWAY, Step::first_leg().call(1))
+    Key::new(id, Kind::Receipt, Key::GATEWAY, Step::first_attempt().call(1))
 }
 
 pub fn succeeded(mut receipt: Receipt) -> Result<Receipt, ApiError> {

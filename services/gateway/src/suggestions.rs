@@ -34,7 +34,7 @@ impl Gateway {
                 let status = known.status().as_str_name().trim_start_matches("PROPOSAL_STATUS_");
                 suggestion.proposal = status.to_lowercase();
             } else if is_chosen && !request.dry_run {
-                let key = Key::new(&suggestion.id, Kind::Case, Key::GATEWAY, Step::first_leg());
+                let key = Key::new(&suggestion.id, Kind::Case, Key::GATEWAY, Step::first_attempt());
                 let case = Case { about: Some(About::Suggestion(suggestion.clone())) };
                 self.bus.write(&key, &case).await?;
                 suggestion.proposal = "working".to_owned();

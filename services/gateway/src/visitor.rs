@@ -154,7 +154,7 @@ impl Gateway {
 }
 
 fn sign_out_key(session: &SignedIn) -> Key {
-    Key::new(&session.id, Kind::Ended, Key::GATEWAY, Step::first_leg())
+    Key::new(&session.id, Kind::Ended, Key::GATEWAY, Step::first_attempt())
 }
 
 fn membership_id(caller: &Caller) -> String {

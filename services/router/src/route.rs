@@ -71,7 +71,7 @@ impl Router {
                     without_model: Some(Draft { kind: Some(without_model), ..Default::default() }),
                     ..Default::default()
                 };
-                let key = Key::new(question, Kind::Task, &domain, Step::first_leg().version(0));
+                let key = Key::new(question, Kind::Task, &domain, Step::first_attempt().version(0));
                 self.bus.write(&key, &task).await.map(drop)
             }
         }
@@ -113,7 +113,7 @@ impl Router {
 
     async fn decline(&self, question: &str, reason: &str) -> Result<()> {
         let error = Some(Error::new(Code::NoDomain, reason));
-        let key = Key::new(question, Kind::Fault, Key::ROUTER, Step::first_leg());
+        let key = Key::new(question, Kind::Fault, Key::ROUTER, Step::first_attempt());
         self.bus.write(&key, &Fault { error, declined: true, ..Default::default() }).await.map(drop)
     }
 }
@@ -198,7 +198,7 @@ impl Route<'_> {
         let (bus, question, first) = (self.bus, self.question, self.lookups + 1);
         self.lookups += wanted.len() as u32;
         let search = |(Lookup { domain, lookup }, n)| async move {
-            let key = |kind| Key::new(question, kind, Key::ROUTER, Step::first_leg().lookup(n));
+            let key = |kind| Key::new(question, kind, Key::ROUTER, Step::first_attempt().lookup(n));
             let request = request(domain, Call::Lookup(lookup));
             bus.call(&key(Kind::Request), &request, &key(Kind::Receipt)).await
         };

@@ -131,7 +131,7 @@ impl Slack {
 
     async fn post_saved(&self, entry: &Entry) -> Result<()> {
         let party = self.bus.identity().party();
-        let done = Key::new(&entry.key.question, Kind::Outcome, &party, Step::first_leg());
+        let done = Key::new(&entry.key.question, Kind::Outcome, &party, Step::first_attempt());
         if self.bus.read(&done).await?.is_some() {
             return Ok(());
         }

@@ -104,6 +104,8 @@ pub fn saved(post: &SavedPost) -> Message {
     let (run, alert) = (saved.last_run.unwrap_or_default(), saved.alert.unwrap_or_default());
     let news = match (&run.error, run.outcome()) {
         (Some(error), _) => format!(" failed. {}", error.message),
+        (_, RunOutcome::Crossed) if alert.unusual => " needs a look.".to_owned(),
+        (_, RunOutcome::Within) if alert.unusual => " is back to normal.".to_owned(),
         (_, RunOutcome::Crossed) => format!(" crossed its threshold: {}.", alert.condition()),
         (_, RunOutcome::Within) => " is back within its threshold.".to_owned(),
         _ => String::new(),

@@ -141,7 +141,7 @@ impl Slack {
     async fn store(&self, envelope: &Value) -> Result<()> {
         let Some(event) = events::of(envelope) else { return Ok(()) };
         let id = question_id(&["slack", &event.channel, &event.ts, &event.user, &event.button]);
-        let key = Key::new(&id, Kind::Chat, &self.bus.identity().party(), Step::first_leg());
+        let key = Key::new(&id, Kind::Chat, &self.bus.identity().party(), Step::first_attempt());
         self.bus.write(&key, &event).await.map(drop)
     }
 }

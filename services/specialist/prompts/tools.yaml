@@ -67,6 +67,7 @@
       share: {type: boolean, description: Add each group's share of the total.}
       compare_to: {type: string, description: "An earlier period. Adds its values and the change. For a series, use offset or growth."}
       drivers: {type: boolean, description: "With `compare_to` and one `group_by`: rank the groups by their part in the change."}
+      explain: {type: boolean, description: "For why a metric moved. With one metric, `period`, `compare_to` and no groups: searches every dimension and pair for where the change is. Present its receipt."}
       rows_of: {type: string, description: "A table, to list its matching rows, newest first, instead of aggregating."}
       columns: {type: array, items: {type: string}, description: "With `rows_of`: what to show, as in `group_by`."}
 

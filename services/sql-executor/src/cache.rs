@@ -1,4 +1,4 @@
-//! What most queries need to know of their tables, kept for a few seconds.
+//! What most queries need to know of their tables, kept for a while.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,19 +9,27 @@ use plumbline_warehouse::Job;
 use tokio::time::Instant;
 
 const KEPT: Duration = Duration::from_secs(15);
+const MOST_ENTRIES: usize = 4096;
 
 /// Row policies make even a table's span depend on who asks.
 type Key = (u32, Vec<String>, Option<String>, String);
 
-pub struct Cache<T>(Mutex<HashMap<Key, (Instant, T)>>);
+pub struct Cache<T> {
+    entries: Mutex<HashMap<Key, (Instant, T)>>,
+    kept: Duration,
+}
 
-impl<T> Default for Cache<T> {
+impl<T: Clone> Default for Cache<T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self::keeping(KEPT)
     }
 }
 
 impl<T: Clone> Cache<T> {
+    pub fn keeping(kept: Duration) -> Self {
+        Self { entries: Mutex::default(), kept }
+    }
+
     /// What `sql` gave lately for the same host and rights, or else what `load` gives.
     pub async fn get(
         &self,
@@ -30,12 +38,17 @@ impl<T: Clone> Cache<T> {
         load: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         let key = (job.host_id, job.groups.clone(), job.domain_role.clone(), sql.to_owned());
-        if let Some((_, value)) = self.entries().get(&key).filter(|(at, _)| at.elapsed() < KEPT) {
+        let is_fresh = |at: &Instant| at.elapsed() < self.kept;
+        if let Some((_, value)) = self.entries().get(&key).filter(|(at, _)| is_fresh(at)) {
             return Ok(value.clone());
         }
         let value = load.await?;
         let mut entries = self.entries();
-        entries.retain(|_, (at, _)| at.elapsed() < KEPT);
+        if entries.len() >= MOST_ENTRIES {
+            entries.clear();
+        } else if entries.len() == entries.capacity() {
+            entries.retain(|_, (at, _)| is_fresh(at));
+        }
         entries.insert(key, (Instant::now(), value.clone()));
         Ok(value)
     }
@@ -45,6 +58,6 @@ impl<T: Clone> Cache<T> {
     }
 
     fn entries(&self) -> MutexGuard<'_, HashMap<Key, (Instant, T)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

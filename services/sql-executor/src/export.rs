@@ -70,7 +70,8 @@ impl Executor {
         if call.postgres {
             return self.warehouse.export_postgres(&grant.postgres_job(), &call.sql, format).await;
         }
-        let guarded = self.warehouse.guard(&grant.job, &call.sql).await?;
+        let job = self.reader(&grant).job_for(&call.sql).await;
+        let guarded = self.warehouse.guard(&job, &call.sql).await?;
         self.warehouse.export(&grant.narrowed_to(guarded.tables())?.job, &guarded, format).await
     }
 }

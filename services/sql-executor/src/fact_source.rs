@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts};
+use plumbline_semantic::rollup::Rollup;
 use plumbline_semantic::{Database, FactSource};
 use plumbline_warehouse::{Guarded, Job};
 
@@ -31,7 +32,7 @@ impl Executor {
 
 impl Reader<'_> {
     /// The guard's verdict depends on what may be read, so that is part of a cache's key.
-    fn key(&self, sql: &str) -> String {
+    pub fn key(&self, sql: &str) -> String {
         let mut tables = DefaultHasher::new();
         (&self.job.tables, &self.job.hidden).hash(&mut tables);
         format!("{} {sql}", tables.finish())
@@ -40,12 +41,18 @@ impl Reader<'_> {
 
 impl Database for Reader<'_> {
     async fn select(&self, sql: String) -> Result<Receipt, Error> {
-        let (Executor { warehouse, verdicts, .. }, job) = (self.executor, &self.job);
-        let guarded = verdicts.get(job, &self.key(&sql), warehouse.guard(job, &sql)).await?;
+        let Executor { warehouse, verdicts, .. } = self.executor;
+        let reader = Reader { job: self.job_for(&sql).await, ..*self };
+        let (job, key) = (&reader.job, reader.key(&plumbline_warehouse::without_dates(&sql)));
+        let guarded = verdicts.get(job, &key, warehouse.guard(job, &sql)).await?;
+        let guarded = match guarded.with_other_dates(&sql) {
+            Some(guarded) => guarded,
+            None => warehouse.guard(job, &sql).await?,
+        };
         let guarded = guarded.without_pitfalls();
         let rows = match self.is_survey {
             true => warehouse.survey(job, &guarded).await,
-            false => warehouse.run(job, &guarded).await,
+            false => warehouse.run_shared(job, &guarded).await,
         };
         Ok(receipt(ReceiptKind::Sql, rows.map_err(plumbline_semantic::as_refusal)?))
     }
@@ -65,7 +72,8 @@ impl Database for Reader<'_> {
 
 impl FactSource for Reader<'_> {
     async fn describe(&self, sql: &str) -> Result<Vec<Column>, Error> {
-        let described = self.executor.warehouse.result_columns(&self.job, sql);
+        let described =
+            async { self.executor.warehouse.result_columns(&self.job_for(sql).await, sql).await };
         self.executor.types.get(&self.job, &self.key(sql), described).await
     }
 
@@ -84,6 +92,10 @@ impl FactSource for Reader<'_> {
         };
         let key = format!("{table} {:?}", self.job.hidden.get(table));
         self.executor.shapes.get(&self.job, &key, shape).await
+    }
+
+    async fn rollups(&self, table: &str) -> Vec<Rollup> {
+        self.usable_rollups(table).await
     }
 
     async fn facts(&self, table: &str) -> Result<Arc<TableFacts>, Error> {

@@ -235,12 +235,13 @@ impl Grant {
             }
             return Ok(self.clone());
         };
-        let job = Job {
-            domain: domain.name.clone(),
-            domain_role: self.role_of(&domain.name),
-            ..self.job.clone()
-        };
-        Ok(Self { job, ..self.clone() })
+        Ok(self.in_domain(&domain.name))
+    }
+
+    /// The same request under a domain's role.
+    pub fn in_domain(&self, domain: &str) -> Self {
+        let (domain_role, domain) = (self.role_of(domain), domain.to_owned());
+        Self { job: Job { domain, domain_role, ..self.job.clone() }, ..self.clone() }
     }
 
     /// For a look at the catalogue, which the guard doesn't see.

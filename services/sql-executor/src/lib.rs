@@ -14,6 +14,7 @@ mod outage;
 mod overview;
 mod probes;
 mod quarantine;
+mod rollups;
 mod scope;
 mod suggest;
 mod tools;
@@ -39,6 +40,8 @@ use crate::outage::Outages;
 /// How often the clones of the code repositories are checked for being due.
 const REFRESH_CHECK: Duration = Duration::from_secs(5);
 
+/// A verdict follows from the statement and the rights alone, so it is dropped only to free memory.
+const VERDICTS_KEPT: Duration = Duration::from_secs(3600);
 /// Most queries are over by then, and need no watch for a cancellation.
 const WATCH_AFTER: Duration = Duration::from_millis(100);
 
@@ -96,6 +99,7 @@ struct Executor {
     shapes: Cache<Arc<TableFacts>>,
     verdicts: Cache<Guarded>,
     known_facts: facts::Store,
+    rollups: Cache<rollups::Permitted>,
     spans: Cache<Option<Coverage>>,
     /// For overviews.
     descriptions: Cache<Rows>,
@@ -120,8 +124,9 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
         probe_time,
         types: Cache::default(),
         shapes: Cache::default(),
-        verdicts: Cache::default(),
+        verdicts: Cache::keeping(VERDICTS_KEPT),
         known_facts: facts::Store::new(facts_time),
+        rollups: Cache::default(),
         spans: Cache::default(),
         descriptions: Cache::default(),
         outages: Outages::default(),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use plumbline_proto::{
-    Code, Coverage, Error, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell,
+    Code, Coverage, Error, Explain, MetricQuery, Receipt, ReceiptKind, ValueLookup, cell,
 };
 use plumbline_semantic::{Database, FactSource, Plan};
 use plumbline_warehouse::{Job, is_outage};
@@ -33,12 +33,30 @@ impl Executor {
                 ..Default::default()
             });
         }
+        if query.explain() != Explain::Unspecified {
+            return Box::pin(self.explain(grant, &query, &plan.tables)).await;
+        }
         let reader = self.reader(grant);
         let (receipt, coverage) =
             tokio::join!(plan.run(&reader), self.coverage(grant, &plan.tables));
         let mut receipt = Receipt { coverage, ..receipt? };
         receipt.tables.sort_by_key(|table| plan.tables.first() != Some(table));
         Ok(receipt)
+    }
+
+    async fn explain(
+        &self,
+        grant: &Grant,
+        query: &MetricQuery,
+        tables: &[String],
+    ) -> Result<Receipt, Error> {
+        let coverage = self.coverage(grant, tables).await;
+        let own = coverage.iter().find(|it| Some(&it.table) == tables.first());
+        let (now, newest) =
+            (grant.accepted.now.timestamp(), own.and_then(|it| it.last.parse().ok()));
+        let (reader, setting) = (self.surveyor(grant), grant.setting());
+        let receipt = plumbline_semantic::explain(&setting, query, now, newest, &reader);
+        Ok(Receipt { coverage, ..receipt.await? })
     }
 
     pub async fn compile<'a>(

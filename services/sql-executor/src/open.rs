@@ -35,13 +35,13 @@ impl Executor {
         let is_statement = matches!(kind, Call::Sql(_) | Call::Metric(_));
         let mut receipt = match kind {
             Call::Calculate(expression) => {
-                let (question, leg) = (&entry.key.question, entry.key.step.caller());
+                let (question, attempt) = (&entry.key.question, entry.key.step.caller());
                 let entries = self
                     .bus
                     .history(question, Some(Kind::Receipt), grant.since, entry.sequence)
                     .await?;
                 let evidence: Vec<Evidence> =
-                    evidence_of(&leg, &entries)?.into_iter().map(Evidence::new).collect();
+                    evidence_of(&attempt, &entries)?.into_iter().map(Evidence::new).collect();
                 plumbline_evidence::calculate(expression, &evidence)
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
@@ -110,6 +110,9 @@ impl Executor {
                 plumbline_semantic::survey(&self.surveyor(&grant), &grant.context, call).await
             }
             Call::Suggest(it) if grant.inspecting => Box::pin(self.suggest(grant, it)).await,
+            Call::AdviseRollup(entries) if grant.inspecting => {
+                Box::pin(self.advise_rollup(grant, *entries)).await
+            }
             Call::Facts(table) if grant.inspecting => self.table_facts(grant, table).await,
             Call::CheckTable(table) if grant.inspecting => self.check_table(grant, table).await,
             _ => Err(Error::new(Code::AccessDenied, "Only an admin may make this call.")),
@@ -117,7 +120,9 @@ impl Executor {
     }
 
     pub async fn sql(&self, grant: &Grant, call: &SqlCall) -> Result<Receipt, Error> {
-        let guarded = self.warehouse.guard(&grant.job, &call.sql).await?;
+        // A replay runs a compiled statement again, which may read a rollup.
+        let job = self.reader(grant).job_for(&call.sql).await;
+        let guarded = self.warehouse.guard(&job, &call.sql).await?;
         let grant = grant.narrowed_to(guarded.tables())?;
         if call.check_only {
             let (sql, tables) = (guarded.sql().to_owned(), guarded.tables().to_vec());
@@ -146,7 +151,8 @@ impl Executor {
         let grant = grant.also_reading([table]);
         self.forget_shapes();
         let facts = self.facts(&grant, table, Some(Duration::ZERO)).await?;
-        let facts = TableFacts { values: Default::default(), ..TableFacts::clone(&facts) };
+        let rollups = plumbline_semantic::rollup::find(&self.reader(&grant), table).await?;
+        let facts = TableFacts { values: Default::default(), rollups, ..TableFacts::clone(&facts) };
         Ok(Receipt { kind: ReceiptKind::Schema.into(), facts: Some(facts), ..Default::default() })
     }
 

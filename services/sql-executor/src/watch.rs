@@ -55,6 +55,9 @@ impl Executor {
         let result = match call.kind.as_ref().ok_or_else(|| unknown("kind of call"))? {
             Watch::Schema(watch) => return self.schema(grant, watch).await,
             Watch::Probe(watch) => return self.probe(grant, watch).await.map(of_row),
+            Watch::Rollup(watch) => {
+                return Box::pin(self.reconcile(grant, watch)).await.map(of_row);
+            }
             Watch::Source(citation) => return self.digest(grant, citation).await.map(of_row),
             Watch::Facts(table) => {
                 return self

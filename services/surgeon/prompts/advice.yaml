@@ -39,6 +39,9 @@ data_fault: >-
 answer_changed: >-
   A figure for a period that is over has changed. Find out whether the rows were restated on purpose. If
   so, store the new result with `plumbline eval --fill`; a patch may not.
+rollup_differs: >-
+  Answers read the table itself until this is fixed, so they are right but slower. Fill the rollup again
+  from its table, or take it out of `rollups`.
 undescribed_table: >-
   People query this table, but no domain describes it. Listing it would widen what askers may read, so
   that is an admin's choice. `plumbline context init` drafts its file.

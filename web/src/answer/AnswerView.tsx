@@ -1,7 +1,7 @@
 // One answer: its verdict, text, charts, caveats, and what can be done next.
 
-import { useMemo } from "preact/hooks";
-import type { Answer, Figure } from "../api/types";
+import { useMemo, useState } from "preact/hooks";
+import type { Answer, Figure, Receipt } from "../api/types";
 import { AnswerChart } from "../ui/Chart";
 import { Icon } from "../ui/Icon";
 import { Markdown, type WrittenTable } from "../ui/Markdown";
@@ -9,9 +9,11 @@ import { useStore } from "../ui/store";
 import { moment } from "../ui/words";
 import { zone } from "../ui/zone";
 import { Confirmation } from "./Confirmation";
+import { Drill, keyCount, type Picked } from "./Drill";
 import { evidence } from "./Evidence";
-import { type Ask, Explore } from "./Explore";
+import { Explore } from "./Explore";
 import { Plan } from "./Plan";
+import type { Ask } from "./query";
 import { ResultTable, resultOf } from "./ResultTable";
 import { Toolbar } from "./Toolbar";
 import { pieces, sortKey, split } from "./text";
@@ -23,14 +25,25 @@ interface Props {
   ask?: Ask;
   /** Opened by its link, and so perhaps another person's. */
   linked?: boolean;
+  /** What it answers. With this, it can be pinned and saved. */
+  question?: string;
 }
 
-export function AnswerView({ answer, ask, linked }: Props) {
+export function AnswerView({ answer, ask, linked, question }: Props) {
   const { body, notice } = useMemo(() => split(answer), [answer]);
   const showFigure = (figure: Figure) => <FigureButton answer={answer} figure={figure} />;
+  const [picked, setPicked] = useState<Picked>();
+  const picker = (receipt?: Receipt) =>
+    ask && receipt && keyCount(receipt) > 0
+      ? (row: number) => setPicked({ receipt, row })
+      : undefined;
   const table = (written: WrittenTable) => {
     const receipt = resultOf(answer, written);
-    return receipt && <ResultTable {...{ answer, receipt, written, showFigure }} />;
+    return (
+      receipt && (
+        <ResultTable {...{ answer, receipt, written, showFigure }} pick={picker(receipt)} />
+      )
+    );
   };
   useStore(zone);
   const show = (text: string) =>
@@ -40,7 +53,11 @@ export function AnswerView({ answer, ask, linked }: Props) {
       <Verdict answer={answer} />
       <Plan steps={answer.plan} />
       <Markdown text={body} leaves={{ show, table, sortKey: (text) => sortKey(answer, text) }} />
-      {answer.charts.map(({ spec }) => spec && <AnswerChart spec={spec} />)}
+      {answer.charts.map(({ spec, receiptId }) => {
+        const receipt = answer.receipts.find(({ id }) => id === receiptId);
+        return spec && <AnswerChart spec={spec} pick={picker(receipt)} />;
+      })}
+      {ask && picked && <Drill {...picked} ask={ask} close={() => setPicked(undefined)} />}
       {answer.warnings.length > 0 && (
         <div class="callout warn">
           <Icon name="warning" />
@@ -56,7 +73,7 @@ export function AnswerView({ answer, ask, linked }: Props) {
       ))}
       {ask && <Explore answer={answer} ask={ask} />}
       <Facts answer={answer} notice={notice} />
-      <Toolbar answer={answer} linked={linked} />
+      <Toolbar answer={answer} linked={linked} question={question} />
       {ask && (
         <div class="chips">
           {[...answer.choices, ...answer.followUps].map((question) => (
@@ -110,6 +127,9 @@ function Facts({ answer, notice }: { answer: Answer; notice?: string }) {
   ));
   const facts = Object.entries({
     "Read as": readings,
+    "Read from": [...new Set(answer.receipts.flatMap((it) => it.compiled?.rollups ?? []))].map(
+      (name) => `the rollup ${name}`,
+    ),
     Confirmed: answer.receipts.flatMap(({ confirmed: it }) =>
       it ? `by ${it.user} on ${it.day}, as “${it.reading}”` : [],
     ),

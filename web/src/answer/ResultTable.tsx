@@ -36,9 +36,11 @@ interface Props {
   receipt: Receipt;
   written: WrittenTable;
   showFigure(figure: Figure): ComponentChildren;
+  /** Present if a row can be explored. */
+  pick?(row: number): void;
 }
 
-export function ResultTable({ answer, receipt, written, showFigure }: Props) {
+export function ResultTable({ answer, receipt, written, showFigure, pick }: Props) {
   const path = `answers/${answer.id}/receipts/${receipt.id}/table`;
   const isLong = receipt.rows.length > written.texts.length;
   const worded = useLoad(path, async () => (isLong ? get<{ rows: string[][] }>(path) : undefined));
@@ -50,5 +52,13 @@ export function ResultTable({ answer, receipt, written, showFigure }: Props) {
     const origin = "FIGURE_ORIGIN_CELL";
     return showFigure({ text, origin, receiptId: receipt.id, row, column, offset: 0 } as Figure);
   };
-  return <DataTable columns={written.columns} rows={receipt.rows} show={show} />;
+  const pickable = (row: number, column: number) =>
+    pick && column === 0 ? (
+      <button type="button" class="link" title="Explore this row" onClick={() => pick(row)}>
+        {show(row, column)}
+      </button>
+    ) : (
+      show(row, column)
+    );
+  return <DataTable columns={written.columns} rows={receipt.rows} show={pickable} />;
 }

@@ -4,6 +4,8 @@ import { useContext, useState } from "preact/hooks";
 import { get, post, send } from "../api/http";
 import { OwnerContext } from "../api/setup";
 import type { Answer, ReplayReport } from "../api/types";
+import { Pin } from "../boards/Pin";
+import { SaveForm } from "../pages/SaveForm";
 import { Problem, useLoad, useTask } from "../ui/async";
 import { Copy } from "../ui/Code";
 import { ReceiptTable } from "../ui/DataTable";
@@ -13,9 +15,19 @@ import { count } from "../ui/words";
 import { ConfirmQuestion } from "./ConfirmQuestion";
 import { Correction } from "./Correction";
 import { evidence, isQuery } from "./Evidence";
+import { onlyQuery } from "./query";
 
-export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }) {
-  const [open, setOpen] = useState<"correction" | "thanks" | "confirm" | ReplayReport>();
+interface Props {
+  answer: Answer;
+  linked?: boolean;
+  question?: string;
+}
+
+export function Toolbar({ answer, linked, question }: Props) {
+  const [open, setOpen] = useState<
+    "correction" | "thanks" | "confirm" | "pin" | "save" | ReplayReport
+  >();
+  const query = question ? onlyQuery(answer) : undefined;
   const [rating, setRating] = useState<string>();
   const task = useTask();
   // Only the server knows of a link that was made earlier, or in another tab.
@@ -60,6 +72,18 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
           </button>
         )}
         {answer.receipts.some(isQuery) && button("replay", "Replay", replay)}
+        {query && (
+          <>
+            <button type="button" class="quiet" onClick={() => setOpen("pin")}>
+              <Icon name="chart" />
+              Pin
+            </button>
+            <button type="button" class="quiet" onClick={() => setOpen("save")}>
+              <Icon name="pulse" />
+              Save or watch
+            </button>
+          </>
+        )}
         {mayConfirm && (
           <button type="button" class="quiet" onClick={() => setOpen("confirm")}>
             <Icon name="check" />
@@ -97,6 +121,8 @@ export function Toolbar({ answer, linked }: { answer: Answer; linked?: boolean }
       {open === "confirm" && (
         <ConfirmQuestion answerId={answer.id} close={() => setOpen(undefined)} />
       )}
+      {open === "pin" && query && <Pin title={question ?? ""} query={query} />}
+      {open === "save" && query && <SaveForm question={question} query={query} />}
       {open === "thanks" && (
         <div class="callout good" role="status">
           <Icon name="check" />

@@ -3,8 +3,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { AnswerView } from "../answer/AnswerView";
 import { evidence } from "../answer/Evidence";
-import type { Ask } from "../answer/Explore";
 import { Plan } from "../answer/Plan";
+import type { Ask } from "../answer/query";
 import type { Catalogue, MetricQuery, Progress } from "../api/types";
 import { Loaded, Problem, useLoad } from "../ui/async";
 import { Icon, Logo } from "../ui/Icon";
@@ -119,7 +119,13 @@ function TurnView({ turn, last, ask, retry }: TurnProps) {
       <h2 class="question">{turn.request.message}</h2>
       <div aria-live="polite" class="stack">
         {turn.steps && <Working steps={turn.steps} />}
-        {turn.answer && <AnswerView answer={turn.answer} ask={last ? ask : undefined} />}
+        {turn.answer && (
+          <AnswerView
+            answer={turn.answer}
+            ask={last ? ask : undefined}
+            question={turn.request.message}
+          />
+        )}
         <Problem text={turn.error} />
         {(turn.error || turn.answer?.verdict === "VERDICT_FAILED") && last && (
           <div class="row">

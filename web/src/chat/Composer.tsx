@@ -1,12 +1,15 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { drafts } from "../api/drafts";
 import { get } from "../api/http";
+import { CatalogueContext } from "../api/setup";
 import type { ModelList } from "../api/types";
+import { useValues } from "../api/values";
 import { Problem, useLoad, useTask } from "../ui/async";
 import { HostPicker } from "../ui/HostPicker";
 import { Icon } from "../ui/Icon";
 import { Store, useStore } from "../ui/store";
 import { ZonePicker } from "../ui/zone";
+import { completions, lastWord } from "./completions";
 
 /** Empty for the operator's default. */
 export const model = new Store("");
@@ -22,9 +25,15 @@ interface Props {
 
 export function Composer({ busy, draft, zoneOfContext, send, stop }: Props) {
   const [text, showText] = useState(busy ? "" : drafts.get(draft));
+  const [active, setActive] = useState(-1);
+  const [dismissed, dismiss] = useState(text);
+  const values = useValues(lastWord(text));
+  const catalogue = useContext(CatalogueContext);
+  const offered = text === dismissed ? [] : completions(text, catalogue, values);
   const setText = (typed: string) => {
     drafts.set(draft, typed);
     showText(typed);
+    setActive(-1);
   };
   const box = useRef<HTMLTextAreaElement>(null);
   const stopping = useTask();
@@ -40,13 +49,44 @@ export function Composer({ busy, draft, zoneOfContext, send, stop }: Props) {
     send(text.trim());
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+    const [step, chosen] = [{ ArrowDown: 1, ArrowUp: -1 }[event.key], offered[active]];
+    if (event.isComposing || event.shiftKey) return;
+    if (step && offered.length > 0) {
+      event.preventDefault();
+      setActive(((active < 0 && step < 0 ? 0 : active) + step + offered.length) % offered.length);
+    } else if (chosen && ["Enter", "Tab"].includes(event.key)) {
+      event.preventDefault();
+      setText(chosen.text);
+    } else if (event.key === "Escape") dismiss(text);
+    else if (event.key === "Enter") submit(event);
   };
   return (
     <div class="dock stack">
       <Problem text={stopping.error} />
       <form class="composer" onSubmit={submit}>
+        {offered.length > 0 && (
+          <div class="completions" role="listbox" id="completions" aria-label="Completions">
+            {offered.map(({ name, kind, text }, n) => (
+              <button
+                type="button"
+                role="option"
+                id={`completion-${n}`}
+                tabIndex={-1}
+                aria-selected={n === active}
+                onClick={() => {
+                  setText(text);
+                  box.current?.focus();
+                }}
+              >
+                {name} <small>{kind}</small>
+              </button>
+            ))}
+          </div>
+        )}
         <textarea
+          aria-autocomplete="list"
+          aria-controls={offered.length > 0 ? "completions" : undefined}
+          aria-activedescendant={offered[active] ? `completion-${active}` : undefined}
           id="question"
           aria-label="Question"
           placeholder="Ask about your data"

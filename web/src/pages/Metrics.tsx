@@ -1,23 +1,26 @@
 // The metric catalogue.
 
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
+import type { Ask } from "../answer/query";
 import { get } from "../api/http";
-import type { Catalogue, Domain, Metric, Table } from "../api/types";
+import { CatalogueContext } from "../api/setup";
+import type { Catalogue, Cell, Domain, Metric, Table } from "../api/types";
+import { useValues } from "../api/values";
 import { Loaded, useLoad } from "../ui/async";
 import { Icon } from "../ui/Icon";
 import { capital, words } from "../ui/words";
 import { Empty, Page } from "./Page";
-
-type Ask = (question: string) => void;
+import { QueryBuilder } from "./QueryBuilder";
 
 export function Metrics({ ask }: { ask: Ask }) {
   const loading = useLoad("", () => get<Catalogue>("catalogue"));
   const [search, setSearch] = useState("");
+  const values = useValues(search.trim());
   const controls = (
     <input
       type="search"
       aria-label="Search"
-      placeholder="Search metrics"
+      placeholder="Search metrics, tables or values"
       onInput={(event) => setSearch(event.currentTarget.value)}
     />
   );
@@ -29,7 +32,9 @@ export function Metrics({ ask }: { ask: Ask }) {
     >
       <Loaded from={loading}>
         {({ domains, quarantined }) => {
-          const found = domains.map((it) => matching(it, search)).filter((it) => it.tables.length);
+          const found = domains
+            .map((it) => matching(it, search, values))
+            .filter((it) => it.tables.length);
           if (found.length === 0) return <Empty>No metric was found.</Empty>;
           return found.map((domain) => (
             <DomainView key={domain.name} domain={domain} ask={ask} quarantined={quarantined} />
@@ -40,14 +45,19 @@ export function Metrics({ ask }: { ask: Ask }) {
   );
 }
 
-function matching(domain: Domain, search: string): Domain {
+function matching(domain: Domain, search: string, values: Cell[][]): Domain {
   const terms = search.toLowerCase().split(/\s+/);
   const tables = domain.tables.map((table) => {
     const matches = ({ name, label, description, definition, synonyms }: Metric) => {
-      const reached = [...table.dimensions, ...table.relationships].map((it) => it.name);
+      const reached = [
+        ...table.dimensions.flatMap((it) => [it.name, it.description]),
+        ...table.relationships.flatMap((it) => [it.name, ...it.dimensions]),
+        ...values.filter(([name]) => name === table.name).map(([, , value]) => value),
+      ];
       const own = [name, label, description, definition, ...synonyms];
       const text = [domain.name, table.name, table.description, ...reached, ...own].join(" ");
-      return terms.every((term) => text.toLowerCase().includes(term));
+      const searched = `${text} ${text.replaceAll("_", " ")}`.toLowerCase();
+      return terms.every((term) => searched.includes(term));
     };
     return { ...table, metrics: table.metrics.filter(matches) };
   });
@@ -66,18 +76,44 @@ function DomainView({ domain, ...shared }: { domain: Domain } & Shared) {
         <p class="faint">{domain.description}</p>
       </div>
       {domain.tables.map((table) => (
-        <TableView key={table.name} table={table} {...shared} />
+        <TableView key={table.name} domain={domain.name} table={table} {...shared} />
       ))}
     </section>
   );
 }
 
-function TableView({ table, ask, quarantined }: { table: Table } & Shared) {
+/** The joins from and to a table. Each leads to the other table. */
+function Relations({ table }: { table: Table }) {
+  const tables = useContext(CatalogueContext)?.domains.flatMap((it) => it.tables) ?? [];
+  const to = table.relationships.map((it) => [
+    `Each row has one ${words(it.name).toLowerCase()}, in`,
+    it.table,
+  ]);
+  const from = tables.flatMap(({ name, relationships }) =>
+    relationships
+      .filter((it) => it.table === table.name)
+      .map((it) => [`It is the ${words(it.name).toLowerCase()} of many rows in`, name]),
+  );
+  return [...to, ...from].map(([text, name]) => (
+    <p class="faint">
+      {text}{" "}
+      <button
+        type="button"
+        class="link mono"
+        onClick={() => document.getElementById(`table-${name}`)?.focus()}
+      >
+        {name}
+      </button>
+    </p>
+  ));
+}
+
+function TableView({ domain, table, ask, quarantined }: { domain: string; table: Table } & Shared) {
   const tone = { authoritative: "good", supporting: "", deprecated: "warn" }[table.status];
   return (
     <div class="list">
       <header>
-        <h3 class="row">
+        <h3 class="row" id={`table-${table.name}`} tabIndex={-1}>
           <span class="mono">{table.name}</span>
           <span class={`badge ${tone}`}>{capital(table.status)}</span>
         </h3>
@@ -92,14 +128,8 @@ function TableView({ table, ask, quarantined }: { table: Table } & Shared) {
             ))}
           </p>
         )}
-        {table.relationships.length > 0 && (
-          <p class="tags">
-            <small>Related</small>
-            {table.relationships.map(({ name, table, dimensions }) => (
-              <code title={[table, ...dimensions].join(", ")}>{name}</code>
-            ))}
-          </p>
-        )}
+        <Relations table={table} />
+        {table.metrics.length > 0 && <QueryBuilder domain={domain} table={table} ask={ask} />}
       </header>
       {table.metrics.map((metric) => {
         const name = metric.label ?? words(metric.name);

@@ -11,7 +11,7 @@ interface Viewed {
 }
 
 /** An answer's chart, with the other views that came with it. */
-export function AnswerChart({ spec }: { spec: Viewed }) {
+export function AnswerChart({ spec, pick }: { spec: Viewed } & Pick<Props, "pick">) {
   const [chosen, choose] = useState(0);
   const views = useMemo(() => {
     const { name = "", views = [] } = spec.usermeta ?? {};
@@ -26,7 +26,7 @@ export function AnswerChart({ spec }: { spec: Viewed }) {
     if (picture) save(new Blob([new XMLSerializer().serializeToString(picture)]), "chart.svg");
   };
   return (
-    <Chart spec={views[chosen]?.spec ?? spec}>
+    <Chart spec={views[chosen]?.spec ?? spec} pick={pick}>
       <figcaption class="row">
         {views.length > 1 &&
           views.map(({ name }, n) => (
@@ -45,11 +45,15 @@ export function AnswerChart({ spec }: { spec: Viewed }) {
 interface Props {
   spec: object;
   height?: number;
+  /** Takes the result's row when a mark is clicked. */
+  pick?(row: number): void;
   children?: ComponentChildren;
 }
 
 /** Draws a Vega-Lite spec. Vega is fetched when the first chart is shown. */
-export function Chart({ spec, height = 200, children }: Props) {
+export function Chart({ spec, height = 200, pick, children }: Props) {
+  const picking = useRef(pick);
+  picking.current = pick;
   const canvas = useRef<HTMLDivElement>(null);
   const [tip, setTip] = useState<{ x: number; y: number; lines: [string, string][] }>();
   const [error, setError] = useState<string>();
@@ -57,7 +61,11 @@ export function Chart({ spec, height = 200, children }: Props) {
 
   useEffect(() => {
     const drawing = import("./vega")
-      .then(({ draw }) => canvas.current && draw(canvas.current, spec, height, setTip))
+      .then(
+        ({ draw }) =>
+          canvas.current &&
+          draw(canvas.current, spec, height, setTip, (row) => picking.current?.(row)),
+      )
       .catch((error) => setError(`The chart can't be drawn: ${error.message}`));
     return () => void drawing.then((erase) => erase?.());
   }, [spec, height, colours]);

@@ -38,6 +38,7 @@ export async function draw(
   source: object,
   height: number,
   showTip: (tip?: Tip) => void,
+  pick: (row: number) => void,
 ) {
   const rows = (source as Spec).data.values;
   const spec = { height, ...interactive(source as Spec), width: element.clientWidth };
@@ -52,6 +53,10 @@ export async function draw(
     const row = rows[item?.datum?.[ROW]];
     const { clientX: x, clientY: y } = event as PointerEvent;
     showTip(row && { x, y, lines: linesOf(row) });
+  });
+  view.addEventListener("click", (_, item) => {
+    const row = item?.datum?.row;
+    if (typeof row === "number") pick(row);
   });
   element.onpointerleave = () => showTip();
   await view.runAsync();

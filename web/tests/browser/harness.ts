@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import axe from "axe-core";
 import { chromium, type Locator, type Page } from "playwright-core";
 
 export const PATIENCE_MS = 60_000;
@@ -48,6 +49,27 @@ export function scenario(name: string, steps: (open: Open) => Promise<void>) {
     });
     assert.deepEqual(faults, []);
   });
+}
+
+/** Fails on any serious finding of axe-core, and on a page that is wider than its window. */
+export async function audit(page: Page) {
+  await page.evaluate(axe.source);
+  const run = `axe.run({ resultTypes: ["violations"] }).then((it) => it.violations)`;
+  const found = (await page.evaluate(run)) as axe.Result[];
+  const serious = found.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html} ${it.failureSummary}`)),
+    [],
+  );
+  const overflows = () =>
+    [...document.querySelectorAll("body, .scroll")].some((it) => it.scrollWidth > it.clientWidth);
+  assert.equal(await page.evaluate(overflows), false);
+}
+
+/** Activates a control with the keyboard alone. It must be one that the Tab key reaches. */
+export async function press(control: Locator) {
+  assert.ok(await control.evaluate((it) => (it as HTMLElement).tabIndex >= 0));
+  await control.press("Enter");
 }
 
 export const button = (within: Page | Locator, name: string) =>

@@ -1,5 +1,6 @@
 // One process, so that the tests share one browser.
 
+import "./analysis";
 import "./chat";
 import "./explore";
 import "./pages";

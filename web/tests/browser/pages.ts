@@ -29,7 +29,7 @@ scenario("an admin sees drift, findings, usage and the cluster", async (open) =>
   await page.getByRole("region", { name: "Queries/second" }).locator("svg, td").first().waitFor();
 });
 
-scenario("a correction becomes a proposal, and its approval mends the answer", async (open) => {
+scenario("a correction becomes a proposal, and its approval fixes the answer", async (open) => {
   const [asker, question] = [await open("ann-key"), "takings in March 2026"];
   const answer = await ask(asker, question);
   await button(answer, "Correct").click();

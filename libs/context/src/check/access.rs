@@ -47,11 +47,11 @@ fn uses(context: &Context, domain: &Domain, file: &Place, report: &mut Report) {
         if !all_may_read {
             let message =
                 format!("Only callers who may also ask {} can read {name} here.", owner.name);
-            let mend = format!(
+            let fix = format!(
                 "To open it to all who may ask {}, list it under `shares` in domains/{}/domain.yaml.",
                 domain.name, owner.name
             );
-            report.warn(&place, message, mend);
+            report.warn(&place, message, fix);
         }
     }
 }

@@ -19,8 +19,8 @@ pub fn check(context: &Context, report: &mut Report) {
     let tables =
         || context.tables().map(|(_, table)| table).filter(|t| t.status != Status::Deprecated);
 
-    let mend = "Remove one, or list both under a term's `means` in glossary.yaml.";
-    collide(tables().flat_map(metrics).collect(), &explained, mend, report);
+    let fix = "Remove one, or list both under a term's `means` in glossary.yaml.";
+    collide(tables().flat_map(metrics).collect(), &explained, fix, report);
     for table in tables() {
         let file = Place::of(&table.file);
         let dimensions = file.each("dimensions", &table.dimensions);
@@ -62,7 +62,7 @@ fn metrics(table: &Table) -> impl Iterator<Item = Named<'_>> {
     })
 }
 
-fn collide(all: Vec<Named>, explained: &BTreeSet<String>, mend: &str, report: &mut Report) {
+fn collide(all: Vec<Named>, explained: &BTreeSet<String>, fix: &str, report: &mut Report) {
     let mut owners = BTreeMap::new();
     for named in &all {
         let phrases: BTreeSet<_> = named.phrases.iter().map(|phrase| spoken(phrase)).collect();
@@ -72,7 +72,7 @@ fn collide(all: Vec<Named>, explained: &BTreeSet<String>, mend: &str, report: &m
                 report.warn(
                     &named.place,
                     format!("\"{phrase}\" means both {first} and {}.", named.what),
-                    mend,
+                    fix,
                 );
             }
         }

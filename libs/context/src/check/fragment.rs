@@ -24,13 +24,13 @@ pub fn check(place: &Place, sql: &str, report: &mut Report) {
         let message = format!("The SQL is over {SQL_BYTES} bytes.");
         return report.error(place, message, "Move it into a view or a column.");
     }
-    if let Some((message, mend)) = mistake(&tokens(sql)) {
-        report.error(place, message, mend);
+    if let Some((message, fix)) = mistake(&tokens(sql)) {
+        report.error(place, message, fix);
     }
 }
 
 fn mistake(tokens: &[Token]) -> Option<(String, &'static str)> {
-    let say = |message: &str, mend| Some((message.to_owned(), mend));
+    let say = |message: &str, fix| Some((message.to_owned(), fix));
     let unbalanced = || say("The SQL's brackets don't match.", "Close each one that is opened.");
     let mut open = Vec::new();
     for (at, token) in tokens.iter().enumerate() {

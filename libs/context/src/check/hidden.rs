@@ -9,8 +9,8 @@ pub fn check(context: &Context, table: &Table, report: &mut Report) {
     let file = Place::of(&table.file);
     let mut refuse = |place: &Place, owner: &Table, column: &str| {
         let message = format!("This reads `{column}`, which {} hides.", owner.table);
-        let mend = "Remove it, or take the column out of `hidden_columns`.";
-        report.error(place, message, mend);
+        let fix = "Remove it, or take the column out of `hidden_columns`.";
+        report.error(place, message, fix);
     };
     for (place, dimension) in file.each("dimensions", &table.dimensions) {
         if dimension.expr.is_none() && table.hides(&dimension.name) {
@@ -25,8 +25,8 @@ pub fn check(context: &Context, table: &Table, report: &mut Report) {
     }
     for (place, column) in file.each("hidden_columns", &table.hidden_columns) {
         if column.is_empty() || column.contains(['`', '"', '*', ',', '\\']) {
-            let mend = "Give each column's exact name, without quotes.";
-            report.error(&place, format!("`{column}` is no column's name."), mend);
+            let fix = "Give each column's exact name, without quotes.";
+            report.error(&place, format!("`{column}` is no column's name."), fix);
         }
     }
 }

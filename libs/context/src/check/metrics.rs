@@ -98,8 +98,8 @@ fn definition(place: &Place, metric: &Metric, report: &mut Report) {
         .filter_map(|pair| pair[0].name())
         .peekable();
     if calls.peek().is_none() && !tokens.is_empty() {
-        let mend = "Write one such as `sum(total)`, or use `derived` for arithmetic over metrics.";
-        report.error(&place.key("expr"), format!("`{name}` has no aggregate."), mend);
+        let fix = "Write one such as `sum(total)`, or use `derived` for arithmetic over metrics.";
+        report.error(&place.key("expr"), format!("`{name}` has no aggregate."), fix);
     } else if let Some(function) = calls.find(|function| ESTIMATES.contains(function)) {
         let message = format!("`{function}` only estimates.");
         report.warn(&place.key("expr"), message, "Use `uniqExact`, or say so in a caveat.");
@@ -117,13 +117,13 @@ fn declared_check(place: &Place, check: &Check, report: &mut Report) {
         _ => false,
     };
     if !is_whole {
-        let mend = "Give `not_null`; or `column` or `metric` with `min` or `max`; or `metric` with `reconciles_with`.";
-        report.error(place, "These keys make no check.", mend);
+        let fix = "Give `not_null`; or `column` or `metric` with `min` or `max`; or `metric` with `reconciles_with`.";
+        report.error(place, "These keys make no check.", fix);
     }
     let is_finite = [check.min, check.max, check.tolerance].iter().flatten().all(|n| n.is_finite());
     let is_reversed = check.min.zip(check.max).is_some_and(|(min, max)| min > max);
     if !is_finite || is_reversed || check.tolerance.is_some_and(|tolerance| tolerance < 0.0) {
-        let mend = "Use finite numbers, with `min` at most `max` and `tolerance` at least 0.";
-        report.error(place, "Nothing can be within these bounds.", mend);
+        let fix = "Use finite numbers, with `min` at most `max` and `tolerance` at least 0.";
+        report.error(place, "Nothing can be within these bounds.", fix);
     }
 }

@@ -12,8 +12,8 @@ pub fn check(context: &Context, unparsed: &BTreeSet<String>, report: &mut Report
         let first = tables.entry(table.table.as_str()).or_insert(table);
         if first.file != table.file {
             let message = format!("{} is also described in {}.", table.table, first.file);
-            let mend = "Keep one file, and list the table under `uses` in other domains.";
-            report.error(&Place::of(&table.file).key("table"), message, mend);
+            let fix = "Keep one file, and list the table under `uses` in other domains.";
+            report.error(&Place::of(&table.file).key("table"), message, fix);
         }
     }
     let mut references = References { tables, unparsed, report };
@@ -35,11 +35,11 @@ impl<'a> References<'a, '_, '_> {
     fn table(&mut self, place: &Place, name: &str) -> Option<&'a Table> {
         let found = self.tables.get(name).copied();
         if found.is_none() && !self.unparsed.contains(name) && !self.unparsed.contains(ANY_TABLE) {
-            let mend = format!(
-                "Add a file for it, or mend the name. {}",
+            let fix = format!(
+                "Add a file for it, or fix the name. {}",
                 suggest(name, self.tables.keys().copied())
             );
-            self.report.error(place, format!("No file describes the table `{name}`."), mend);
+            self.report.error(place, format!("No file describes the table `{name}`."), fix);
         }
         found
     }
@@ -50,8 +50,8 @@ impl<'a> References<'a, '_, '_> {
         let is_listed =
             domain.spec.uses.contains(&table.table) || self.unparsed.contains(&spec_file(domain));
         if !is_listed && !domain.tables.iter().any(|own| own.table == name) {
-            let mend = format!("Add it to `uses` in {}.", spec_file(domain));
-            self.report.error(place, format!("{name} belongs to another domain."), mend);
+            let fix = format!("Add it to `uses` in {}.", spec_file(domain));
+            self.report.error(place, format!("{name} belongs to another domain."), fix);
         } else if table.source == Source::Postgres {
             self.report.error(
                 place,
@@ -65,12 +65,12 @@ impl<'a> References<'a, '_, '_> {
     fn domain(&mut self, domain: &Domain) {
         let file = Place::of(&spec_file(domain));
         if !crate::is_domain_name(&domain.name) {
-            let mend = "Rename the folder: a letter from a to z, then those, digits, `_` or `-`.";
-            self.report.error(&file, format!("`{}` can't name a domain.", domain.name), mend);
+            let fix = "Rename the folder: a letter from a to z, then those, digits, `_` or `-`.";
+            self.report.error(&file, format!("`{}` can't name a domain.", domain.name), fix);
         }
         if domain.spec.description.trim().is_empty() && !self.unparsed.contains(&file.file) {
-            let mend = "Say what the domain answers: questions are routed by it.";
-            self.report.error(&file.key("description"), "The description is empty.", mend);
+            let fix = "Say what the domain answers: questions are routed by it.";
+            self.report.error(&file.key("description"), "The description is empty.", fix);
         }
         for (place, name) in file.each("uses", &domain.spec.uses) {
             let is_repeat = domain.spec.uses.iter().filter(|other| *other == name).count() > 1;

@@ -76,14 +76,14 @@ fn zone(parent: &Place, name: Option<&String>, report: &mut Report) {
     if let Some(name) =
         name.filter(|name| !TimeZone::get(name).is_ok_and(|z| z.iana_name().is_some()))
     {
-        let mend = "Use an IANA name, such as UTC or Europe/Paris.";
-        report.error(&parent.key("timezone"), format!("`{name}` is no time zone."), mend);
+        let fix = "Use an IANA name, such as UTC or Europe/Paris.";
+        report.error(&parent.key("timezone"), format!("`{name}` is no time zone."), fix);
     }
 }
 
 fn instant(parent: &Place, text: Option<&String>, report: &mut Report) {
     if let Some(text) = text.filter(|text| text.parse::<Timestamp>().is_err()) {
-        let mend = "Write it with an offset, as in 2026-06-15T12:00:00Z.";
-        report.error(&parent.key("as_of"), format!("`{text}` is no RFC 3339 time."), mend);
+        let fix = "Write it with an offset, as in 2026-06-15T12:00:00Z.";
+        report.error(&parent.key("as_of"), format!("`{text}` is no RFC 3339 time."), fix);
     }
 }

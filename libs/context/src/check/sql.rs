@@ -40,8 +40,8 @@ impl Context {
                 .map(move |(place, metric)| (place, Sql::Metric(table, metric)))
             });
             for (place, sql) in expressions.chain(metrics).chain(statements) {
-                if let Some((message, mend)) = judge(domain, sql) {
-                    report.error(&place, message, mend);
+                if let Some((message, fix)) = judge(domain, sql) {
+                    report.error(&place, message, fix);
                 }
             }
         }

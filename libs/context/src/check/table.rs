@@ -9,11 +9,14 @@ use plumbline_sql_lexer::{columns, in_word};
 
 pub fn check(table: &Table, report: &mut Report) {
     let file = Place::of(&table.file);
-    let parts: Vec<_> = table.table.split('.').collect();
-    let is_name = |part: &&str| !part.is_empty() && !part.contains(['`', '"']);
-    if parts.len() != 2 || !parts.iter().all(is_name) {
-        let message = format!("`{}` is no table name.", table.table);
-        report.error(&file.key("table"), message, "Write `database.table`, without quotes.");
+    let own = (file.key("table"), &table.table);
+    for (place, name) in file.each("rollups", &table.rollups).into_iter().chain([own]) {
+        let parts: Vec<_> = name.split('.').collect();
+        let is_name = |part: &&str| !part.is_empty() && !part.contains(['`', '"']);
+        if parts.len() != 2 || !parts.iter().all(is_name) {
+            let message = format!("`{name}` is no table name.");
+            report.error(&place, message, "Write `database.table`, without quotes.");
+        }
     }
     combinations(&file, table, report);
     fragments(&file, table).iter().for_each(|(place, sql)| fragment::check(place, sql, report));
@@ -45,9 +48,9 @@ pub fn check(table: &Table, report: &mut Report) {
 /// Keys that need or exclude others.
 fn combinations(file: &Place, table: &Table, report: &mut Report) {
     let is_deprecated = table.status == Status::Deprecated;
-    let mut refuse = |is_wrong: bool, key: &str, message: &str, mend: &str| {
+    let mut refuse = |is_wrong: bool, key: &str, message: &str, fix: &str| {
         if is_wrong {
-            report.error(&file.key(key), message, mend);
+            report.error(&file.key(key), message, fix);
         }
     };
     refuse(
@@ -161,8 +164,8 @@ pub fn dimensions(file: &Place, dimensions: &[Dimension], report: &mut Report) {
 fn word(place: &Place, name: &str, report: &mut Report) {
     let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
     if starts_with_digit || !name.chars().all(in_word) || columns(name) != [name] {
-        let mend = "Use letters, digits and `_`, start with a letter, and avoid SQL keywords.";
-        report.error(&place.key("name"), format!("SQL can't refer to `{name}`."), mend);
+        let fix = "Use letters, digits and `_`, start with a letter, and avoid SQL keywords.";
+        report.error(&place.key("name"), format!("SQL can't refer to `{name}`."), fix);
     }
 }
 

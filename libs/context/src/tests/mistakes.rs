@@ -1,4 +1,4 @@
-//! Each mistake is reported on its line, with its mend.
+//! Each mistake is reported on its line, with its fix.
 
 use super::*;
 

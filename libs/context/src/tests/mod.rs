@@ -124,7 +124,7 @@ proptest! {
         let text = String::from_iter(chars);
         for problem in Context::load(repo(&[(TABLE, &text)])).err().into_iter().flat_map(|all| all.0) {
             prop_assert!((1..=text.lines().count() + 1).contains(&problem.line), "{problem}");
-            prop_assert!(problem.file == TABLE && !problem.mend.is_empty(), "{problem}");
+            prop_assert!(problem.file == TABLE && !problem.fix.is_empty(), "{problem}");
         }
     }
 }

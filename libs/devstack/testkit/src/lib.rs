@@ -50,8 +50,9 @@ impl ClickHouse {
             );
             prepared.push((server, folder, port));
         }
+        let second = &shards[shards.rfind("<shard>").unwrap()..];
         let config = format!(
-            "<remote_servers><pair>{shards}</pair>\
+            "<remote_servers><pair>{shards}</pair><second>{second}</second>\
              <trusted><secret>shared</secret>{trusted}</trusted></remote_servers>"
         );
         let mut start = async || {

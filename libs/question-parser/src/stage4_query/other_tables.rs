@@ -44,6 +44,7 @@ pub fn can_follow(query: &MetricQuery, table: &TableWords) -> bool {
         share: _,
         compare_to: _,
         drivers: _,
+        explain: _,
         rows_of,
         fill: _,
         r#where,

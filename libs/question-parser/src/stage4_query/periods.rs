@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
+use plumbline_proto::Explain;
 use plumbline_proto::{Grain, Period};
 
 use super::builder::Builder;
 use crate::period::{Form, Length, Point, Span, When};
 use crate::stage3_clauses::{Checked, Refusal, require};
-use crate::words::Role;
+use crate::words::{self, List, Role};
 
 const UNCLEAR: &str = "I can't tell which two periods to compare.";
 const CHANGE: [Role; 4] = [Role::Growth, Role::Movement, Role::Why, Role::Change];
@@ -251,7 +252,19 @@ impl Builder<'_> {
         require(earlier.is_some(), UNCLEAR, at).map(|()| (period, earlier))
     }
 
-    /// "Than" needs two periods, and "why" a dimension as well.
+    /// Which way the question says that the metric moved.
+    fn premise(&self) -> Explain {
+        let moves = self.clauses.keywords.iter().filter(|(role, _)| CHANGE[..2].contains(role));
+        let said: Vec<_> = moves.flat_map(|(_, at)| &self.input.tokens[at.clone()]).collect();
+        let has = |list| said.iter().any(|token| words::has(list, &token.word));
+        match (has(List::Rises), has(List::Falls)) {
+            (true, false) => Explain::Rise,
+            (false, true) => Explain::Fall,
+            _ => Explain::Change,
+        }
+    }
+
+    /// "Than" needs two periods. "Why" is answered for the dimension that is named, or else by a search.
     fn drivers(&mut self) -> Checked {
         let clauses = self.clauses;
         if let Some(at) = clauses.keyword(Role::Than) {
@@ -262,7 +275,20 @@ impl Builder<'_> {
                 at,
             )?;
         }
-        if let Some(at) = clauses.keyword(Role::Why) {
+        let query = &self.query;
+        let is_one_figure = query.group_by.is_empty()
+            && query.metrics.len() == 1
+            && query.compare_to.is_some()
+            && query.grain() == Grain::Unspecified;
+        let says_change = clauses.any(&[Role::Growth, Role::Movement, Role::Change]).is_some()
+            || clauses.periods.len() == 2
+            || self.follows;
+        let asks_why = clauses.has(Role::Why) && says_change || query.explain != 0;
+        self.query.set_explain(match is_one_figure && asks_why {
+            true => self.premise(),
+            false => Explain::Unspecified,
+        });
+        if let Some(at) = clauses.keyword(Role::Why).filter(|_| self.query.explain == 0) {
             let holds = self.query.group_by.len() == 1
                 && self.query.metrics.len() == 1
                 && self.query.compare_to.is_some();

@@ -144,6 +144,7 @@ impl Writer<'_> {
                 format!("list {} {}", self.domain(), self.noun())
             }
             _ if !query.rows_of.is_empty() => format!("list {} rows", self.noun()),
+            _ if query.explain != 0 => format!("what drove the change in {metrics}"),
             _ if query.drivers => format!("which {axes} drove the change in {metrics}"),
             Some(order) if query.limit == 1 && self.superlative && query.metrics.len() == 1 => {
                 let end = if order.ascending { "lowest" } else { "highest" };

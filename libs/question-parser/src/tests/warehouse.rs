@@ -184,5 +184,6 @@ fn query(query: &MetricQuery) -> String {
     words.extend(query.within.iter().map(|name| format!("within:{name}")));
     words.extend(query.share.then(|| "share".to_owned()));
     words.extend(query.drivers.then(|| "drivers".to_owned()));
+    words.extend((query.explain != 0).then(|| format!("explain:{:?}", query.explain())));
     words.join(" ")
 }

@@ -18,8 +18,8 @@ macro_rules! lists {
 lists!(
     AbsenceEndings AbsenceLinks Absences Adverse After Ago AllTime AmountLinks Amounts ArrivingVerbs
     AsOf AtEndOf Before Beginnings Between BetweenAnd Buyers Buying Calendar Cases Categories Common Complete
-    Counting Currencies Definitions Denials Denominations Departures DescriptionAlternatives
-    DescriptionEnds Destinations Divisions DurationBounds Durations Earlier EndOf Ends Favourable
+    Counting Currencies Rises Definitions Denials Denominations Departures DescriptionAlternatives
+    DescriptionEnds Destinations Divisions DurationBounds Durations Earlier EndOf Ends Falls Favourable
     First Fiscal FiscalYear Flags Forecasts FunctionWords Functions GainingVerbs Greetings HandlingVerbs
     Having HavingOne IncludingToday Inclusive Individuals Joinings Keys Kinds Lacking Last Lasting
     LaterEvents Lengths Levels LinkingVerbs Longest Measures MoneyWords MonthNoun Motions

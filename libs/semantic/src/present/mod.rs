@@ -1,6 +1,7 @@
 //! The text of a governed answer. The reading and the caveats are the critic's to print.
 
 mod cells;
+mod explanation;
 mod follow_ups;
 mod number;
 mod page;
@@ -37,6 +38,12 @@ pub fn present(context: &Context, receipts: &[Receipt]) -> Presented {
         }
         let request = request_of(context, receipt);
         let cells = Cells::new(receipt, request.as_ref());
+        if let Some(request) = request.as_ref().filter(|_| receipt.explanation.is_some()) {
+            explanation::lead(&mut page, request, receipt);
+            answer(&mut page, request, &cells);
+            explanation::findings(&mut page, context, request, receipt);
+            continue;
+        }
         match &request {
             Some(request) => answer(&mut page, request, &cells),
             None => table(&mut page, &cells),

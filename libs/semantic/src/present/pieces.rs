@@ -17,7 +17,10 @@ pub fn table_text(context: &Context, receipt: &Receipt) -> String {
         return page.text;
     };
     table(&mut page, &Cells::new(receipt, Some(request)));
-    receipt.parts.iter().for_each(|part| beside_ranking(&mut page, request, part));
+    match receipt.explanation {
+        Some(_) => super::explanation::findings(&mut page, context, request, receipt),
+        None => receipt.parts.iter().for_each(|part| beside_ranking(&mut page, request, part)),
+    }
     page.text
 }
 

@@ -210,6 +210,7 @@ impl Request {
             caveats: self.caveats(),
             draft: used.metrics.iter().any(|(_, metric)| metric.draft) || used.has_draft_join,
             no_data: false,
+            rollups: Vec::new(),
             timezone: self.calendar.zone.name.clone(),
             as_of: self.calendar.now.map(|now| now.to_string()).unwrap_or_default(),
             notes: self.notes(),

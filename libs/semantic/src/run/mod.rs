@@ -7,7 +7,7 @@ use bigdecimal::{BigDecimal, Signed, Zero};
 use plumbline_proto::{Compiled, Error, Receipt, ReceiptKind, Row, cell};
 pub use values::verified_filters;
 
-use crate::database::FactSource;
+use crate::database::{FactSource, attempt};
 use crate::resolve::{Among, Request, Role};
 use crate::{Plan, write};
 
@@ -19,6 +19,31 @@ const MOST_TIED: u32 = 25;
 
 impl Plan<'_> {
     pub async fn run(&self, source: &impl FactSource) -> Result<Receipt, Error> {
+        if self.compiled.rollups.is_empty() {
+            return self.run_as_written(source).await;
+        }
+        match attempt(self.run_as_written(source).await)? {
+            Ok(receipt) => Ok(Receipt { tables: self.tables.clone(), ..receipt }),
+            Err(_) => self.without_rollups(source).await?.run_as_written(source).await,
+        }
+    }
+
+    /// Runs only its one statement.
+    pub(crate) async fn select(&self, source: &impl FactSource) -> Result<Receipt, Error> {
+        match attempt(source.select(self.sql.clone()).await)? {
+            Err(_) if !self.compiled.rollups.is_empty() => {
+                source.select(self.without_rollups(source).await?.sql).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn without_rollups(&self, source: &impl FactSource) -> Result<Self, Error> {
+        let lookups = self.lookups.clone().without_rollups();
+        Self::of(self.setting, self.request.clone(), lookups, source).await
+    }
+
+    async fn run_as_written(&self, source: &impl FactSource) -> Result<Receipt, Error> {
         let mut receipt = source.select(self.sql.clone()).await?;
         let mut plan = self.clone();
         if plan.zeros_would_lead(&receipt.rows) {

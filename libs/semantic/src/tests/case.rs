@@ -90,13 +90,17 @@ impl<'a> Case<'a> {
         Self { now, zone, ..self.clone() }
     }
 
-    fn reader(&self) -> Reader<'_> {
+    pub fn setting(&self) -> Setting<'_> {
+        Setting { context: &self.context, domain: "d", timezone: self.zone }
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
         Reader { server: self.server, context: &self.context, settings: self.server_settings }
     }
 
     /// The SQL, from the context alone. Any name may be a column.
     pub fn plan(&self, json: Value) -> Result<String, Error> {
-        let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
+        let setting = self.setting();
         let lookups = Lookups::offline(Default::default(), Columns::Any);
         crate::compile::plan_with(&setting, &query(json), lookups).map(|plan| plan.sql)
     }
@@ -108,7 +112,7 @@ impl<'a> Case<'a> {
 
     /// The plan's operators.
     pub fn outline(&self, json: Value) -> String {
-        let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
+        let setting = self.setting();
         let (query, reader) = (query(json), self.reader());
         let plan =
             RUNTIME.block_on(crate::compile(&setting, &query, self.now.parse().unwrap(), &reader));
@@ -131,7 +135,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn try_ask(&self, json: Value) -> Result<Receipt, Error> {
-        let setting = Setting { context: &self.context, domain: "d", timezone: self.zone };
+        let setting = self.setting();
         let json = json.to_string().replace("db.", &format!("{}.", self.database));
         let (query, reader) = (query(json.parse().unwrap()), self.reader());
         RUNTIME

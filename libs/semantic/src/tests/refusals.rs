@@ -13,7 +13,7 @@ fn an_error_says_what_to_write_instead() {
     let things = |key: &str, value: Value| json!({"metrics": ["things"], key: value});
     let over =
         |value| json!([{"metric": "things", "comparison": "COMPARISON_GREATER", "value": value}]);
-    for (json, mend) in [
+    for (json, fix) in [
         (json!({}), "Name at least one metric"),
         (json!({"metrics": ["thinsg"]}), "Did you mean `things`?"),
         (json!({"metrics": ["turnover"]}), "Did you mean `revenue`?"),
@@ -47,7 +47,7 @@ fn an_error_says_what_to_write_instead() {
         (things("thresholds", over("1 OR 1")), "no plain number"),
     ] {
         let error = plan(&shop("UTC"), &query(json)).unwrap_err();
-        assert!(error.message.contains(mend), "{error} lacks {mend}");
+        assert!(error.message.contains(fix), "{error} lacks {fix}");
     }
 }
 

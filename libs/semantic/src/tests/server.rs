@@ -17,6 +17,8 @@ type Key = (String, Option<String>);
 /// means to show what happens between scans.
 static FACTS: Mutex<BTreeMap<Key, Arc<TableFacts>>> = Mutex::new(BTreeMap::new());
 
+static ROLLUPS: Mutex<BTreeMap<String, crate::rollup::Rollup>> = Mutex::new(BTreeMap::new());
+
 pub struct Reader<'a> {
     pub server: &'a ClickHouse,
     pub context: &'a Context,
@@ -113,6 +115,21 @@ impl FactSource for Reader<'_> {
 
     async fn shape(&self, table: &str) -> Result<Arc<TableFacts>, Error> {
         self.remembered((table.to_owned(), None), crate::shape(self, table)).await
+    }
+
+    /// The tests reconcile them themselves.
+    async fn rollups(&self, table: &str) -> Vec<crate::rollup::Rollup> {
+        let mut found = Vec::new();
+        for name in &self.context.table(table).unwrap().1.rollups {
+            let known = ROLLUPS.lock().unwrap().get(name).cloned();
+            let rollup = match known {
+                Some(rollup) => rollup,
+                None => crate::rollup::describe(self, table, name).await.unwrap().unwrap(),
+            };
+            ROLLUPS.lock().unwrap().insert(name.clone(), rollup.clone());
+            found.push(rollup);
+        }
+        found
     }
 
     async fn facts(&self, name: &str) -> Result<Arc<TableFacts>, Error> {

@@ -203,6 +203,9 @@ impl<'a> Clock<'a> {
         // Fiscal quarters are the calendar's, moved by some months.
         let shift = if grain > Unit::Month { calendar.year_start - 1 } else { 0 };
         let day = if shift > 0 { format!("subtractMonths({day}, {shift})") } else { day };
+        // One conversion is faster than two, but wraps around for the last hours of 1969.
+        let is_direct = !self.found.is_date() && shift == 0 && (stays_narrow || zone == "'UTC'");
+        let moment = if is_direct { format!("{time}, {zone}") } else { day.clone() };
         let is_monday = calendar.week_start == WeekStart::Monday;
         let first_of = |month: String| format!("makeDate32(toYear({day}), {month}, 1)");
         let start = match (grain, is_wide) {
@@ -212,9 +215,9 @@ impl<'a> Clock<'a> {
             (Unit::Hour, _) => format!("toStartOfHour({time}, {zone})"),
             (Unit::Day, _) => day.clone(),
             (Unit::Week, false) => format!("toStartOfWeek({day}, {})", u8::from(is_monday)),
-            (Unit::Month, false) => format!("toStartOfMonth({day})"),
-            (Unit::Quarter, false) => format!("toStartOfQuarter({day})"),
-            (Unit::Year, false) => format!("toStartOfYear({day})"),
+            (Unit::Month, false) => format!("toStartOfMonth({moment})"),
+            (Unit::Quarter, false) => format!("toStartOfQuarter({moment})"),
+            (Unit::Year, false) => format!("toStartOfYear({moment})"),
             (Unit::Week, true) => {
                 format!(
                     "subtractDays({day}, toDayOfWeek({day}, {}))",

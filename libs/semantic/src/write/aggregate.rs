@@ -13,6 +13,7 @@ use crate::sql::{Call, Kind, Known, arithmetic, conjunct, operand};
 use crate::table::{Needs, Source};
 
 /// An aggregate, with its arguments and conditions as SQL.
+#[derive(Clone)]
 pub struct Bound {
     pub metric: Option<String>,
     pub name: String,
@@ -25,6 +26,8 @@ pub struct Bound {
     /// Those of them that are not the query's, nor the period's.
     pub own: Vec<String>,
     is_zero: bool,
+    /// It is known to fit its type, so it needs no wider one.
+    fits: bool,
 }
 
 impl Bound {
@@ -43,7 +46,14 @@ impl Bound {
         };
         let (metric, name, is_zero) =
             (leaf.metric.clone(), leaf.name.clone(), leaf.is_zero_without_rows);
-        Ok(Self { metric, name, sql, call, conditions: Vec::new(), own: Vec::new(), is_zero })
+        let (conditions, own) = Default::default();
+        Ok(Self { metric, name, sql, call, conditions, own, is_zero, fits: false })
+    }
+
+    /// The same aggregate, computed by this call over a rollup's totals.
+    pub fn merged(&self, call: Call, may_wrap: bool) -> Self {
+        let sql = call.sql("", call.condition.as_deref(), "");
+        Self { sql, call: Some(call), fits: !may_wrap, ..self.clone() }
     }
 
     fn condition(&self) -> Option<String> {
@@ -93,6 +103,26 @@ impl<'a> Cells<'a> {
         )
     }
 
+    /// Whether ClickHouse would get it wrong without wider types.
+    pub fn may_wrap(&self, bound: &Bound) -> bool {
+        let found = self.known.of(&bound.sql);
+        bound.call.as_ref().is_some_and(|it| arithmetic::widen(it, &found, &self.known) != *it)
+    }
+
+    /// Whether each row adds what the owner's SQL gives for it, with no arithmetic corrected.
+    pub fn is_as_written(&self, bound: &Bound) -> bool {
+        let is_sum_of_column = |call: &Call| {
+            call.function == "sum" && self.source.column_type(&call.arguments[0]).is_some()
+        };
+        !self.may_wrap(bound) || bound.call.as_ref().is_some_and(is_sum_of_column)
+    }
+
+    /// All of its type that shows in its value.
+    pub fn kind_of(&self, bound: &Bound) -> (bool, bool, bool, u32) {
+        let found = self.known.of(&bound.sql);
+        (found.nullable, found.is_number(), found.is_any(&["Float"]), found.scale)
+    }
+
     pub fn cell(&self, bound: &Bound) -> Cell {
         let (found, condition) = (self.known.of(&bound.sql), bound.condition());
         let rows =
@@ -110,7 +140,10 @@ impl<'a> Cells<'a> {
                 if self.is_grouped { sql.clone() } else { format!("if(count() = 0, NULL, {sql})") };
             return cell;
         };
-        let mut call = arithmetic::widen(written, &found, &self.known);
+        let mut call = match bound.fits {
+            true => written.clone(),
+            false => arithmetic::widen(written, &found, &self.known),
+        };
         cell.is_decimal |= call != *written;
         let mut nullable = found.nullable && !call.arguments.is_empty();
         if let Some(condition) = &condition {

@@ -9,6 +9,7 @@ mod grouping_first;
 mod guards;
 mod listing;
 mod result;
+mod rollup;
 mod scan;
 mod selection;
 mod sequels;
@@ -19,7 +20,7 @@ mod standing;
 mod storage;
 mod values;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub use listing::has_rows;
 use plumbline_proto::Error;
@@ -29,6 +30,7 @@ use self::grouped::Grouped;
 use crate::lookups::Inputs;
 use crate::plan::Node;
 use crate::resolve::{Request, Shape};
+use crate::rollup::Demand;
 use crate::sql::Statement;
 use crate::time::Calendar;
 
@@ -38,6 +40,13 @@ pub fn statement(inputs: Inputs, request: &Request) -> Result<Statement, Error> 
         Shape::Rows(listing) => writer.listing(request, listing),
         Shape::Metrics | Shape::Values(..) => writer.result(request),
     }
+}
+
+/// What each of the statement's passes over a table would need of a rollup.
+pub fn demands(inputs: Inputs, request: &Request) -> Vec<Demand> {
+    let writer = Writer { demands: Some(Vec::new()).into(), ..Writer::new(inputs, request) };
+    let is_written = !request.lists_rows() && writer.result(request).is_ok();
+    writer.demands.take().filter(|_| is_written).unwrap_or_default()
 }
 
 /// ClickHouse's default `max_query_size`.
@@ -50,6 +59,8 @@ struct Writer<'a> {
     calendar: &'a Calendar,
     names: Cell<usize>,
     bytes: Cell<usize>,
+    /// Set while they are being collected.
+    demands: RefCell<Option<Vec<Demand>>>,
 }
 
 /// What the operator above does with an operator's groups.
@@ -64,7 +75,8 @@ enum Use<'a> {
 
 impl<'a> Writer<'a> {
     fn new(inputs: Inputs<'a>, request: &'a Request) -> Self {
-        Self { inputs, calendar: &request.calendar, names: Cell::new(0), bytes: Cell::new(0) }
+        let (names, bytes, demands) = Default::default();
+        Self { inputs, calendar: &request.calendar, names, bytes, demands }
     }
 
     /// Some functions repeat an argument, so a short expression could otherwise double at each level.

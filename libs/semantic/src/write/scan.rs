@@ -109,13 +109,15 @@ impl Writer<'_> {
         };
         let cells = Cells::new(self.inputs, &binder.source, &bound, !keys.is_empty())?;
         having.extend(bound.iter().flat_map(|it| cells.guards(it, purpose == Use::Shown)));
-        let cells =
-            scan.items.iter().zip(&bound).map(|(item, it)| (item.slot, cells.cell(it))).collect();
+        let slots = scan.items.iter().zip(&bound).map(|(item, it)| (item.slot, cells.cell(it)));
         let input = Input::Table { source: Box::new(binder.source.clone()), parts, reading };
-        self.grouping_first(
-            scan,
-            Grouped { cells, having: distinct(having), conditions, ..Grouped::from(input, keys) },
-        )
+        let (cells_by_slot, having) = (slots.collect(), distinct(having));
+        let plain =
+            Grouped { cells: cells_by_slot, having, conditions, ..Grouped::from(input, keys) };
+        match self.rolled_up(scan, &plain, &bound, &cells)? {
+            Some(rolled_up) => Ok(rolled_up),
+            None => self.grouping_first(scan, plain),
+        }
     }
 }
 

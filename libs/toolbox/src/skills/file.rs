@@ -75,7 +75,7 @@ impl<'a> File<'a> {
         message: impl Into<String>,
         fix: impl Into<String>,
     ) -> Problem {
-        Problem { file: self.path.to_owned(), line, message: message.into(), mend: fix.into() }
+        Problem { file: self.path.to_owned(), line, message: message.into(), fix: fix.into() }
     }
 }
 

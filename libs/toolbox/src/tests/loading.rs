@@ -120,7 +120,7 @@ fn a_skills_mistake_has_its_line_and_fix() {
         let problem = only_problem("skills/refunds/SKILL.md", text);
         assert!(problem.line == line && problem.to_string().contains(says), "{problem}");
     }
-    assert!(only_problem("skills/My Skill/SKILL.md", SKILL).mend.contains("lower-case"));
+    assert!(only_problem("skills/My Skill/SKILL.md", SKILL).fix.contains("lower-case"));
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_workflows_mistake_has_its_line_and_fix() {
         let problem = only_problem("workflows/close.yaml", text);
         assert!(problem.line == line && problem.to_string().contains(says), "{problem}");
     }
-    assert!(only_problem("workflows/close.yml", WORKFLOW).mend.contains(".yaml"));
+    assert!(only_problem("workflows/close.yml", WORKFLOW).fix.contains(".yaml"));
 }
 
 #[test]

@@ -54,7 +54,7 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn add(&mut self, line: usize, message: String, fix: &str) {
-        self.problems.push(Problem { file: self.file.into(), line, message, mend: fix.into() });
+        self.problems.push(Problem { file: self.file.into(), line, message, fix: fix.into() });
     }
 
     /// Adds a problem at the first line in which `text` starts a word.

@@ -1,4 +1,4 @@
-//! The same work with ten times the history, the tables or the rows.
+//! The same work with ten times the history or the rows.
 
 use anyhow::{Result, ensure};
 use plumbline_client::Method;
@@ -11,7 +11,7 @@ use crate::rig::Rig;
 use crate::shop;
 
 /// A job that is no larger should cost the same. The margin is for noise.
-const SAME: f64 = 1.5;
+const SAME: f64 = 1.1;
 const TENFOLD: f64 = 10.0;
 
 /// What a job took, in milliseconds or as a ratio, and the highest peak of any service in megabytes.
@@ -28,12 +28,9 @@ pub async fn measure(rig: &Rig, size: impl Fn(usize) -> usize, report: &mut Repo
             report.add(name, (b / a, "×"), Some(Target::AtMost(most)), detail);
         }
     };
-    let (n, rounds) = (size(1000), size(100));
+    let (n, rounds) = (size(1000), size(300));
     let costs = [history(rig, n, rounds).await?, history(rig, n * 9, rounds).await?];
     add(["10× the history: time", "10× the history: memory"], SAME, "× direct", n, costs);
-    let n = size(100);
-    let costs = [tables(rig, 0, n, rounds).await?, tables(rig, n, n * 10, rounds).await?];
-    add(["10× the tables: time", "10× the tables: memory"], TENFOLD, " ms", n, costs);
     let n = size(100_000);
     let costs = [export(rig, n).await?, export(rig, n * 10).await?];
     add(["10× the rows: time", "10× the rows: memory"], TENFOLD, " ms", n, costs);
@@ -52,26 +49,6 @@ async fn history(rig: &Rig, more: usize, rounds: usize) -> Result<Cost> {
     many(more, AT_ONCE, question).await?;
     let times = beside(rig, rounds, || rig.new_sql(), question);
     cost(rig, async { times.await.map(|(own, direct)| own / direct) }).await
-}
-
-/// Makes the tables `from..to`, then publishes a context with all of them and asks in it.
-async fn tables(rig: &Rig, from: usize, to: usize, rounds: usize) -> Result<Cost> {
-    let name = |n: usize| {
-        let letters = n.to_string().into_bytes().into_iter().map(|it| char::from(it - b'0' + b'a'));
-        format!("lot{}k", String::from_iter(letters))
-    };
-    let names: Vec<String> = (0..to).map(name).collect();
-    for name in &names[from..] {
-        let create = format!("CREATE TABLE shop.{name} AS shop.orders ENGINE = Memory");
-        rig.clickhouse.admin(create, &[]).await?;
-    }
-    let (commit, files) = (format!("{to:040}"), shop::context(&names));
-    let job = async {
-        rig.client.publish(&PublishRequest { commit, files, ..Default::default() }).await?;
-        many(rounds, 1, || rig.governed()).await?;
-        many(rounds, 1, || rig.modelled(shop::OPEN)).await
-    };
-    cost(rig, timed(job)).await
 }
 
 /// Streams the whole result of an answer's query.

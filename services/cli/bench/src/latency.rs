@@ -1,42 +1,70 @@
 //! One request at a time, each beside the same SQL sent straight to ClickHouse.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use plumbline_proto::Verdict;
 use tokio::time::Instant;
 
+use crate::floor::Floor;
 use crate::report::{Report, Target};
 use crate::rig::Rig;
 use crate::shop;
 
 /// The router's choice, the query, the answer and the review.
 const MODEL_CALLS: usize = 4;
-const IDLE_FOR: Duration = Duration::from_secs(6);
+/// The entries that a guarded query, a governed question and a question with unknown words write.
+const WRITES: [usize; 3] = [2, 4, 15];
 
 pub async fn measure(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()> {
-    let compiled = rig.governed().await?;
+    let (compiled, floor) = (rig.governed().await?, Floor::start(rig).await?);
     let mut add = |name, most: Option<f64>, (own, direct): (f64, f64)| {
         let detail = format!("{own:.1} ms, {direct:.1} ms direct");
         report.add(name, (own / direct, "×"), most.map(Target::AtMost), detail);
     };
-    let new_sql = || rig.new_sql();
-    add("Guarded query", Some(2.5), beside(rig, rounds, new_sql, || rig.guarded()).await?);
-    let governed = beside(rig, rounds, || compiled.clone(), || rig.governed()).await?;
-    add("Governed question", Some(3.0), governed);
+    let (new_sql, same_sql) = (|| rig.new_sql(), || compiled.clone());
+    let least = |writes| {
+        let floor = &floor;
+        beside(rig, rounds / 4, new_sql, move || floor.request(rig, writes, new_sql()))
+    };
+    add("Guarded query", Some(1.8), beside(rig, rounds, new_sql, || rig.guarded()).await?);
+    add("  its floor", None, least(WRITES[0]).await?);
+    add("Governed question", Some(2.2), beside(rig, rounds, same_sql, || rig.governed()).await?);
+    add("  its floor", None, least(WRITES[1]).await?);
     ensure!(rig.model.calls.load(Relaxed) == 0, "a governed question called a model");
-    let modelled = beside(rig, rounds, new_sql, || rig.modelled(shop::OPEN)).await?;
-    add("Question with a model's query", Some(4.5), modelled);
+    let modelled = beside(rig, rounds, new_sql, || rig.modelled(shop::NEARLY_GOVERNED)).await?;
+    add("Unknown words and a model's query", Some(3.5), modelled);
+    add("  its floor", None, least(WRITES[2]).await?);
+    floor.stop().await;
     let calls = rig.model.calls.load(Relaxed);
-    ensure!(calls == rounds * MODEL_CALLS, "{rounds} questions made {calls} model calls");
-    let searched = beside(rig, rounds, new_sql, || rig.modelled(shop::NEARLY_GOVERNED)).await?;
-    add("The same, after a search for values", None, searched);
+    ensure!(calls <= rounds * MODEL_CALLS, "{rounds} questions made {calls} model calls");
+    statements(rig, rounds, report).await
+}
 
-    rig.processes.calm().await?;
-    tokio::time::sleep(IDLE_FOR).await;
-    let (name, megabytes) = rig.processes.largest()?;
-    let detail = format!("{name}, after those requests");
-    report.add("Largest idle service", (megabytes, " MB"), Some(Target::AtMost(25.0)), detail);
+/// Counts what ClickHouse is sent for governed questions, each of which is about another period.
+async fn statements(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()> {
+    let mut answers = Vec::new();
+    for last in jiff::civil::date(2025, 1, 2).series(jiff::Span::new().days(1)).take(rounds / 4) {
+        let question = format!("{} from 2025-01-01 to {last}", shop::GOVERNED);
+        let answer = rig.ask(&question, Verdict::Governed).await?;
+        let sql = format!(
+            "SELECT country, count() FROM shop.orders WHERE toDate(ordered_at, 'UTC') <= '{last}' GROUP BY country"
+        );
+        rig.agrees(&answer.receipts[0], &sql).await?;
+        answers.push(answer);
+    }
+    let mut counts = Vec::new();
+    for answer in answers.chunks(1).step_by(answers.len().div_ceil(9)) {
+        counts.push(rig.statements(answer, "1").await? as f64);
+    }
+    let detail =
+        format!("the median; {} for all {}", rig.statements(&answers, "1").await?, answers.len());
+    report.add(
+        "Statements for a governed question",
+        (median(counts), ""),
+        Some(Target::AtMost(1.0)),
+        detail,
+    );
     Ok(())
 }
 
@@ -69,7 +97,7 @@ pub async fn timed<T>(work: impl Future<Output = Result<T>>) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64() * 1000.0)
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
+pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
 }

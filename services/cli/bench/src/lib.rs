@@ -2,20 +2,25 @@
 //! loopback, and measures Plumbline against the same SQL sent straight to that ClickHouse. Every
 //! result is checked, so a fast wrong answer fails the run.
 
+mod floor;
 mod growth;
+mod large;
 mod latency;
 mod load;
 mod model;
+mod planning;
 mod processes;
 mod report;
 mod rig;
+mod sharing;
 mod shop;
+mod tables;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 pub use report::Report;
 
-use crate::rig::Rig;
+use crate::rig::{Rig, Setup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +41,9 @@ enum Part {
     Throughput,
     Crowd,
     Growth,
+    Sharing,
+    Large,
+    Tables,
 }
 
 pub async fn run(args: &Args) -> Result<Report> {
@@ -47,12 +55,21 @@ pub async fn run(args: &Args) -> Result<Report> {
     // Each part has a new stack, so that none inherits another's memory or ledger.
     for part in Part::value_variants().iter().filter(is_wanted) {
         eprintln!("measuring {}", format!("{part:?}").to_lowercase());
-        let rig = Rig::start().await?;
+        let setup = match part {
+            Part::Sharing => sharing::setup(size(10_000_000)),
+            Part::Large => large::setup(size(50_000_000)),
+            Part::Tables => tables::setup(size(1000)),
+            _ => Setup::default(),
+        };
+        let rig = Rig::start(setup).await?;
         let measuring = async {
             match part {
                 Part::Latency => latency::measure(&rig, size(400), &mut report).await,
                 Part::Throughput => load::throughput(&rig, size(2000), &mut report).await,
                 Part::Crowd => load::crowd(&rig, size(1000), &mut report).await,
+                Part::Sharing => sharing::measure(&rig, &mut report).await,
+                Part::Large => large::measure(&rig, &mut report).await,
+                Part::Tables => tables::measure(&rig, size(1000), &mut report).await,
                 Part::Growth => growth::measure(&rig, size, &mut report).await,
             }
         };

@@ -30,8 +30,12 @@ pub async fn throughput(rig: &Rig, count: usize, report: &mut Report) -> Result<
 
     let [own, direct] = [own_ms, direct_ms].map(|ms| count as f64 * 1000.0 / ms);
     let detail = format!("{own:.0} a second, {direct:.0} direct");
-    let (share, target) = (100.0 * own / direct, Some(Target::AtLeast(25.0)));
-    report.add("Such questions, 64 at once", (share, "%"), target, detail);
+    let (share, target) = (100.0 * own / direct, Some(Target::AtLeast(45.0)));
+    report.add("A model's questions, 64 at once", (share, "%"), target, detail);
+
+    let own = count as f64 * 1000.0 / many(count, AT_ONCE, || rig.governed_anew()).await?;
+    let detail = format!("{own:.0} a second, {direct:.0} direct");
+    report.add("Governed questions, 64 at once", (100.0 * own / direct, "%"), target, detail);
     Ok(())
 }
 

@@ -18,14 +18,21 @@ const SERVERS: [&str; 2] = ["nats", "clickhouse"];
 pub struct Processes(pub BTreeMap<String, u32>);
 
 impl Processes {
-    /// The service with the most resident memory now, and its megabytes.
-    pub fn largest(&self) -> Result<(&str, f64)> {
-        self.most("VmRSS:")
+    /// The proportional memory of Plumbline's processes together, in which shared pages count once.
+    pub fn proportional(&self) -> Result<f64> {
+        self.services().map(|(name, pid)| megabytes(name, *pid, "smaps_rollup", "Pss:")).sum()
     }
 
-    /// The same for the peak since [`Self::forget_peaks`].
+    /// The service with the highest peak of resident memory since [`Self::forget_peaks`], in megabytes.
     pub fn highest_peak(&self) -> Result<(&str, f64)> {
-        self.most("VmHWM:")
+        let mut most = ("", 0.0);
+        for (name, pid) in self.services() {
+            let peak = megabytes(name, *pid, "status", "VmHWM:")?;
+            if peak > most.1 {
+                most = (name, peak);
+            }
+        }
+        Ok(most)
     }
 
     pub fn forget_peaks(&self) -> Result<()> {
@@ -35,20 +42,6 @@ impl Processes {
 
     fn services(&self) -> impl Iterator<Item = (&String, &u32)> {
         self.0.iter().filter(|(name, _)| !SERVERS.contains(&name.as_str()))
-    }
-
-    fn most(&self, field: &str) -> Result<(&str, f64)> {
-        let mut most = ("", 0.0);
-        for (name, pid) in self.services() {
-            let status = read(name, *pid, "status")?;
-            let line = status.lines().find_map(|line| line.strip_prefix(field));
-            let kib: f64 = line.unwrap_or_default().trim_end_matches("kB").trim().parse()?;
-            let megabytes = kib * 1024.0 / 1e6;
-            if megabytes > most.1 {
-                most = (name, megabytes);
-            }
-        }
-        Ok(most)
     }
 
     /// The milliseconds of CPU that each has used.
@@ -78,6 +71,12 @@ impl Processes {
         }
         Ok(())
     }
+}
+
+fn megabytes(name: &str, pid: u32, file: &str, field: &str) -> Result<f64> {
+    let text = read(name, pid, file)?;
+    let line = text.lines().find_map(|line| line.strip_prefix(field)).unwrap_or_default();
+    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
 }
 
 fn read(name: &str, pid: u32, file: &str) -> Result<String> {

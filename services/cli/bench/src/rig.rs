@@ -1,5 +1,6 @@
 //! One stack to measure, and the checked requests that are sent to it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -17,7 +18,16 @@ use crate::model::Model;
 use crate::processes::Processes;
 use crate::shop;
 
+/// What a part adds to the shop.
+#[derive(Default)]
+pub struct Setup {
+    pub statements: Vec<String>,
+    pub files: BTreeMap<String, String>,
+    pub variables: Vec<(&'static str, String)>,
+}
+
 pub struct Rig {
+    pub url: String,
     pub client: Client,
     pub model: Arc<Model>,
     pub processes: Processes,
@@ -27,7 +37,7 @@ pub struct Rig {
     expected: Vec<String>,
     asked: AtomicUsize,
     running: [Process; 2],
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 /// ClickHouse as the reader, over connections that are kept open.
@@ -51,7 +61,7 @@ struct Child {
 }
 
 impl Rig {
-    pub async fn start() -> Result<Self> {
+    pub async fn start(setup: Setup) -> Result<Self> {
         let (folder, secret) = (tempfile::tempdir()?, password()?);
         let home = folder.path();
         let users = shop::USERS.replace("{password}", &secret);
@@ -61,7 +71,10 @@ impl Rig {
         for table in ["orders", "parcels"] {
             clickhouse.admin(shop::create(table, shop::ROWS), &[]).await?;
         }
-        for (path, text) in shop::context(&[]) {
+        for statement in setup.statements {
+            clickhouse.admin(statement, &[]).await?;
+        }
+        for (path, text) in shop::context(&[]).into_iter().chain(setup.files) {
             let path = home.join("context").join(path);
             fs::create_dir_all(path.parent().unwrap_or(home))?;
             fs::write(path, text)?;
@@ -79,11 +92,8 @@ impl Rig {
             ("LLM_MODEL_ROUTER", "router".to_owned()),
             ("LLM_MODEL_CRITIC", "critic".to_owned()),
         ];
-        let (up, stack) = up(home, variables).await?;
-        let named =
-            |it: Child| (it.domain.map_or(it.role, |it| format!("specialist-{it}")), it.pid);
-        let pids = stack.processes.into_iter().map(named);
-        let processes = Processes(pids.chain([("clickhouse".to_owned(), server.pid())]).collect());
+        let up = up(home, [variables.to_vec(), setup.variables].concat()).await?;
+        let (stack, processes) = running(home, [&up, &server])?;
         let http = plumbline_runtime::http_client().no_proxy().build()?;
         let direct = Direct { http, url: clickhouse.url(), password: secret.clone() };
         let expected = direct.rows(&shop::grouped_count(0)).await?;
@@ -97,7 +107,8 @@ impl Rig {
             expected,
             asked: AtomicUsize::new(1),
             running: [up, server],
-            _folder: folder,
+            folder,
+            url: stack.url,
         })
     }
 
@@ -105,6 +116,39 @@ impl Rig {
         for process in &mut self.running {
             process.stop().await;
         }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// With the specialists that have been started since.
+    pub fn processes_now(&self) -> Result<Processes> {
+        Ok(running(self.folder(), self.running.each_ref())?.1)
+    }
+
+    /// How many of the statements that were sent for these answers pass a test of `system.query_log`.
+    pub async fn statements(&self, answers: &[Answer], test: &str) -> Result<usize> {
+        let ids: Vec<_> = answers.iter().map(|it| format!("'{}'", it.id)).collect();
+        let sql = format!(
+            "SELECT count() FROM system.query_log WHERE type != 'QueryStart' AND {test} \
+             AND splitByChar(':', query_id)[1] IN ({})",
+            ids.join(", ")
+        );
+        self.clickhouse.admin("SYSTEM FLUSH LOGS", &[]).await?;
+        Ok(self.clickhouse.admin(sql, &[]).await?.trim().parse()?)
+    }
+
+    /// Fails unless the receipt has the rows that this SQL gives.
+    pub async fn agrees(&self, receipt: &Receipt, sql: &str) -> Result<()> {
+        let (mut rows, expected) = (rows_of(receipt), self.rows(sql).await?);
+        rows.sort();
+        ensure!(rows == expected, "a result was {rows:?}, not {expected:?}");
+        Ok(())
+    }
+
+    pub async fn rows(&self, sql: &str) -> Result<Vec<String>> {
+        self.direct.rows(sql).await
     }
 
     /// The grouped count, in a statement that nobody has seen before.
@@ -126,6 +170,14 @@ impl Rig {
         let mut answer = self.ask(shop::GOVERNED, Verdict::Governed).await?;
         let receipt = answer.receipts.pop().context("the answer has no receipt")?;
         self.check(rows_of(&receipt)).map(|()| receipt.sql)
+    }
+
+    /// The same count for a period that nobody has asked about, so that no two share a scan.
+    pub async fn governed_anew(&self) -> Result<()> {
+        let days = jiff::Span::new().days(self.asked.fetch_add(1, Relaxed) as i64 % 5000);
+        let first = jiff::civil::date(2025, 1, 1).checked_sub(days)?;
+        let question = format!("{} from {first} to 2025-02-01", shop::GOVERNED);
+        self.check(rows_of(&self.ask(&question, Verdict::Governed).await?.receipts[0]))
     }
 
     /// A new question that begins with these words, for which the model writes a new query.
@@ -170,7 +222,7 @@ fn rows_of(receipt: &Receipt) -> Vec<String> {
 }
 
 /// Runs `plumbline up` with none of the caller's settings, so that nothing real is reached.
-async fn up(home: &Path, variables: [(&str, String); 10]) -> Result<(Process, Stack)> {
+async fn up(home: &Path, variables: Vec<(&str, String)>) -> Result<Process> {
     let kept = ["PATH", "HOME", "XDG_CACHE_HOME", "PLUMBLINE_CACHE_DIR", "PLUMBLINE_THREADS"];
     let kept = kept.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     let mut command = Command::new(std::env::current_exe()?);
@@ -184,5 +236,15 @@ async fn up(home: &Path, variables: [(&str, String); 10]) -> Result<(Process, St
         Ok(())
     };
     process.ready("plumbline up", is_ready).await?;
-    Ok((process, serde_json::from_slice(&fs::read(home.join("stack/stack.json"))?)?))
+    Ok(process)
+}
+
+fn running(home: &Path, [up, clickhouse]: [&Process; 2]) -> Result<(Stack, Processes)> {
+    let stack: Stack = serde_json::from_slice(&fs::read(home.join("stack/stack.json"))?)?;
+    let named = |it: &Child| {
+        (it.domain.as_ref().map_or(it.role.clone(), |it| format!("specialist-{it}")), it.pid)
+    };
+    let own = [("clickhouse".to_owned(), clickhouse.pid()), ("up".to_owned(), up.pid())];
+    let processes = Processes(stack.processes.iter().map(named).chain(own).collect());
+    Ok((stack, processes))
 }

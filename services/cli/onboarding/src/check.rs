@@ -97,7 +97,7 @@ async fn examine(context: &Context, args: &Args) -> Result<Checked> {
 }
 
 fn problem(context: &Context, table: &Table, check: &LiveCheck) -> Problem {
-    let (message, mend) = match check.ok {
+    let (message, fix) = match check.ok {
         true => (check.detail.clone(), ""),
         false => (
             format!("This failed on the warehouse: {}. {}", check.check, check.detail),
@@ -105,7 +105,7 @@ fn problem(context: &Context, table: &Table, check: &LiveCheck) -> Problem {
         ),
     };
     let line = line_of(context.files.get(&table.file).map_or("", String::as_str), &check.check);
-    Problem { file: table.file.clone(), line, message, mend: mend.to_owned() }
+    Problem { file: table.file.clone(), line, message, fix: fix.to_owned() }
 }
 
 /// The line that declares what a check is about, as far as its description tells.

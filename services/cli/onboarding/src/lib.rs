@@ -6,6 +6,7 @@ mod import;
 mod init;
 mod ossie;
 mod publish;
+mod rollup;
 mod schema;
 mod suggest;
 #[cfg(test)]
@@ -25,6 +26,8 @@ pub enum Command {
     Export(ossie::export::Target),
     /// Propose the joins, metrics and filters that people use in the query log
     Suggest(suggest::Args),
+    /// Recommend the rollup that would have saved the most time on recent answers
+    Rollup(rollup::Args),
     /// Report each mistake, with its file, its line and how to fix it
     Check(check::Args),
     /// Show the words of a question that match, those left over, and the SQL
@@ -41,6 +44,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Import(source) => import::run(source),
         Command::Export(target) => ossie::export::run(target),
         Command::Suggest(args) => suggest::run(args).await,
+        Command::Rollup(args) => rollup::run(args).await,
         Command::Check(args) => check::run(args).await,
         Command::Explain(args) => explain::run(args).await,
         Command::Publish(args) => publish::run(args).await,

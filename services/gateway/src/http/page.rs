@@ -1,4 +1,4 @@
-//! The web page, and the routes that only it needs: hosts, the catalogue, dashboards, long tables
+//! The web page, and the routes that only it needs: hosts, the catalogue, values, dashboards, long tables
 //! and the state of actions.
 
 use std::sync::Arc;
@@ -23,6 +23,7 @@ pub fn routes() -> Router<Arc<Gateway>> {
     plumbline_page::routes()
         .route("/api/v1/hosts", get(hosts))
         .route("/api/v1/catalogue", get(catalogue))
+        .route("/api/v1/values", get(values))
         .route("/api/v1/dashboards", get(dashboards))
         .route("/api/v1/dashboards/chart", get(chart))
         .route("/api/v1/answers/{id}/receipts/{receipt}/table", get(table))
@@ -63,6 +64,14 @@ async fn hosts(State(gateway): Shared, _: Who) -> Reply<Value> {
 async fn catalogue(State(gateway): Shared, Who(caller): Who) -> Reply<Value> {
     let context = gateway.contexts.published().await?.seen_by(&caller);
     Ok(Json(catalogue::of(&context, &caller, &gateway.bus.quarantines().await?)))
+}
+
+async fn values(
+    State(gateway): Shared,
+    Who(caller): Who,
+    Options(wanted): Options<crate::values::Wanted>,
+) -> Reply<Receipt> {
+    gateway.values(caller, wanted).await.map(Json)
 }
 
 #[derive(Deserialize)]

@@ -41,8 +41,8 @@ fn check_names(tool: &str, arguments: &Map<String, Value>) -> Result<(), ApiErro
     let known = own(tool).and_then(|tool| tool["inputSchema"]["properties"].as_object());
     let names = || known.into_iter().flat_map(Map::keys).map(String::as_str);
     arguments.keys().find(|given| !names().any(|name| name == *given)).map_or(Ok(()), |name| {
-        let mend = suggest(name, names());
-        Err(ApiError::invalid(format!("{tool} has no argument `{name:.60}`. {mend}")))
+        let fix = suggest(name, names());
+        Err(ApiError::invalid(format!("{tool} has no argument `{name:.60}`. {fix}")))
     })
 }
 
@@ -140,8 +140,8 @@ impl Gateway {
         let ops = open.iter().find(|domain| domain.name == OPS && table.starts_with("system."));
         let Some(domain) = known.map(|(domain, _)| domain).or(ops.copied()) else {
             let tables = open.iter().flat_map(|domain| context.tables_of(domain));
-            let mend = suggest(&table, tables.map(|it| it.table.as_str()));
-            let message = format!("`{table:.100}` is not among your tables. {mend}");
+            let fix = suggest(&table, tables.map(|it| it.table.as_str()));
+            let message = format!("`{table:.100}` is not among your tables. {fix}");
             return Err(plumbline_proto::Error::new(Code::TableNotAllowed, message).into());
         };
         let scope = AskRequest { domain: domain.name.clone(), host_id, ..Default::default() };
@@ -178,16 +178,16 @@ fn list(
     let wanted: String = given.or_default("domain").map_err(ApiError::invalid)?;
     let mut open = context.domains_of(caller);
     if !wanted.is_empty() && !open.iter().any(|domain| domain.name == wanted) {
-        let mend = suggest(&wanted, open.iter().map(|domain| domain.name.as_str()));
-        return Err(ApiError::invalid(format!("You have no domain `{wanted:.60}`. {mend}")));
+        let fix = suggest(&wanted, open.iter().map(|domain| domain.name.as_str()));
+        return Err(ApiError::invalid(format!("You have no domain `{wanted:.60}`. {fix}")));
     }
     let table: String = given.or_default("table").map_err(ApiError::invalid)?;
     let is_wanted = |it: &&Table| table.is_empty() || it.table == table;
     open.retain(|domain| wanted.is_empty() || domain.name == wanted);
     let all = || open.iter().flat_map(|domain| &domain.tables);
     if !table.is_empty() && !all().any(|it| is_wanted(&it)) {
-        let mend = suggest(&table, all().map(|it| it.table.as_str()));
-        return Err(ApiError::invalid(format!("You have no table `{table:.100}`. {mend}")));
+        let fix = suggest(&table, all().map(|it| it.table.as_str()));
+        return Err(ApiError::invalid(format!("You have no table `{table:.100}`. {fix}")));
     }
     let listing = |shown: fn(Value) -> Value| {
         let listed = open.iter().map(|domain| {

@@ -1,7 +1,7 @@
 //! Compares an answer's exact cells with a threshold.
 
 use bigdecimal::BigDecimal;
-use plumbline_proto::{Alert, Answer, Code, Column, Error, Receipt, cell};
+use plumbline_proto::{Alert, Answer, Code, Column, Error, Explain, MetricQuery, Receipt, cell};
 
 const MOST_DIGITS: usize = 100;
 
@@ -21,6 +21,8 @@ pub fn bounds(alert: &Alert) -> Result<[Option<BigDecimal>; 2], Error> {
         }
     };
     match [bound(&alert.above)?, bound(&alert.below)?] {
+        [None, None] if alert.unusual => Ok([None, None]),
+        _ if alert.unusual => Err(unusable("A watch for unusual values takes no bound.")),
         [None, None] => Err(unusable("A threshold needs a bound: above, below or both.")),
         [Some(above), Some(below)] if below > above => {
             Err(unusable("Every value would cross it. Give a below that is less than above."))
@@ -73,8 +75,33 @@ fn values<'a>(column: &'a str, answer: &'a Answer) -> impl Iterator<Item = &'a s
     })
 }
 
-/// Whether any row is beyond a bound. It is an error when that can't be known.
+/// The query that watches the answer's metric, under the same conditions.
+pub fn watching(answer: &Answer) -> Result<MetricQuery, Error> {
+    let queries: Vec<_> =
+        answer.results().filter_map(|it| it.compiled.as_ref()?.query.clone()).collect();
+    match &queries[..] {
+        [query] if query.metrics.len() == 1 && query.group_by.is_empty() => Ok(MetricQuery {
+            metrics: query.metrics.clone(),
+            filters: query.filters.clone(),
+            segments: query.segments.clone(),
+            r#where: query.r#where.clone(),
+            explain: Explain::Unusual.into(),
+            ..MetricQuery::default()
+        }),
+        _ => {
+            Err(unusable("A watch takes one metric with no breakdown, such as revenue in Germany."))
+        }
+    }
+}
+
+/// Whether any row is beyond a bound, or a watch has fired. It is an error when that can't be known.
 pub fn is_crossed(alert: &Alert, answer: &Answer) -> Result<bool, Error> {
+    if alert.unusual {
+        let found = answer.results().find_map(|receipt| receipt.explanation.as_ref());
+        return found
+            .map(|it| it.unusual)
+            .ok_or_else(|| unusable("The answer has no explanation."));
+    }
     let ([above, below], name) = (bounds(alert)?, &alert.column);
     let mut receipts = answer.results();
     if !receipts.any(|receipt| receipt.columns.iter().any(|it| it.name == *name)) {
@@ -115,7 +142,7 @@ mod tests {
     }
 
     fn alert(column: &str, above: &str, below: &str) -> Alert {
-        Alert { column: column.into(), above: above.into(), below: below.into() }
+        Alert { column: column.into(), above: above.into(), below: below.into(), unusual: false }
     }
 
     #[test]

@@ -12,7 +12,9 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::Timestamp;
 use plumbline_bus::{RecordKind, question_id};
-use plumbline_proto::{Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord};
+use plumbline_proto::{
+    Answer, BoardScope, Caller, Code, SavedQuestion, SavedQuestionList, SavedRecord,
+};
 use prost::Message;
 use tokio::sync::Notify;
 
@@ -70,11 +72,18 @@ impl Gateway {
         (saved.timezone, saved.domain) = (request.timezone, request.domain);
         (saved.question, saved.metric_query) = (request.message, request.metric_query);
         schedule.check_gaps(Timestamp::now(), &saved.timezone, self.config.saved.least_gap)?;
-        let trial = self.accept(runner, run::request(&saved, "")).await?;
-        let answer = self.await_answer(&trial).await?;
-        run::usable(&answer)?;
-        if let Some(alert) = &mut saved.alert {
-            alert.column = alert::column(alert, &answer)?;
+        let mut answer = Answer::default();
+        for question in self.questions_of(&caller, &saved).await? {
+            answer = self.try_out(&runner, &question).await?;
+        }
+        match &mut saved.alert {
+            Some(alert) if alert.unusual => {
+                saved.metric_query = Some(alert::watching(&answer)?);
+                saved.domain = answer.results().map(|it| it.domain.clone()).collect();
+                self.try_out(&runner, &saved).await?;
+            }
+            Some(alert) => alert.column = alert::column(alert, &answer)?,
+            None => {}
         }
 
         saved.next_run_at = schedule.after(Timestamp::now(), &saved.timezone)?.to_string();
@@ -90,6 +99,38 @@ impl Gateway {
         self.config.saved.changed.notify_one();
         tracing::info!(user = saved.user, saved = saved.id, "a question was saved");
         Ok(saved)
+    }
+
+    /// Itself or, for a board, a question for each of the tiles that the saver may run.
+    async fn questions_of(
+        &self,
+        saver: &Caller,
+        saved: &SavedQuestion,
+    ) -> Result<Vec<SavedQuestion>, ApiError> {
+        if saved.board.is_empty() {
+            return Ok(vec![saved.clone()]);
+        }
+        let (board, mut questions) = (self.board(saver, &saved.board).await?, Vec::new());
+        let scope = BoardScope { timezone: String::new(), ..board.scope.unwrap_or_default() };
+        for tile in board.tiles.iter().filter(|tile| tile.query.is_some()) {
+            let (request, unapplied) = self.request_of(saver, tile, &scope).await?;
+            let question = [vec![request.message], unapplied].concat().join(" · ");
+            questions.push(SavedQuestion {
+                question,
+                metric_query: request.metric_query,
+                ..saved.clone()
+            });
+        }
+        match questions.is_empty() {
+            true => Err(ApiError::invalid("The board has no tile to post.")),
+            false => Ok(questions),
+        }
+    }
+
+    async fn try_out(&self, runner: &Caller, saved: &SavedQuestion) -> Result<Answer, ApiError> {
+        let trial = self.accept(runner.clone(), run::request(saved, "")).await?;
+        let answer = self.await_answer(&trial).await?;
+        Ok(run::usable(&answer).map(|()| answer)?)
     }
 
     /// The caller's own or, for an admin, everyone's.
@@ -142,8 +183,12 @@ fn check(caller: &Caller, saved: &SavedQuestion) -> Result<(), ApiError> {
     }
     let message = if !is_name(&saved.name) {
         "name must be 1 to 64 letters, digits, hyphens and underscores."
+    } else if !saved.board.is_empty() && (saved.metric_query.is_some() || saved.alert.is_some()) {
+        "A board takes no metricQuery and no alert."
     } else if saved.question.len() > MOST_QUESTION_BYTES
-        || saved.question.trim().is_empty() && saved.metric_query.is_none()
+        || saved.question.trim().is_empty()
+            && saved.metric_query.is_none()
+            && saved.board.is_empty()
     {
         "question must be 1 to 1,000 bytes."
     } else if saved.metric_query.as_ref().is_some_and(|it| it.encoded_len() > MOST_QUERY_BYTES) {

@@ -72,7 +72,8 @@ fn is_news(outcome: RunOutcome, was_crossed: bool) -> bool {
 }
 
 impl Gateway {
-    /// Another attempt with the same `id` finds the same answer, and posts it under the same key.
+    /// Another attempt with the same `id` finds the same answers, and posts them under the same keys. A
+    /// board's run is that of its first tile to fail, or else of its last.
     pub(super) async fn run_saved(
         &self,
         record: &SavedRecord,
@@ -80,7 +81,32 @@ impl Gateway {
         due_at: String,
     ) -> SavedRun {
         let saved = record.saved.clone().unwrap_or_default();
-        let answer = self.ask_saved(record, &saved, &id).await.map_err(|it| it.error);
+        let questions = async { self.questions_of(&self.saver(record)?, &saved).await }.await;
+        let questions = match questions {
+            Ok(questions) => questions,
+            Err(error) => return self.conclude(record, saved, Err(error.error), id, due_at).await,
+        };
+        let mut whole = SavedRun::default();
+        for (place, question) in questions.into_iter().enumerate() {
+            let id = if place == 0 { id.clone() } else { question_id(&[&id, &place.to_string()]) };
+            let answer = self.ask_saved(record, &question, &id).await.map_err(|it| it.error);
+            let run = self.conclude(record, question, answer, id, due_at.clone()).await;
+            if whole.error.is_none() && whole.post_error.is_none() {
+                whole = run;
+            }
+        }
+        SavedRun { id, ..whole }
+    }
+
+    /// Judges an answer, and posts it if it is news.
+    async fn conclude(
+        &self,
+        record: &SavedRecord,
+        saved: SavedQuestion,
+        answer: Result<Answer, Error>,
+        id: String,
+        due_at: String,
+    ) -> SavedRun {
         let outcome = answer.as_ref().map_err(Error::clone).and_then(|it| judge(&saved, it));
         let mut run = SavedRun {
             id,
@@ -129,8 +155,8 @@ impl Gateway {
         }
         self.config.slack.rights_of(&saved.slack)?;
         let id = question_id(&["post", run]);
-        let key = Key::new(&id, Kind::Post, Key::GATEWAY, Step::first_leg());
-        let reply = Key::new(&id, Kind::Outcome, &Identity::Slack.party(), Step::first_leg());
+        let key = Key::new(&id, Kind::Post, Key::GATEWAY, Step::first_attempt());
+        let reply = Key::new(&id, Kind::Outcome, &Identity::Slack.party(), Step::first_attempt());
         let waiting = self.bus.call::<SlackOutcome>(&key, post, &reply);
         let outcome = tokio::time::timeout(SLACK_PATIENCE, waiting).await.map_err(|_| {
             Error::new(

@@ -209,13 +209,7 @@ impl Audit<'_> {
         let derived = self.host.reader(&session).await?.derived(&session, &[]).await?;
         let listed: BTreeSet<_> = self.scope.tables.values().flatten().collect();
         let refused = listed.into_iter().filter_map(|table| derived.hidden_in(table).err());
-        let unseen = derived.unseen_views().into_iter().map(|view| {
-            format!(
-                "The materialized view {view} may copy hidden columns to another table, and the \
-                 reader can't see which. Grant it SHOW TABLES on {view}."
-            )
-        });
-        Ok(refused.map(|error| error.message).chain(unseen).collect())
+        Ok(refused.map(|error| error.message).collect())
     }
 
     /// Selects no rows of each hidden column, past the guard.

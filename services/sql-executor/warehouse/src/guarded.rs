@@ -66,6 +66,12 @@ impl Guarded {
         Self { read: Read { sql, ..self.read.clone() }, ..self.clone() }
     }
 
+    /// The same verdict for a statement that differs only in its dates, if this one does.
+    pub fn with_other_dates(&self, sql: &str) -> Option<Self> {
+        let is_same = self.sql() == sql || without_dates(self.sql()) == without_dates(sql);
+        is_same.then(|| self.with_sql(sql.to_owned()))
+    }
+
     /// For a fixed statement about the catalogue, which reads no table's rows.
     pub fn about_catalogue(sql: &'static str) -> Self {
         let read = Read { sql: sql.to_owned(), generates: true, ..Read::default() };
@@ -108,6 +114,21 @@ impl Guarded {
     pub fn tables(&self) -> &[String] {
         &self.read.tables
     }
+}
+
+/// The statement with a `0` for each digit of its constant dates and times, such as that in
+/// `toDate('2026-05-01')`. No verdict depends on those digits.
+pub fn without_dates(sql: &str) -> String {
+    let mut masked = sql.to_owned();
+    for call in plumbline_sql_lexer::tokens(sql).windows(3) {
+        let (text, start) = (call[2].text, call[2].text.as_ptr().addr() - sql.as_ptr().addr());
+        let is_date = text.starts_with('\'') && text.chars().all(|c| "0123456789-: '".contains(c));
+        if is_date && call[0].text.starts_with("toDate") && call[1].is("(") {
+            let zeros = text.replace(|c: char| c.is_ascii_digit(), "0");
+            masked.replace_range(start..start + text.len(), &zeros);
+        }
+    }
+    masked
 }
 
 impl Warehouse {

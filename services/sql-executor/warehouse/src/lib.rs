@@ -20,6 +20,7 @@ mod queue;
 mod reads;
 mod rows;
 mod settings;
+mod sharing;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -30,7 +31,7 @@ pub use audit::Scope;
 pub use cluster::{Killed, Node, Nodes, Replica, Unseen};
 pub use config::{Config, GroupRoles, Limits, Login, PostgresConfig};
 pub use export::{Export, Format};
-pub use guarded::Guarded;
+pub use guarded::{Guarded, without_dates};
 pub use hidden::MASKED;
 pub use job::Job;
 use plumbline_proto::{Code, Error, Reason, USAGE};
@@ -61,6 +62,7 @@ pub struct Warehouse {
     postgres: Option<Postgres>,
     postgres_writer: Option<Postgres>,
     export_slots: export::ExportSlots,
+    scans: sharing::Scans,
     /// The tasks that stop abandoned queries.
     cleanup: TaskTracker,
 }
@@ -77,7 +79,8 @@ impl Warehouse {
             .zip(config.writer.clone())
             .map(|(host, writer)| host.read_by(writer, &config));
         let export_slots = export::ExportSlots::new(config.limits.concurrency);
-        Self { config, hosts, usage_host, postgres, postgres_writer, export_slots, cleanup }
+        let scans = sharing::Scans::default();
+        Self { config, hosts, usage_host, postgres, postgres_writer, export_slots, scans, cleanup }
     }
 
     pub fn hosts(&self) -> u32 {

@@ -64,6 +64,7 @@ pub fn beyond_the_context(proposal: &Proposal) -> Option<Advice> {
         (_, Some(Kind::TableDropped)) => "table_dropped",
         (_, Some(Kind::EngineChanged)) => "engine_changed",
         (_, Some(Kind::AnswerChanged)) => "answer_changed",
+        (_, Some(Kind::RollupDiffers)) => "rollup_differs",
         (_, Some(Kind::UndescribedTable)) => "undescribed_table",
         (_, Some(Kind::SourceChanged)) => "source_changed",
         _ => return None,

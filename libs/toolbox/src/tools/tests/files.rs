@@ -65,6 +65,6 @@ fn a_mistake_is_reported_at_its_line_with_a_fix() {
         let found = problems(&files(&[(&path, &format!("description: x\n{rest}"))]));
         let [problem] = &found[..] else { panic!("{rest}: {found:#?}") };
         assert_eq!((&problem.file, problem.line), (&path, line), "{problem}");
-        assert!(problem.mend.contains(fix), "{problem}");
+        assert!(problem.fix.contains(fix), "{problem}");
     }
 }

@@ -219,10 +219,8 @@ impl Definitions {
                     Some((list, name)) if drop_item(table, &list, &name) => name,
                     _ => self.tables.remove(at).table,
                 };
-                self.left_out.push(LeftOut {
-                    name,
-                    reason: format!("{} {}", problem.message, problem.mend),
-                });
+                self.left_out
+                    .push(LeftOut { name, reason: format!("{} {}", problem.message, problem.fix) });
             }
             ensure!(
                 self.left_out.len() > before,

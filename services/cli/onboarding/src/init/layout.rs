@@ -39,7 +39,8 @@ pub fn domain_of(found: &Found, given: Option<&str>) -> String {
 impl<'a> Draft<'a> {
     pub fn new(all: &'a [Found], domain: Option<&str>, existing: Option<&'a Context>) -> Self {
         let table = |found| {
-            let (table, doubts) = guess::table(found, all);
+            let (mut table, doubts) = guess::table(found, all);
+            table.rollups.clone_from(&found.facts.rollups);
             DraftTable {
                 found,
                 domain: domain_of(found, domain),

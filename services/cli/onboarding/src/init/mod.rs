@@ -149,7 +149,7 @@ pub(crate) fn existing(path: &Path) -> Result<Option<Context>> {
     let context = Context::load(files_in(path)?);
     context
         .map(Some)
-        .with_context(|| format!("mend the context in {} before adding to it", path.display()))
+        .with_context(|| format!("fix the context in {} before adding to it", path.display()))
 }
 
 async fn find_tables(

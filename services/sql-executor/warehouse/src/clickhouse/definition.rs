@@ -160,6 +160,11 @@ impl Target {
         Self { database: Name::Exact(database.unwrap_or_default()), table }
     }
 
+    /// Whether it is the table that a materialized view has made for itself.
+    pub fn is_inner(&self) -> bool {
+        matches!(&self.table, Name::Exact(name) if name.starts_with(".inner"))
+    }
+
     /// As a condition on `system.tables`.
     pub fn condition(&self) -> String {
         let test = |column, name: &Name| match name {

@@ -12,7 +12,7 @@ use plumbline_sql::{TableName, guard, quote_text};
 
 use super::definition::{self, Definition, Relay, Target};
 use super::{Reader, Session, attempt};
-use crate::Result;
+use crate::{Job, Result, Warehouse};
 
 const TABLES_A_QUERY: usize = 200;
 const SEE: &str = "See \"Row policies on a cluster\" in docs/reference/sql-guard.md.";
@@ -33,6 +33,25 @@ impl Reader {
             }
         }
         Ok(())
+    }
+}
+
+impl Warehouse {
+    /// The conditions that row policies put on a table for this job. `None` if it can't be read.
+    pub async fn row_policies(&self, job: &Job, table: &str) -> Result<Option<BTreeSet<String>>> {
+        let session = self.metadata_session(job).await?;
+        let name = TableName::parse(table);
+        let select = format!("SELECT materialize(1) FROM {}", name.quoted());
+        let plan = match Plan::of(&session, "actions = 1, distributed = 1", &select).await? {
+            Ok(plan) => Some(plan),
+            Err(_) => Plan::of_all(&session, &name).await?.map(|(_, plan)| plan),
+        };
+        // A policy that no row can pass leaves no filter in the plan, and nothing to read.
+        let conditions = |plan: Plan| {
+            let nothing = plan.reads().next().is_none().then_some("0");
+            plan.filters().chain(nothing).map(str::to_owned).collect()
+        };
+        Ok(plan.map(conditions))
     }
 }
 
@@ -121,8 +140,9 @@ async fn gap_in_front(
             "ClickHouse doesn't apply the policy of {target} to rows that are read through it. \
              Give it the same policy, or have queries read {target}"
         )),
-        None if is_remote && !session.roles.is_empty() => Some(
-            "it reads a Distributed table that can't be checked. Grant the role SELECT on that table"
+        // A materialized view's inner table has no name that a policy could be given.
+        None if !session.roles.is_empty() && !targets.iter().all(Target::is_inner) => Some(
+            "it reads a table whose policies can't be checked. Grant the role SELECT on that table"
                 .to_owned(),
         ),
         _ => None,

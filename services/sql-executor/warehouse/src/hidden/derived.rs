@@ -98,7 +98,7 @@ impl Derived {
     }
 
     /// The materialized views that read hidden columns' tables, and that the reader can't see.
-    pub fn unseen_views(&self) -> BTreeSet<&String> {
+    fn unseen_views(&self) -> BTreeSet<&String> {
         let affected = self.affected().into_iter().filter_map(|table| self.tables.get(table));
         affected.flat_map(|it| &it.dependents).filter(|view| !self.knows(view)).collect()
     }
@@ -138,9 +138,23 @@ impl Search<'_> {
                 self.follow_source(definition);
                 self.follow_query(definition).await?;
             }
+            self.follow_unseen_views();
             if (&before.0, before.1) == (&self.found.columns, self.found.closed.len()) {
                 return Ok(self.found);
             }
+        }
+    }
+
+    /// Any table could be the target of a materialized view that the reader can't see.
+    fn follow_unseen_views(&mut self) {
+        let Some(view) = self.found.unseen_views().first().copied().cloned() else { return };
+        let reason = format!(
+            "the materialized view {view} reads them, and the reader can't see where it writes (grant \
+             it SHOW TABLES on that view)"
+        );
+        let stores = self.found.tables.values().filter(|it| it.engine != "View");
+        for table in Vec::from_iter(stores.map(Definition::table)) {
+            self.close(&table, &reason);
         }
     }
 

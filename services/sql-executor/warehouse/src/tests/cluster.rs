@@ -36,6 +36,18 @@ const BEHIND: [(&str, bool, &str); 6] = [
     ("filtered", false, "doesn't apply the policy of shop.filtered"),
 ];
 
+/// A guest may read these, and not the tables behind them, which have policies. The one behind
+/// `elsewhere` is only on the second shard.
+const GUESTS: [&str; 7] = [
+    "recipe",
+    "no_secret",
+    "elsewhere",
+    "merge_filtered",
+    "buffer_filtered",
+    "alias_filtered",
+    "view_filtered",
+];
+
 /// Each front before each table: its name, its definition, and what a clerk gets.
 fn fronts() -> Vec<(String, String, &'static str)> {
     let mut all = Vec::new();
@@ -63,15 +75,17 @@ fn users(filtered: &[&str]) -> String {
     for (behind, ..) in BEHIND.iter().filter(|(_, has_policy, _)| *has_policy) {
         policies.extend(FRONTS.map(|(front, _)| policy(&format!("{front}_{behind}"))));
     }
+    let guest = GUESTS.map(|table| format!("<query>GRANT SELECT ON shop.{table}</query>")).concat();
     format!(
         "<profiles><strict><readonly>1</readonly></strict></profiles>
         <roles>
             <clerk><grants><query>GRANT SELECT ON shop.*</query></grants></clerk>
+            <guest><grants>{guest}</grants></guest>
             <manager><grants><query>GRANT SELECT ON shop.*</query></grants></manager>
         </roles>
         <users><by_role>
             <password>sesame</password><profile>strict</profile>
-            <grants><query>GRANT clerk, manager</query></grants>
+            <grants><query>GRANT clerk, manager, guest</query></grants>
             <databases><shop>{policies}<stricter_on_top><filter>id = 0</filter></stricter_on_top></shop></databases>
         </by_role></users>"
     )
@@ -79,8 +93,8 @@ fn users(filtered: &[&str]) -> String {
 
 #[tokio::test]
 async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
-    let filtered = ["filtered", "on_both", "on_top", "uneven"];
-    let shards = ClickHouse::pair_with([&users(&filtered), &users(&filtered[..3])]).await;
+    let filtered = ["far", "filtered", "on_both", "on_top", "uneven"];
+    let shards = ClickHouse::pair_with([&users(&filtered), &users(&filtered[..4])]).await;
     for (number, shard) in shards.iter().enumerate() {
         shard.sql("CREATE DATABASE shop").await;
         for table in ["filtered", "plain", "uneven", "source"] {
@@ -98,10 +112,14 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
             shard.sql(&format!("CREATE {create}")).await;
         }
     }
+    shards[1].sql("CREATE TABLE shop.far ENGINE = MergeTree ORDER BY () AS SELECT 11 AS id").await;
+    shards[0]
+        .sql("CREATE TABLE shop.elsewhere (id UInt8) ENGINE = Distributed(second, shop, far)")
+        .await;
     let warehouse = Warehouse::new(Config {
         hosts: vec![shards[0].url()],
         reader: login("by_role"),
-        group_roles: "desk=clerk, board=manager".parse().unwrap(),
+        group_roles: "desk=clerk, board=manager, lobby=guest".parse().unwrap(),
         ..Config::default()
     });
     let cases = TABLES.map(|(table, _, _, expected)| (table, expected));
@@ -124,6 +142,17 @@ async fn row_policies_hold_on_every_shard_or_the_table_is_refused() {
     }
     for (table, _, expected) in fronts() {
         check(&table, "desk", expected).await;
+    }
+
+    check("elsewhere", "desk", "caller's roles alone").await;
+    for table in GUESTS {
+        let job = Job { groups: vec!["lobby".into()], tables: vec!["shop.*".into()], ..job() };
+        let found = ask(&warehouse, &job, &format!("SELECT id FROM shop.{table}")).await;
+        let is_safe = match &found {
+            Ok(rows) => rows.firsts().all(|id| id.len() == 1),
+            Err(error) => error.code == Code::AccessDenied,
+        };
+        assert!(is_safe, "{table} gave {found:?}");
     }
 
     let tables = cases.iter().map(|(table, _)| format!("shop.{table}")).collect();

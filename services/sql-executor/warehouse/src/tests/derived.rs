@@ -8,7 +8,9 @@ use super::{ask, job, login, shown};
 use crate::{Config, Job, Scope, Warehouse};
 
 const USERS: &str = "<users><wide><password>sesame</password><profile>default</profile>
-    <grants><query>GRANT SELECT, dictGet ON crm.*</query></grants></wide></users>";
+    <grants><query>GRANT SELECT, dictGet ON crm.*</query><query>GRANT SHOW TABLES ON raw.copier</query></grants></wide>
+    <narrow><password>sesame</password><profile>default</profile>
+    <grants><query>GRANT SELECT ON crm.*</query></grants></narrow></users>";
 
 /// Each statement works while nothing is hidden, and must be refused afterwards.
 const REFUSED: &str = "SELECT email FROM everything
@@ -23,6 +25,7 @@ SELECT email FROM listed
 SELECT id FROM unknown
 SELECT address FROM stored
 SELECT address FROM target
+SELECT address FROM copy
 SELECT address FROM before_target
 SELECT address FROM feeder
 SELECT email FROM merged
@@ -89,6 +92,13 @@ async fn a_derived_table_hides_what_its_source_hides_or_is_refused() {
     let tables = ["crm.target", "crm.clean"].map(str::to_owned).into();
     let scope = Scope { tables: [(None, tables)].into(), hidden, ..Scope::default() };
     let warnings = warehouse.sources_within(&scope).await.remove(0).warnings.concat();
-    let named = ["crm.target could", "raw.copier may copy", "crm.clean"];
-    assert_eq!(named.map(|it| warnings.contains(it)), [true, true, false], "{warnings}");
+    let named = ["crm.target could", "crm.clean"];
+    assert_eq!(named.map(|it| warnings.contains(it)), [true, false], "{warnings}");
+
+    // This reader can't see the view that fills crm.copy.
+    let hosts = vec![shards[0].url()];
+    let narrow = Warehouse::new(Config { hosts, reader: login("narrow"), ..Config::default() });
+    let refusal = ask(&narrow, &job, "SELECT address FROM copy").await.unwrap_err();
+    assert!(refusal.message.contains("view raw.copier reads them"), "{refusal}");
+    assert_eq!(shown(&ask(&narrow, &job, "SELECT name FROM people").await.unwrap()), "Ada");
 }

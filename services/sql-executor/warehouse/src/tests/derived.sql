@@ -22,8 +22,8 @@ CREATE TABLE crm.before_target AS crm.target ENGINE = Buffer(crm, target, 1, 0, 
 CREATE MATERIALIZED VIEW crm.feeder TO crm.before_target AS SELECT email AS address FROM crm.people;
 CREATE TABLE crm.counts (name String) ENGINE = Memory;
 CREATE MATERIALIZED VIEW crm.counter TO crm.counts AS SELECT name FROM crm.people;
-CREATE TABLE raw.copy (address String) ENGINE = Memory;
-CREATE MATERIALIZED VIEW raw.copier TO raw.copy AS SELECT email AS address FROM crm.people;
+CREATE TABLE crm.copy (address String) ENGINE = Memory;
+CREATE MATERIALIZED VIEW raw.copier TO crm.copy AS SELECT email AS address FROM crm.people;
 
 CREATE TABLE crm.merged (id UInt64, email String, shout String) ENGINE = Merge(REGEXP('^cr'), '^(people|firms)$');
 CREATE TABLE crm.buffered (id UInt64, email String) ENGINE = Buffer(crm, people, 1, 9, 99, 9, 99, 999, 9999);

@@ -1,0 +1,2 @@
+description: Visits to the site.
+owner: web
