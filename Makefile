@@ -38,9 +38,9 @@ test-quick: web/node_modules
 	$(CARGO) test --locked --workspace --lib --test links --no-fail-fast --quiet \
 		--config 'target."cfg(all())".runner = ["$(CURDIR)/tests/quick.sh"]'
 
-# The end-to-end tests that would take `make test` past half an hour from cold.
+# The tests that would take `make test` past half an hour from cold.
 test-long:
-	$(CARGO) test --locked --workspace --test end_to_end -- --ignored lengthy_ $(addprefix --skip ,$(MISSING))
+	$(CARGO) test --locked --workspace --lib --test end_to_end --no-fail-fast -- --ignored lengthy_ $(addprefix --skip ,$(MISSING))
 
 # tests/page.rs runs this, with variables that name the stacks that it has started and their OIDC provider.
 test-page: web/node_modules

@@ -68,7 +68,8 @@ fn text(case: &Case, json: Value, newest: Option<&str>) -> String {
 }
 
 #[test]
-fn forty_planted_changes_are_found_and_noise_names_no_segment() {
+#[ignore = "slow: run it with `make test-long`"]
+fn lengthy_forty_planted_changes_are_found_and_noise_names_no_segment() {
     use ChangeFinding::*;
     let (mut rng, mut cases) = (Rng::with_seed(seed()), Vec::new());
     for number in 0..40 {
@@ -173,7 +174,8 @@ fn the_text_gives_the_premise_the_calendar_the_caveats_and_late_rows_first() {
 /// Metrics differ in level, trend, weekly pattern and noise. An incident moves one day by 5 to 10 times
 /// its metric's noise, and at least a fifth.
 #[test]
-fn watches_catch_nine_in_ten_incidents_with_at_most_one_false_alarm_a_quarter() {
+#[ignore = "slow: run it with `make test-long`"]
+fn lengthy_watches_catch_nine_in_ten_incidents_with_at_most_one_false_alarm_a_quarter() {
     let (mut rng, start) = (Rng::with_seed(seed()), date(2025, 1, 1));
     let (mut incidents, mut caught, mut most_false) = (0, 0, 0);
     for _ in 0..8 {
