@@ -17,7 +17,7 @@ MISSING += $(if $(shell command -v helm),,helm) $(if $(shell command -v docker-c
 MISSING += $(if $(shell unshare --map-root-user --mount echo yes 2>/dev/null),,unshare)
 MISSING := $(strip $(MISSING))
 
-.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint released-protos test test-llama test-long test-ollama test-page test-quick test-real
+.PHONY: bench-planner chaos demo demo-heal dist fixture generate hooks image lint lint-without-clippy released-protos test test-llama test-long test-ollama test-page test-quick test-real
 
 demo:
 	$(CARGO) run --locked -p plumbline -- up --ask "DEX volume by chain last month"
@@ -69,10 +69,12 @@ chaos:
 generate:
 	GENERATE=1 $(CARGO) test --locked --workspace --test end_to_end -- deploy::generated
 
-lint: web/node_modules
+lint: lint-without-clippy
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+
+lint-without-clippy: web/node_modules
 	npm --prefix web run lint
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	buf lint
 	buf breaking --against proto/released.binpb
 	helm lint --quiet --strict helm/plumbline

@@ -59,7 +59,9 @@ async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_po
     let ((all, _), (some, _)) = (takings(&boss).await, takings(&clerk).await);
     assert_eq!((all.len(), some.len()), (3, 2));
 
-    let advice = stack.run(&["context", "rollup"]).await;
+    let without_a_role = stack.run(&["context", "rollup"]).await;
+    assert!(!without_a_role.ok && without_a_role.err.contains("role"), "{without_a_role:?}");
+    let advice = stack.run_with(Some("admin-key"), &["context", "rollup"]).await;
     assert!(advice.ok && advice.out.contains("CREATE MATERIALIZED VIEW"), "{advice:?}");
     let statements: Vec<_> = advice.out.lines().filter(|line| !line.starts_with("--")).collect();
     clickhouse.script(statements.join("\n").trim().trim_end_matches(';')).await;
@@ -75,7 +77,8 @@ async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_po
         boss.post(&format!("/api/v1/answers/{id}/replay"), &()).await.unwrap();
     assert_eq!(replay.steps[0].changes, [""; 0]);
 
-    let drafted = stack.run(&["context", "init", "drafted", "--no-model"]).await;
+    let drafted =
+        stack.run_with(Some("admin-key"), &["context", "init", "drafted", "--no-model"]).await;
     let file =
         std::fs::read_to_string(stack.folder.join("drafted/domains/shop/tables/visits.yaml"));
     assert!(file.is_ok_and(|text| text.contains("shop.visits_rollup")), "{drafted:?}");

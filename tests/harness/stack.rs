@@ -146,13 +146,13 @@ impl Stack {
 
     /// Runs `plumbline` as this stack's client, in its working folder.
     pub async fn run(&self, arguments: &[&str]) -> Run {
+        self.run_with(self.token.as_deref(), arguments).await
+    }
+
+    pub async fn run_with(&self, key: Option<&str>, arguments: &[&str]) -> Run {
         let mut command = tokio::process::Command::from(program(&self.folder));
         command.args(arguments).env("PLUMBLINE_URL", &self.url);
-        let output = command
-            .envs(self.token.iter().map(|token| ("PLUMBLINE_TOKEN", token)))
-            .output()
-            .await
-            .unwrap();
+        let output = command.envs(key.map(|key| ("PLUMBLINE_TOKEN", key))).output().await.unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Run { ok: output.status.success(), out: text(&output.stdout), err: text(&output.stderr) }
     }

@@ -309,7 +309,8 @@ async fn open_proposal(stack: &Stack) -> Proposal {
 }
 
 #[tokio::test]
-async fn quarantine_recall_and_drift_follow_a_metric_into_another_table() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_quarantine_recall_and_drift_follow_a_metric_into_another_table() {
     let (shop, _) = start(&[("PLUMBLINE_SURGEON_POLL_SECONDS", "0.5")]).await;
     let (stack, admin) = (&shop.stack, shop.stack.client());
     let scan = async || admin.post::<DriftReport>("/api/v1/drift", &()).await.unwrap().drifts;

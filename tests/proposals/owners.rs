@@ -54,7 +54,8 @@ async fn start() -> (Clinic, Model) {
 
 /// The parts share a stack, and each changes its context, so they run in turn.
 #[tokio::test]
-async fn owners_accept_results_review_drafts_confirm_questions_and_take_suggestions() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_owners_accept_results_review_drafts_confirm_questions_and_take_suggestions() {
     let (clinic, model) = &start().await;
     a_changed_result_is_accepted(clinic).await;
     a_dictionarys_metric_is_corrected_twice(clinic).await;

@@ -180,7 +180,8 @@ async fn a_renamed_table_is_untested_and_needs_an_admin() {
 }
 
 #[tokio::test]
-async fn a_patch_is_not_merged_once_the_warehouse_has_changed_back() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_patch_is_not_merged_once_the_warehouse_has_changed_back() {
     let clinic = clinic().await;
     let proposal =
         clinic.after("shop.shelves", "ALTER TABLE shop.shelves RENAME COLUMN metres TO span").await;

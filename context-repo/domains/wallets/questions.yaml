@@ -255,6 +255,28 @@ questions:
     rows:
       - ["38"]
 
+  - id: retention
+    question: Wallet retention in January 2026
+    sql: |
+      SELECT uniqExactIf(from_address, from_address IN (
+        SELECT from_address FROM demo.transactions WHERE toYYYYMM(block_time) = 202602
+      )) / uniqExact(from_address)
+      FROM demo.transactions
+      WHERE toYYYYMM(block_time) = 202601
+    rows:
+      - ["0.6645077720207254"]
+
+  - id: onboarding-funnel
+    question: Onboarding funnel in April 2026
+    sql: |
+      SELECT uniqExact(a.from_address)
+      FROM demo.transactions AS a
+      JOIN demo.transactions AS s ON a.from_address = s.from_address
+      WHERE a.action = 'approve' AND toYYYYMM(a.block_time) = 202604
+        AND s.action = 'stake' AND s.block_time BETWEEN a.block_time AND a.block_time + INTERVAL 30 DAY
+    rows:
+      - ["210"]
+
   - id: median-gas
     question: Median gas fee last month
     sql: |

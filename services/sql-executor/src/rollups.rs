@@ -127,6 +127,7 @@ impl Executor {
         usage.truncate(MOST_QUERIES);
 
         let (mut most, mut best) = (0.0, RollupAdvice::default());
+        let mut failures = Vec::new();
         for domain in BTreeSet::from_iter(usage.iter().map(|(it, ..)| &it.domain)) {
             let grant = grant.in_domain(domain);
             let (reader, mut plans) = (self.surveyor(&grant), Vec::new());
@@ -134,8 +135,10 @@ impl Executor {
                 let setting = Setting { timezone: &compiled.timezone, ..grant.setting() };
                 let (query, now) = (compiled.query.clone(), compiled.as_of.parse());
                 let query = query.unwrap_or_default();
-                let plan = compile(&setting, &query, now.unwrap_or_default(), &reader).await;
-                plans.extend(plan.ok().map(|plan| (plan, *runs, *ms)));
+                match compile(&setting, &query, now.unwrap_or_default(), &reader).await {
+                    Ok(plan) => plans.push((plan, *runs, *ms)),
+                    Err(error) => failures.push(error),
+                }
             }
             for table in BTreeSet::from_iter(plans.iter().flat_map(|it| it.0.tables.clone())) {
                 let found = rollup::advise(&reader, &table, &plans).await?;
@@ -143,6 +146,12 @@ impl Executor {
                     (most, best) = found;
                 }
             }
+        }
+        // An old query may no longer compile. When none does, the caller needs to know why.
+        if failures.len() == usage.len()
+            && let Some(failure) = failures.pop()
+        {
+            return Err(failure);
         }
         Ok(Receipt { rollup_advice: Some(best), ..Default::default() })
     }

@@ -73,7 +73,12 @@ export function Chart({ spec, height = 200, pick, children }: Props) {
   if (error) return <Problem text={error} />;
   return (
     <figure class="chart">
-      <div ref={canvas} style={"height" in spec ? undefined : { minHeight: `${height}px` }} />
+      <div
+        ref={canvas}
+        role="img"
+        aria-label="Chart"
+        style={"height" in spec ? undefined : { minHeight: `${height}px` }}
+      />
       {children}
       {tip && (
         <dl class="tip" style={{ "--x": `${tip.x}px`, top: `${tip.y}px` }}>

@@ -108,12 +108,14 @@ function config(element: HTMLElement, rows: number): Config {
   const labelExpr =
     "abs(datum.value) < 1e4 ? datum.label : replace(format(datum.value, '~s'), 'G', 'B')";
   return {
+    // A screen reader gets the figures from the table.
+    aria: false,
     background: "transparent",
     font: style.fontFamily,
     autosize: { type: "fit-x", contains: "padding" },
     view: { stroke: null },
     range: { category: SERIES },
-    mark: { color: SERIES[0] },
+    mark: { color: SERIES[0], aria: false },
     bar: { cornerRadiusEnd: 3 },
     point: { size: 24 },
     text: { color: text, fontSize: 11 },

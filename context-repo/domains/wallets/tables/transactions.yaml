@@ -74,6 +74,13 @@ metrics:
     ratio: {numerator: reverts, denominator: transactions}
     format: {style: percent, decimals: 1}
     synonyms: [failure rate]
+  - name: wallet_retention
+    description: Of the wallets that were active in a month, the share that were active in the next. It is dated by the first of the two.
+    formula: retention(transactions, transactions, 1 month by wallet)
+    format: {style: percent, decimals: 1}
+  - name: onboarding_funnel
+    description: Wallets that staked within 30 days of giving an approval. It is dated by the approval.
+    formula: funnel(transactions where action = 'approve', transactions where action = 'stake', 30 days by wallet)
 checks:
   - {column: gas_fee_usd, min: 0}
   - {metric: revert_rate, min: 0, max: 0.1}

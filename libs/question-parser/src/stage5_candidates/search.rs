@@ -130,6 +130,7 @@ fn is_follow_up(clauses: &Clauses, is_own: bool) -> bool {
                     Role::Share
                         | Role::Rows
                         | Role::Behind
+                        | Role::Why
                         | Role::List
                         | Role::Trend
                         | Role::Cumulative

@@ -15,6 +15,8 @@ use super::{Reader, Session, attempt};
 use crate::{Job, Result, Warehouse};
 
 const TABLES_A_QUERY: usize = 200;
+/// How a plan shows a policy that every row passes, such as one that tests only the asker's role.
+const ALWAYS_TRUE: &str = "_CAST(1_UInt8, ";
 const SEE: &str = "See \"Row policies on a cluster\" in docs/reference/sql-guard.md.";
 
 impl Reader {
@@ -49,7 +51,8 @@ impl Warehouse {
         // A policy that no row can pass leaves no filter in the plan, and nothing to read.
         let conditions = |plan: Plan| {
             let nothing = plan.reads().next().is_none().then_some("0");
-            plan.filters().chain(nothing).map(str::to_owned).collect()
+            let hides_rows = |condition: &&str| !condition.starts_with(ALWAYS_TRUE);
+            plan.filters().filter(hides_rows).chain(nothing).map(str::to_owned).collect()
         };
         Ok(plan.map(conditions))
     }
