@@ -59,9 +59,9 @@ impl<'a> Scan<'a> {
         let row = self.first_row(watched, Watch::Rollup(watch)).await;
         let reconciled = match &row {
             Ok(row) if cell(row, 0).is_none() => {
-                let [view, policies] =
-                    [1, 2].map(|at| cell(row, at).unwrap_or_default().to_owned());
-                Reconciled { view, policies }
+                let [view, policies, mutation] =
+                    [1, 2, 3].map(|at| cell(row, at).unwrap_or_default().to_owned());
+                Reconciled { view, policies, mutation: mutation.parse().unwrap_or_default() }
             }
             _ => Reconciled::default(),
         };

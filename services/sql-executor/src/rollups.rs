@@ -41,7 +41,9 @@ impl Reader<'_> {
             let permitted = executor.rollups.get(&self.job, &key, self.permitted(table, name));
             usable.extend(permitted.await.ok().flatten().and_then(|(rollup, policies)| {
                 let covers = reconciled.policies.is_empty() || reconciled.policies == policies;
-                (covers && reconciled.view == rollup.view).then_some(rollup)
+                let is_same =
+                    reconciled.view == rollup.view && rollup.mutation <= reconciled.mutation;
+                (covers && is_same).then_some(rollup)
             }));
         }
         usable
@@ -103,7 +105,7 @@ impl Executor {
             ))]));
         };
         let difference = rollup::reconcile(&reader, table, &rollup).await?;
-        Ok(row([difference, Some(rollup.view), Some(policies)]))
+        Ok(row([difference, Some(rollup.view), Some(policies), Some(rollup.mutation.to_string())]))
     }
 
     pub async fn advise_rollup(&self, grant: &Grant, entries: u32) -> Result<Receipt, Error> {

@@ -72,13 +72,23 @@ pub async fn describe(
     let mut views = views(database, &base).await?;
     views
         .retain(|view| [&view.name, &view.target].iter().any(|it| **it == holder || *it == rollup));
+    let (table_name, mutation) = (rollup.to_owned(), latest_mutation(database, &base).await?);
     Ok(match &views[..] {
-        [view] => read(view, &base, &stored).map(|it| Rollup { table: rollup.to_owned(), ..it }),
+        [view] => read(view, &base, &stored).map(|it| Rollup { table: table_name, mutation, ..it }),
         _ => Err(format!(
             "It must be filled from {table} by exactly one materialized view that the reader can \
              see, and that runs on each insert."
         )),
     })
+}
+
+/// Zero if the table has had none, or if its parts can't be seen from this server.
+async fn latest_mutation(database: &impl Database, base: &TableFacts) -> Result<u64, Error> {
+    let holder = storage(base).holder;
+    let (schema, table) = holder.split_once('.').unwrap_or_default();
+    let values = [("database", schema), ("table", table)];
+    let found = attempt(database.inspect(include_str!("mutation.sql"), &values).await)?.ok();
+    Ok(found.and_then(|it| cell(it.rows.first()?, 0)?.parse().ok()).unwrap_or_default())
 }
 
 fn storage(facts: &TableFacts) -> Storage {

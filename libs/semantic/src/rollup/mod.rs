@@ -24,6 +24,8 @@ pub struct Rollup {
     pub table: String,
     /// Identifies its view. It changes if that is made again, or altered.
     pub view: String,
+    /// The number of the base table's latest mutation. No view passes a mutation on.
+    pub mutation: u64,
     /// The view's WHERE.
     pub(crate) conditions: Vec<Expr>,
     pub(crate) keys: Vec<Key>,

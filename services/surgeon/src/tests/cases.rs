@@ -48,7 +48,7 @@ fn every_drift_that_no_patch_may_fix_has_its_advice() {
     let drifts =
         kinds.map(|kind| proposal(About::Drift(Drift { kind: kind.into(), ..Default::default() })));
     let advice: Vec<_> = drifts.filter_map(|it| fix::beyond_the_context(&it)).collect();
-    assert_eq!(advice.len(), 9);
+    assert_eq!(advice.len(), 10);
     assert!(advice.iter().all(|advice| !advice.text().is_empty()));
 }
 
