@@ -5,7 +5,7 @@ use plumbline_proto::{ChangeFinding, Error, Explanation};
 
 use super::Change;
 use super::segments::{Candidate, Groups, Kind, Segment};
-use super::series::{Days, before, each_day};
+use super::series::{Days, before};
 use super::study::{Daily, Study};
 use crate::database::FactSource;
 
@@ -16,6 +16,9 @@ const MOST_GROUPS: usize = 20_000;
 const MOST_DIMENSIONS: usize = 6;
 /// In a table with more rows, segments are ranked on one week of each period.
 const LARGE: u64 = 5_000_000;
+/// In a table with more rows, they are ranked on fewer days: about as many rows as this one's week has.
+const HUGE: u64 = 15_000_000;
+const FEWEST_DAYS: u64 = 2;
 /// The best of many segments stands out by chance, so it must stand out further than one series would.
 const SIGNIFICANT: f64 = 4.0;
 
@@ -59,9 +62,10 @@ impl<'a, S: FactSource> Study<'a, S> {
         explanation: &mut Explanation,
     ) -> Result<Found, Error> {
         let (all, kind) = (self.dimensions(table).await?, change.kind);
-        let is_large = self.source.facts(&table.table).await?.rows.is_some_and(|it| it > LARGE);
-        let weeks = change.telling_weeks().filter(|_| is_large && kind != Kind::Other);
-        let (periods, scale) = weeks.map_or((change.periods, change.scale()), |it| (it, 1.0));
+        let rows = self.source.facts(&table.table).await?.rows.filter(|it| *it > LARGE);
+        let length = rows.map(|rows| (7 * HUGE / rows).clamp(FEWEST_DAYS, 7) as i32);
+        let days = length.filter(|_| kind != Kind::Other).and_then(|it| change.telling_days(it));
+        let (periods, scale) = days.map_or((change.periods, change.scale()), |it| (it, 1.0));
 
         let (mut groups, first) = (Groups::default(), batches(&all, &[], kind));
         for (number, batch) in first.iter().enumerate() {
@@ -118,12 +122,14 @@ impl<'a, S: FactSource> Study<'a, S> {
 }
 
 impl Change {
-    /// The week of the later period that changed most, and the last week of the earlier one.
-    fn telling_weeks(&self) -> Option<[Days; 2]> {
+    /// The same weekdays at the end of the earlier period, and the days of the later one that changed most.
+    fn telling_days(&self, length: i32) -> Option<[Days; 2]> {
         let [then, now] = self.periods;
-        let (start, _) = self.series().peak(then, now, 7)?;
-        let start = start.min(before(now.1, 7));
-        let weeks = [(before(then.1, 7), then.1), (start, before(start, -7))];
-        self.periods.iter().all(|days| each_day(*days).count() > 7).then_some(weeks)
+        let (start, _) = self.series().peak(then, now, length as usize)?;
+        let start = start.min(before(now.1, length));
+        let mut earlier = (0..7).map(|back| before(then.1, length + back));
+        let earlier = earlier.find(|day| length == 7 || day.weekday() == start.weekday())?;
+        let is_inside = earlier >= then.0 && start >= now.0;
+        is_inside.then(|| [earlier, start].map(|first| (first, before(first, -length))))
     }
 }
