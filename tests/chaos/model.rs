@@ -63,7 +63,7 @@ fn play(request: &Value) -> (String, Value) {
     let messages = request["messages"].as_array().unwrap();
     let of = |role: &'static str| messages.iter().filter(move |it| it["role"] == role);
     let told = of("user").next().unwrap()["content"].as_str().unwrap();
-    let words = told.rsplit_once("Puzzle ").unwrap().1.split([' ', '"']);
+    let words = told.rsplit_once("Puzzle x").unwrap().1.split([' ', '"']);
     let [n, domain, way] = words.take(3).collect::<Vec<_>>()[..] else { panic!("{told}") };
     let (role, turn) = (request["model"].as_str().unwrap(), of("assistant").count());
     let is_revised = told.contains("On reflection");

@@ -70,7 +70,8 @@ impl Question {
         let metric = if self.domain == "sales" { "revenue" } else { "tonnage" };
         match self.way {
             Way::Governed => format!("{metric} on {}", day(self.n).strftime("%-d %B %Y")),
-            way => format!("Puzzle {} {} {way:?}", self.n, self.domain),
+            // A bare number could be read as a year, which the query would then be held to.
+            way => format!("Puzzle x{} {} {way:?}", self.n, self.domain),
         }
     }
 
