@@ -252,7 +252,8 @@ async fn a_models_result_across_tables_is_governed_unless_its_own_words_are_in_i
 }
 
 #[tokio::test]
-async fn each_example_that_a_model_is_shown_runs() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_each_example_that_a_model_is_shown_runs() {
     let shop = &market().await.0;
     let question = "Which tools are there?";
     shop.play(question, [call("decline", json!({ "reason": "None." }))]).await;

@@ -64,7 +64,8 @@ async fn a_renamed_column_is_followed_once_its_owner_approves() {
 }
 
 #[tokio::test]
-async fn a_correction_moves_the_authority_and_supersedes_old_answers() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_correction_moves_the_authority_and_supersedes_old_answers() {
     let clinic = clinic().await;
     let (wrong, other) = (
         clinic.stack.ask("revenue in March 2026").await,
@@ -125,7 +126,8 @@ async fn a_correction_that_passes_its_own_question_but_breaks_another_is_stopped
 }
 
 #[tokio::test]
-async fn each_cause_lands_at_its_own_layer() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_each_cause_lands_at_its_own_layer() {
     let clinic = clinic().await;
     let ask = async |message| {
         clinic
@@ -169,7 +171,8 @@ async fn each_cause_lands_at_its_own_layer() {
 }
 
 #[tokio::test]
-async fn a_renamed_table_is_untested_and_needs_an_admin() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_renamed_table_is_untested_and_needs_an_admin() {
     let clinic = clinic().await;
     let proposal = clinic.after("shop.pallets", "RENAME TABLE shop.pallets TO shop.skids").await;
     expect_status(&proposal, Status::Open);
@@ -196,7 +199,8 @@ async fn lengthy_a_patch_is_not_merged_once_the_warehouse_has_changed_back() {
 }
 
 #[tokio::test]
-async fn a_quarantined_metric_is_refused_until_it_is_released() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_quarantined_metric_is_refused_until_it_is_released() {
     let (clinic, path) = (clinic().await, "/api/v1/quarantines");
     let request = Quarantine {
         metric: "page_views".into(),

@@ -16,7 +16,8 @@ use crate::harness::{code, eventually, rows, scratch};
 const NEWER: &str = "Plumbline format 3";
 
 #[tokio::test]
-async fn each_store_refuses_a_newer_format_and_keeps_it() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_each_store_refuses_a_newer_format_and_keeps_it() {
     let site = Site::new().await;
     let stack = site.start(scratch()).await.unwrap();
     let (admin, nats) = (stack.client(), Nats::of(&stack.folder, "gateway").await);
