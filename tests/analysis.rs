@@ -7,7 +7,7 @@ use plumbline_proto::{
 };
 use plumbline_testkit::ClickHouse;
 
-use crate::harness::{Stack, code, eventually, expect, repository, rows};
+use crate::harness::{Stack, code, expect, repository, rows};
 use crate::slack::office::{Deliveries, receiver};
 
 const USERS: &str = "<roles>
@@ -84,8 +84,8 @@ async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_po
     assert!(file.is_ok_and(|text| text.contains("shop.visits_rollup")), "{drafted:?}");
 
     clickhouse.sql("ALTER TABLE shop.visits UPDATE spent = 11 WHERE country = 'ES' SETTINGS mutations_sync = 2").await;
-    let is_changed = async || Some(takings(&boss).await).filter(|(rows, _)| *rows != all);
-    assert_eq!(eventually("the mutation to be noticed with no scan", is_changed).await.1, 0);
+    let (changed, rollups) = takings(&boss).await;
+    assert!(changed != all && rollups == 0, "The very next question must see a mutation.");
     assert_eq!(scan().await, [DriftKind::RollupDiffers]);
 }
 

@@ -7,8 +7,8 @@ use jiff::tz::TimeZone;
 use plumbline_context::{BankQuestion, Check, Domain};
 use plumbline_proto::watch_call::Kind as Watch;
 use plumbline_proto::{
-    Citation, Code, Drift, DriftKind, Error, ProbeWatch, Reason, Reconciled, RollupWatch, Row,
-    TableProfile, cell,
+    Citation, Code, Drift, DriftKind, Error, ProbeWatch, Reason, Reconciled, RollupState,
+    RollupWatch, Row, TableProfile, cell,
 };
 use plumbline_semantic::About;
 use plumbline_toolbox::tools::OPS;
@@ -16,7 +16,7 @@ use plumbline_toolbox::tools::OPS;
 use crate::catalogue::database;
 use crate::checks::DriftCheck;
 use crate::mentions::certain_columns;
-use crate::scan::Scan;
+use crate::scan::{Depth, Scan};
 use crate::watched_table::{WatchedTable, in_domain};
 use crate::{answers, citations, profile};
 
@@ -55,13 +55,19 @@ impl<'a> Scan<'a> {
 
     /// The sql-executor reads a rollup only while its baseline says that it agrees with the table.
     async fn rollup(&self, check: &str, watched: WatchedTable<'a>, name: &str) -> Found {
-        let watch = RollupWatch { table: watched.name().to_owned(), rollup: name.to_owned() };
+        let unless_as = match self.depth {
+            Depth::Schema => self.detector.baseline(check).await?,
+            _ => None,
+        };
+        let (table, rollup) = (watched.name().to_owned(), name.to_owned());
+        let watch = RollupWatch { table, rollup, unless_as };
         let row = self.first_row(watched, Watch::Rollup(watch)).await;
         let reconciled = match &row {
             Ok(row) if cell(row, 0).is_none() => {
-                let [view, policies, mutation] =
-                    [1, 2, 3].map(|at| cell(row, at).unwrap_or_default().to_owned());
-                Reconciled { view, policies, mutation: mutation.parse().unwrap_or_default() }
+                let [view, policies, layout, rows] =
+                    [1, 2, 3, 4].map(|at| cell(row, at).unwrap_or_default().to_owned());
+                let state = cell(row, 3).map(|_| RollupState { layout, rows });
+                Reconciled { view, policies, state }
             }
             _ => Reconciled::default(),
         };

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use plumbline_bus::question_id;
 use plumbline_catalog::Catalog;
 use plumbline_context::Source;
-use plumbline_proto::{Code, Drift, DriftBoard, Error, Pointers};
+use plumbline_proto::{Code, Drift, DriftBoard, Error, Pointers, Reconciled};
 use tokio::time::Instant;
 
 use crate::board::{self, ScanResults};
@@ -36,6 +36,7 @@ pub enum Depth {
 pub struct Scan<'a> {
     pub detector: &'a Detector,
     pub context: &'a Catalog,
+    pub depth: Depth,
     board: &'a DriftBoard,
     /// By role.
     catalogues: BTreeMap<Option<String>, Result<Arc<Catalogue>, Error>>,
@@ -62,6 +63,7 @@ impl Detector {
             let mut scan = Scan {
                 detector: self,
                 context: &context,
+                depth,
                 board: &seen,
                 catalogues: BTreeMap::new(),
                 results: ScanResults::default(),
@@ -69,10 +71,10 @@ impl Detector {
                 halted: OnceLock::new(),
             };
             scan.read_catalogues(&mut catalogues).await;
-            scan.run(depth).await?;
+            scan.run().await?;
             let apply = |board: DriftBoard| {
                 let is_current = board.version == seen.version;
-                is_current.then(|| scan.conclude(board, depth, &pointers))
+                is_current.then(|| scan.conclude(board, &pointers))
             };
             if self.bus.pointers().await? == pointers && self.bus.change_drift_board(apply).await? {
                 return self.send(&self.bus.drift_board().await?.unsent).await;
@@ -98,7 +100,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    async fn run(&mut self, depth: Depth) -> Result<()> {
+    async fn run(&mut self) -> Result<()> {
         let today = Timestamp::now().in_tz(&self.context.settings.timezone)?.date();
         let checks =
             DriftCheck::all(self.context, self.detector.citations(self.context).await?, today);
@@ -108,7 +110,7 @@ impl<'a> Scan<'a> {
             if check.is_free() {
                 let outcome = self.run_check(&check).await;
                 self.results.add(&check, outcome);
-            } else if self.is_wanted(&check, depth).await? {
+            } else if self.is_wanted(&check).await? {
                 wanted.push((check.name(), check));
             }
         }
@@ -128,9 +130,14 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    async fn is_wanted(&self, check: &DriftCheck<'a>, depth: Depth) -> Result<bool> {
-        Ok(match (depth, check) {
+    async fn is_wanted(&self, check: &DriftCheck<'a>) -> Result<bool> {
+        Ok(match (self.depth, check) {
             (Depth::Full, _) | (_, DriftCheck::Schema(_)) => true,
+            // A new partition or a mutation pauses a rollup, and it needn't wait for a full scan.
+            (Depth::Schema, DriftCheck::Rollup(..)) => {
+                let before = self.detector.baseline::<Reconciled>(&check.name()).await?;
+                before.is_some_and(|it| !it.view.is_empty())
+            }
             (Depth::Schema, _) => false,
             (_, DriftCheck::Facts(_) | DriftCheck::Rollup(..)) => true,
             _ if self.is_open(&check.name()) => true,
@@ -201,14 +208,14 @@ impl<'a> Scan<'a> {
         board::is_accepted(self.board, self.context, drift)
     }
 
-    fn conclude(&self, board: DriftBoard, depth: Depth, pointers: &Pointers) -> DriftBoard {
+    fn conclude(&self, board: DriftBoard, pointers: &Pointers) -> DriftBoard {
         let mut board = board::apply(board, self.context, &self.results, Timestamp::now());
         board.not_checked_since = self.results.not_checked();
-        if depth == Depth::Full {
+        if self.depth == Depth::Full {
             board.not_checked_in_full = std::mem::take(&mut board.not_checked_since);
             board.resume_at = self.results.skipped.first().cloned().unwrap_or_default();
         }
-        if depth != Depth::Schema && !self.catalogues.values().any(is_outage) {
+        if self.depth != Depth::Schema && !self.catalogues.values().any(is_outage) {
             board.context = name_of(pointers);
         }
         board

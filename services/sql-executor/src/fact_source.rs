@@ -72,8 +72,9 @@ impl Database for Reader<'_> {
 
 impl FactSource for Reader<'_> {
     async fn describe(&self, sql: &str) -> Result<Vec<Column>, Error> {
-        let described =
-            async { self.executor.warehouse.result_columns(&self.job_for(sql).await, sql).await };
+        let described = async {
+            self.executor.warehouse.result_columns(&self.job_to_describe(sql).await, sql).await
+        };
         self.executor.types.get(&self.job, &self.key(sql), described).await
     }
 
@@ -95,7 +96,7 @@ impl FactSource for Reader<'_> {
     }
 
     async fn rollups(&self, table: &str) -> Vec<Rollup> {
-        self.usable_rollups(table).await
+        self.reconciled_rollups(table).await.into_iter().map(|(rollup, _)| rollup).collect()
     }
 
     async fn facts(&self, table: &str) -> Result<Arc<TableFacts>, Error> {

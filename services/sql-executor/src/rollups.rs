@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::BoxFuture;
 use plumbline_proto::{
-    Answer, Code, Compiled, Error, Receipt, RollupAdvice, RollupWatch, Row, row,
+    Answer, Code, Compiled, Error, Receipt, Reconciled, RollupAdvice, RollupState, RollupWatch,
+    Row, row,
 };
-use plumbline_semantic::rollup::{self, Rollup};
+use plumbline_semantic::rollup::{self, Agreement, Rollup};
 use plumbline_semantic::{Setting, compile};
 use plumbline_warehouse::Job;
 use prost::Message;
@@ -22,31 +23,29 @@ const MOST_QUERIES: usize = 100;
 /// A rollup that shows a caller the same rows as its table does, with the row policies of both.
 pub type Permitted = Option<(Rollup, String)>;
 
+type Agreed = (Rollup, RollupState);
+
 impl Reader<'_> {
-    /// Those that agreed with the table when they were last compared.
-    pub fn usable_rollups<'a>(&'a self, table: &'a str) -> BoxFuture<'a, Vec<Rollup>> {
-        Box::pin(self.find_usable(table))
+    /// Those that agreed with the table when they were last compared, each with its state then.
+    pub fn reconciled_rollups<'a>(&'a self, table: &'a str) -> BoxFuture<'a, Vec<Agreed>> {
+        Box::pin(self.find_reconciled(table))
     }
 
-    async fn find_usable(&self, table: &str) -> Vec<Rollup> {
-        let (executor, mut usable) = (self.executor, Vec::new());
+    async fn find_reconciled(&self, table: &str) -> Vec<Agreed> {
+        let (executor, mut agreed) = (self.executor, Vec::new());
         let listed = self.grant.published.table(table).map_or(&[][..], |(_, it)| &it.rollups);
         // The drift-detector reconciles them on the first host.
         for name in listed.iter().filter(|_| self.job.host_id == 0) {
             let reconciled = executor.bus.reconciled(table, name).await.unwrap_or_default();
-            if reconciled.view.is_empty() {
-                continue;
-            }
+            let Some(state) = reconciled.state else { continue };
             let key = self.key(&format!("{table} {name} {}", reconciled.view));
             let permitted = executor.rollups.get(&self.job, &key, self.permitted(table, name));
-            usable.extend(permitted.await.ok().flatten().and_then(|(rollup, policies)| {
+            agreed.extend(permitted.await.ok().flatten().and_then(|(rollup, policies)| {
                 let covers = reconciled.policies.is_empty() || reconciled.policies == policies;
-                let is_same =
-                    reconciled.view == rollup.view && rollup.mutation <= reconciled.mutation;
-                (covers && is_same).then_some(rollup)
+                (covers && reconciled.view == rollup.view).then_some((rollup, state))
             }));
         }
-        usable
+        agreed
     }
 
     async fn permitted(&self, table: &str, name: &str) -> Result<Permitted, Error> {
@@ -67,14 +66,32 @@ impl Reader<'_> {
         Ok(policies.map(|policies| (rollup, policies)))
     }
 
-    /// The job, which may also read the usable rollups that the statement names.
-    pub async fn job_for(&self, sql: &str) -> Job {
-        let mut job = self.job.clone();
+    /// The reconciled rollups that the statement names.
+    async fn rollups_in(&self, sql: &str) -> Vec<Agreed> {
         let is_named = |name: &String| name.split('.').all(|part| sql.contains(part));
+        let mut named = Vec::new();
         for (_, table) in self.grant.published.tables() {
             if table.rollups.iter().any(is_named) && self.job.tables.contains(&table.table) {
-                let usable = self.usable_rollups(&table.table).await;
-                job.tables.extend(usable.into_iter().map(|it| it.table));
+                named.extend(self.reconciled_rollups(&table.table).await);
+            }
+        }
+        named.retain(|(rollup, _)| is_named(&rollup.table));
+        named
+    }
+
+    /// The job, which may also learn the types of the rollups that the statement names.
+    pub async fn job_to_describe(&self, sql: &str) -> Job {
+        let mut job = self.job.clone();
+        job.tables.extend(self.rollups_in(sql).await.into_iter().map(|(it, _)| it.table));
+        job
+    }
+
+    /// The job, which may also read those of them that are unchanged at this moment.
+    pub async fn job_for(&self, sql: &str) -> Job {
+        let mut job = self.job.clone();
+        for (rollup, state) in self.rollups_in(sql).await {
+            if Box::pin(rollup.state(self)).await.is_ok_and(|now| now == Some(state)) {
+                job.tables.extend([rollup.table]);
             }
         }
         job
@@ -87,7 +104,7 @@ fn is_between_words(c: char) -> bool {
 
 impl Executor {
     pub async fn reconcile(&self, grant: &Grant, watch: &RollupWatch) -> Result<Row, Error> {
-        let RollupWatch { table, rollup: name } = watch;
+        let RollupWatch { table, rollup: name, unless_as } = watch;
         grant.check_table(table)?;
         if grant.published.table(table).is_none_or(|(_, it)| !it.rollups.contains(name)) {
             return Err(Error::new(Code::InvalidArgument, "The context has no such rollup."));
@@ -104,8 +121,22 @@ impl Executor {
                  column, and be granted to the reader."
             ))]));
         };
-        let difference = rollup::reconcile(&reader, table, &rollup).await?;
-        Ok(row([difference, Some(rollup.view), Some(policies), Some(rollup.mutation.to_string())]))
+        let now =
+            Reconciled { view: rollup.view.clone(), policies, state: rollup.state(&reader).await? };
+        let layout = |it: &Reconciled| it.state.as_ref().map(|state| state.layout.clone());
+        let is_unchanged =
+            |before: &&Reconciled| now.state.is_none() || layout(before) == layout(&now);
+        let (difference, Reconciled { view, policies, state }) =
+            match unless_as.as_ref().filter(is_unchanged) {
+                Some(before) => (None, before.clone()),
+                None => match rollup::reconcile(&reader, table, &rollup).await? {
+                    Agreement::Same => (None, now),
+                    Agreement::Unsure => (None, Reconciled { state: None, ..now }),
+                    Agreement::Differs(how) => (Some(how), now),
+                },
+            };
+        let (layout, rows) = state.map(|it| (it.layout, it.rows)).unzip();
+        Ok(row([difference, Some(view), Some(policies), layout, rows]))
     }
 
     pub async fn advise_rollup(&self, grant: &Grant, entries: u32) -> Result<Receipt, Error> {

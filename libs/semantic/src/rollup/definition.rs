@@ -5,6 +5,7 @@ use plumbline_proto::{Error, Merging, Storage, TableFacts, cell};
 use plumbline_sql_expression::{Expr, parse};
 use plumbline_sql_lexer::{Token, tokens};
 
+use super::state::parts;
 use super::{Key, Rollup, TimeKey, Total};
 use crate::database::{Database, attempt};
 use crate::facts::shape;
@@ -72,23 +73,26 @@ pub async fn describe(
     let mut views = views(database, &base).await?;
     views
         .retain(|view| [&view.name, &view.target].iter().any(|it| **it == holder || *it == rollup));
-    let (table_name, mutation) = (rollup.to_owned(), latest_mutation(database, &base).await?);
-    Ok(match &views[..] {
-        [view] => read(view, &base, &stored).map(|it| Rollup { table: table_name, mutation, ..it }),
-        _ => Err(format!(
+    let [view] = &views[..] else {
+        return Ok(Err(format!(
             "It must be filled from {table} by exactly one materialized view that the reader can \
              see, and that runs on each insert."
+        )));
+    };
+    let holders = [storage(&base).holder, holder];
+    let is_local = holders[0] == table;
+    Ok(match parts(database, &holders[0]).await?.filter(|_| is_local) {
+        None => Err(format!(
+            "{table} must be a MergeTree table on this server, granted to the reader, or \
+             changes to it would go unnoticed."
         )),
+        Some(parts) if parts.has_expiring_column => {
+            Err(format!("A TTL changes values in {table}, and no view passes that on."))
+        }
+        Some(_) => {
+            read(view, &base, &stored).map(|it| Rollup { table: rollup.to_owned(), holders, ..it })
+        }
     })
-}
-
-/// Zero if the table has had none, or if its parts can't be seen from this server.
-async fn latest_mutation(database: &impl Database, base: &TableFacts) -> Result<u64, Error> {
-    let holder = storage(base).holder;
-    let (schema, table) = holder.split_once('.').unwrap_or_default();
-    let values = [("database", schema), ("table", table)];
-    let found = attempt(database.inspect(include_str!("mutation.sql"), &values).await)?.ok();
-    Ok(found.and_then(|it| cell(it.rows.first()?, 0)?.parse().ok()).unwrap_or_default())
 }
 
 fn storage(facts: &TableFacts) -> Storage {

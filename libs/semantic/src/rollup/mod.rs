@@ -1,20 +1,21 @@
 //! Rollups: tables that a materialized view fills with another table's totals.
 //!
 //! `definition` reads what a rollup holds from its view. `demand` says what one pass over a table
-//! needs, and whether a rollup has it. `reconcile` compares a rollup with its table, and `advice`
-//! designs a new one.
+//! needs, and whether a rollup has it. `reconcile` compares a rollup with its table, `state`
+//! notices what has changed since, and `advice` designs a new one.
 
 mod advice;
 mod definition;
 mod demand;
 mod reconcile;
+mod state;
 
 pub use advice::advise;
 pub use definition::{describe, find};
 pub use demand::{Demand, TimeUse};
 use plumbline_context::Unit;
 use plumbline_sql_expression::Expr;
-pub use reconcile::reconcile;
+pub use reconcile::{Agreement, reconcile};
 
 use crate::sql::{Call, Type};
 
@@ -24,8 +25,8 @@ pub struct Rollup {
     pub table: String,
     /// Identifies its view. It changes if that is made again, or altered.
     pub view: String,
-    /// The number of the base table's latest mutation. No view passes a mutation on.
-    pub mutation: u64,
+    /// The tables that hold the base table's rows, and its own.
+    pub(crate) holders: [String; 2],
     /// The view's WHERE.
     pub(crate) conditions: Vec<Expr>,
     pub(crate) keys: Vec<Key>,
@@ -78,6 +79,11 @@ impl Rollup {
             (&it.of.function, &it.of.parameters) == (&call.function, &call.parameters)
                 && parsed(&it.of).as_ref() == Some(&wanted)
         })
+    }
+
+    /// With this total, a statement can check for itself that no row has come or gone unseen.
+    pub(crate) fn count_of_all_rows(&self) -> Option<&Total> {
+        self.row_count().filter(|_| self.conditions.is_empty())
     }
 
     pub(crate) fn row_count(&self) -> Option<&Total> {

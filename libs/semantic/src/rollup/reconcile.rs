@@ -13,27 +13,39 @@ const TOLERANCE: &str = "1e-9";
 /// Rows that are arriving now may be this old.
 const ARRIVING: SignedDuration = SignedDuration::from_hours(2);
 
-/// Says how they differ, if they do.
+#[derive(Debug, PartialEq)]
+pub enum Agreement {
+    Same,
+    /// Only the latest groups differ, and rows were arriving.
+    Unsure,
+    /// Says how.
+    Differs(String),
+}
+
 pub async fn reconcile(
     database: &impl Database,
     table: &str,
     rollup: &Rollup,
-) -> Result<Option<String>, Error> {
+) -> Result<Agreement, Error> {
     let numbers = async |sql: String| {
         let found = database.select(sql).await?;
         let number = |at| found.rows.first().and_then(|row| cell(row, at)?.parse::<u64>().ok());
         Ok::<_, Error>([0, 1, 2].map(|at| number(at).unwrap_or_default()))
     };
-    let (count, mut found) = (format!("SELECT count() FROM {}", table_name(table)), None);
+    let (count, mut found) =
+        (format!("SELECT count() FROM {}", table_name(table)), Agreement::Unsure);
     // An insert reaches the table a moment before the rollup, so a difference must be seen twice.
     for _ in 0..2 {
         let before = numbers(count.clone()).await?;
         let [groups, all, closed] = numbers(comparison(table, rollup)).await?;
         let differing = if before == numbers(count.clone()).await? { all } else { closed };
-        if differing == 0 {
-            return Ok(None);
-        }
-        found = Some(format!("{differing} of {groups} groups have other totals than in {table}."));
+        found = match (all, differing) {
+            (0, _) => return Ok(Agreement::Same),
+            (_, 0) => Agreement::Unsure,
+            _ => Agreement::Differs(format!(
+                "{differing} of {groups} groups have other totals than in {table}."
+            )),
+        };
     }
     Ok(found)
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use plumbline_testkit::ClickHouse;
 use serde_json::{Value, json};
 
-use super::case::{Case, case};
+use super::case::{Case, case, case_on};
 use super::{Cells, NOW, RUNTIME, cells_of, query};
 use crate::rollup;
 
@@ -142,7 +143,8 @@ fn a_change_to_the_table_alone_is_noticed() {
         let differs = |name: &String| {
             let rollup =
                 RUNTIME.block_on(rollup::describe(&reader, &table, name)).unwrap().unwrap();
-            RUNTIME.block_on(rollup::reconcile(&reader, &table, &rollup)).unwrap().is_some()
+            RUNTIME.block_on(rollup::reconcile(&reader, &table, &rollup)).unwrap()
+                != rollup::Agreement::Same
         };
         found.iter().map(differs).collect::<Vec<_>>()
     };
@@ -202,4 +204,49 @@ fn the_recommended_rollup_runs_and_answers_the_costliest_queries() {
         assert_eq!(comparable(cells_of(&found)), comparable(cells_of(&expected)));
         assert_eq!(found.compiled.unwrap().rollups, [advice.rollup.as_str()]);
     }
+}
+
+#[test]
+fn the_state_survives_inserts_and_merges_but_nothing_that_a_view_misses() {
+    // Other cases stop the shared server's merges, and with them its mutations.
+    let server = RUNTIME.block_on(ClickHouse::start(""));
+    let stored = case_on(&[&server], "SYSTEM START MERGES");
+    let run = |sql: &str| {
+        RUNTIME.block_on(server.script(&sql.replace("db.", &format!("{}.", stored.database))))
+    };
+    run(
+        "CREATE TABLE db.t (k UInt8, x UInt32) ENGINE = MergeTree PARTITION BY k ORDER BY k
+           SETTINGS enable_block_number_column = 1, enable_block_offset_column = 1;
+         CREATE TABLE db.fixed AS db.t;
+         CREATE TABLE db.counted (k UInt8, n UInt64, x UInt64) ENGINE = SummingMergeTree ORDER BY k;
+         CREATE MATERIALIZED VIEW db.v TO db.counted AS SELECT k, count() AS n, sum(x) AS x FROM db.t GROUP BY k;
+         CREATE MATERIALIZED VIEW db.uncounted ENGINE = AggregatingMergeTree ORDER BY k AS SELECT k, sumState(x) AS x FROM db.t GROUP BY k;
+         INSERT INTO db.t VALUES (1, 1), (2, 2), (3, 3);
+         INSERT INTO db.fixed VALUES (2, 20)",
+    );
+    let (reader, name) = (stored.reader(), |table| format!("{}.{table}", stored.database));
+    let describe = |it| RUNTIME.block_on(rollup::describe(&reader, &name("t"), &name(it))).unwrap();
+    let rollups = ["counted", "uncounted"].map(|it| describe(it).unwrap());
+    let states = || rollups.each_ref().map(|it| RUNTIME.block_on(it.state(&reader)).unwrap());
+    for (change, kept) in [
+        ("INSERT INTO db.t VALUES (1, 5)", [true, false]),
+        ("OPTIMIZE TABLE db.t FINAL", [true, true]),
+        ("ALTER TABLE db.counted UPDATE x = 0 WHERE 1 SETTINGS mutations_sync = 1", [false, true]),
+        ("ALTER TABLE db.t UPDATE x = 7 WHERE k = 1 SETTINGS mutations_sync = 1", [false, false]),
+        ("ALTER TABLE db.t REPLACE PARTITION 2 FROM db.fixed", [false, false]),
+        ("ALTER TABLE db.t DROP PARTITION 3", [false, false]),
+        ("UPDATE db.t SET x = 9 WHERE k = 1", [false, false]),
+    ] {
+        let before = states();
+        run(change);
+        let after = states();
+        assert_eq!(
+            [0, 1].map(|at| after[at].is_some() && before[at] == after[at]),
+            kept,
+            "{change}"
+        );
+    }
+    assert_eq!(states(), [None, None]);
+    run("ALTER TABLE db.t ADD COLUMN d Date, MODIFY COLUMN x UInt32 TTL d + INTERVAL 1 YEAR");
+    assert!(describe("counted").is_err_and(|reason| reason.contains("TTL")));
 }

@@ -152,7 +152,7 @@ fn keys(demand: &Demand, rollup: &Rollup) -> Vec<String> {
 
 /// A condition that fails the statement if rows were deleted or expired since the last reconciliation.
 fn same_count(table: &str, rollup: &Rollup) -> Option<String> {
-    let count = rollup.row_count().filter(|_| rollup.conditions.is_empty())?;
+    let count = rollup.count_of_all_rows()?;
     Some(format!(
         "throwIf((SELECT count() FROM {}) != (SELECT {}({}) FROM {}), 'The rollup is out of date') = 0",
         table_name(table),
