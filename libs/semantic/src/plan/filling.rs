@@ -169,13 +169,13 @@ impl Planner<'_> {
         let times: Vec<_> = rows.keys.iter().filter(|key| key.is_of_time()).cloned().collect();
         let mut except = None;
         if times.len() < rows.keys.len() {
-            if !item.leaf.moves.is_empty() {
-                return Err(crate::invalid(format!(
-                    "`{}` has `fill`, so with an offset or a window it can be grouped only by time.",
-                    item.leaf.name
-                )));
-            }
-            except = Some(presence(Rows { keys: times, ..rows.clone() }, item.span));
+            let (rows, moves) = (Rows { keys: times, ..rows.clone() }, item.leaf.moves.clone());
+            let leaf = Leaf { moves, name: item.leaf.name.clone(), ..Leaf::presence(0, rows) };
+            let taken = Item::new(&leaf, Side::Current, item.span);
+            except = Some(match leaf.moves.is_empty() {
+                true => Node::Scan(Scan::of(taken)),
+                false => Node::Shift(Box::new(self.shift(taken, None)?)),
+            });
         }
         Ok(grid(Grid {
             keys: rows.keys.clone(),

@@ -93,7 +93,7 @@ pub struct Grid {
     /// The aggregates that count as having rows here.
     pub present: Vec<Slot>,
     /// Has the keys of time. Its buckets are left out.
-    pub except: Option<Scan>,
+    pub except: Option<Node>,
 }
 
 pub enum Groups {

@@ -156,3 +156,28 @@ fn a_metric_named_for_an_event_is_not_dated_by_another() {
     case.described(&file("")).declines(may(), "`time: cancelled_at`");
     assert_eq!(case.described(&file("time: cancelled_at")).rows(may()), "1");
 }
+
+#[test]
+fn a_filled_metric_that_is_moved_and_grouped_has_one_row_for_each_empty_bucket() {
+    let case = case(
+        "CREATE TABLE db.t (at Date, k String, x UInt8) ENGINE = Memory;
+         INSERT INTO db.t VALUES ('2026-01-01', 'a', 1), ('2026-01-02', 'b', 2), ('2026-01-06', 'a', 4), ('2026-01-09', 'b', 8)",
+    )
+    .described("table: db.t, time: at, dimensions: [{name: k}], metrics: [{name: m, expr: sum(x), fill: true}]");
+    let days_and_keys = |metric: &str| {
+        let receipt = case.ask(json!({
+            "metrics": [metric], "groupBy": ["k"], "grain": "GRAIN_DAY",
+            "period": {"start": "2026-01-02", "end": "2026-01-07"},
+        }));
+        let shown = |row: Vec<Option<String>>| match &row[..] {
+            [Some(day), Some(key), Some(value)] => format!("{}{key}{value}", &day[9..]),
+            [Some(day), None, _] => format!("{}-", &day[9..]),
+            _ => panic!("{row:?}"),
+        };
+        let mut rows = Vec::from_iter(super::cells_of(&receipt).into_iter().map(shown));
+        rows.sort();
+        rows.join(" ")
+    };
+    assert_eq!(days_and_keys("offset(m, 1 day)"), "2a1 3b2 4- 5- 6-");
+    assert_eq!(days_and_keys("rolling(m, 2 days)"), "2a1 2b2 3b2 4- 5- 6a4");
+}

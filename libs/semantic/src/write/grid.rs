@@ -69,9 +69,9 @@ impl Writer<'_> {
             grid.spine.as_ref().map(|spine| self.spine(spine, &times, &of_times)).transpose()?,
         );
         let mut tables: Vec<_> = inputs.iter().flat_map(|it| it.tables.clone()).collect();
-        if let Some(scan) = &grid.except {
+        if let Some(node) = &grid.except {
             let taken = self
-                .scan(scan, Use::Shown)?
+                .node(node, Use::Shown)?
                 .read_keys(&self.names("time", times.len()), Select::default())?;
             conditions.push(format!("({}) NOT IN {}", of_times.join(", "), nested(&taken.text)));
             tables.extend(taken.tables);
