@@ -16,6 +16,19 @@ async fn a_new_domain_adds_one_password_and_keeps_the_rest() {
     assert!(!before.values().any(|it| *it == added));
     assert_eq!(folder.join(".env").metadata().unwrap().permissions().mode() & 0o077, 0);
 
+    // A pipeline needs only the owner's new folder.
+    std::fs::create_dir_all(folder.join("repo/domains/payroll")).unwrap();
+    std::fs::write(folder.join("repo/context.yaml"), "format: 1").unwrap();
+    std::fs::write(folder.join("repo/domains/payroll/domain.yaml"), "description: Pay.").unwrap();
+    for (arguments, expected) in [
+        (&["passwords", ".env"][..], "Added to .env: NATS_PASSWORD_SPECIALIST_PAYROLL\n"),
+        (&["users"], "\"specialist-payroll\""),
+        (&["values"], "\"payroll\": {}"),
+    ] {
+        let said = output_of(setup(&folder, &[arguments, &["--context", "repo"]].concat()).await);
+        assert!(format!("{said}\n").contains(expected), "{said}");
+    }
+
     for (domains, named) in [("a.>", "not a valid domain name"), ("a-b,a_b", "would share")] {
         let refused = setup(&folder, &["users", "--domains", domains]).await;
         assert!(!refused.ok && refused.err.contains(named), "{refused:?}");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use plumbline_context::Source;
 use plumbline_sql::{TableName, hidden_columns, quote_name};
 
@@ -11,8 +11,7 @@ const AFTERWARDS: &str =
 
 /// A partial revoke leaves the rest of a wider grant in place, and gives nobody anything.
 pub fn statements(path: &Path, readers: &[String]) -> Result<String> {
-    let context = plumbline_catalog::check_form(plumbline_client::bundle::files_in(path)?)
-        .context("the context has mistakes")?;
+    let context = super::read_context(path)?;
     let readers: Vec<_> = readers.iter().map(|name| quote_name(name)).collect();
     let mut lines = Vec::new();
     for (table, hidden) in hidden_columns(&[&context], Source::Clickhouse) {

@@ -6,9 +6,10 @@ mod passwords;
 mod streams;
 mod users;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
+use plumbline_context::Context;
 
 use self::users::Domains;
 use crate::terminal;
@@ -32,6 +33,11 @@ pub enum Command {
         /// Print values for the official NATS chart, which take the passwords from this Secret
         #[arg(long, value_name = "SECRET")]
         helm_secret: Option<String>,
+    },
+    /// Print values for Plumbline's chart that give each domain a specialist
+    Values {
+        #[command(flatten)]
+        domains: Domains,
     },
     /// Create, update or migrate the streams, and publish the first context
     ///
@@ -59,7 +65,13 @@ pub async fn run(command: Command) -> Result<()> {
                 None => users::as_configuration(&users)?,
             })
         }
+        Command::Values { domains } => terminal::print(&domains.as_helm_values()?),
         Command::Streams => streams::run().await,
         Command::Grants { path, readers } => terminal::print(&grants::statements(&path, &readers)?),
     }
+}
+
+fn read_context(folder: &Path) -> Result<Context> {
+    plumbline_catalog::check_form(plumbline_client::bundle::files_in(folder)?)
+        .context("the context has mistakes")
 }

@@ -1,6 +1,7 @@
 //! The NATS users of a deployment, in the forms that a NATS server and its chart take.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use plumbline_bus::{Identity, authorization};
@@ -14,11 +15,29 @@ pub struct Domains {
     /// The context's domains, comma-separated. The built-in ones are always included
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     domains: Vec<String>,
+    /// Also take the domains from this context repo's folder
+    #[arg(long, value_name = "FOLDER")]
+    context: Option<PathBuf>,
 }
 
 impl Domains {
+    fn names(&self) -> Result<Vec<String>> {
+        let context = self.context.as_deref().map(super::read_context).transpose()?;
+        let names = context.into_iter().flat_map(|it| it.domains.into_keys());
+        Ok(names.chain(self.domains.clone()).collect())
+    }
+
+    /// Values for Plumbline's chart. A later values file can still override a domain's, or disable it.
+    pub fn as_helm_values(&self) -> Result<String> {
+        let users = self.users()?;
+        let domains = users.values().filter_map(Identity::domain);
+        let domains = Map::from_iter(domains.map(|name| (name.to_owned(), json!({}))));
+        Ok(serde_json::to_string_pretty(&json!({ "domains": domains }))?)
+    }
+
     pub fn users(&self) -> Result<Users> {
-        for name in &self.domains {
+        let names = self.names()?;
+        for name in &names {
             ensure!(
                 plumbline_context::is_domain_name(name),
                 "{name:?} is not a valid domain name. Give the names of the folders under domains/."
@@ -26,7 +45,7 @@ impl Domains {
         }
         let mut users = Users::new();
         let others = [Identity::Admin, Identity::Slack];
-        for identity in Identity::services(&self.domains).into_iter().chain(others) {
+        for identity in Identity::services(&names).into_iter().chain(others) {
             let user = identity.user();
             let variable = format!("NATS_PASSWORD_{}", user.to_uppercase().replace('-', "_"));
             if let Some(other) = users.insert(variable.clone(), identity) {
