@@ -20,9 +20,9 @@ pub use given::Arguments;
 pub use guard::refused_sql;
 pub use metric_call::{PERIOD_BEFORE, YEAR_BEFORE};
 pub use plumbline_context::BUILT_IN_DOMAINS;
-use plumbline_context::{Context, Files, Problems};
+use plumbline_context::{Context, Domain, Files, Problems};
 use plumbline_proto::Caller;
-use plumbline_question_parser::Vocabulary;
+use plumbline_question_parser::{Ranking, Vocabulary};
 use plumbline_semantic::Basis;
 use plumbline_toolbox::skills::SkillSet;
 use plumbline_toolbox::tools::Toolbox;
@@ -31,6 +31,9 @@ pub use published::{Contexts, compose};
 pub struct Catalog {
     context: Context,
     vocabulary: OnceLock<Vocabulary>,
+    domain_ranking: OnceLock<Ranking>,
+    /// By domain, so that a specialist indexes only its own tables.
+    table_rankings: BTreeMap<String, OnceLock<Ranking>>,
     toolbox: OnceLock<Toolbox>,
     skill_set: OnceLock<SkillSet>,
     bases: OnceLock<BTreeMap<String, Basis>>,
@@ -82,8 +85,19 @@ impl Catalog {
     }
 
     fn new(context: Context) -> Self {
-        let (vocabulary, toolbox, skill_set, bases, views) = Default::default();
-        Self { context, vocabulary, toolbox, skill_set, bases, views }
+        let (vocabulary, domain_ranking, toolbox, skill_set, bases, views) = Default::default();
+        let table_rankings =
+            context.domains.keys().map(|it| (it.clone(), OnceLock::new())).collect();
+        Self {
+            context,
+            vocabulary,
+            domain_ranking,
+            table_rankings,
+            toolbox,
+            skill_set,
+            bases,
+            views,
+        }
     }
 
     /// Whether there is anything but what is built in.
@@ -98,6 +112,18 @@ impl Catalog {
 
     pub fn vocabulary(&self) -> &Vocabulary {
         self.vocabulary.get_or_init(|| Vocabulary::new(self))
+    }
+
+    /// The domains that share words with a text, best first.
+    pub fn rank_domains(&self, text: &str) -> Vec<(String, f64)> {
+        self.domain_ranking.get_or_init(|| Ranking::of_domains(self)).rank(text)
+    }
+
+    /// The same for the tables that a domain may read.
+    pub fn rank_tables(&self, domain: &Domain, text: &str) -> Vec<(String, f64)> {
+        let index = || Ranking::of_tables(self, self.tables_of(domain));
+        let ranking = self.table_rankings.get(&domain.name);
+        ranking.map(|it| it.get_or_init(index).rank(text)).unwrap_or_default()
     }
 
     pub fn toolbox(&self) -> &Toolbox {

@@ -43,7 +43,7 @@ mod words;
 pub use self::api::{Found, Lookup, Match, Part, Previous, Question, Reading};
 pub use self::explain::{Explanation, Matched, explain};
 pub use self::period::{Bounds, Mention, mentioned_periods, read_period};
-pub use self::vocabulary::Vocabulary;
+pub use self::vocabulary::{Ranking, Vocabulary};
 
 /// Reads a question, given the results of the lookups asked for so far.
 pub fn read(vocabulary: &Vocabulary, question: &Question, found: &[Found]) -> Reading {

@@ -66,7 +66,7 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     if let Some(domain) = domains.iter().find(is_near) {
         return Choice::Guess(domain.clone());
     }
-    let ranked = known.vocabulary().rank_domains(text).into_iter().map(|(name, _)| name);
+    let ranked = known.rank_domains(text).into_iter().map(|(name, _)| name);
     let ranked: Vec<String> = ranked.filter(|name| domains.contains(name)).collect();
     let before = last.map(|last| &last.domain).filter(|name| domains.contains(name));
     let own = domains.iter().find(|name| !BUILT_IN_DOMAINS.contains(&name.as_str()));

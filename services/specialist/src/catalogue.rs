@@ -158,7 +158,7 @@ fn page(lines: Vec<String>, offset: usize, more: impl Fn(usize) -> String) -> St
 
 /// The domain's tables that match the words, best first.
 pub fn matching<'a>(scope: Scope<'a>, words: &str) -> Vec<&'a Table> {
-    let (own, ranked) = (by_authority(scope), scope.context.vocabulary().rank_tables(words));
+    let (own, ranked) = (by_authority(scope), scope.context.rank_tables(scope.domain, words));
     let mut tables: Vec<&Table> = ranked
         .into_iter()
         .filter_map(|(name, _)| own.iter().copied().find(|table| table.table == name))
@@ -202,7 +202,7 @@ pub fn discover(scope: Scope, words: &str) -> String {
         lines.push("No table of this domain matches those words. It has:".to_owned());
         lines.extend(by_authority(scope).into_iter().take(MOST_TABLES_FOUND * 2).map(heading));
     }
-    let ranked = scope.context.vocabulary().rank_domains(words).into_iter();
+    let ranked = scope.context.rank_domains(words).into_iter();
     let others =
         ranked.filter_map(|(name, _)| scope.context.domain_of(&scope.accepted.caller, &name));
     let others = others.filter(|other| scope.may_refer && other.name != scope.domain.name).take(2);

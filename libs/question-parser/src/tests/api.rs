@@ -178,7 +178,8 @@ fn explains_each_word() {
 fn ranks_by_shared_words_and_authority() {
     let vocabulary = &DEMO.vocabulary;
     let first = |ranked: Vec<(String, f64)>| ranked[0].0.clone();
-    assert_eq!(first(vocabulary.rank_domains("Why was SOL funding negative?")), "perps");
+    let domains = crate::Ranking::of_domains(&DEMO.context);
+    assert_eq!(first(domains.rank("Why was SOL funding negative?")), "perps");
     assert_eq!(first(vocabulary.rank_tables("dex trades")), "demo.dex_swaps");
     assert_eq!(
         first(vocabulary.rank_metrics("gas spent by wallets")),

@@ -23,7 +23,7 @@ pub(crate) use self::dimension::{Axis, DimensionWords, Direction, Sense, Side};
 pub(crate) use self::figure::{COMPARISONS, Figure, written};
 pub(crate) use self::metric::MetricWords;
 pub(crate) use self::name::{Name, Naming};
-use self::ranking::Rankings;
+pub use self::ranking::Ranking;
 pub(crate) use self::referrer::Referrer;
 pub(crate) use self::related::Owner;
 pub(crate) use self::shape::Kind;
@@ -46,7 +46,8 @@ pub struct Vocabulary {
     metric_phrases: HashSet<String>,
     /// The tables and metrics that a phrase names, among those that another can be divided by.
     divisors: HashMap<String, Vec<(usize, usize)>>,
-    rankings: Rankings,
+    table_ranking: Ranking,
+    metric_ranking: Ranking,
 }
 
 impl Vocabulary {
@@ -79,23 +80,19 @@ impl Vocabulary {
             tables,
             settings: context.settings.clone(),
             about,
-            rankings: Rankings::new(context),
+            table_ranking: Ranking::of_tables(context, context.tables().map(|(_, table)| table)),
+            metric_ranking: Ranking::of_metrics(context),
         }
     }
 
-    /// The domains that share words with a text, best first.
-    pub fn rank_domains(&self, text: &str) -> Vec<(String, f64)> {
-        self.rankings.domains.rank(text)
-    }
-
-    /// The tables, as `db.table`, that share words with a text. Authority weighs in.
-    pub fn rank_tables(&self, text: &str) -> Vec<(String, f64)> {
-        self.rankings.tables.rank(text)
+    /// The tables, as `db.table`, that share words with a text, best first.
+    pub(crate) fn rank_tables(&self, text: &str) -> Vec<(String, f64)> {
+        self.table_ranking.rank(text)
     }
 
     /// The metrics, as `db.table.name`, that share words with a text, best first.
     pub fn rank_metrics(&self, text: &str) -> Vec<(String, f64)> {
-        self.rankings.metrics.rank(text)
+        self.metric_ranking.rank(text)
     }
 
     pub(crate) fn tables_about(&self, tokens: &[Token]) -> impl Iterator<Item = &TableWords> {

@@ -13,42 +13,57 @@ const PROSE: f64 = 0.7;
 /// Only the start of a longer text is ranked.
 const LONGEST_TEXT: usize = 4_000;
 
-#[derive(Debug, Default)]
-pub struct Rankings {
-    pub domains: Index,
-    pub tables: Index,
-    pub metrics: Index,
+impl Ranking {
+    pub fn of_domains(context: &Context) -> Self {
+        let mut ranking = Self::default();
+        for domain in context.domains.values() {
+            let mut terms = Terms::default();
+            terms.add(&domain.name, NAME);
+            terms.add(&domain.spec.description, NAME);
+            for table in &domain.tables {
+                terms.merge(&with_metrics(context, table), authority(table));
+            }
+            ranking.insert(domain.name.clone(), terms, 1.0);
+        }
+        ranking
+    }
+
+    /// Ranks these tables, as `db.table`. Authority weighs in.
+    pub fn of_tables<'a>(context: &Context, tables: impl Iterator<Item = &'a Table>) -> Self {
+        let mut ranking = Self::default();
+        for table in tables {
+            ranking.insert(table.table.clone(), with_metrics(context, table), authority(table));
+        }
+        ranking
+    }
+
+    /// Ranks every metric, as `db.table.name`.
+    pub(super) fn of_metrics(context: &Context) -> Self {
+        let mut ranking = Self::default();
+        for (_, table) in context.tables() {
+            let surroundings = table_terms(context, table);
+            for metric in &table.metrics {
+                let mut terms = metric_terms(context, table, metric);
+                terms.merge(&surroundings, 0.15);
+                ranking.insert(format!("{}.{}", table.table, metric.name), terms, authority(table));
+            }
+        }
+        ranking
+    }
 }
 
-impl Rankings {
-    pub fn new(context: &Context) -> Self {
-        let mut rankings = Self::default();
-        for domain in context.domains.values() {
-            let mut of_domain = Terms::default();
-            of_domain.add(&domain.name, NAME);
-            of_domain.add(&domain.spec.description, NAME);
-            for table in &domain.tables {
-                let authority = match table.status {
-                    Status::Authoritative => 1.0,
-                    Status::Supporting => 0.6,
-                    Status::Deprecated => 0.2,
-                };
-                let mut of_table = table_terms(context, table);
-                let surroundings = of_table.clone();
-                for metric in &table.metrics {
-                    let id = format!("{}.{}", table.table, metric.name);
-                    let mut of_metric = metric_terms(context, metric, &id);
-                    of_table.merge(&of_metric, 0.8);
-                    of_metric.merge(&surroundings, 0.15);
-                    rankings.metrics.insert(id, of_metric, authority);
-                }
-                of_domain.merge(&of_table, authority);
-                rankings.tables.insert(table.table.clone(), of_table, authority);
-            }
-            rankings.domains.insert(domain.name.clone(), of_domain, 1.0);
-        }
-        rankings
+fn authority(table: &Table) -> f64 {
+    match table.status {
+        Status::Authoritative => 1.0,
+        Status::Supporting => 0.6,
+        Status::Deprecated => 0.2,
     }
+}
+
+fn with_metrics(context: &Context, table: &Table) -> Terms {
+    let mut terms = table_terms(context, table);
+    table.metrics.iter().for_each(|it| terms.merge(&metric_terms(context, table, it), 0.8));
+    terms
 }
 
 fn table_terms(context: &Context, table: &Table) -> Terms {
@@ -73,10 +88,10 @@ fn table_terms(context: &Context, table: &Table) -> Terms {
     terms
 }
 
-fn metric_terms(context: &Context, metric: &Metric, id: &str) -> Terms {
-    let mut terms = Terms::default();
+fn metric_terms(context: &Context, table: &Table, metric: &Metric) -> Terms {
+    let (id, mut terms) = (format!("{}.{}", table.table, metric.name), Terms::default());
     let glossary = context.glossary.terms.iter();
-    let meant = glossary.filter(|term| term.means.iter().any(|m| m == id || *m == metric.name));
+    let meant = glossary.filter(|term| term.means.iter().any(|m| *m == id || *m == metric.name));
     let spellings = meant.flat_map(|term| term.synonyms.iter().chain([&term.term]));
     let spellings = spellings.chain([&metric.name]).chain(&metric.label).chain(&metric.synonyms);
     spellings.for_each(|spelling| terms.add_name(spelling));
@@ -95,7 +110,7 @@ fn terms_of(text: &str) -> Vec<String> {
 }
 
 /// One thing's terms, each with its greatest weight.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Terms(HashMap<String, f64>);
 
 impl Terms {
@@ -120,13 +135,14 @@ impl Terms {
     }
 }
 
+/// An index of the words of some domains, tables or metrics.
 #[derive(Debug, Default)]
-pub struct Index {
+pub struct Ranking {
     names: Vec<String>,
     postings: HashMap<String, Vec<(usize, f64)>>,
 }
 
-impl Index {
+impl Ranking {
     fn insert(&mut self, name: String, terms: Terms, authority: f64) {
         for (term, weight) in terms.0 {
             self.postings.entry(term).or_default().push((self.names.len(), weight * authority));
@@ -134,6 +150,7 @@ impl Index {
         self.names.push(name);
     }
 
+    /// Those that share words with a text, best first.
     pub fn rank(&self, text: &str) -> Vec<(String, f64)> {
         let text = &text[..text.floor_char_boundary(LONGEST_TEXT)];
         let mut scores = vec![0.0; self.names.len()];
