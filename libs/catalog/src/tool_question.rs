@@ -31,7 +31,7 @@ impl Catalog {
         self.read_call(domain, question, now, false)
     }
 
-    /// Passes over general words too. It is only for a question that no model will see.
+    /// Also guesses from examples, if no phrase fits. It is only for a question that no model will see.
     pub fn read_tool_loosely(
         &self,
         domain: &str,

@@ -3,6 +3,7 @@ group: ingest
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
   untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
+  table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -17,6 +18,7 @@ sql: |
   FROM system.asynchronous_insert_log
   WHERE event_date >= toDate(since) AND event_time >= since
     AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
+    AND table_name = {table:String} -- if given
   GROUP BY table_name
   ORDER BY failures DESC, inserts DESC
   LIMIT {limit:UInt32}

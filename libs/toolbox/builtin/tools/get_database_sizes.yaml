@@ -1,6 +1,8 @@
 description: The size of each database's MergeTree tables.
 group: storage
 ranked_by: disk_bytes
+parameters:
+  database: {type: database}
 sql: |
   SELECT
     database,
@@ -10,6 +12,7 @@ sql: |
     uniqExact(table) AS tables
   FROM system.parts
   WHERE active
+    AND database = {database:String} -- if given
   GROUP BY database
   ORDER BY disk_bytes DESC, database
 phrases:
@@ -17,4 +20,4 @@ phrases:
   - databases space|disk|storage each|per|by|most [how|much|disk|space|usage]
 says:
   - none: "No table with rows was found."
-    some: "The largest database is {database}, at {size}."
+    some: "The largest database listed is {database}, at {size}."

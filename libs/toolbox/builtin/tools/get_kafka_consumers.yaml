@@ -2,6 +2,7 @@ description: Each consumer of a Kafka table, with its partitions, last poll and 
 group: ingest
 parameters:
   lastHours: {type: number, unit: hours, default: 1, min: 0.01, max: 2160}
+  table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   SELECT
@@ -15,6 +16,7 @@ sql: |
     arrayCount(at -> at >= now() - {lastHours:Float64} * 3600, `exceptions.time`) AS errors,
     leftUTF8(`exceptions.text`[-1], 200) AS last_error
   FROM system.kafka_consumers
+  WHERE table_name = {table:String} -- if given
   ORDER BY errors DESC, seconds_since_poll DESC, table_name
   LIMIT {limit:UInt32}
 if_empty: No Kafka consumer was found. A Kafka table has none until a materialized view reads from it.

@@ -4,6 +4,7 @@ ranked_by: added_seconds
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160, description: Shapes that ran in this period.}
   baselineDays: {type: integer, default: 7, min: 1, max: 90, description: How far before the period to compare.}
+  table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -59,6 +60,7 @@ sql: |
     FROM system.query_log
     WHERE event_date >= toDate(since) AND event_time >= since AND query_duration_ms >= 50
       AND initial_query_id NOT LIKE {ownQueries:String}
+      AND has(tables, {table:String}) -- if given
     GROUP BY shape
   ) AS recent USING (shape)
   ORDER BY added_seconds DESC

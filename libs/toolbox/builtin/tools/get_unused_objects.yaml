@@ -4,6 +4,7 @@ one_host: true
 parameters:
   kind: {type: string, values: [all, table, column, index, projection], default: all}
   database: {type: database}
+  table: {type: table}
   lastDays: {type: number, unit: days, default: 30, min: 0.01, max: 365}
   limit: {type: integer, default: 50, min: 1, max: 500}
 phrases:

@@ -4,6 +4,7 @@ ranked_by: total_ms
 parameters:
   lastHours: {type: number, unit: hours, default: 24, min: 0.01, max: 2160}
   untilHoursAgo: {type: number, min: 0, description: Ends the period before now.}
+  table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   WITH now() - {lastHours:Float64} * 3600 AS since
@@ -20,6 +21,7 @@ sql: |
   FROM system.query_views_log
   WHERE event_date >= toDate(since) AND event_time >= since AND status != 'QueryStart'
     AND event_time < now() - {untilHoursAgo:Float64} * 3600 -- if given
+    AND (view_name = {table:String} OR view_target = {table:String} OR position(view_query, {table:String}) > 0) -- if given
   GROUP BY view_name
   ORDER BY failures > 0 DESC, total_ms DESC
   LIMIT {limit:UInt32}

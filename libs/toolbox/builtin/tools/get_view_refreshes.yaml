@@ -1,6 +1,7 @@
 description: Each refreshable materialized view's last success, next refresh and error, the failing and overdue first.
 group: ingest
 parameters:
+  table: {type: table}
   limit: {type: integer, default: 20, min: 1, max: 500}
 sql: |
   SELECT
@@ -13,6 +14,7 @@ sql: |
     if(next_refresh_time > 0 AND status != 'Disabled', greatest(now() - next_refresh_time, 0), 0) AS overdue_seconds,
     leftUTF8(exception, 200) AS last_error
   FROM system.view_refreshes
+  WHERE view_name = {table:String} -- if given
   ORDER BY is_failing DESC, overdue_seconds DESC, view_name
   LIMIT {limit:UInt32}
 if_empty: No refreshable view was found.

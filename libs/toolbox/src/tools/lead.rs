@@ -4,6 +4,7 @@ use plumbline_proto::{Receipt, cell};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::tools::parameter::Unit;
 use crate::tools::{Arguments, Spec, UNTIL};
 
 /// The arguments that leave out some of what a sentence seems to speak of.
@@ -83,11 +84,15 @@ impl Spec {
     }
 
     pub(crate) fn has_period(&self) -> bool {
-        self.parameters.values().any(|parameter| parameter.unit.is_some())
+        self.period_parameter().is_some()
+    }
+
+    pub(crate) fn period_parameter(&self) -> Option<(&str, Unit)> {
+        self.parameters.iter().find_map(|(name, it)| Some((name.as_str(), it.unit?)))
     }
 
     fn period(&self, arguments: &Arguments) -> Option<String> {
-        let (name, unit) = self.parameters.iter().find_map(|(name, it)| Some((name, it.unit?)))?;
+        let (name, unit) = self.period_parameter()?;
         let length = |hours: f64| match hours {
             _ if hours < 1.0 => format!("{:.0} minutes", hours * 60.0),
             _ if hours > 48.0 => format!("{} days", (hours / 2.4).round() / 10.0),

@@ -5,7 +5,7 @@ use plumbline_language::stem::is_plural;
 use serde_json::{Map, Value};
 
 use super::Window;
-use super::words::Word;
+use super::words::{self, Word};
 use crate::tools::arguments::HOST_ID;
 use crate::tools::parameter::number;
 use crate::tools::{Kind, Spec, UNTIL};
@@ -53,7 +53,7 @@ impl<'a> Details<'a> {
     /// Fails for a tool that takes no such period.
     pub fn window(&mut self, Window { start, end, .. }: Window) -> Option<()> {
         let spec = self.spec;
-        let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
+        let (name, unit) = spec.period_parameter()?;
         let rounded = |value: f64| number((value * 1e4).round() / 1e4);
         self.set(name, rounded(start * 3600.0 / unit.seconds()))?;
         end.map_or(Some(()), |end| {
@@ -102,15 +102,18 @@ impl<'a> Details<'a> {
             Some(count) => (count, more.first()?, 3),
             None => (1.0, next, 2),
         };
-        let named = unit.unit()?;
+        let (count, named) = match unit.stem == "month" {
+            true => (count * 30.0, Unit::Day),
+            false => (count, unit.unit()?),
+        };
         let is_single = next.number.is_some() || !is_plural(&unit.lower);
-        let is_rolling = the || next.number.is_some() || named <= Unit::Hour;
+        let is_rolling = the || next.number.is_some() || named <= Unit::Hour || unit.stem == "day";
         let is_past = last.lower == "past" || (last.lower == "last" && is_rolling);
         if !is_single || !is_past || before.is_some_and(|word| word.lower == "before") {
             return None;
         }
         let spec = self.spec;
-        let (name, unit) = spec.parameters.iter().find_map(|(name, p)| Some((name, p.unit?)))?;
+        let (name, unit) = spec.period_parameter()?;
         self.set(name, number(count * f64::from(named.seconds()) / unit.seconds()))
             .map(|()| start + length)
     }
@@ -159,14 +162,31 @@ impl<'a> Details<'a> {
             let before_cue = names(next, first).filter(|_| comes_first).map(|p| (p, first, 2));
             names(first, next).map(|p| (p, next, 2)).or(before_cue)
         });
-        let alone = spec.parameters_of(Kind::Table).next().filter(|_| words[0].is_name);
+        let acts = before.is_some_and(|word| ["by", "has", "did"].contains(&&*word.lower));
+        let is_account = words[0]
+            .lower
+            .split('_')
+            .any(|it| words::is_listed("accounts", it) || words::is_listed("names", it));
+        let is_by = (acts || words[0].is_owner || is_account) && !words[0].is_table();
+        let is_by =
+            is_by && !before.is_some_and(|word| ["on", "into", "of"].contains(&&*word.lower));
+        let user = (is_by && spec.parameters.contains_key("user")).then_some("user");
+        let alone = user.or_else(|| spec.parameters_of(Kind::Table).next());
+        let alone = alone.filter(|_| words[0].is_name && !words[0].is_term_of(spec));
         let (parameter, name, length) = cued.or(alone.map(|p| (p, &words[0], 1)))?;
         self.set(parameter, name.text.as_str().into()).map(|()| length)
     }
 
-    /// "column status", "the status column" or a bare "old_status", before "of", "in" or "from".
+    /// `db.table.column`. Or "column status", "the status column" or a bare "old_status", before "of",
+    /// "in" or "from".
     fn column(&mut self, words: &[Word]) -> Option<usize> {
         self.spec.parameters.get("column")?;
+        if let Some((table, column)) =
+            words[0].text.rsplit_once('.').filter(|it| it.0.contains('.'))
+        {
+            self.set("table", table.into())?;
+            return self.set("column", column.into()).map(|()| 1);
+        }
         let (name, length) = match words {
             [a, b, next, ..] if next.is("naming") && a.lower == "column" => (b, 2),
             [a, b, next, ..] if next.is("naming") && b.lower == "column" && !a.is("filler") => {

@@ -1,8 +1,9 @@
 //! Finds the one tool that a question asks for, with no model. Every word must be an argument, a
-//! word of the tool's phrase, or one that adds nothing. A loose reading also passes over the general words
-//! of general.txt, and those of the tool's other phrases.
+//! word of the tool's phrase, or one that adds nothing. If no phrase fits, a loose reading
+//! [guesses](guess) from examples.
 
 mod details;
+mod guess;
 mod phrase;
 mod words;
 
@@ -15,11 +16,12 @@ use regex::Regex;
 use serde_json::{Map, Value};
 use words::Word;
 
-use crate::tools::{Kind, Spec};
+use crate::tools::{Kind, Spec, builtin_tool};
 
 /// The most bytes of a question, apart from a statement in it.
 const MAX_QUESTION: usize = 300;
-const MAX_PASSED_OVER: usize = 8;
+/// Tools that list what happened, and count nothing over their period.
+const NO_TOTALS: [&str; 3] = ["investigate_incident", "list_recent_findings", "spot_issues"];
 
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is)(?:```\w*\s+|`)?\b((?:select\s|alter\s+table\s|with\s+(?:\(|\S+\s+as\s)).*)")
@@ -80,35 +82,45 @@ fn read_words(
         by_name(spec, &words, statement).is_some()
             || spec.phrases.iter().any(|phrase| phrase.may_be_among(&words))
     };
-    for spec in specs.iter().filter(|spec| !spec.control && may_be_meant(spec)) {
+    let details = |spec| {
         let mut details = Details::new(spec, &words, &is_known);
         // "Is replication fine today?" asks how it is now.
-        let is_now = |window: Window| manner.is_loose && window.is_today && !spec.has_period();
-        if manner.window.is_some_and(|it| !is_now(it) && details.window(it).is_none()) {
-            continue;
-        }
+        let is_now = |window: &Window| manner.is_loose && window.is_today && !spec.has_period();
+        // "Any incidents overnight?" is answered by all that there have been since.
+        let is_open = manner.is_loose && NO_TOTALS.contains(&spec.name.as_str());
+        let window = manner.window.filter(|it| !is_now(it));
+        let window = window.map(|it| Window { end: it.end.filter(|_| !is_open), ..it });
+        window.map_or(Some(()), |it| details.window(it))?;
+        Some(details)
+    };
+    for spec in specs.iter().filter(|spec| !spec.control && may_be_meant(spec)) {
+        let Some(mut details) = details(*spec) else { continue };
         match (statement, spec.parameters_of(Kind::Sql).next()) {
             (Some(sql), Some(name)) => drop(details.arguments.insert(name.to_owned(), sql.into())),
             (Some(_), None) => continue,
             (None, _) => {}
         }
-        let is_whole = |it: &&Phrase| manner.is_loose || dangling.is_none_or(|w| it.knows(&w.stem));
-        let phrases = spec.phrases.iter().filter(is_whole);
-        let matched = phrases.filter_map(|phrase| matching(spec, phrase, &details, manner));
-        for (passed, arguments) in matched.chain(by_name(spec, &words, statement).map(|it| (0, it)))
-        {
+        let phrases = spec.phrases.iter().filter(|it| dangling.is_none_or(|w| it.knows(&w.stem)));
+        let matched = phrases.filter_map(|phrase| matching(spec, phrase, &details));
+        for arguments in matched.chain(by_name(spec, &words, statement)) {
             if let Ok(arguments) = spec.arguments(&Value::Object(arguments).to_string()) {
-                calls.push((
-                    passed,
-                    ToolCall { name: spec.name.clone(), arguments: arguments.json() },
-                ));
+                calls.push(ToolCall { name: spec.name.clone(), arguments: arguments.json() });
             }
         }
     }
-    let fewest = calls.iter().map(|(passed, _)| *passed).min()?;
-    calls.retain(|(passed, _)| *passed == fewest);
     calls.dedup();
-    calls.pop().filter(|_| calls.is_empty()).map(|(_, call)| call)
+    if calls.len() == 1 {
+        return calls.pop();
+    }
+    // The examples know nothing of a context's own tools.
+    let (built_in, own): (Vec<&Spec>, Vec<_>) = specs.iter().partition(|it| is_built_in(it));
+    let may_guess = manner.is_loose && statement.is_none() && !question.contains(['=', '<', '>']);
+    (may_guess && !built_in.is_empty() && !own.into_iter().any(may_be_meant))
+        .then(|| guess::guess(&built_in, &words, manner.window.is_some(), details))?
+}
+
+fn is_built_in(spec: &Spec) -> bool {
+    builtin_tool(&spec.name).is_some()
 }
 
 /// Whether the question refers to an earlier answer, as "the size of that table" does.
@@ -135,13 +147,8 @@ fn by_name(spec: &Spec, words: &[Word], statement: Option<&str>) -> Option<Map<S
     (is_name && statement.is_none() && !spec.phrases.is_empty()).then(Map::new)
 }
 
-/// The arguments, if the phrase accounts for the words that are left, and how many it passed over.
-fn matching(
-    spec: &Spec,
-    phrase: &Phrase,
-    details: &Details,
-    manner: Manner,
-) -> Option<(usize, Map<String, Value>)> {
+/// The arguments, if the phrase accounts for the words that are left.
+fn matching(spec: &Spec, phrase: &Phrase, details: &Details) -> Option<Map<String, Value>> {
     let mut arguments = details.arguments.clone();
     let mut rest = details.rest.clone();
     if let Some(parameter) = phrase.capture.as_ref().filter(|name| !arguments.contains_key(*name)) {
@@ -150,12 +157,18 @@ fn matching(
     }
     let has_period = spec.has_period();
     let accounted = |index: usize, word: &Word| {
-        let picked = index > 0 && rest[index - 1].is("picking");
+        // "ON CLUSTER queries" are a kind of statement.
+        let is_clause = |before: &Word| {
+            before.lower == "on" && word.lower == "cluster" && index + 1 < rest.len()
+        };
+        let picked = index > 0 && (rest[index - 1].is("picking") || is_clause(rest[index - 1]));
         (!word.is_name && phrase.knows(&word.stem))
             || word.is("filler")
             || (!word.is_name && spec.words.split_whitespace().any(|it| word.is_form_of(it)))
             || word.is(if has_period { "past" } else { "present" })
-            || (word.is("place") && !picked)
+            || (word.is("place")
+                && !picked
+                && rest.get(index + 1).is_none_or(|it| word.lower != "this" || it.unit().is_none()))
     };
     let agrees = |(name, implied): (&String, &Value)| {
         let typed = |value| spec.parameters.get(name)?.accept(value).ok();
@@ -163,27 +176,6 @@ fn matching(
     };
     let implied = phrase.sets.iter().all(agrees);
     arguments.extend(phrase.sets.clone());
-    // A phrase that implies other arguments may owe them to this very word.
-    let alike = spec
-        .phrases
-        .iter()
-        .filter(|it| it.sets.iter().all(|(name, value)| arguments.get(name) == Some(value)));
-    let may_pass = |index: usize, word: &Word| {
-        let is_own = |word: &Word| {
-            !word.is_name && !word.is("negation") && alike.clone().any(|it| it.knows(&word.stem))
-        };
-        let is_share =
-            word.number.is_some() && rest.get(index + 1).is_some_and(|it| it.stem == "percent");
-        // In "the reporting user", a general word is a name.
-        let is_name = rest
-            .get(index + 1)
-            .is_some_and(|it| ["user", "table", "database"].contains(&&*it.lower))
-            && index > 0
-            && rest[index - 1].lower == "the";
-        manner.is_loose && !is_name && (word.is_general() || is_own(word) || is_share)
-    };
-    let left: Vec<_> = rest.iter().enumerate().filter(|(at, word)| !accounted(*at, word)).collect();
-    let is_clear =
-        left.len() <= MAX_PASSED_OVER && left.iter().all(|(at, word)| may_pass(*at, word));
-    (implied && is_clear && phrase.is_met_by(&rest)).then_some((left.len(), arguments))
+    let is_whole = rest.iter().enumerate().all(|(at, word)| accounted(at, word));
+    (implied && is_whole && phrase.is_met_by(&rest)).then_some(arguments)
 }

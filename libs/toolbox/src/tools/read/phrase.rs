@@ -49,6 +49,17 @@ impl Phrase {
         self.words().any(|word| word == stem)
     }
 
+    /// Its shortest questions, which between them have each word of each slot.
+    pub(super) fn wordings(&self) -> impl Iterator<Item = String> {
+        let words = self.text.split("=>").next().unwrap_or_default().split_whitespace();
+        let slots = words.filter(|it| !it.starts_with(['[', '<']));
+        let count = self.slots.iter().map(Vec::len).max().unwrap_or_default();
+        (0..count).map(move |at| {
+            let words = slots.clone().filter_map(|slot| slot.split('|').cycle().nth(at));
+            Vec::from_iter(words).join(" ")
+        })
+    }
+
     /// A quick filter. If it returns false, [`Self::is_met_by`] would too.
     pub(super) fn may_be_among(&self, words: &[Word]) -> bool {
         self.slots.iter().all(|slot| words.iter().any(|word| slot.contains(&word.stem)))

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use plumbline_language::date::Unit;
 use plumbline_language::{number, stem};
 
+use crate::tools::Spec;
+
 static LISTS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, words) in include_str!("words.txt").lines().filter_map(|l| l.split_once(": ")) {
@@ -13,6 +15,10 @@ static LISTS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     }
     lists
 });
+
+/// The lists whose words are still ordinary ones.
+const MAY_BE_NAMES: [&str; 7] =
+    ["accounts", "states", "pointed", "names", "amounts", "acting", "removing"];
 
 static GENERAL: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     let lines = include_str!("general.txt").lines().filter(|line| !line.starts_with('#'));
@@ -33,6 +39,10 @@ pub(super) fn root(word: &str) -> String {
     SAME.get(&own).cloned().unwrap_or(own)
 }
 
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    LISTS.get(list).is_some_and(|words| words.contains(&word))
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     /// As it was typed, without quotes.
@@ -42,6 +52,8 @@ pub(super) struct Word {
     pub number: Option<f64>,
     /// It is in quotes or contains `_` or `.`, so it is a name and not an ordinary word.
     pub is_name: bool,
+    /// It ended in `'s`.
+    pub is_owner: bool,
 }
 
 impl Word {
@@ -51,12 +63,12 @@ impl Word {
             && text.chars().all(|c| c.is_ascii_digit() || c == '.');
         let number = text.parse().ok().filter(|_| is_decimal && !quoted);
         let is_name = quoted || (number.is_none() && text.contains(['_', '.']));
-        Self { text: text.to_owned(), stem: root(&lower), lower, number, is_name }
+        Self { text: text.to_owned(), stem: root(&lower), lower, number, is_name, is_owner: false }
     }
 
     /// Whether the word is in that list of words.txt.
     pub fn is(&self, list: &str) -> bool {
-        !self.is_name && LISTS.get(list).is_some_and(|words| words.contains(&&*self.lower))
+        !self.is_name && is_listed(list, &self.lower)
     }
 
     pub fn is_form_of(&self, other: &str) -> bool {
@@ -72,11 +84,34 @@ impl Word {
         self.number.is_none()
             && self.unit().is_none()
             && self.text.chars().all(char::is_alphanumeric)
-            && !LISTS.keys().any(|list| *list != "states" && *list != "pointed" && self.is(list))
+            && !LISTS.keys().any(|list| !MAY_BE_NAMES.contains(list) && self.is(list))
     }
 
     pub fn unit(&self) -> Option<Unit> {
         unit(&self.lower).filter(|_| !self.is_name)
+    }
+
+    /// Whether it looks like `db.table`, and is no system table.
+    pub fn is_table(&self) -> bool {
+        self.is_name && self.text.contains('.') && !self.lower.starts_with("system.")
+    }
+
+    /// Whether it is ClickHouse's own name for an error, or for something that the tool reads.
+    pub fn is_term_of(&self, spec: &Spec) -> bool {
+        let lines = spec.sql.iter().flat_map(|sql| &sql.lines);
+        let mut names =
+            lines.flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        self.is_error() || names.any(|it| it == self.text.trim_start_matches("system."))
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.text.contains('_') && self.text.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+    }
+
+    /// Whether it names a time, as "yesterday" does, and "hours" after "3" or "last".
+    pub fn is_time(&self, before: Option<&Word>) -> bool {
+        let is_counted = before.is_some_and(|it| it.number.is_some() || it.is("rolling"));
+        self.is("times") || (is_counted && (self.unit().is_some() || self.is("long")))
     }
 
     pub fn is_superlative(&self) -> bool {
@@ -94,17 +129,28 @@ fn unit(word: &str) -> Option<Unit> {
 /// typed. Any symbol that isn't plain punctuation stays in its word, which no phrase then knows.
 pub(super) fn split(question: &str) -> Vec<Word> {
     let mut words = Vec::new();
-    for piece in question.replace('’', "'").replace("couple of", "two").split_whitespace() {
+    for piece in question
+        .replace('’', "'")
+        .replace("couple of", "two")
+        .replace("w/o", "without")
+        .split_whitespace()
+    {
         let piece = piece.trim_end_matches(['?', '!', '.', ',', ':', ';']);
         let quoted = ['`', '"', '\''].iter().find_map(|&q| piece.strip_prefix(q)?.strip_suffix(q));
         if let Some(name) = quoted {
             words.push(Word::new(name, true));
             continue;
         }
+        let is_owner = piece.ends_with("'s");
         let piece = piece.strip_suffix("'s").unwrap_or(piece).replace("n't", "nt");
         let joined = piece.split('-').all(|p| !p.is_empty() && p.chars().all(char::is_alphabetic));
         let parts: Vec<_> = if joined { piece.split('-').collect() } else { measure(&piece) };
-        words.extend(parts.into_iter().filter(|p| !p.is_empty()).map(|p| Word::new(p, false)));
+        words.extend(
+            parts
+                .into_iter()
+                .filter(|p| !p.is_empty())
+                .map(|p| Word { is_owner, ..Word::new(p, false) }),
+        );
     }
     join_numbers(&words)
 }

@@ -42,7 +42,7 @@ pub async fn get_unused_objects(probe: &Probe<'_>, arguments: &Arguments) -> Res
         let is_unused = match kind {
             "table" => !is_table_used,
             // The table's own row stands for all that it holds.
-            _ if !is_table_used => false,
+            _ if !is_table_used => arguments.text("table").is_some(),
             "column" => {
                 !is_read(name)
                     && !feeding.contains(table)
@@ -51,7 +51,9 @@ pub async fn get_unused_objects(probe: &Probe<'_>, arguments: &Arguments) -> Res
             "index" => !columns(object.text("expression")).iter().any(|column| is_read(column)),
             _ => !is_read(name),
         };
-        if is_unused && [Some("all"), Some(kind)].contains(&arguments.text("kind")) {
+        let is_asked = [Some("all"), Some(kind)].contains(&arguments.text("kind"))
+            && arguments.text("table").is_none_or(|asked| asked == table);
+        if is_unused && is_asked {
             let name = if name.is_empty() { table.to_owned() } else { format!("{table}.{name}") };
             *unused.entry((kind, name)).or_default() += object.number("bytes");
         }

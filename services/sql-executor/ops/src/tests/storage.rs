@@ -75,3 +75,30 @@ async fn a_misspelt_or_ambiguous_name_is_an_error_and_not_an_empty_list() {
     let receipt = bench.run("get_mutations", json!({"database": "annex", "table": "twin"})).await;
     assert!(receipt.sql.contains("'annex.twin'") && text(&receipt).is_empty());
 }
+
+#[tokio::test]
+async fn views_missing_ttls_small_inserts_and_poor_compression_are_listed() {
+    let server = shared().await;
+    let script = "CREATE DATABASE mill;
+        CREATE TABLE mill.noise (at DateTime, s String) ENGINE = MergeTree ORDER BY at;
+        CREATE TABLE mill.same AS mill.noise ENGINE = MergeTree ORDER BY at TTL at + INTERVAL 1 YEAR;
+        CREATE MATERIALIZED VIEW mill.copier TO mill.same AS SELECT at, repeat('a', 9000) AS s FROM mill.noise;
+        INSERT INTO mill.noise SELECT now(), randomString(2000) FROM numbers(1000);
+        INSERT INTO mill.same SELECT now(), 'b' FROM numbers(3);
+        SYSTEM FLUSH LOGS;\n";
+    server.script(script).await;
+    let bench = Bench::new(&[server]);
+    for table in ["noise", "mill.same", "mill.copier"] {
+        let views = bench.run("get_materialized_views", json!({"table": table})).await;
+        assert_eq!(found(&views, "mill.copier", "writes_to"), "mill.same");
+    }
+    let runs = bench.run("get_view_performance", json!({"table": "mill.noise"})).await;
+    assert_eq!((found(&runs, "mill.copier", "runs"), runs.rows.len()), ("1", 1));
+    let kept = bench.run("get_tables_without_ttl", json!({"database": "mill"})).await;
+    assert!(kept.rows.len() == 1 && text(&kept).starts_with("mill.noise"), "{}", text(&kept));
+    let arguments = json!({"database": "mill", "by": "compression"});
+    let worst = bench.run("get_top_tables_by_size", arguments).await;
+    assert!(worst.rows.len() == 2 && text(&worst).starts_with("mill.noise"), "{}", text(&worst));
+    let inserts = bench.run("get_insert_sizes", json!({"table": "mill.same"})).await;
+    assert!(text(&inserts).lines().any(|row| row.ends_with("| 1 | 3")), "{}", text(&inserts));
+}
