@@ -22,7 +22,8 @@ fn signal(stack: &Stack, names: &[&str], signal: Signal) {
 }
 
 #[tokio::test]
-async fn a_restored_stack_is_whole_and_repeats_nothing_that_it_did_outside() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_restored_stack_is_whole_and_repeats_nothing_that_it_did_outside() {
     let site = Site::new().await;
     let stack = site.start(scratch()).await.unwrap();
     let served = stock(&site, &stack).await;

@@ -17,7 +17,8 @@ use crate::harness::{Stack, code, program, repository, scratch};
 const PADDING: u32 = 400;
 
 #[tokio::test]
-async fn a_migration_that_is_killed_is_finished_by_the_next_start() {
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_migration_that_is_killed_is_finished_by_the_next_start() {
     let (folder, fixture) = (scratch(), repository("tests/stored/fixtures/format-1"));
     let server = nats::Server::prepare(&folder.join(".plumbline/nats"), json!({})).await.unwrap();
     let mut process = server.start(&folder.join("nats.log")).await.unwrap();

@@ -17,8 +17,17 @@ static LISTS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
 });
 
 /// The lists whose words are still ordinary ones.
-const MAY_BE_NAMES: [&str; 7] =
-    ["accounts", "states", "pointed", "names", "amounts", "acting", "removing"];
+const MAY_BE_NAMES: [&str; 9] = [
+    "accounts",
+    "bounding",
+    "excluding",
+    "states",
+    "pointed",
+    "names",
+    "amounts",
+    "acting",
+    "removing",
+];
 
 static GENERAL: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     let lines = include_str!("general.txt").lines().filter(|line| !line.starts_with('#'));

@@ -17,6 +17,8 @@ const USUAL: usize = 2;
 const TOPIC: usize = 12;
 /// A word that this many examples have, and none of them the tool's, points to another tool.
 const TELLING: usize = 4;
+/// The most words of a short question.
+const SHORT: usize = 6;
 
 struct Reading<'a> {
     spec: &'a Spec,
@@ -49,6 +51,11 @@ pub fn call(spec: &Spec, words: &[Word], details: Details) -> Option<(ToolCall, 
     let arguments = spec.arguments(&Value::Object(reading.arguments).to_string()).ok()?;
     (!is_vague)
         .then(|| (ToolCall { name: spec.name.clone(), arguments: arguments.json() }, foreign))
+}
+
+/// Whether no example has the word.
+fn is_new(word: &Word) -> bool {
+    word.is_ordinary() && !word.is_general() && EXAMPLES.uses(&word.stem, "").0 == 0
 }
 
 impl Reading<'_> {
@@ -108,13 +115,11 @@ impl Reading<'_> {
     /// Whether the word seems to name a user or a database, as in "by grafana" and "in staging".
     fn is_placed_as_name(&self, at: usize) -> bool {
         let word = &self.words[at];
-        let is_new =
-            word.is_ordinary() && !word.is_general() && EXAMPLES.uses(&word.stem, "").0 == 0;
         let is_led =
             self.has(at, -1 - isize::from(self.is_after(at, "the")), &["naming", "acting"]);
         let ends = self.beside(at, 1).is_none_or(|it| !it.is_ordinary() || it.is_general());
         let is_placed = self.is_after(at, "user") || (is_led && ends);
-        word.is("names") || self.kind_named(at).is_some() || (is_placed && is_new)
+        word.is("names") || self.kind_named(at).is_some() || (is_placed && is_new(word))
     }
 
     /// The parameter that "the reporting user" or "shop db" gives, at its first word.
@@ -208,7 +213,10 @@ impl Reading<'_> {
                 // "Since the restart" is a period that nothing has read.
                 let is_start =
                     word.lower == "since" && self.beside(at, 1).is_some_and(|it| it.lower == "the");
+                // Little else says what a short question is about, and a last word often narrows it.
+                let is_weighty = self.words.len() <= SHORT || at + 1 == self.words.len();
                 is_literal
+                    || (is_weighty && is_new(word))
                     || wants_series
                     || is_start
                     || word.is_time(self.beside(at, -1))
