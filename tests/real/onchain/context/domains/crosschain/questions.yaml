@@ -104,5 +104,5 @@ questions:
     question: How many fraudulent withdrawals were there in August?
     expect: decline  # Nothing marks fraud.
   - id: cause
-    question: Why did bridge volume drop in April?
+    question: Did an exploit cause the drop in bridge volume in April?
     expect: decline  # The data holds no causes.
