@@ -162,15 +162,8 @@ impl<'a> Details<'a> {
             let before_cue = names(next, first).filter(|_| comes_first).map(|p| (p, first, 2));
             names(first, next).map(|p| (p, next, 2)).or(before_cue)
         });
-        let acts = before.is_some_and(|word| ["by", "has", "did"].contains(&&*word.lower));
-        let is_account = words[0]
-            .lower
-            .split('_')
-            .any(|it| words::is_listed("accounts", it) || words::is_listed("names", it));
-        let is_by = (acts || words[0].is_owner || is_account) && !words[0].is_table();
-        let is_by =
-            is_by && !before.is_some_and(|word| ["on", "into", "of"].contains(&&*word.lower));
-        let user = (is_by && spec.parameters.contains_key("user")).then_some("user");
+        let is_user = spec.parameters.contains_key("user") && is_user(before, &words[0]);
+        let user = is_user.then_some("user");
         let alone = user.or_else(|| spec.parameters_of(Kind::Table).next());
         let alone = alone.filter(|_| words[0].is_name && !words[0].is_term_of(spec));
         let (parameter, name, length) = cued.or(alone.map(|p| (p, &words[0], 1)))?;
@@ -210,4 +203,16 @@ impl<'a> Details<'a> {
         self.rest.pop_if(|word| word.lower == "limit");
         Some(1)
     }
+}
+
+/// Whether a name with no "user" or "table" beside it is a user's. In doubt it is a table's, because a
+/// table that doesn't exist gives an error, and a user who doesn't exist gives an empty list.
+fn is_user(before: Option<&Word>, name: &Word) -> bool {
+    let follows = |any: [&str; 3]| before.is_some_and(|word| any.contains(&&*word.lower));
+    let parts = || name.lower.split('_');
+    let is_account = parts().any(|it| words::is_listed("accounts", it))
+        || parts().all(|it| it == "user" || words::is_listed("names", it));
+    let holds_rows = parts().next_back().is_some_and(|last| last == "log" || is_plural(last));
+    let acts = follows(["by", "has", "did"]) || name.is_owner;
+    !name.is_table() && !follows(["on", "into", "of"]) && (acts || (is_account && !holds_rows))
 }
