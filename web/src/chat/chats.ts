@@ -8,6 +8,8 @@ import { Store } from "../ui/store";
 import type { Conversation, Heading, History, Turn } from "./history";
 
 const TITLE_LENGTH = 80;
+/** How long a question waits for the browser's storage before it is sent anyway. */
+const SAVE_PATIENCE_MS = 10_000;
 
 type Settings = Pick<AskRequest, "hostId" | "model" | "timezone" | "metricQuery">;
 
@@ -69,7 +71,11 @@ export class Chats {
     const draft = this.draftOf(conversationId);
     if (!turn.id && !drafts.get(draft)) drafts.set(draft, message);
     this.change(turn, { steps, error: undefined });
-    void this.save(conversationId);
+    // Only a stored question is taken up again after a reload.
+    await Promise.race([
+      this.save(conversationId),
+      new Promise((resume) => setTimeout(resume, SAVE_PATIENCE_MS)),
+    ]);
     try {
       const answer = await follow(turn.request, turn.id, {
         started: (id) => {

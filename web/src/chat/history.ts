@@ -118,10 +118,9 @@ function inBrowser(user: string): History {
         format: FORMAT,
       });
       const merge = (stored: Turn[] = []) => merged(stored, all);
-      await Promise.all([
-        idb.update(heading.id, merge, turns),
-        idb.update(heading.id, next, headings),
-      ]);
+      // The heading is last, so that a reload in between doesn't list an empty conversation.
+      await idb.update(heading.id, merge, turns);
+      await idb.update(heading.id, next, headings);
     },
     async rename(id, title) {
       await headingOf(id);

@@ -6,6 +6,8 @@ import axe from "axe-core";
 import { chromium, type Locator, type Page } from "playwright-core";
 
 export const PATIENCE_MS = 60_000;
+/** The picker lists hundreds of time zones, which would bury the rest of a failure's report. */
+const ZONE_OPTION = /^[A-Z]\w+\/[\w/+-]+\n/gm;
 const { PLUMBLINE_URL: baseURL, CHROMIUM: executablePath } = process.env;
 export const browser = await chromium.launch({
   executablePath,
@@ -45,7 +47,8 @@ export function scenario(name: string, steps: (open: Open) => Promise<void>) {
       return page;
     }).catch(async (cause) => {
       const shown = await Promise.all(pages.map((page) => page.locator("body").innerText()));
-      throw new Error(`${cause}\nThe page showed:\n${shown.join("\n---\n")}`, { cause });
+      const text = shown.join("\n---\n").replaceAll(ZONE_OPTION, "");
+      throw new Error(`${cause}\nThe page showed:\n${text}`, { cause });
     });
     assert.deepEqual(faults, []);
   });
