@@ -68,7 +68,9 @@ impl Planner<'_> {
         };
         let is_there = |value: &Value| {
             value.all().iter().all(|it| match &it.op {
-                Op::Field(field) => field.path.starts_with(&nearest.path),
+                Op::Field(field) => {
+                    field.path.starts_with(&nearest.path) && !self.has_versions(rows, &field.path)
+                }
                 Op::Time | Op::Sql { .. } | Op::Followed(_) => false,
                 _ => true,
             })
@@ -86,7 +88,7 @@ impl Planner<'_> {
             };
             (table, filter) = (setting.table(&join.table)?, join.filter.as_deref());
         }
-        if table.validity.is_some() || table.snapshot.is_some() || !rows.keys.iter().all(is_there) {
+        if table.snapshot.is_some() || !rows.keys.iter().all(is_there) {
             return Ok(None);
         }
         let tests = rows.asked().filter(|it| is_there(it)).map(|it| it.changed(&from_there));
@@ -107,6 +109,17 @@ impl Planner<'_> {
             .filter(|_| table.time.is_some())
             .map(|end| self.calendar.ceiling(end, Unit::Day));
         Ok(Some(Node::Scan(presence(listed, Span::between(None, end)))))
+    }
+
+    /// Whether what the path leads to depends on the time of the row that it starts from.
+    fn has_versions(&self, rows: &Rows, path: &[String]) -> bool {
+        let setting = self.inputs.setting;
+        let mut tables = path.iter().scan(setting.table(&rows.table).ok(), |table, name| {
+            let join = (*table)?.joins.iter().find(|join| join.name == *name)?;
+            *table = setting.table(&join.table).ok();
+            *table
+        });
+        tables.any(|table| table.validity.is_some())
     }
 
     /// Beside a key of the table that it leads to, a join's key stands for that table's column.
