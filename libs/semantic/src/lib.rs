@@ -12,10 +12,12 @@
 //! `analysis` runs several such queries to explain a change, and `rollup` knows what may stand in for a table.
 //!
 //! They all stand on `sql` (pieces of text), `table` (reading each row once), `time` (periods and
-//! buckets), `facts` (what a table really is) and `lookups` (what planning asks of the warehouse).
+//! buckets), `calendars` (the periods of calendar tables), `facts` (what a table really is) and
+//! `lookups` (what planning asks of the warehouse).
 
 mod analysis;
 mod basis;
+mod calendars;
 mod checks;
 mod compile;
 mod coverage;

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use plumbline_context::{Source as Database, Table, Unit, suggest};
 use plumbline_proto::{Code, Column, Error, Receipt, TableFacts, cell};
 
+use crate::calendars::Periods;
 use crate::database::{FactSource, attempt};
 use crate::lists::distinct;
 use crate::rollup::Rollup;
@@ -32,6 +33,8 @@ enum Want {
     Types(String),
     /// The row of a SELECT that gives an [`Extent`].
     Extent(String),
+    /// The row of a SELECT that gives [`Periods`].
+    Periods(String),
     Rollups(String),
 }
 
@@ -40,6 +43,7 @@ enum Found {
     Facts(Arc<TableFacts>),
     Types(Vec<Column>),
     Extent(Option<Extent>),
+    Periods(Periods),
     Rollups(Vec<Rollup>),
 }
 
@@ -146,6 +150,7 @@ async fn fetch(source: &impl FactSource, want: &Want) -> Result<Found, Error> {
         Want::Shape(table) => Found::Facts(source.shape(table).await?),
         Want::Facts(table) => Found::Facts(source.facts(table).await?),
         Want::Rollups(table) => Found::Rollups(source.rollups(table).await),
+        Want::Periods(sql) => Found::Periods(Periods::read(&source.select(sql.clone()).await?)?),
         Want::Types(sql) => Found::Types(source.describe(sql).await?),
         Want::Extent(sql) => Found::Extent(extent_in(&source.select(sql.clone()).await?)),
     })
@@ -286,6 +291,13 @@ impl Inputs<'_> {
         let mut known = Known::default();
         self.learn(source, &[sql.to_owned()], &mut known)?;
         Ok(known.of(sql))
+    }
+
+    pub fn periods_by(&self, sql: String) -> Result<Option<&Periods>, Error> {
+        Ok(match self.lookups.get(Want::Periods(sql))? {
+            Some(Found::Periods(periods)) => Some(periods),
+            _ => None,
+        })
     }
 
     /// When a table's rows begin and end, by this time. None if there are none.

@@ -210,6 +210,7 @@ impl<'a> Planner<'a> {
     }
 
     fn regroup(&self, nested: &Nested, side: Side, span: Span) -> Result<Node, Error> {
+        let span = if nested.offsets.is_empty() { span } else { self.earlier(nested, span)? };
         let terms = nested.formulas().flat_map(Formula::terms);
         let mut nodes = self.nodes(terms.map(|term| Wanted { term, side, span }).collect())?;
         let leaves: Vec<_> = nested.formulas().flat_map(Formula::leaves).collect();

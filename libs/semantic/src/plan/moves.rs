@@ -6,8 +6,9 @@ use plumbline_context::Unit;
 use plumbline_proto::Error;
 
 use super::{Item, Planner, Scan, Shift, Spine, Times};
-use crate::resolve::{Condition, Leaf, Move, Op, Origin, Value, Window};
-use crate::time::{Buckets, Extent, Span};
+use crate::calendars::PeriodKind;
+use crate::resolve::{Condition, Leaf, Move, Nested, Op, Origin, Rows, Value, Window};
+use crate::time::{Buckets, Extent, Span, is_whole_buckets};
 use crate::{invalid, no_figure};
 
 impl Planner<'_> {
@@ -36,6 +37,7 @@ impl Planner<'_> {
                 keys.iter().filter_map(Value::time_bucket).min().filter(|unit| *unit > finest);
             let extent =
                 self.extent()?.map(|it| bucket.map_or(it, |unit| self.in_whole_buckets(it, unit)));
+            let extent = extent.map(|it| self.to_end_of_period(it, keys)).transpose()?;
             let buckets =
                 extent.map_or_else(empty, |it| self.calendar.buckets(span, finest, it, until_now));
             return Ok(Spine { step, span, times: Times::Generated(buckets), conditions });
@@ -61,11 +63,31 @@ impl Planner<'_> {
         Extent { first: first.timestamp(), last, ..extent }
     }
 
+    /// The same for a series by a calendar's periods.
+    fn to_end_of_period(&self, extent: Extent, keys: &[Value]) -> Result<Extent, Error> {
+        let setting = self.inputs.setting;
+        let kinds = keys.iter().map(|key| setting.period_kind_of(key));
+        let kinds = kinds.map(|kind| kind.filter(|it| setting.declaration(*it).1 == Unit::Day));
+        let kinds: Option<Vec<_>> = kinds.collect();
+        let mut ends = Vec::new();
+        for kind in kinds.filter(|_| !extent.is_dense).unwrap_or_default() {
+            let (periods, last) =
+                (self.inputs.periods(self.calendar, kind)?, self.calendar.local(extent.last));
+            let end = periods.and_then(|it| it.around(last.date())?.end.yesterday().ok());
+            ends.extend(end.and_then(|day| self.calendar.zone.rules.to_timestamp(day.into()).ok()));
+        }
+        let end =
+            ends.into_iter().min().map(|end| self.calendar.now.map_or(end, |now| now.min(end)));
+        Ok(Extent { last: end.map_or(extent.last, |end| end.max(extent.last)), ..extent })
+    }
+
     /// `step` is given for an aggregate that joins another's pass.
     pub(super) fn shift(&self, mut item: Item, step: Option<Unit>) -> Result<Shift, Error> {
         let (period, is_state) = (item.span, self.is_state(&item.leaf));
         // With no buckets to leave out, all of the earlier period must have data.
-        let has_no_bucket = item.leaf.rows.bucket().is_none() && item.leaf.window().is_none();
+        let follows_calendar = item.leaf.rows.follows_calendar(&item.leaf.moves);
+        let has_no_bucket =
+            item.leaf.rows.bucket().is_none() && item.leaf.window().is_none() && !follows_calendar;
         if has_no_bucket && !self.has_time_spine() {
             self.moved_period(&item)?;
         }
@@ -87,7 +109,7 @@ impl Planner<'_> {
             .into_iter()
             .chain(keys.iter().filter(|it| !it.is_of_time()).cloned())
             .collect();
-        let (needed, exact) = self.sources(period, step, &leaf.moves);
+        let (needed, exact) = self.sources(period, step, &leaf.moves)?;
         let moves = vec![leaf.moves.clone()];
         item.span = if is_state && !leaf.moves.is_empty() {
             needed
@@ -139,6 +161,7 @@ impl Planner<'_> {
         let finest = leaf.rows.grain.unwrap_or(Unit::Day);
         let mut units = vec![of_keys];
         for step in &leaf.moves {
+            units.extend(step.period_kind().map(|_| Unit::Day));
             let (Move::Back(_, unit)
             | Move::ToStartOf(unit)
             | Move::Window(Window::Rolling(_, unit) | Window::ToDate(unit))) = *step
@@ -179,8 +202,9 @@ impl Planner<'_> {
                 leaf.name
             )));
         }
-        let has_one_end =
-            has_steps || matches!(time_keys[..], [key] if key.time_bucket().is_some());
+        let has_one_end = has_steps
+            || leaf.rows.follows_calendar(&leaf.moves)
+            || matches!(time_keys[..], [key] if key.time_bucket().is_some());
         if leaf.window().is_some() && !has_one_end {
             return Err(invalid(
                 "A window needs a series: group it by one grain of time, such as the day.",
@@ -190,7 +214,7 @@ impl Planner<'_> {
     }
 
     /// The whole steps whose rows a period's results could need, and the bounds that cut a step short.
-    fn sources(&self, period: Span, step: Unit, moves: &[Move]) -> (Span, Span) {
+    fn sources(&self, period: Span, step: Unit, moves: &[Move]) -> Result<(Span, Span), Error> {
         let calendar = self.calendar;
         let (mut start, mut end) = (period.start, period.end);
         let mut exact = Span {
@@ -212,6 +236,27 @@ impl Planner<'_> {
                     });
                     exact.end = None;
                 }
+                Move::BackIn(count, kind) => {
+                    let Some(periods) = self.inputs.periods(calendar, kind)? else { continue };
+                    let first = start.and_then(|at| match Move::window_among(moves) {
+                        Some(_) => periods.same_place(at.date(), count),
+                        None => Some(periods.before(at.date(), count)?.start),
+                    });
+                    let last = end.map(|at| at.saturating_sub(1.second()).date());
+                    start = first.map(DateTime::from);
+                    end = last.and_then(|day| Some(periods.before(day, count)?.end.into()));
+                    exact.end = None;
+                    if period.start.is_some()
+                        && start.is_none()
+                        && moves.contains(&Move::Window(Window::Running))
+                    {
+                        return Err(self.outside_calendar(kind));
+                    }
+                }
+                Move::Window(Window::ToDateIn(kind)) => {
+                    let periods = self.inputs.periods(calendar, kind)?;
+                    start = start.and_then(|at| Some(periods?.around(at.date())?.start.into()));
+                }
                 Move::ToStartOf(unit) => {
                     (start, exact.end) = (start.map(|at| calendar.floor(at, unit)), None)
                 }
@@ -227,7 +272,41 @@ impl Planner<'_> {
         }
         let is_held = |at: &DateTime| (1900..2299).contains(&at.year());
         let start = start.map(|at| calendar.floor(at, step)).filter(is_held);
-        (Span::between(start, end.map(|at| calendar.ceiling(at, step)).filter(is_held)), exact)
+        Ok((Span::between(start, end.map(|at| calendar.ceiling(at, step)).filter(is_held)), exact))
+    }
+
+    fn outside_calendar(&self, kind: PeriodKind) -> Error {
+        let name = self.inputs.setting.period_name(kind);
+        no_figure(format!("The calendar has no {name} with days that match those of this period."))
+    }
+
+    /// The period for which an aggregate by time is computed, inside its offsets.
+    pub(super) fn earlier(&self, nested: &Nested, span: Span) -> Result<Span, Error> {
+        let moves = nested.offsets.iter().map(|(count, unit)| Move::Back(*count, *unit)).collect();
+        let Some(&first) = nested.value.leaves().first() else { return Ok(span) };
+        let rows = Rows { keys: first.rows.keys[..nested.kept].to_vec(), ..first.rows.clone() };
+        let is_whole = |unit| nested.offsets.iter().all(|it| is_whole_buckets(*it, unit));
+        let lines_up =
+            |key: &Value| !rows.depends_on_time(key) || key.time_bucket().is_some_and(is_whole);
+        let outside = rows.conditions.iter().filter(|it| it.origin != Origin::Moved);
+        if !rows.keys.iter().all(lines_up)
+            || outside.into_iter().any(|it| rows.depends_on_time(&it.value))
+        {
+            return Err(invalid(
+                "Around an aggregate by time, an offset must be whole buckets of the series, and conditions on time must be inside it.",
+            ));
+        }
+        let Some((_, unit)) = rows.bucket() else {
+            let leaf = Leaf { moves, rows, ..first.clone() };
+            return self.moved_period(&Item::new(&leaf, super::Side::Current, span));
+        };
+        let series = self.extent()?.map_or(span, |extent| {
+            let all = self.calendar.buckets(span, unit, extent, self.until_now);
+            let (start, count) =
+                (all.first.datetime(), i32::try_from(all.count).unwrap_or_default());
+            Span::between(Some(start), Some(start.saturating_add(unit.times(count))))
+        });
+        Ok(self.calendar.widened(series, unit).back(&nested.offsets))
     }
 
     /// With no series, an offset moves the whole period, and a window ends with it.
@@ -240,7 +319,9 @@ impl Planner<'_> {
         let now = calendar.now.map(|now| calendar.local(now).datetime());
         for next in &leaf.moves {
             span = match *next {
-                Move::Back(..) if calendar.is_running(span) && !self.is_state(leaf) => {
+                Move::Back(..) | Move::BackIn(..)
+                    if calendar.is_running(span) && !self.is_state(leaf) =>
+                {
                     return Err(no_figure(
                         "The period is not over, so an earlier one is not its like. Use `compare_to`, \
                          which cuts both to the same part.",
@@ -251,10 +332,18 @@ impl Planner<'_> {
                         .map(|at| Some(at?.saturating_sub(unit.times(count))));
                     self.check_covered(leaf, Span::between(start, end))?
                 }
+                Move::BackIn(count, kind) if span.is_whole_days() => {
+                    let Some(periods) = self.inputs.periods(calendar, kind)? else { continue };
+                    let days =
+                        span.start.zip(span.end).map(|(start, end)| start.date()..end.date());
+                    let moved = days.and_then(|days| periods.moved(&days, count));
+                    let moved = moved.ok_or_else(|| self.outside_calendar(kind))?;
+                    self.check_covered(leaf, Span::of_days(&moved))?
+                }
                 Move::Window(window) if !self.is_state(leaf) => {
                     let unit = match window {
                         Window::Rolling(_, unit) | Window::ToDate(unit) => unit.min(Unit::Day),
-                        Window::Running | Window::Ever => Unit::Day,
+                        Window::ToDateIn(_) | Window::Running | Window::Ever => Unit::Day,
                     };
                     let end = span
                         .end
@@ -267,6 +356,15 @@ impl Planner<'_> {
                         }
                         Window::ToDate(unit) => {
                             end.map(|at| calendar.floor(at.saturating_sub(1.second()), unit))
+                        }
+                        Window::ToDateIn(kind) => {
+                            let Some(periods) = self.inputs.periods(calendar, kind)? else {
+                                continue;
+                            };
+                            let own = end.and_then(|at| {
+                                periods.around(at.saturating_sub(1.second()).date())
+                            });
+                            Some(own.ok_or_else(|| self.outside_calendar(kind))?.start.into())
                         }
                         Window::Running => span.start,
                         Window::Ever => None,

@@ -238,6 +238,24 @@ impl<'a> Resolver<'a> {
         Ok(if chosen.keeps_unit() { Resolved { unit: resolved.unit, ..plain } } else { plain })
     }
 
+    /// An aggregate by time is computed in the earlier period, whose days may be more or fewer.
+    fn nested_earlier(
+        &mut self,
+        call: &Call,
+        chosen: Chosen,
+        scope: &Scope<'a>,
+    ) -> Result<Resolved, Error> {
+        let (period, offsets) = self.moved_back(scope)?;
+        let own = std::mem::replace(&mut self.period, period);
+        let resolved = self.nested(call, chosen, &Scope { moves: Vec::new(), ..scope.clone() });
+        self.period = own;
+        let mut resolved = resolved?;
+        if let [Piece::Nested(nested)] = &mut resolved.formula.pieces[..] {
+            nested.offsets = offsets;
+        }
+        Ok(resolved)
+    }
+
     fn nested(
         &mut self,
         call: &Call,
@@ -273,9 +291,7 @@ impl<'a> Resolver<'a> {
         let outer = &value.first_leaf()?.rows.keys[..scope.keys.len()];
         let keys = &value.first_leaf()?.rows.keys[scope.keys.len()..inner.keys.len()];
         if !scope.moves.is_empty() && keys.iter().any(Value::reads_time) {
-            return Err(invalid(
-                "An offset or a window can't go around an aggregate by time. Put it inside.",
-            ));
+            return self.nested_earlier(call, chosen, scope);
         }
         let finest = keys.iter().filter_map(Value::time_bucket).min();
         let is_total = function == "sum" && test.is_none() && !value.formula.has_test();
@@ -333,6 +349,7 @@ impl<'a> Resolver<'a> {
             fills,
             needs_whole_buckets,
             needs_keys: !is_total,
+            offsets: Vec::new(),
         };
         let binding =
             if nested.test.is_some() || is_share { Binding::Clause } else { Binding::Whole };

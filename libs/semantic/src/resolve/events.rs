@@ -4,7 +4,7 @@ use plumbline_context::Unit;
 use plumbline_proto::Error;
 use plumbline_sql_lexer::columns;
 
-use super::formula::{Aggregate, Condition, Credit, Formula, Leaf, Only, Origin, Piece, Rows};
+use super::formula::{Aggregate, Condition, Credit, Formula, Leaf, Origin, Piece, Rows};
 use super::functions::{Phrase, length_words};
 use super::metrics::{PERCENT, Resolved};
 use super::related::sides;
@@ -183,14 +183,9 @@ impl<'a> Resolver<'a> {
             is_ripe.iter().cloned().chain([events.followed(Sequel::Return(rows, count, unit))]);
         let mut part = self.distinct(events, &counted, conditions.collect(), returned);
         // A cohort that has not had its time has no count, which is not zero.
-        if let Some((key, unit)) =
-            events.start.rows.bucket().filter(|_| events.start.moves.is_empty())
-        {
-            let until =
-                limit.and_then(|at| at.to_zoned_datetime(self.calendar.zone.rules.clone()).ok());
-            let only =
-                Only { formula: part.formula, key, unit, from: None, until, except: Vec::new() };
-            part.formula = Formula::of(Piece::Only(Box::new(only)));
+        if let Some(bucket) = events.start.rows.bucket().filter(|_| events.start.moves.is_empty()) {
+            part =
+                part.only(Vec::from_iter(limit.and_then(|at| self.bucket_test(bucket, "<", at))));
         }
         Ok((part, self.distinct(events, &counted, is_ripe.into_iter().collect(), words)))
     }

@@ -263,16 +263,7 @@ impl<'a> Resolver<'a> {
     pub fn is_time_function(&self, name: &str) -> bool {
         Unit::named(name).is_some()
             || DATE_PARTS.iter().any(|part| part.name == name)
-            || self.calendar_period(name).is_some()
-    }
-
-    fn calendar_period(&self, name: &str) -> Option<(&'a Table, Unit, &'a Dimension)> {
-        self.inputs.setting.tables().find_map(|table| {
-            let calendar = table.calendar.as_ref()?;
-            let period =
-                calendar.periods.iter().find(|period| period.eq_ignore_ascii_case(name))?;
-            Some((table, calendar.grain, table.dimension(period)?))
-        })
+            || self.inputs.setting.period_kind(name).is_some()
     }
 
     /// A bucket, a part or a calendar's period of a time.
@@ -288,9 +279,8 @@ impl<'a> Resolver<'a> {
         if let Some(part) = DATE_PARTS.iter().find(|part| part.name == function) {
             return Ok(self.bucket(place, part.unit, time)?.under(Op::Part(part)));
         }
-        let unknown = || invalid(format!("`{function}` is no unit of time."));
-        let (table, grain, dimension) = self.calendar_period(function).ok_or_else(unknown)?;
-        self.used.subsets.push(format!("{}.{}", table.table, dimension.name));
+        let setting = self.inputs.setting;
+        let (table, grain, dimension) = setting.declaration(self.period_kind(function)?);
         let period =
             Op::Period { table: table.table.clone(), dimension: Box::new(dimension.clone()) };
         Ok(self.bucket(place, grain, time)?.under(period))

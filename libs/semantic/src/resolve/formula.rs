@@ -1,10 +1,10 @@
 //! A metric as arithmetic over aggregates, each of which says in full which rows it is over.
 
-use jiff::ZonedDateTime;
 use plumbline_context::Unit;
 use plumbline_sql_lexer::columns;
 
 use super::value::{Op, Value};
+use crate::calendars::PeriodKind;
 use crate::sql::{Call, Kind, Unnested};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -95,6 +95,8 @@ pub enum Origin {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Move {
     Back(i32, Unit),
+    /// By a calendar's periods.
+    BackIn(i32, PeriodKind),
     ToStartOf(Unit),
     Window(Window),
 }
@@ -104,6 +106,7 @@ pub enum Move {
 pub enum Window {
     Rolling(i32, Unit),
     ToDate(Unit),
+    ToDateIn(PeriodKind),
     /// Since the start of the query's period.
     Running,
     Ever,
@@ -144,18 +147,16 @@ pub struct Nested {
     pub needs_whole_buckets: bool,
     /// Neither do rows with no value for a finer key: all guests together are not one customer.
     pub needs_keys: bool,
+    /// It is computed this much earlier, as a whole, and shown at the result's time.
+    pub offsets: Vec<(i32, Unit)>,
 }
 
-/// A formula that has a value only in some buckets of one key.
+/// A formula that has a value only at some times.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Only {
     pub formula: Formula,
-    pub key: usize,
-    pub unit: Unit,
-    pub from: Option<ZonedDateTime>,
-    /// Not included.
-    pub until: Option<ZonedDateTime>,
-    pub except: Vec<ZonedDateTime>,
+    /// Each has some keys, and the SQL that follows them. Before `IN`, the keys are turned into text.
+    pub tests: Vec<(Vec<usize>, String)>,
 }
 
 /// What a statement computes for a formula to use.
@@ -234,10 +235,23 @@ impl Leaf {
     }
 
     pub fn window(&self) -> Option<Window> {
-        self.moves.iter().find_map(|step| match step {
-            Move::Window(window) => Some(*window),
+        Move::window_among(&self.moves)
+    }
+}
+
+impl Move {
+    pub fn window_among(moves: &[Self]) -> Option<Window> {
+        moves.iter().find_map(|step| match step {
+            Self::Window(window) => Some(*window),
             _ => None,
         })
+    }
+
+    pub fn period_kind(self) -> Option<PeriodKind> {
+        match self {
+            Self::BackIn(_, kind) | Self::Window(Window::ToDateIn(kind)) => Some(kind),
+            _ => None,
+        }
     }
 }
 
@@ -251,6 +265,17 @@ impl Rows {
 
     pub fn has_time_key(&self) -> bool {
         self.keys.iter().any(Value::is_of_time)
+    }
+
+    pub fn has_period_key(&self) -> bool {
+        self.keys.iter().any(|key| matches!(key.op, Op::Period { .. }) && key.is_of_time())
+    }
+
+    /// Whether a series of them, with these moves, needs the dates of a calendar's periods.
+    pub fn follows_calendar(&self, moves: &[Move]) -> bool {
+        let is_daily = self.bucket().is_some_and(|(_, unit)| unit <= Unit::Day);
+        self.has_time_key() && moves.iter().any(|step| step.period_kind().is_some())
+            || self.has_period_key() && !is_daily && Move::window_among(moves).is_some()
     }
 
     /// Whether the value reads their time, under that name or as a column.
@@ -362,6 +387,16 @@ impl Formula {
             }),
             Term::Nested(_) => false,
         })
+    }
+
+    /// Whether it is a sum in each bucket in which it has a value.
+    pub fn adds_up_over_time(&self) -> bool {
+        let fits = |piece: &Piece| match piece {
+            Piece::Part(part) => part.adds_up_over_time(),
+            Piece::Only(only) => only.formula.adds_up_over_time(),
+            other => Self::of(other.clone()).is_made_of(&[Kind::Sum]),
+        };
+        self.is_linear && self.pieces.iter().all(fits)
     }
 
     pub fn is_zero_without_rows(&self) -> bool {

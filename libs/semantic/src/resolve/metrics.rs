@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
                     Phrase::whole(format!("“{text}”")),
                 ))
             }
-            Expr::Length(..) => {
+            Expr::Length(..) | Expr::Periods(..) => {
                 Err(invalid("A length of time is no metric. Use it in `offset` or `rolling`."))
             }
             Expr::Call(call) => resolver.metric_call(call, scope),

@@ -1,16 +1,15 @@
-//! A metric at other times than those of the result's row: offsets, growth and windows.
+//! The functions that take a metric to other times than those of the result's row, and windows.
 
-use jiff::civil::DateTime;
 use plumbline_context::Unit;
 use plumbline_proto::Error;
 
-use super::formula::{Formula, Move, Nested, Only, Piece, Window};
+use super::formula::{Formula, Move, Nested, Piece, Window};
 use super::functions::{Phrase, length_words};
-use super::metrics::{PERCENT, Resolved};
+use super::metrics::Resolved;
 use super::resolver::{Key, Resolver, Scope};
 use super::value::Value;
 use crate::syntax::{Call, Expr};
-use crate::time::Extent;
+use crate::time::is_whole_buckets;
 use crate::{invalid, sql};
 
 pub const FUNCTIONS: [&str; 9] = [
@@ -47,26 +46,31 @@ impl<'a> Resolver<'a> {
         }
         let unit = rest.first().and_then(Expr::word).and_then(Unit::named);
         let window = match (name, rest, unit) {
-            ("offset", [Expr::Length(count, unit)], _) => {
-                return self.offset(metric, *count, *unit, scope);
+            ("offset" | "change" | "growth", [length], _) => {
+                let offset = self.back_by(length)?.ok_or_else(misuse)?;
+                return match name {
+                    "offset" => self.offset(metric, offset, scope),
+                    _ => self.change(name, metric, Some(offset), scope),
+                };
             }
             ("at_start_of", [_], Some(unit)) => {
-                let resolved = self.metric(metric, &with_move(scope, Move::ToStartOf(unit))?)?;
+                let scope = self.with_move(scope, Move::ToStartOf(unit))?;
+                let resolved = self.metric(metric, &scope)?;
                 return Ok(reworded(
                     resolved,
                     &format!("{{}} at the start of the {}", unit.name()),
                 ));
             }
             ("change" | "growth", [], _) => return self.change(name, metric, None, scope),
-            ("change" | "growth", [Expr::Length(count, unit)], _) => {
-                return self.change(name, metric, Some((*count, *unit)), scope);
-            }
             ("moving_average", [Expr::Length(count @ 1.., unit)], _) => {
                 return self.moving_average(metric, *count, *unit, scope);
             }
             ("running_total", [], _) => Window::Running,
             ("cumulative", [], _) => Window::Ever,
             ("to_date", [_], Some(unit)) => Window::ToDate(unit),
+            ("to_date", [period], None) => {
+                Window::ToDateIn(self.period_kind(period.word().ok_or_else(misuse)?)?)
+            }
             ("rolling", [Expr::Length(count @ 1.., unit)], _) => Window::Rolling(*count, *unit),
             _ => return Err(misuse()),
         };
@@ -74,13 +78,21 @@ impl<'a> Resolver<'a> {
             Window::Running => "running total of {}".to_owned(),
             Window::Ever => "{} since the first row".to_owned(),
             Window::ToDate(unit) => format!("{{}} for the {} to date", unit.name()),
+            Window::ToDateIn(kind) => {
+                format!("{{}} for the {} to date", self.inputs.setting.period_name(kind))
+            }
             Window::Rolling(count, unit) => {
                 format!("{{}} over a rolling {}", length_words(count, unit))
             }
         };
-        let resolved = self.metric(metric, &with_move(scope, Move::Window(window))?)?;
+        let inner = self.with_move(scope, Move::Window(window))?;
+        let resolved = self.metric(metric, &inner)?;
+        self.check_same_start(&resolved, window)?;
         let resolved = match summary {
             Some(summary) => self.summarised(metric, resolved, window, summary, scope)?,
+            None if resolved.first_leaf()?.rows.follows_calendar(&inner.moves) => {
+                self.once_covered(resolved, &inner, false)?
+            }
             None if resolved.first_leaf()?.rows.has_time_key() => resolved,
             None => {
                 self.note(
@@ -121,7 +133,7 @@ impl<'a> Resolver<'a> {
             "A window's value is the {summary} of its values on each {} of the bucket.",
             finest.name()
         ));
-        let mut inner = with_move(scope, Move::Window(window))?;
+        let mut inner = self.with_move(scope, Move::Window(window))?;
         inner.keys.push(Key::Declared(Expr::bucket(finest)));
         let nested = Nested {
             value: self.metric(metric, &inner)?.formula,
@@ -133,22 +145,9 @@ impl<'a> Resolver<'a> {
             fills: false,
             needs_whole_buckets: false,
             needs_keys: false,
+            offsets: Vec::new(),
         };
         Ok(Resolved { formula: Formula::of(Piece::Nested(Box::new(nested))), ..windowed })
-    }
-
-    fn offset(
-        &mut self,
-        metric: &Expr,
-        count: i32,
-        unit: Unit,
-        scope: &Scope<'a>,
-    ) -> Result<Resolved, Error> {
-        let scope = with_move(scope, Move::Back(count, unit))?;
-        let resolved = self.metric(metric, &scope)?;
-        let resolved = self.once_covered(resolved, &scope, |start, _| start)?;
-        let way = if count < 0 { "later" } else { "earlier" };
-        Ok(reworded(resolved, &format!("{{}} {} {way}", length_words(count.abs(), unit))))
     }
 
     fn moving_average(
@@ -158,9 +157,9 @@ impl<'a> Resolver<'a> {
         unit: Unit,
         scope: &Scope<'a>,
     ) -> Result<Resolved, Error> {
-        let total =
-            self.metric(metric, &with_move(scope, Move::Window(Window::Rolling(count, unit)))?)?;
-        if !total.formula.is_made_of(&[sql::Kind::Sum]) {
+        let scope = self.with_move(scope, Move::Window(Window::Rolling(count, unit)))?;
+        let total = self.metric(metric, &scope)?;
+        if !total.formula.adds_up_over_time() {
             return Err(invalid(format!(
                 "{} doesn't add up over time. Use `rolling` for it.",
                 total.words.text
@@ -173,142 +172,36 @@ impl<'a> Resolver<'a> {
             length_words(count, unit)
         );
         let average = Resolved::call("/", vec![total, Resolved::number(&count.to_string())]);
-        let full = |start: DateTime, bucket: Unit| {
-            start.saturating_add(unit.times(count)).saturating_sub(bucket.times(1))
-        };
-        Ok(Resolved { words: Phrase::clause(words), ..self.once_covered(average, scope, full)? })
+        Ok(Resolved { words: Phrase::clause(words), ..self.once_covered(average, &scope, true)? })
     }
 
-    fn change(
-        &mut self,
-        name: &str,
-        metric: &Expr,
-        length: Option<(i32, Unit)>,
-        scope: &Scope<'a>,
-    ) -> Result<Resolved, Error> {
-        let current = self.metric(metric, scope)?;
-        let bucket = current.first_leaf()?.rows.bucket();
-        let length = length.or(bucket.map(|(_, unit)| (1, unit))).or(self.period_length());
-        let (count, unit) = length.ok_or_else(|| {
-            invalid(format!("`{name}` needs a `grain`, or a `period` of whole days."))
-        })?;
-        let (previous, extent) =
-            (self.offset(metric, count, unit, scope)?, self.extent_of(&current)?);
-        let words = format!(
-            "{name} in {} on {} earlier",
-            current.words.enclosed(),
-            length_words(count, unit)
-        );
-        let mut change = Resolved::call("-", vec![current, previous.clone()]);
-        if name == "growth" {
-            let growth = Resolved::call("/", vec![change, Resolved::call("abs", vec![previous])]);
-            change = Resolved { unit: None, format: PERCENT, ..growth };
-        }
-        if let Some((key, unit)) = bucket.filter(|_| !self.is_of_states(&change)) {
-            let except = self.calendar.clipped(self.period, unit, extent);
-            if !except.is_empty() {
-                self.note(format!("No {name} is given for a {} that is not whole.", unit.name()));
+    /// A window is always the last move: one around an offset is the same window at the earlier time.
+    pub fn with_move(&mut self, scope: &Scope<'a>, next: Move) -> Result<Scope<'a>, Error> {
+        self.used.has_moves = true;
+        let mut moves = scope.moves.clone();
+        let window = moves.pop_if(|it| matches!(it, Move::Window(_)));
+        let refusal = match (Move::window_among(window.as_slice()), next) {
+            (Some(_), Move::Window(_) | Move::ToStartOf(_)) => {
+                Some("A window can't go around another window, or around `at_start_of`.")
             }
-            change.formula = Formula::of(Piece::Only(Box::new(Only {
-                formula: change.formula,
-                key,
-                unit,
-                from: None,
-                until: None,
-                except,
-            })));
-        }
-        Ok(Resolved { words: Phrase::clause(words), ..change })
-    }
-
-    /// A state at the end of part of a bucket is as whole as any other.
-    pub fn is_of_states(&self, metric: &Resolved) -> bool {
-        metric.formula.leaves().iter().all(|leaf| {
-            leaf.pick.is_some()
-                || self.inputs.setting.table(&leaf.rows.table).is_ok_and(|it| it.snapshot.is_some())
-        })
-    }
-
-    fn period_length(&self) -> Option<(i32, Unit)> {
-        let (start, end) =
-            self.period.start.zip(self.period.end).filter(|_| self.period.is_whole_days())?;
-        let months = start.date().until((jiff::Unit::Month, end.date())).ok()?;
-        let days = start.date().until(end.date()).ok()?.get_days();
-        Some(if start.day() == 1 && end.day() == 1 {
-            (months.get_months(), Unit::Month)
-        } else {
-            (days, Unit::Day)
-        })
-    }
-
-    /// The time in which all of the metric's tables have rows.
-    fn extent_of(&self, metric: &Resolved) -> Result<Option<Extent>, Error> {
-        let mut all = Vec::new();
-        for rows in metric.formula.leaves().into_iter().map(|leaf| &leaf.rows) {
-            if let Some(time) = &rows.time {
-                all.extend(self.inputs.extent(&rows.table, time, &self.calendar.zone.name)?);
+            (Some(Window::ToDate(unit)), Move::Back(count, by))
+                if is_whole_buckets((count, by), unit) =>
+            {
+                None
             }
-        }
-        Ok(all.into_iter().reduce(|a, b| Extent {
-            first: a.first.max(b.first),
-            last: a.last.min(b.last),
-            ..a
-        }))
-    }
-
-    /// Before a table's first row and after its last there is no data, which is not zero. `first` gives
-    /// the earliest time that has a value but for the scope's offsets, from the start of the data and
-    /// the result's unit.
-    fn once_covered(
-        &mut self,
-        mut metric: Resolved,
-        scope: &Scope,
-        first: impl Fn(DateTime, Unit) -> DateTime,
-    ) -> Result<Resolved, Error> {
-        let Some((key, unit)) = metric
-            .first_leaf()?
-            .rows
-            .bucket()
-            .filter(|_| self.inputs.setting.time_spines().next().is_none())
-        else {
-            return Ok(metric);
+            (Some(Window::ToDateIn(own)), Move::BackIn(_, by)) if own == by => None,
+            (Some(Window::ToDate(_) | Window::ToDateIn(_)), _) => Some(
+                "Inside `to_date`, an offset must be a whole number of its periods. Put `to_date` inside the offset.",
+            ),
+            _ => None,
         };
-        let Some(extent) = self.extent_of(&metric)? else { return Ok(metric) };
-        let known_to =
-            if extent.is_dense && !self.is_of_states(&metric) { unit.min(Unit::Day) } else { unit };
-        let start = self.calendar.floor(self.calendar.local(extent.first).datetime(), known_to);
-        let end = self.calendar.floor(self.calendar.local(extent.last).datetime(), known_to);
-        let end = end.saturating_add(known_to.times(1));
-        let later = |at: DateTime| {
-            scope.moves.iter().fold(at, |at, step| match step {
-                Move::Back(count, unit) => at.saturating_add(unit.times(*count)),
-                _ => at,
-            })
-        };
-        let from = Some(self.calendar.ceiling(later(first(start, unit)), unit))
-            .filter(|from| self.period.start.is_none_or(|start| start < *from));
-        let until = (later(end) < end).then(|| self.calendar.floor(later(end), unit));
-        if from.is_some() || until.is_some() {
-            let [from, until] = [from, until]
-                .map(|at| at?.to_zoned_datetime(self.calendar.zone.rules.clone()).ok());
-            let only = Only { formula: metric.formula, key, unit, from, until, except: Vec::new() };
-            metric.formula = Formula::of(Piece::Only(Box::new(only)));
-        }
-        Ok(metric)
+        moves.extend([next].into_iter().chain(window));
+        refusal.map_or(Ok(Scope { moves, ..scope.clone() }), |text| Err(invalid(text)))
     }
-}
-
-fn with_move<'a>(scope: &Scope<'a>, next: Move) -> Result<Scope<'a>, Error> {
-    if scope.moves.iter().any(|it| matches!(it, Move::Window(_))) {
-        return Err(invalid(
-            "A window can't go around an offset or another window. Put the window inside.",
-        ));
-    }
-    Ok(Scope { moves: [&scope.moves[..], &[next]].concat(), ..scope.clone() })
 }
 
 /// `template` has `{}` where the metric's own words go.
-fn reworded(metric: Resolved, template: &str) -> Resolved {
+pub fn reworded(metric: Resolved, template: &str) -> Resolved {
     Resolved {
         words: Phrase::clause(template.replacen("{}", &metric.words.enclosed(), 1)),
         ..metric

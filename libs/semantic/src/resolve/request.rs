@@ -228,8 +228,8 @@ impl Request {
 
     fn caveats(&self) -> Vec<String> {
         let day = |text: &Option<String>| text.as_ref().and_then(|text| text.parse().ok());
-        let looks_back = self.leaves().any(|leaf| !leaf.moves.is_empty());
-        let period = Span { start: self.period.start.filter(|_| !looks_back), ..self.period };
+        let period =
+            Span { start: self.period.start.filter(|_| !self.used.has_moves), ..self.period };
         let all =
             self.tables.iter().flat_map(|table| table.caveats.iter().map(move |it| (table, it)));
         let applying = all.filter(|(table, caveat)| {

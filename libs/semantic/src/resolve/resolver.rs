@@ -45,6 +45,8 @@ pub struct Used {
     /// Dimensions, segments and joins, as `db.table.name`.
     pub subsets: Vec<String>,
     pub has_draft_join: bool,
+    /// It has an offset or a window, so it may read rows outside its period.
+    pub has_moves: bool,
     pub columns: Vec<String>,
     /// The query itself, and not a definition, names a column or makes an aggregate.
     pub has_own_column: bool,

@@ -35,6 +35,9 @@ impl<'a> Resolver<'a> {
                     !place.is_declared && !text.is_empty() && !is_time_text(text);
                 resolver.text(place, text)
             }
+            Expr::Periods(count, name) => Err(invalid(format!(
+                "`{count} {name}` is no value. Only `offset`, `change` and `growth` count a calendar's periods."
+            ))),
             Expr::Length(..) => {
                 Err(invalid("A length of time can only be added to a time, or taken from one."))
             }

@@ -178,7 +178,8 @@ impl<'a> Search<'a> {
         let has_other_rows = request.previous.is_some()
             || self.source.table.snapshot.is_some()
             || self.source.table.table != request.rows.table
-            || request.leaves().any(|leaf| leaf.rows.has_own_time || !leaf.moves.is_empty());
+            || request.used.has_moves
+            || request.leaves().any(|leaf| leaf.rows.has_own_time);
         if facts::is_small(&self.source.facts) || has_other_rows {
             Span::default()
         } else {

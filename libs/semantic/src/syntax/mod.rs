@@ -21,6 +21,8 @@ pub enum Expr {
     Text(String),
     /// Such as `7 days`.
     Length(i32, Unit),
+    /// Such as `2 retail_weeks`, in a calendar's own periods.
+    Periods(i32, String),
     Call(Call),
 }
 

@@ -208,6 +208,7 @@ impl<'a> Parser<'a> {
         Ok(match self.operand()? {
             Expr::Number(digits) if !digits.starts_with('-') => Expr::Number(format!("-{digits}")),
             Expr::Length(count, unit) => Expr::Length(-count, unit),
+            Expr::Periods(count, name) => Expr::Periods(-count, name),
             other => Expr::call("negate", vec![other]),
         })
     }
@@ -258,7 +259,7 @@ impl<'a> Parser<'a> {
             let word = token.text.to_lowercase();
             Unit::named(word.strip_suffix('s').unwrap_or(&word))
         });
-        let Some(unit) = unit else { return Ok(Expr::Number(digits.to_owned())) };
+        let Some(unit) = unit else { return Ok(self.periods_or_number(digits)) };
         let most = match unit {
             Unit::Year => MOST_YEARS,
             Unit::Quarter => MOST_YEARS * 4,
@@ -270,6 +271,17 @@ impl<'a> Parser<'a> {
         let count =
             count.ok_or_else(|| format!("a whole number of {}s, up to {most}", unit.name()))?;
         Ok(Expr::Length(count, unit))
+    }
+
+    /// A calendar's periods are counted only as the last argument of a call.
+    fn periods_or_number(&mut self, digits: &str) -> Expr {
+        let is_last = self.tokens.get(self.at + 1).is_some_and(|token| token.is(")"));
+        let count = digits.parse().ok().filter(|count| is_last && *count <= MOST_UNITS);
+        let periods = self.take_if(|token| {
+            let name = token.name().filter(|_| !is_keyword(token.text))?;
+            Some(Expr::Periods(count?, name.to_owned()))
+        });
+        periods.unwrap_or_else(|| Expr::Number(digits.to_owned()))
     }
 
     /// What follows CASE, as calls of `if`.

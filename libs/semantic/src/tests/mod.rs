@@ -4,6 +4,7 @@ mod answers;
 mod arithmetic;
 mod arrays;
 mod broker_ewallet;
+mod calendars;
 mod case;
 mod demo;
 mod display;

@@ -86,6 +86,35 @@ fn a_window_with_no_series_ends_with_the_period() {
 }
 
 #[test]
+fn a_window_around_an_offset_is_the_same_window_at_the_earlier_time() {
+    let metrics =
+        ["rolling(offset(revenue, 1 month), 2 months)", "cumulative(offset(buyers, 1 month))"];
+    assert_eq!(values(monthly(&metrics)), "NULL,2;90,2;60,2");
+    let changes =
+        monthly(&["running_total(change(revenue))", "moving_average(change(revenue), 2 months)"]);
+    assert_eq!(values(during(changes, "2026-02-01", "2026-05-01")), "30,NULL;-30,-15;270,120");
+    MARKET.declines(monthly(&["cumulative(change(revenue))"]), "aren't known");
+    for (metric, words) in [
+        ("to_date(offset(revenue, 1 month), quarter)", "whole number of its periods"),
+        ("rolling(cumulative(revenue), 2 months)", "another window"),
+        ("rolling(offset(revenue, 1 month) where weekday(time) = 1, 2 months)", "inside both"),
+    ] {
+        assert!(MARKET.refusal(monthly(&[metric])).contains(words), "{metric}");
+    }
+}
+
+#[test]
+fn an_aggregate_by_time_is_taken_over_the_earlier_buckets_own_days() {
+    let best = monthly(&["offset(max(revenue by day), 1 month)", "change(max(revenue by day))"]);
+    assert_eq!(values(best), "NULL,NULL;20,20;40,-40;0,250");
+    let february = json!({"metrics": ["round(offset(avg(revenue by day), 1 month), 3)"]});
+    assert_eq!(MARKET.rows(during(february, "2026-03-01", "2026-04-01")), "2.143");
+    assert!(
+        MARKET.refusal(monthly(&["offset(avg(revenue by day), 7 days)"])).contains("whole buckets")
+    );
+}
+
+#[test]
 fn a_condition_on_time_must_say_which_time_it_means() {
     let mut query = monthly(&["growth(revenue)"]);
     query["where"] = json!("at >= '2026-02-01'");

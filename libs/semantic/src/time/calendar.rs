@@ -106,6 +106,12 @@ impl Calendar {
         if start == at { at } else { start.saturating_add(unit.max(Unit::Second).times(1)) }
     }
 
+    /// The whole buckets that hold the span.
+    pub fn widened(&self, span: Span, unit: Unit) -> Span {
+        let start = span.start.map(|at| self.floor(at, unit));
+        Span::between(start, span.end.map(|at| self.ceiling(at, unit)))
+    }
+
     /// The start of the bucket that holds this instant.
     pub fn bucket_of(&self, at: Timestamp, unit: Unit) -> ZonedDateTime {
         let at = self.local(at);
@@ -183,6 +189,15 @@ impl Calendar {
             _ => first.to_string(),
         }
     }
+}
+
+/// Whether this length is always a whole number of buckets.
+pub fn is_whole_buckets((count, unit): (i32, Unit), bucket: Unit) -> bool {
+    let (length, one) = (unit.times(count), bucket.times(1));
+    let months = |it: jiff::Span| i32::from(it.get_years()) * 12 + it.get_months();
+    bucket.fits_in(unit)
+        || unit >= Unit::Month && bucket > unit && months(length) % months(one) == 0
+        || (unit, bucket) == (Unit::Day, Unit::Week) && count % 7 == 0
 }
 
 impl Extent {

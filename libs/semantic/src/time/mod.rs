@@ -4,6 +4,6 @@ mod calendar;
 mod clock;
 mod span;
 
-pub use calendar::{Buckets, Calendar, Extent, zone};
+pub use calendar::{Buckets, Calendar, Extent, is_whole_buckets, zone};
 pub use clock::{Clock, add, between, date, date_time};
-pub use span::{Span, moment};
+pub use span::{Days, Span, moment};

@@ -4,9 +4,12 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ToSpan};
+use plumbline_context::Unit;
 use plumbline_proto::{Error, Period};
 
 use crate::invalid;
+
+pub type Days = std::ops::Range<jiff::civil::Date>;
 
 /// The start is included and the end is not. The default is all time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,6 +39,23 @@ impl Span {
 
     pub fn between(start: Option<DateTime>, end: Option<DateTime>) -> Self {
         Self { start, end, offsets: [None; 2] }
+    }
+
+    pub fn of_days(days: &Days) -> Self {
+        Self::between(Some(days.start.into()), Some(days.end.into()))
+    }
+
+    /// Whether any part of these days is in it.
+    pub fn touches(self, days: &Days) -> bool {
+        self.start.is_none_or(|start| start < days.end.into())
+            && self.end.is_none_or(|end| end > days.start.into())
+    }
+
+    /// Earlier by each of these lengths in turn.
+    pub fn back(self, lengths: &[(i32, Unit)]) -> Self {
+        let back =
+            |at| lengths.iter().fold(at, |at: DateTime, it| at.saturating_sub(it.1.times(it.0)));
+        Self::between(self.start.map(back), self.end.map(back))
     }
 
     /// The part of it that is in the other too.

@@ -10,6 +10,7 @@ use super::{Use, Writer};
 use crate::lists::each;
 use crate::plan::{Node, Regroup, Slot};
 use crate::sql::{Kind, Select, Statement, aliased};
+use crate::time::add;
 
 /// The columns that carry one aggregate through a union.
 struct Carried {
@@ -87,7 +88,6 @@ impl Writer<'_> {
         let grouped = self.node(&regroup.input, Use::Aggregated)?;
         let (keys, value) = (self.names("key", grouped.keys.len()), self.name("value"));
         let formulas = Formulas {
-            calendar: self.calendar,
             grouped: &grouped,
             keys: &keys,
             ranked_within: keys[..nested.kept].to_vec(),
@@ -126,6 +126,12 @@ impl Writer<'_> {
         };
         let rows = grouped.read_keys(&keys, select)?;
         let cells = [((nested.id, side), cell)].into();
-        Ok(Grouped { cells, conditions, ..Grouped::over(&rows, keys[..nested.kept].to_vec()) })
+        let outer =
+            nested.value.leaves().first().map(|it| it.rows.keys.clone()).unwrap_or_default();
+        let shown = keys[..nested.kept].iter().zip(outer).map(|(name, key)| {
+            let offsets = nested.offsets.iter().filter(|_| key.is_of_time());
+            offsets.fold(name.clone(), |time, (count, unit)| add(*unit, &time, count))
+        });
+        Ok(Grouped { cells, conditions, ..Grouped::over(&rows, shown.collect()) })
     }
 }

@@ -5,10 +5,8 @@ use crate::lists::distinct;
 use crate::plan::Side;
 use crate::resolve::{Formula, Only, Piece};
 use crate::sql::operand;
-use crate::time::Calendar;
 
 pub struct Formulas<'a> {
-    pub calendar: &'a Calendar,
     pub grouped: &'a Grouped,
     /// The names of the keys, in the SELECT that the formulas are for.
     pub keys: &'a [String],
@@ -94,14 +92,17 @@ impl Formulas<'_> {
     }
 
     fn only(&self, only: &Only, value: String) -> String {
-        let (key, constant) =
-            (&self.keys[only.key], |start| self.calendar.constant(start, only.unit));
-        let from = only.from.iter().map(|start| format!("{key} >= {}", constant(start)));
-        let until = only.until.iter().map(|end| format!("{key} < {}", constant(end)));
-        let tests: Vec<_> = from
-            .chain(until)
-            .chain(only.except.iter().map(|start| format!("{key} != {}", constant(start))))
-            .collect();
+        let test = |(keys, rest): &(Vec<usize>, String)| {
+            let key = |at: &usize| match rest.starts_with("IN ") {
+                true => format!("toString({})", self.keys[*at]),
+                false => self.keys[*at].clone(),
+            };
+            match &keys.iter().map(key).collect::<Vec<_>>()[..] {
+                [one] => format!("{one} {rest}"),
+                all => format!("({}) {rest}", all.join(", ")),
+            }
+        };
+        let tests: Vec<_> = only.tests.iter().map(test).collect();
         if tests.is_empty() { value } else { format!("if({}, {value}, NULL)", tests.join(" AND ")) }
     }
 }

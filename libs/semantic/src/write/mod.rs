@@ -8,6 +8,7 @@ mod grouped;
 mod grouping_first;
 mod guards;
 mod listing;
+mod pairing;
 mod result;
 mod rollup;
 mod scan;

@@ -36,12 +36,8 @@ impl Writer<'_> {
         ranked_within.extend(
             buckets.filter(|_| request.groups().any(|(at, _)| !request.within.contains(&at))),
         );
-        let formulas = Formulas {
-            calendar: self.calendar,
-            grouped: &grouped,
-            keys,
-            ranked_within: picked(keys, &ranked_within),
-        };
+        let formulas =
+            Formulas { grouped: &grouped, keys, ranked_within: picked(keys, &ranked_within) };
         let columns = Columns { writer: self, request, formulas, aliases: &aliases };
 
         let pairs = || request.outputs.iter().zip(&aliases);

@@ -50,12 +50,7 @@ impl Binder<'_> {
         let grouped = writer
             .node(&plan_formula(writer.inputs, writer.calendar, formula)?, Use::Aggregated)?;
         let keys = writer.names("key", grouped.keys.len());
-        let formulas = Formulas {
-            calendar: writer.calendar,
-            grouped: &grouped,
-            keys: &keys,
-            ranked_within: Vec::new(),
-        };
+        let formulas = Formulas { grouped: &grouped, keys: &keys, ranked_within: Vec::new() };
         let value = writer.name("value");
         let rows = grouped.read_keys(
             &keys,

@@ -7,10 +7,12 @@ use plumbline_context::Unit;
 use plumbline_proto::Error;
 
 use super::grouped::{Cell, Grouped, Input, over};
+use super::pairing::ends_stretch;
 use super::{Use, Writer};
+use crate::calendars::Division;
 use crate::lists::{distinct, each};
 use crate::plan::{Shift, Times};
-use crate::resolve::{Move, Op, Value, Window};
+use crate::resolve::{Move, Op, Rows, Value, Window};
 use crate::sql::{Select, Statement, aliased, literal, nested};
 use crate::time::{Buckets, Span, add, between};
 
@@ -23,8 +25,8 @@ struct Column {
     merge: Option<(String, String)>,
     /// Which list of times it takes.
     variant: usize,
-    /// It has accumulated since the start of this unit, or of the rows.
-    since: Option<Option<Unit>>,
+    /// It has accumulated since the start of this window.
+    since: Option<Window>,
 }
 
 /// The names of the columns that list which step belongs to which time.
@@ -52,11 +54,7 @@ impl Writer<'_> {
             select
                 .columns
                 .push(aliased(state.as_ref().map_or(&cell.has_rows, |it| &it.rows), &rows));
-            let since = match item.leaf.window() {
-                Some(Window::ToDate(unit)) => Some(Some(unit)),
-                Some(Window::Running | Window::Ever) => Some(None),
-                Some(Window::Rolling(..)) | None => None,
-            };
+            let since = item.leaf.window().filter(|it| !matches!(it, Window::Rolling(..)));
             let variant = variants.iter().position(|it| *it == moves).unwrap_or_default();
             columns.push(Column {
                 cell,
@@ -82,8 +80,11 @@ impl Writer<'_> {
             let needed = distinct(
                 columns.iter().filter(|it| it.since.is_some()).map(|it| lists[it.variant].clone()),
             );
-            let looks_ahead =
-                shift.moves.iter().flatten().any(|it| matches!(it, Move::Back(..0, _)));
+            let looks_ahead = shift
+                .moves
+                .iter()
+                .flatten()
+                .any(|it| matches!(it, Move::Back(..0, _) | Move::BackIn(..0, _)));
             let last = match &shift.spine.times {
                 Times::Generated(all) if all.unit == step && !looks_ahead => self.last_of(all),
                 _ => {
@@ -97,13 +98,14 @@ impl Writer<'_> {
         let cells = shift.scan.items.iter().zip(&columns).map(|(item, column)| {
             let mut tests = vec![format!("{} = {}", names.variant, column.variant)];
             match column.since {
-                Some(Some(unit)) => tests.push(format!(
-                    "{} = {}",
-                    self.floor(&at, step, unit)?,
-                    self.floor(&keys[0], step, unit)?
-                )),
+                Some(window) => {
+                    let [own, theirs] =
+                        [&at, &keys[0]].map(|time| self.restart(time, step, window));
+                    tests
+                        .extend(own?.zip(theirs?).map(|(own, theirs)| format!("{own} = {theirs}")));
+                }
                 None if at != keys[0] => tests.push(format!("{at} = {}", keys[0])),
-                _ => {}
+                None => {}
             }
             let test = tests.join(" AND ");
             let (merge, parameters) =
@@ -168,6 +170,12 @@ impl Writer<'_> {
         };
         each(variants.iter().enumerate(), |(variant, moves)| {
             let (mut source, mut select) = (at.clone(), Select::of(names.keys.clone()));
+            let (mut joins, reach) = (String::new(), shift.spine.reach());
+            let series = Rows { keys: keys.to_vec(), ..shift.scan.rows().clone() };
+            let division = match series.follows_calendar(moves) {
+                true => Division::of(&self.inputs, self.calendar, keys, moves)?,
+                false => None,
+            };
             for (index, next) in moves.iter().enumerate() {
                 // MetricFlow takes a window only at the period's own times, and moves it afterwards.
                 if index > 0
@@ -183,6 +191,13 @@ impl Writer<'_> {
                         add(step, &add(unit, &add(step, &source, 1), -count), -1)
                     }
                     Move::Back(count, unit) => add(unit, &source, -count),
+                    Move::BackIn(count, kind) => {
+                        let reach = if index == 0 { reach } else { Span::default() };
+                        let (join, earlier) =
+                            self.paired(division.as_ref(), (count, kind), &source, reach);
+                        joins += &join;
+                        earlier
+                    }
                     Move::ToStartOf(unit) => self.floor(&source, step, unit)?,
                     Move::Window(Window::Rolling(count, unit)) => {
                         let steps = between(step, &add(unit, &source, -count), &source);
@@ -199,12 +214,17 @@ impl Writer<'_> {
                 keys.iter().filter_map(Value::time_bucket).min().filter(|unit| *unit > step);
             if let (Some(unit), Some(Move::ToStartOf(_))) = (bucket, moves.first()) {
                 select.conditions.push(format!("{at} = {}", self.floor(&at, step, unit)?));
-            } else if let (Some(unit), Some(Move::Window(_))) = (bucket, moves.last()) {
-                let ends = format!(
-                    "{} != {}",
-                    self.floor(&add(step, &at, 1), step, unit)?,
-                    self.floor(&at, step, unit)?
-                );
+            } else if let Some(Move::Window(_)) = moves.last()
+                && let Some(ends) = match (division.filter(|it| !it.is_daily), bucket) {
+                    (Some(division), _) => Some(ends_stretch(&division, &at, reach)),
+                    (None, Some(unit)) => Some(format!(
+                        "{} != {}",
+                        self.floor(&add(step, &at, 1), step, unit)?,
+                        self.floor(&at, step, unit)?
+                    )),
+                    (None, None) => None,
+                }
+            {
                 let last = match &shift.spine.times {
                     Times::Generated(all) => self.last_of(all),
                     Times::OfTable(_) => {
@@ -217,7 +237,13 @@ impl Writer<'_> {
                 aliased(&variant.to_string(), &names.variant),
                 aliased(&source, &names.source),
             ]);
-            Ok(spine.under(select))
+            if joins.is_empty() {
+                return Ok(spine.under(select));
+            }
+            // Each day of a stretch is paired with all the days of the earlier one.
+            select.group_by = [&names.keys[..], std::slice::from_ref(&names.source)].concat();
+            select.from = format!("{} AS {}{joins}", nested(&spine.text), self.name("list"));
+            Ok(Statement { text: select.to_string(), tables: spine.tables.clone() })
         })
     }
 
@@ -238,7 +264,7 @@ impl Writer<'_> {
                 select.columns.extend([column.value.clone(), column.rows.clone()]);
                 continue;
             };
-            let start = since.map(|unit| self.floor(own, step, unit)).transpose()?;
+            let start = self.restart(own, step, since)?;
             let partition: Vec<_> = others.iter().cloned().chain(start).collect();
             let window = over(&partition, &format!("ORDER BY {own} ROWS UNBOUNDED PRECEDING"));
             let (value, count) = (self.name("so_far"), self.name("rows"));
@@ -270,6 +296,15 @@ impl Writer<'_> {
 
     fn last_of(&self, all: &Buckets) -> String {
         add(all.unit, &self.calendar.constant(&all.first, all.unit), all.count - 1)
+    }
+
+    /// A value that changes whenever the window starts again. None if it never does.
+    fn restart(&self, time: &str, step: Unit, window: Window) -> Result<Option<String>, Error> {
+        match window {
+            Window::ToDate(unit) => self.floor(time, step, unit).map(Some),
+            Window::ToDateIn(kind) => self.period_number(time, kind).map(Some),
+            Window::Rolling(..) | Window::Running | Window::Ever => Ok(None),
+        }
     }
 
     /// The first step of the unit that holds this step.

@@ -287,6 +287,15 @@ impl<'a> Oracle<'a> {
                 let previous = self.value(of, &self.earlier(scope, 1)?)?;
                 divided(Some(self.value(of, scope)? - previous), Some(previous.abs()))
             }
+            Metric::Window(inner, window) if let Metric::Offset(of, count) = &**inner => {
+                let (scope, grain) = (self.earlier(scope, *count)?, self.query.grain?);
+                if let Window::Rolling(count, unit) = *window
+                    && scope.days[1] - unit.times(count) < floor(FIRST, grain)
+                {
+                    return None;
+                }
+                self.value(of, &Scope { days: self.window(&scope, *window)?, ..scope })
+            }
             Metric::Window(of, window) => {
                 self.value(of, &Scope { days: self.window(scope, *window)?, ..scope.clone() })
             }
@@ -299,8 +308,17 @@ impl<'a> Oracle<'a> {
                 if *is_share { mean(&flags) } else { Some(flags.iter().sum()) }
             }
             Metric::DailyAverage(of) => {
+                let days = match self.query.grain.filter(|_| scope.back != 0) {
+                    Some(grain) => {
+                        let last = if self.query.fill { TODAY } else { LAST };
+                        let last = (scope.period[1] + grain.times(scope.back) - 1.day()).min(last);
+                        let end = floor(last, grain) + grain.times(1 - scope.back);
+                        [floor(scope.period[0], grain), end]
+                    }
+                    None => scope.period,
+                };
                 let is_known = self.query.keys.is_empty()
-                    || !self.rows(of, &Scope { days: scope.period, ..scope.clone() }).is_empty();
+                    || !self.rows(of, &Scope { days, ..scope.clone() }).is_empty();
                 let days =
                     (scope.days[1].min(LAST + 1.day()) - scope.days[0].max(FIRST)).get_days();
                 divided(aggregate(of.name, &self.rows(of, scope)), Some(days.max(0).into()))

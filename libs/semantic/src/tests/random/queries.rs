@@ -268,12 +268,18 @@ impl Maker<'_> {
                 it.movable()
             })
         };
-        match self.rng.u8(..5) {
+        match self.rng.u8(..7) {
             _ if self.adds_up => {
                 Metric::Window(Box::new(Metric::Plain(self.plain(&SUMS))), pick(self.rng, &windows))
             }
             0 => Metric::Offset(inner(self), pick(self.rng, &[1, 2, -1])),
             1 => Metric::Growth(inner(self)),
+            2 => {
+                let offset = Metric::Offset(Box::new(self.movable()), pick(self.rng, &[1, 2, -1]));
+                let windows = windows.into_iter().filter(|it| !matches!(it, Window::QuarterToDate));
+                Metric::Window(Box::new(offset), pick(self.rng, &windows.collect::<Vec<_>>()))
+            }
+            3 => Metric::Offset(Box::new(Metric::DailyAverage(self.plain(&SUMS))), 1),
             _ => Metric::Window(Box::new(self.movable()), pick(self.rng, &windows)),
         }
     }

@@ -322,7 +322,10 @@ fn derived(expr: &str, inputs: &[Input]) -> Outcome<String> {
 fn operand(input: &Input) -> Outcome<String> {
     let name = quoted_name(&input.name);
     let moved = match (&input.offset_window, &input.offset_to_grain) {
-        (Some(window), _) => format!("offset({name}, {})", length(window)?),
+        (Some(window), _) => {
+            let in_periods = || format!("{} {}", window.count, quoted_name(&window.granularity));
+            format!("offset({name}, {})", length(window).unwrap_or_else(|_| in_periods()))
+        }
         (None, Some(grain)) => format!("at_start_of({name}, {})", unit(grain)?.name()),
         (None, None) => name,
     };
