@@ -5,7 +5,7 @@ use plumbline_proto::{Error, Merging, Storage, TableFacts, cell};
 use plumbline_sql_expression::{Expr, parse};
 use plumbline_sql_lexer::{Token, tokens};
 
-use super::state::parts;
+use super::state::{has_expiring_column, parts};
 use super::{Key, Rollup, TimeKey, Total};
 use crate::database::{Database, attempt};
 use crate::facts::shape;
@@ -46,6 +46,17 @@ struct View {
     server_zone: String,
 }
 
+impl View {
+    /// Where a view with no `TO` keeps its rows. A view in an Ordinary database has no UUID.
+    fn inner_table(&self) -> String {
+        let (database, name) = self.name.split_once('.').unwrap_or_default();
+        match self.uuid.trim_matches(['0', '-']).is_empty() {
+            true => format!("{database}..inner.{name}"),
+            false => format!("{database}..inner_id.{}", self.uuid),
+        }
+    }
+}
+
 /// The tables that could be this table's rollups.
 pub async fn find(database: &impl Database, table: &str) -> Result<Vec<String>, Error> {
     let base = shape(database, table).await?;
@@ -79,20 +90,19 @@ pub async fn describe(
              see, and that runs on each insert."
         )));
     };
+    let holder = if holder == view.name { view.inner_table() } else { holder };
     let holders = [storage(&base).holder, holder];
-    let is_local = holders[0] == table;
-    Ok(match parts(database, &holders[0]).await?.filter(|_| is_local) {
-        None => Err(format!(
-            "{table} must be a MergeTree table on this server, granted to the reader, or \
-             changes to it would go unnoticed."
-        )),
-        Some(parts) if parts.has_expiring_column => {
-            Err(format!("A TTL changes values in {table}, and no view passes that on."))
-        }
-        Some(_) => {
-            read(view, &base, &stored).map(|it| Rollup { table: rollup.to_owned(), holders, ..it })
-        }
-    })
+    if holders[0] != table || parts(database, &holders).await?.is_none() {
+        return Ok(Err(format!(
+            "{table} and {} must be MergeTree tables on this server, granted to the reader, or \
+             changes to them would go unnoticed.",
+            holders[1]
+        )));
+    }
+    if has_expiring_column(database, table).await? {
+        return Ok(Err(format!("A TTL changes values in {table}, and no view passes that on.")));
+    }
+    Ok(read(view, &base, &stored).map(|it| Rollup { table: rollup.to_owned(), holders, ..it }))
 }
 
 fn storage(facts: &TableFacts) -> Storage {

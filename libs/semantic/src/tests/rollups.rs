@@ -232,6 +232,7 @@ fn the_state_survives_inserts_and_merges_but_nothing_that_a_view_misses() {
         ("INSERT INTO db.t VALUES (1, 5)", [true, false]),
         ("OPTIMIZE TABLE db.t FINAL", [true, true]),
         ("ALTER TABLE db.counted UPDATE x = 0 WHERE 1 SETTINGS mutations_sync = 1", [false, true]),
+        ("ALTER TABLE db.uncounted DELETE WHERE k = 3 SETTINGS mutations_sync = 1", [true, false]),
         ("ALTER TABLE db.t UPDATE x = 7 WHERE k = 1 SETTINGS mutations_sync = 1", [false, false]),
         ("ALTER TABLE db.t REPLACE PARTITION 2 FROM db.fixed", [false, false]),
         ("ALTER TABLE db.t DROP PARTITION 3", [false, false]),
