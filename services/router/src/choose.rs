@@ -12,7 +12,8 @@ const FOLLOW_UP_WORDS: usize = 6;
 pub enum Choice {
     /// A model would add nothing.
     Sure(String),
-    Guess(String),
+    /// With the domain that some of the words belong to, if any.
+    Unsure(Option<String>),
     /// The words left over may be values in the data.
     LookUp(Vec<Lookup>),
     Nobody(&'static str),
@@ -30,7 +31,7 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
         [only] => return Choice::Sure(only.clone()),
         _ => {}
     }
-    let (text, last) = (accepted.request.message.as_str(), accepted.history.last());
+    let text = accepted.request.message.as_str();
     let (mut hint, mut wanted) = (None, Vec::new());
     let by_tool = domains.iter().find(|name| known.read_tool(name, text, &accepted.now).is_some());
     for group in
@@ -59,20 +60,23 @@ pub fn by_words(words: &mut Words, may_look_up: bool) -> Choice {
     if !wanted.is_empty() {
         return Choice::LookUp(wanted);
     }
-    if let Some(domain) = by_tool {
-        return Choice::Sure(domain.clone());
-    }
+    by_tool.map_or(Choice::Unsure(hint), |domain| Choice::Sure(domain.clone()))
+}
+
+/// For a question that the words leave open, and that no model has placed.
+pub fn guess(words: &Words, hint: Option<String>) -> String {
+    let (known, accepted) = (words.known, words.accepted);
+    let domains = known.domain_names_of(&accepted.caller);
+    let (text, last) = (accepted.request.message.as_str(), accepted.history.last());
     let is_near = |name: &&String| known.read_tool_loosely(name, text, &accepted.now).is_some();
     if let Some(domain) = domains.iter().find(is_near) {
-        return Choice::Guess(domain.clone());
+        return domain.clone();
     }
     let ranked = known.rank_domains(text).into_iter().map(|(name, _)| name);
     let ranked: Vec<String> = ranked.filter(|name| domains.contains(name)).collect();
     let before = last.map(|last| &last.domain).filter(|name| domains.contains(name));
     let own = domains.iter().find(|name| !BUILT_IN_DOMAINS.contains(&name.as_str()));
-    Choice::Guess(
-        hint.as_ref().or(best(text, &ranked, before)).or(own).unwrap_or(&domains[0]).clone(),
-    )
+    hint.as_ref().or(best(text, &ranked, before)).or(own).unwrap_or(&domains[0]).clone()
 }
 
 fn best<'a>(text: &str, ranked: &'a [String], before: Option<&'a String>) -> Option<&'a String> {

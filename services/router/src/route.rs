@@ -155,11 +155,15 @@ impl Route<'_> {
                     let receipts = receipts.await.unwrap_or(Ok(Vec::new()))?;
                     self.words.add_lookups(receipts);
                 }
-                (Choice::Guess(guess), Some(client)) => {
+                (Choice::Unsure(hint), Some(client)) => {
                     let (named, usage) = model::choose(client, known, accepted).await;
-                    return Ok(Ok((named.unwrap_or(guess), Some(usage))));
+                    let domain = named.unwrap_or_else(|| choose::guess(&self.words, hint));
+                    return Ok(Ok((domain, Some(usage))));
                 }
-                (Choice::Sure(domain) | Choice::Guess(domain), _) => return Ok(Ok((domain, None))),
+                (Choice::Unsure(hint), None) => {
+                    return Ok(Ok((choose::guess(&self.words, hint), None)));
+                }
+                (Choice::Sure(domain), _) => return Ok(Ok((domain, None))),
                 (Choice::Nobody(reason), _) => return Ok(Err(reason)),
             }
         }
