@@ -22,5 +22,6 @@ fn word_at(words: &[impl AsRef<str>], at: usize) -> &str {
 
 /// The index of the entry that has this word. `|` separates the spellings of one entry.
 fn position(entries: &[&str], word: &str) -> Option<usize> {
-    entries.iter().position(|entry| entry.split('|').any(|spelling| spelling == word))
+    // Every word of a question comes here many times, and few pass the first test.
+    entries.iter().position(|entry| entry.contains(word) && entry.split('|').any(|it| it == word))
 }

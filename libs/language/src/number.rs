@@ -7,10 +7,15 @@ use crate::{position, word_at};
 /// Longer than any value in ClickHouse: a 256-bit integer has 78 digits.
 const MAX_LENGTH: usize = 400;
 
-const UNDER_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve \
-    thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+#[rustfmt::skip]
+const UNDER_TWENTY: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Number {
@@ -130,14 +135,14 @@ fn under_a_thousand(words: &[impl AsRef<str>]) -> Option<(usize, u128)> {
 
 /// The value of one word such as "seven" or "forty".
 pub fn under_a_hundred(word: &str) -> Option<u32> {
-    let index = |list: &str| list.split(' ').position(|it| it == word).map(|at| at as u32);
-    index(UNDER_TWENTY).or_else(|| Some(20 + 10 * index(TENS)?))
+    let index = |list: &[&str]| list.iter().position(|it| *it == word).map(|at| at as u32);
+    index(&UNDER_TWENTY).or_else(|| Some(20 + 10 * index(&TENS)?))
 }
 
 /// The value of "third" or "3rd".
 pub fn ordinal(word: &str) -> Option<u32> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending));
-    let spelled = || ORDINALS.split(' ').position(|it| it == word).map(|at| at as u32 + 1);
+    let spelled = || ORDINALS.iter().position(|it| *it == word).map(|at| at as u32 + 1);
     digits.and_then(|digits| digits.parse().ok()).or_else(spelled)
 }
 
