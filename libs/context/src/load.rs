@@ -122,6 +122,7 @@ impl Loader<'_> {
                 self.ignore(&path(file), fix);
             }
         }
+        tables.shrink_to_fit();
         let mut bank: QuestionBank = self.report.parse(&path("questions.yaml")).unwrap_or_default();
         check::bank(&Place::of(&path("questions.yaml")), &bank, &mut self.report);
         for question in bank.questions.iter_mut().filter(|question| question.as_of.is_none()) {
@@ -160,6 +161,9 @@ impl Loader<'_> {
         // Notes on columns are shown to askers and models, and may quote values.
         let notes = std::mem::take(&mut table.columns).into_iter();
         table.columns = notes.filter(|(column, _)| !table.hides(column)).collect();
+        // Every service holds every table, and most of a parsed list's room is spare.
+        table.dimensions.shrink_to_fit();
+        table.metrics.shrink_to_fit();
         Some(Table { file, ..table })
     }
 }
