@@ -15,7 +15,7 @@ fn lengthy_a_quick_benchmark_reports_every_measure_and_reaches_nothing_of_the_ca
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["judged"], false);
     let measures = report["measures"].as_array().unwrap();
-    assert_eq!(measures.len(), 19);
+    assert_eq!(measures.len(), 22);
     assert!(measures.iter().all(|it| it["value"].as_f64().unwrap() > 0.0), "{report}");
     assert!(report["cpuMs"]["clickhouse"].as_f64().unwrap() > 0.0, "{report}");
 }

@@ -13,8 +13,9 @@ use crate::shop;
 
 /// The router's choice, the query, the answer and the review.
 const MODEL_CALLS: usize = 4;
-/// The entries that a guarded query, a governed question and a question with unknown words write.
-const WRITES: [usize; 3] = [2, 4, 15];
+/// The entries that a guarded query, a governed question and a question with unknown words write,
+/// and how many of those another service must take from its queue.
+const WRITES: [(usize, usize); 3] = [(2, 1), (4, 3), (15, 7)];
 
 pub async fn measure(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()> {
     let (compiled, floor) = (rig.governed().await?, Floor::start(rig).await?);
@@ -23,18 +24,21 @@ pub async fn measure(rig: &Rig, rounds: usize, report: &mut Report) -> Result<()
         report.add(name, (own / direct, "×"), most.map(Target::AtMost), detail);
     };
     let (new_sql, same_sql) = (|| rig.new_sql(), || compiled.clone());
-    let least = |writes| {
+    let least = |writes, queued| {
         let floor = &floor;
-        beside(rig, rounds / 4, new_sql, move || floor.request(rig, writes, new_sql()))
+        beside(rig, rounds / 4, new_sql, move || floor.request(rig, writes, queued, new_sql()))
     };
-    add("Guarded query", Some(1.8), beside(rig, rounds, new_sql, || rig.guarded()).await?);
-    add("  its floor", None, least(WRITES[0]).await?);
-    add("Governed question", Some(2.2), beside(rig, rounds, same_sql, || rig.governed()).await?);
-    add("  its floor", None, least(WRITES[1]).await?);
+    let names = ["Guarded query", "Governed question", "Unknown words and a model's query"];
+    let guarded = beside(rig, rounds, new_sql, || rig.guarded()).await?;
+    let governed = beside(rig, rounds, same_sql, || rig.governed()).await?;
     ensure!(rig.model.calls.load(Relaxed) == 0, "a governed question called a model");
     let modelled = beside(rig, rounds, new_sql, || rig.modelled(shop::NEARLY_GOVERNED)).await?;
-    add("Unknown words and a model's query", Some(3.5), modelled);
-    add("  its floor", None, least(WRITES[2]).await?);
+    let results = [(1.8, guarded), (2.2, governed), (3.5, modelled)];
+    for ((name, (target, times)), (writes, queued)) in names.into_iter().zip(results).zip(WRITES) {
+        add(name, Some(target), times);
+        add("  its floor", None, least(writes, 0).await?);
+        add("  with its queues", None, least(writes, queued).await?);
+    }
     floor.stop().await;
     let calls = rig.model.calls.load(Relaxed);
     ensure!(calls <= rounds * MODEL_CALLS, "{rounds} questions made {calls} model calls");
