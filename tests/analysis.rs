@@ -43,6 +43,13 @@ async fn ask(client: &Client, question: &str) -> Answer {
     answer
 }
 
+async fn create_advised_rollup(clickhouse: &ClickHouse, stack: &Stack) {
+    let advice = stack.run_with(Some("admin-key"), &["context", "rollup"]).await;
+    assert!(advice.ok && advice.out.contains("CREATE MATERIALIZED VIEW"), "{advice:?}");
+    let statements: Vec<_> = advice.out.lines().filter(|line| !line.starts_with("--")).collect();
+    clickhouse.script(statements.join("\n").trim().trim_end_matches(';')).await;
+}
+
 #[tokio::test]
 async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_policies() {
     let (clickhouse, stack) = start(&[]).await;
@@ -61,10 +68,7 @@ async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_po
 
     let without_a_role = stack.run(&["context", "rollup"]).await;
     assert!(!without_a_role.ok && without_a_role.err.contains("role"), "{without_a_role:?}");
-    let advice = stack.run_with(Some("admin-key"), &["context", "rollup"]).await;
-    assert!(advice.ok && advice.out.contains("CREATE MATERIALIZED VIEW"), "{advice:?}");
-    let statements: Vec<_> = advice.out.lines().filter(|line| !line.starts_with("--")).collect();
-    clickhouse.script(statements.join("\n").trim().trim_end_matches(';')).await;
+    create_advised_rollup(&clickhouse, &stack).await;
     assert_eq!(takings(&boss).await, (all.clone(), 0));
     assert_eq!(scan().await, []);
     assert_eq!((takings(&boss).await, takings(&clerk).await), ((all.clone(), 1), (some, 0)));
@@ -87,6 +91,33 @@ async fn a_recommended_rollup_is_read_once_reconciled_and_only_under_the_same_po
     let (changed, rollups) = takings(&boss).await;
     assert!(changed != all && rollups == 0, "The very next question must see a mutation.");
     assert_eq!(scan().await, [DriftKind::RollupDiffers]);
+}
+
+#[tokio::test]
+#[ignore = "takes minutes: run it with `make test-long`"]
+async fn lengthy_a_paused_rollup_that_still_agrees_is_read_again_with_no_full_scan() {
+    let (clickhouse, stack) = start(&[]).await;
+    let boss = stack.client_of("admin-key");
+    let reads_rollup = async || {
+        let receipt = ask(&boss, "takings by country").await.receipts.remove(0);
+        !receipt.compiled.unwrap().rollups.is_empty()
+    };
+    assert!(!reads_rollup().await);
+    create_advised_rollup(&clickhouse, &stack).await;
+    boss.post::<DriftReport>("/api/v1/drift", &()).await.unwrap();
+    assert!(reads_rollup().await);
+
+    clickhouse
+        .sql("ALTER TABLE shop.visits UPDATE spent = 10 WHERE 1 SETTINGS mutations_sync = 2")
+        .await;
+    assert!(!reads_rollup().await);
+    for _ in 0..60 {
+        tokio::time::sleep(std::time::Duration::from_secs(10)).await;
+        if reads_rollup().await {
+            return;
+        }
+    }
+    panic!("the rollup was not read again");
 }
 
 #[tokio::test]

@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use plumbline_proto::{Error, Receipt};
 use plumbline_testkit::ClickHouse;
 use serde_json::{Value, json};
 
 use super::case::{Case, case, case_on};
+use super::server::Reader;
 use super::{Cells, NOW, RUNTIME, cells_of, query};
-use crate::rollup;
+use crate::Database;
+use crate::rollup::{self, Agreement};
 
 const TABLES: &str = "table: db.orders, time: at, rollups: [ROLLUPS],
     joins: [{name: shop, table: db.stores, on: {store: id}}],
@@ -134,6 +137,45 @@ fn a_rollup_is_read_only_where_its_keys_totals_and_buckets_fit() {
     }
 }
 
+/// Inserts a row before each statement.
+struct Busy<'a>(Reader<'a>, String);
+
+impl Database for Busy<'_> {
+    async fn select(&self, sql: String) -> Result<Receipt, Error> {
+        self.0.server.sql(&self.1).await;
+        self.0.select(sql).await
+    }
+
+    async fn inspect(
+        &self,
+        sql: &'static str,
+        values: &[(&'static str, &str)],
+    ) -> Result<Receipt, Error> {
+        self.0.inspect(sql, values).await
+    }
+}
+
+#[test]
+fn while_rows_arrive_only_a_difference_in_a_closed_bucket_is_certain() {
+    let stored = case(
+        "CREATE TABLE db.t (at DateTime('UTC')) ENGINE = MergeTree ORDER BY at;
+         CREATE TABLE db.r (day Date, n UInt64) ENGINE = SummingMergeTree ORDER BY day;
+         CREATE MATERIALIZED VIEW db.v TO db.r AS SELECT toDate(at) AS day, count() AS n FROM db.t GROUP BY day;
+         INSERT INTO db.t VALUES (now()), ('2020-01-01 10:00:00');
+         INSERT INTO db.r VALUES (today(), 1)",
+    );
+    let [table, name] = ["t", "r"].map(|it| format!("{}.{it}", stored.database));
+    let found =
+        RUNTIME.block_on(rollup::describe(&stored.reader(), &table, &name)).unwrap().unwrap();
+    let busy = Busy(stored.reader(), format!("INSERT INTO {table} SELECT now()"));
+    let while_busy = || RUNTIME.block_on(rollup::reconcile(&busy, &table, &found)).unwrap();
+    assert_eq!(while_busy(), Agreement::Unsure);
+    let at_rest = RUNTIME.block_on(rollup::reconcile(&stored.reader(), &table, &found)).unwrap();
+    assert!(matches!(at_rest, Agreement::Differs(_)));
+    stored.change("INSERT INTO db.r VALUES ('2020-01-01', 1)");
+    assert!(matches!(while_busy(), Agreement::Differs(how) if how.starts_with("1 of")));
+}
+
 #[test]
 fn a_change_to_the_table_alone_is_noticed() {
     let (plain, rolled) = orders("db.daily");
@@ -144,7 +186,7 @@ fn a_change_to_the_table_alone_is_noticed() {
             let rollup =
                 RUNTIME.block_on(rollup::describe(&reader, &table, name)).unwrap().unwrap();
             RUNTIME.block_on(rollup::reconcile(&reader, &table, &rollup)).unwrap()
-                != rollup::Agreement::Same
+                != Agreement::Same
         };
         found.iter().map(differs).collect::<Vec<_>>()
     };
