@@ -273,7 +273,8 @@ impl<S: Service> Worker<S> {
         };
         let is_old = message.info().is_ok_and(|info| age(info.published) >= MIN_ELECTION);
         let redelivered = deliveries > 1 || is_old || migrated.is_some();
-        let handling = AssertUnwindSafe(self.run(Entry { redelivered, ..entry }));
+        // A handler's future is large, and would be copied again by each future around it.
+        let handling = AssertUnwindSafe(Box::pin(self.run(Entry { redelivered, ..entry })));
         handling.catch_unwind().await.map_err(|_| anyhow!("the handler panicked"))?
     }
 

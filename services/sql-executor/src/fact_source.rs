@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use plumbline_proto::{Column, Error, Receipt, ReceiptKind, TableFacts};
+use plumbline_proto::{Code, Column, Error, Receipt, ReceiptKind, TableFacts};
 use plumbline_semantic::rollup::Rollup;
 use plumbline_semantic::{Database, FactSource};
 use plumbline_warehouse::{Guarded, Job};
@@ -37,17 +37,14 @@ impl Reader<'_> {
         (&self.job.tables, &self.job.hidden).hash(&mut tables);
         format!("{} {sql}", tables.finish())
     }
-}
 
-impl Database for Reader<'_> {
-    async fn select(&self, sql: String) -> Result<Receipt, Error> {
+    async fn run(&self, sql: &str) -> Result<Receipt, Error> {
         let Executor { warehouse, verdicts, .. } = self.executor;
-        let reader = Reader { job: self.job_for(&sql).await, ..*self };
-        let (job, key) = (&reader.job, reader.key(&plumbline_warehouse::without_dates(&sql)));
-        let guarded = verdicts.get(job, &key, warehouse.guard(job, &sql)).await?;
-        let guarded = match guarded.with_other_dates(&sql) {
+        let (job, key) = (&self.job, self.key(&plumbline_warehouse::without_dates(sql)));
+        let guarded = verdicts.get(job, &key, warehouse.guard(job, sql)).await?;
+        let guarded = match guarded.with_other_dates(sql) {
             Some(guarded) => guarded,
-            None => warehouse.guard(job, &sql).await?,
+            None => warehouse.guard(job, sql).await?,
         };
         let guarded = guarded.without_pitfalls();
         let rows = match self.is_survey {
@@ -55,6 +52,23 @@ impl Database for Reader<'_> {
             false => warehouse.run_shared(job, &guarded).await,
         };
         Ok(receipt(ReceiptKind::Sql, rows.map_err(plumbline_semantic::as_refusal)?))
+    }
+}
+
+impl Database for Reader<'_> {
+    async fn select(&self, sql: String) -> Result<Receipt, Error> {
+        let rollups = self.rollups_in(&sql).await;
+        let reader = Reader { job: self.job_with(&rollups), ..*self };
+        let (found, unchanged) = tokio::join!(reader.run(&sql), self.unchanged(&rollups));
+        let (found, fresh) = (found?, self.job_with(&unchanged).tables);
+        let is_stale = |table: &String| reader.job.tables.contains(table) && !fresh.contains(table);
+        match found.tables.iter().find(|table| is_stale(table)) {
+            // The planner then asks the table itself.
+            Some(table) => {
+                Err(Error::new(Code::TableNotAllowed, format!("{table} may be out of date.")))
+            }
+            None => Ok(found),
+        }
     }
 
     async fn inspect(
@@ -73,7 +87,8 @@ impl Database for Reader<'_> {
 impl FactSource for Reader<'_> {
     async fn describe(&self, sql: &str) -> Result<Vec<Column>, Error> {
         let described = async {
-            self.executor.warehouse.result_columns(&self.job_to_describe(sql).await, sql).await
+            let job = self.job_with(&self.rollups_in(sql).await);
+            self.executor.warehouse.result_columns(&job, sql).await
         };
         self.executor.types.get(&self.job, &self.key(sql), described).await
     }

@@ -148,7 +148,7 @@ pub async fn serve(config: Config, bus: Bus, shutdown: CancellationToken) -> Res
 impl Service for Executor {
     async fn handle(&self, entry: Entry) -> Result<Outcome> {
         if entry.key.kind == Kind::Confirmation {
-            return self.perform(&entry).await.map(|()| Outcome::Done);
+            return Box::pin(self.perform(&entry)).await.map(|()| Outcome::Done);
         }
         let key = entry.key.sibling(Kind::Receipt, entry.key.step.clone());
         if entry.redelivered && self.bus.read(&key).await?.is_some() {

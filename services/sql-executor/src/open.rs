@@ -45,14 +45,14 @@ impl Executor {
                 plumbline_evidence::calculate(expression, &evidence)
             }
             Call::Watch(watch) if entry.key.party == Identity::DriftDetector.party() => {
-                return Ok(self.watch(grant, watch).await);
+                return Ok(Box::pin(self.watch(grant, watch)).await);
             }
             Call::CheckSql(id) if entry.key.party == Key::CRITIC => {
-                return self.check_sql(grant, id).await;
+                return Box::pin(self.check_sql(grant, id)).await;
             }
             // Only a question has an acceptance on the ledger. Other callers hear of an outage at once.
-            kind if grant.since > 0 => self.open_patiently(grant, kind).await,
-            kind => self.open_source(grant, kind).await,
+            kind if grant.since > 0 => Box::pin(self.open_patiently(grant, kind)).await,
+            kind => Box::pin(self.open_source(grant, kind)).await,
         };
         let is_for_model = is_statement && !entry.key.party.starts_with('_');
         if is_for_model && let Ok(receipt) = &mut receipt {
@@ -69,13 +69,15 @@ impl Executor {
         let (documents, code) = (passages(ReceiptKind::Document), passages(ReceiptKind::Code));
         let schema = |rows| receipt(ReceiptKind::Schema, rows);
         match call {
-            Call::Sql(call) if call.postgres => self.postgres(grant, call).await,
+            Call::Sql(call) if call.postgres => Box::pin(self.postgres(grant, call)).await,
             Call::Sql(call) => self.sql(grant, call).await,
-            Call::Metric(query) => self.metric(grant, query).await,
+            Call::Metric(query) => Box::pin(self.metric(grant, query)).await,
             Call::Confirmed(call) => Box::pin(self.confirmed(grant, call)).await,
-            Call::Tool(call) => self.tool(grant, call).await,
+            Call::Tool(call) => Box::pin(self.tool(grant, call)).await,
             // The gateway has checked the caller, and a specialist has a tool for this.
-            Call::Findings(call) if grant.job.domain == OPS => self.findings(grant, call).await,
+            Call::Findings(call) if grant.job.domain == OPS => {
+                Box::pin(self.findings(grant, call)).await
+            }
             Call::Lookup(lookup) => self.lookup(grant, lookup).await,
             Call::Overview(call) => Ok(Box::pin(self.overview(grant, call)).await),
             Call::SearchValues(search) => Ok(Box::pin(self.search_values(grant, search)).await),

@@ -67,7 +67,7 @@ impl Reader<'_> {
     }
 
     /// The reconciled rollups that the statement names.
-    async fn rollups_in(&self, sql: &str) -> Vec<Agreed> {
+    pub async fn rollups_in(&self, sql: &str) -> Vec<Agreed> {
         let is_named = |name: &String| name.split('.').all(|part| sql.contains(part));
         let mut named = Vec::new();
         for (_, table) in self.grant.published.tables() {
@@ -79,22 +79,27 @@ impl Reader<'_> {
         named
     }
 
-    /// The job, which may also learn the types of the rollups that the statement names.
-    pub async fn job_to_describe(&self, sql: &str) -> Job {
+    /// The job, which may also read these rollups.
+    pub fn job_with(&self, rollups: &[Agreed]) -> Job {
         let mut job = self.job.clone();
-        job.tables.extend(self.rollups_in(sql).await.into_iter().map(|(it, _)| it.table));
+        job.tables.extend(rollups.iter().map(|(it, _)| it.table.clone()));
         job
     }
 
-    /// The job, which may also read those of them that are unchanged at this moment.
-    pub async fn job_for(&self, sql: &str) -> Job {
-        let mut job = self.job.clone();
-        for (rollup, state) in self.rollups_in(sql).await {
-            if Box::pin(rollup.state(self)).await.is_ok_and(|now| now == Some(state)) {
-                job.tables.extend([rollup.table]);
+    /// Those that are unchanged at this moment.
+    pub async fn unchanged(&self, rollups: &[Agreed]) -> Vec<Agreed> {
+        let mut unchanged = Vec::new();
+        for (rollup, state) in rollups {
+            if Box::pin(rollup.state(self)).await.is_ok_and(|now| now.as_ref() == Some(state)) {
+                unchanged.push((rollup.clone(), state.clone()));
             }
         }
-        job
+        unchanged
+    }
+
+    /// The job, which may also read the unchanged rollups that the statement names.
+    pub async fn job_for(&self, sql: &str) -> Job {
+        self.job_with(&self.unchanged(&self.rollups_in(sql).await).await)
     }
 }
 

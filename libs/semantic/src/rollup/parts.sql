@@ -1,5 +1,5 @@
 -- For a table (0) and its rollup (1): the names of its parts, and what `system.tables` says of it.
--- Reading the names needs no right on `system`, and no row policy hides one. It runs before each
+-- Reading the names needs no right on `system`, and no row policy hides one. It runs beside each
 -- statement on a rollup, so it leaves all the work to the caller.
 SELECT '0 parts', arrayStringConcat(groupUniqArray(part_name), ' ') FROM mergeTreeIndex({database0:String}, {table0:String})
 UNION ALL
