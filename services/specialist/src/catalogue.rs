@@ -90,7 +90,12 @@ pub fn heading(table: &Table) -> String {
             .map(|filter| format!("always filter by {}", clip(filter.trim(), 600))),
         table.snapshot.as_ref().map(|_| "snapshots: never sum over time".to_owned()),
         table.validity.as_ref().map(|it| format!("versions, valid {} until {}", it.from, it.until)),
-        table.calendar.as_ref().map(|it| format!("group any time by: {}", it.periods.join(", "))),
+        table.calendar.as_ref().map(|it| {
+            format!(
+                "group any time by, or use in offset, growth and to_date: {}",
+                it.periods.join(", ")
+            )
+        }),
     ];
     let facts: Vec<String> = facts.into_iter().flatten().collect();
     format!("{} ({}): {}", table.table, facts.join("; "), brief(&table.description))

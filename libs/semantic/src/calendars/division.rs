@@ -11,7 +11,7 @@ use plumbline_proto::Error;
 use super::{PeriodKind, Periods};
 use crate::lists::each;
 use crate::lookups::Inputs;
-use crate::resolve::{Move, Value};
+use crate::resolve::{Move, Value, Window};
 use crate::time::{Calendar, Days, Span};
 use crate::{invalid, no_figure};
 
@@ -42,8 +42,18 @@ impl<'a> Division<'a> {
     ) -> Result<Option<Self>, Error> {
         let setting = inputs.setting;
         let mut times: Vec<_> = keys.iter().enumerate().filter(|it| it.1.is_of_time()).collect();
-        if times.iter().flat_map(|it| it.1.time_units()).any(|unit| unit < Unit::Day) {
-            return Err(invalid("A calendar's periods can't be combined with times of day."));
+        let is_unsuited = |step: &Move| match step {
+            Move::Back(_, unit) | Move::Window(Window::Rolling(_, unit) | Window::ToDate(unit)) => {
+                *unit < Unit::Day
+            }
+            other => matches!(other, Move::ToStartOf(_)),
+        };
+        if times.iter().flat_map(|it| it.1.time_units()).any(|unit| unit < Unit::Day)
+            || moves.iter().any(is_unsuited)
+        {
+            return Err(invalid(
+                "A calendar's periods can't be combined with times of day, or with `at_start_of`.",
+            ));
         }
         if let Some(day) = times.iter().find(|it| it.1.time_bucket() == Some(Unit::Day)) {
             times = vec![*day];
@@ -76,6 +86,11 @@ impl<'a> Division<'a> {
         let moves_periods = moves.iter().any(|it| matches!(it, Move::BackIn(..)));
         let splits_periods = finest.len() > all[division.keys.len()].len();
         division.is_daily = matches!(division.keys[..], [(_, Divider::Bucket(Unit::Day))]);
+        if moves.len() > 1 && !division.is_daily {
+            return Err(invalid(
+                "By a calendar's periods, only one offset or window can be taken. Group by day to combine them.",
+            ));
+        }
         // MetricFlow pairs the days, whatever they are grouped by.
         if setting.time_spines().next().is_some() && moves_periods && (splits_periods || !lines_up)
         {
@@ -85,11 +100,6 @@ impl<'a> Division<'a> {
                 "These groups don't line up with the calendar's periods. Group by day, or by {}.",
                 setting.period_name(division.kinds[0].0)
             )));
-        }
-        if moves.len() > 1 && !division.is_daily {
-            return Err(invalid(
-                "By a calendar's periods, only one offset or window can be taken. Group by day to combine them.",
-            ));
         }
         division.edges = [vec![first], finest, vec![end]].concat();
         Ok(Some(division))

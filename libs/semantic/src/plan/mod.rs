@@ -3,6 +3,7 @@
 
 mod filling;
 mod moves;
+mod periods;
 mod scans;
 
 use std::fmt;

@@ -155,9 +155,11 @@ pub struct Nested {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Only {
     pub formula: Formula,
-    /// Each has some keys, and the SQL that follows them. Before `IN`, the keys are turned into text.
-    pub tests: Vec<(Vec<usize>, String)>,
+    pub tests: Vec<KeyTest>,
 }
+
+/// Some keys, and the SQL that follows them. Before `IN`, the keys are turned into text.
+pub type KeyTest = (Vec<usize>, String);
 
 /// What a statement computes for a formula to use.
 #[derive(Clone, Copy)]

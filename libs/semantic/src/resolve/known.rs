@@ -8,7 +8,7 @@ use jiff::civil::{Date, DateTime};
 use plumbline_context::Unit;
 use plumbline_proto::Error;
 
-use super::formula::{Formula, Move, Only, Piece, Rows, Window};
+use super::formula::{Formula, KeyTest, Leaf, Move, Only, Piece, Rows, Window};
 use super::metrics::Resolved;
 use super::resolver::{Resolver, Scope};
 use crate::calendars::Division;
@@ -24,7 +24,7 @@ impl Resolved {
         Ok(rows)
     }
 
-    pub fn only(mut self, tests: Vec<(Vec<usize>, String)>) -> Self {
+    pub fn only(mut self, tests: Vec<KeyTest>) -> Self {
         self.formula = Formula::of(Piece::Only(Box::new(Only { formula: self.formula, tests })));
         self
     }
@@ -60,7 +60,7 @@ impl Resolver<'_> {
         (key, unit): (usize, Unit),
         comparison: &str,
         at: DateTime,
-    ) -> Option<(Vec<usize>, String)> {
+    ) -> Option<KeyTest> {
         let at = at.to_zoned_datetime(self.calendar.zone.rules.clone()).ok()?;
         Some((vec![key], format!("{comparison} {}", self.calendar.constant(&at, unit))))
     }
@@ -74,17 +74,24 @@ impl Resolver<'_> {
         is_full: bool,
     ) -> Result<Resolved, Error> {
         let (rows, setting) = (metric.grouped_rows(scope)?, self.inputs.setting);
+        let around = Move::window_among(&scope.moves);
         if setting.time_spines().next().is_some() {
-            return Ok(metric);
+            return match around.is_some() && rows.follows_calendar(&scope.moves) {
+                true => self.only_stretches(metric, &rows, &scope.moves, |_, _| true),
+                false => Ok(metric),
+            };
         }
         let Some(extent) = self.extent_of(&metric)? else { return Ok(metric) };
-        let window = Move::window_among(&scope.moves).filter(|_| is_full);
         let is_dense = extent.is_dense && !self.is_of_states(&metric);
+        // Where rows are rare, a window inside an offset may begin before the first of them.
+        let inside =
+            metric.formula.leaves().into_iter().filter_map(Leaf::window).filter(|_| is_dense);
+        let windows: Vec<_> = around.into_iter().chain(inside).filter(|_| is_full).collect();
         let [first, last] =
             [extent.first, extent.last].map(|at| self.calendar.local(at).datetime());
         if rows.follows_calendar(&scope.moves) {
-            let has_window = Move::window_among(&scope.moves).is_some();
-            let from = self.first_full(first.date().into(), Unit::Day, window).date();
+            let has_window = around.is_some();
+            let from = self.first_full(first.date().into(), Unit::Day, &windows)?.date();
             return self.only_stretches(metric, &rows, &scope.moves, |division, days| {
                 source_of(division, days, &scope.moves).is_some_and(|source| {
                     let ends = [source.start, source.end.saturating_sub(1.day())];
@@ -96,7 +103,7 @@ impl Resolver<'_> {
         }
         let Some((key, unit)) = rows.bucket() else { return Ok(metric) };
         let known_to = if is_dense { unit.min(Unit::Day) } else { unit };
-        let start = self.first_full(self.calendar.floor(first, known_to), unit, window);
+        let start = self.first_full(self.calendar.floor(first, known_to), unit, &windows)?;
         let end = self.calendar.floor(last, known_to).saturating_add(known_to.times(1));
         let later = |at: DateTime| {
             scope.moves.iter().fold(at, |at, step| match step {
@@ -113,15 +120,31 @@ impl Resolver<'_> {
         Ok(if tests.is_empty() { metric } else { metric.only(tests) })
     }
 
-    /// The first bucket whose window holds no time before `start`.
-    fn first_full(&self, start: DateTime, bucket: Unit, window: Option<Window>) -> DateTime {
-        match window {
-            Some(Window::Rolling(count, unit)) => {
-                start.saturating_add(unit.times(count)).saturating_sub(bucket.times(1))
-            }
-            Some(Window::ToDate(unit)) => self.calendar.ceiling(start, unit),
-            _ => start,
-        }
+    /// The first bucket in which none of the windows holds a time before `start`.
+    fn first_full(
+        &self,
+        start: DateTime,
+        bucket: Unit,
+        windows: &[Window],
+    ) -> Result<DateTime, Error> {
+        let firsts = lists::each(windows, |window| {
+            Ok(match *window {
+                Window::Rolling(count, unit) => {
+                    start.saturating_add(unit.times(count)).saturating_sub(bucket.times(1))
+                }
+                Window::ToDate(unit) => self.calendar.ceiling(start, unit),
+                Window::ToDateIn(kind) => {
+                    let edges = self
+                        .inputs
+                        .periods(self.calendar, kind)?
+                        .into_iter()
+                        .flat_map(|it| &it.edges);
+                    edges.map(|day| DateTime::from(*day)).find(|at| *at >= start).unwrap_or(start)
+                }
+                Window::Running | Window::Ever => start,
+            })
+        })?;
+        Ok(firsts.into_iter().max().unwrap_or(start))
     }
 
     /// Leaves the value only in buckets and periods that are whole.
@@ -197,23 +220,19 @@ impl Resolver<'_> {
         let keys: Vec<_> = division.keys.iter().map(|it| it.0).collect();
         let tests = match division.is_daily {
             true => self.tests_of_days(keys[0], &groups),
-            false => vec![(keys, among(groups.iter().filter(|it| *it.1).map(|it| it.0)))],
+            false => vec![among(keys, groups.iter().filter(|it| *it.1).map(|it| it.0))],
         };
         Ok(metric.only(tests))
     }
 
     /// Days are many, so those that have a value are given as a range with exceptions.
-    fn tests_of_days(
-        &self,
-        key: usize,
-        days: &BTreeMap<Vec<String>, bool>,
-    ) -> Vec<(Vec<usize>, String)> {
+    fn tests_of_days(&self, key: usize, days: &BTreeMap<Vec<String>, bool>) -> Vec<KeyTest> {
         let days =
             days.iter().filter_map(|(name, is_known)| Some((name[0].parse().ok()?, *is_known)));
         let days: Vec<(Date, bool)> = days.collect();
         let known = days.iter().filter(|it| it.1).map(|it| it.0);
         let Some((first, last)) = known.clone().min().zip(known.max()) else {
-            return vec![(vec![key], "IS NULL".to_owned())];
+            return vec![never()];
         };
         let gaps = days.iter().filter(|(day, is_known)| !is_known && (first..last).contains(day));
         let tests = [(">=", first), ("<=", last)].into_iter().chain(gaps.map(|it| ("!=", it.0)));
@@ -236,15 +255,19 @@ fn source_of(division: &Division, days: &Days, moves: &[Move]) -> Option<Days> {
     })
 }
 
-/// What follows some keys, as text, to say that they are one of these groups.
-fn among<'g>(groups: impl Iterator<Item = &'g Vec<String>>) -> String {
+fn never() -> KeyTest {
+    (Vec::new(), "false".to_owned())
+}
+
+/// A test that the keys, as text, are one of these groups.
+fn among<'g>(keys: Vec<usize>, groups: impl Iterator<Item = &'g Vec<String>>) -> KeyTest {
     let tuple =
         |names: &Vec<String>| match &names.iter().map(|it| literal(it)).collect::<Vec<_>>()[..] {
             [one] => one.clone(),
             all => format!("({})", all.join(", ")),
         };
     match lists::distinct(groups.map(tuple)).join(", ") {
-        all if all.is_empty() => "IS NULL".to_owned(),
-        all => format!("IN ({all})"),
+        all if all.is_empty() => never(),
+        all => (keys, format!("IN ({all})")),
     }
 }

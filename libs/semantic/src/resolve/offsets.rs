@@ -58,6 +58,14 @@ impl<'a> Resolver<'a> {
         if Move::window_among(&scope.moves).is_some() {
             self.check_conditions_between(&resolved, outer)?;
         }
+        let has_running =
+            resolved.formula.leaves().iter().any(|it| it.window() == Some(Window::Running));
+        if has_running
+            && self.period.start.is_some()
+            && self.extent_of(&resolved)?.is_some_and(|it| it.is_dense)
+        {
+            self.check_start(&resolved, Window::Running)?;
+        }
         let resolved = self.once_covered(resolved, &scope, true)?;
         Ok(reworded(resolved, &format!("{{}} {}", self.offset_words(offset))))
     }
@@ -151,13 +159,15 @@ impl<'a> Resolver<'a> {
     pub fn check_same_start(&self, metric: &Resolved, window: Window) -> Result<(), Error> {
         let leaves = metric.formula.leaves();
         let is_mixed = leaves.iter().any(|leaf| leaf.moves != leaves[0].moves);
-        if !is_mixed || matches!(window, Window::Rolling(..) | Window::ToDate(_)) {
-            return Ok(());
-        }
+        let is_total = matches!(window, Window::Running | Window::Ever);
+        if is_mixed && is_total { self.check_start(metric, window) } else { Ok(()) }
+    }
+
+    fn check_start(&self, metric: &Resolved, window: Window) -> Result<(), Error> {
         let Some(extent) = self.extent_of(metric)? else { return Ok(()) };
         let first = self.calendar.local(extent.first).date();
         let mut is_covered = window != Window::Ever;
-        for leaf in leaves {
+        for leaf in metric.formula.leaves() {
             let mut start = self.period.start.map(|at| at.date());
             for step in &leaf.moves {
                 start = match (*step, start) {
@@ -175,7 +185,7 @@ impl<'a> Resolver<'a> {
             is_covered &= start.is_some_and(|day| day >= self.calendar.first_day(first, known_to));
         }
         let refusal = crate::no_figure(format!(
-            "The rows begin on {first}, so the first changes in this total aren't known. Use `running_total` over a later `period`."
+            "The rows begin on {first}, so the earlier values in this total aren't all known. Use `running_total` over a later `period`."
         ));
         if is_covered { Ok(()) } else { Err(refusal) }
     }

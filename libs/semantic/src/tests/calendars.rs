@@ -172,3 +172,35 @@ fn with_a_time_spine_days_are_paired_as_in_metricflow() {
     );
     assert_eq!(rows(&["retail_year"]), format!("2025,{}", revenue("year_no = 2024")));
 }
+
+/// The rows begin on 12 December 2022.
+#[test]
+fn an_earlier_window_that_begins_before_daily_rows_do_is_nothing_to_grow_from() {
+    let turn = ["2023-12-01", "2024-02-01"];
+    let january =
+        plain("sumIf(total, toYYYYMM(at) = 202401) - sumIf(total, toYYYYMM(at) = 202301)", "1");
+    assert_eq!(
+        series("change(to_date(revenue, year), 1 year)", &["month"], turn),
+        [NULL, &january]
+    );
+    assert_eq!(
+        series("change(rolling(revenue, 2 months), 1 year)", &["month"], turn),
+        [NULL, NULL]
+    );
+    assert_eq!(
+        series(
+            "change(to_date(revenue, retail_year), 1 year)",
+            &["day"],
+            ["2023-12-20", "2023-12-21"]
+        ),
+        [NULL]
+    );
+    RETAIL.declines(
+        query(&["growth(running_total(revenue), 1 year)"], &["month"], turn),
+        "aren't all known",
+    );
+    RETAIL.declines(
+        query(&["growth(to_date(revenue, year), 1 year)"], &[], ["2023-12-20", "2023-12-21"]),
+        "begin on 2022-12-12",
+    );
+}

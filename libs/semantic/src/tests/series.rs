@@ -93,7 +93,7 @@ fn a_window_around_an_offset_is_the_same_window_at_the_earlier_time() {
     let changes =
         monthly(&["running_total(change(revenue))", "moving_average(change(revenue), 2 months)"]);
     assert_eq!(values(during(changes, "2026-02-01", "2026-05-01")), "30,NULL;-30,-15;270,120");
-    MARKET.declines(monthly(&["cumulative(change(revenue))"]), "aren't known");
+    MARKET.declines(monthly(&["cumulative(change(revenue))"]), "aren't all known");
     for (metric, words) in [
         ("to_date(offset(revenue, 1 month), quarter)", "whole number of its periods"),
         ("rolling(cumulative(revenue), 2 months)", "another window"),

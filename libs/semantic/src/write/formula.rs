@@ -3,7 +3,7 @@
 use super::grouped::{Cell, Grouped, over};
 use crate::lists::distinct;
 use crate::plan::Side;
-use crate::resolve::{Formula, Only, Piece};
+use crate::resolve::{Formula, KeyTest, Only, Piece};
 use crate::sql::operand;
 
 pub struct Formulas<'a> {
@@ -92,12 +92,13 @@ impl Formulas<'_> {
     }
 
     fn only(&self, only: &Only, value: String) -> String {
-        let test = |(keys, rest): &(Vec<usize>, String)| {
+        let test = |(keys, rest): &KeyTest| {
             let key = |at: &usize| match rest.starts_with("IN ") {
                 true => format!("toString({})", self.keys[*at]),
                 false => self.keys[*at].clone(),
             };
             match &keys.iter().map(key).collect::<Vec<_>>()[..] {
+                [] => rest.clone(),
                 [one] => format!("{one} {rest}"),
                 all => format!("({}) {rest}", all.join(", ")),
             }
