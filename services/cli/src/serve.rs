@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use futures::future::LocalBoxFuture;
 use plumbline_bus::{Bus, Identity};
 use plumbline_runtime::telemetry::{Process, Telemetry};
 use plumbline_runtime::{CancellationToken, Settings, retry};
@@ -11,6 +12,8 @@ use tokio::runtime::{Builder, Runtime};
 
 /// NATS may be starting, or reloading its users, at the same moment.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+type Serving = LocalBoxFuture<'static, Result<()>>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,50 +58,76 @@ pub async fn run(args: Args) -> Result<()> {
     outcome
 }
 
-/// Each role reads its own settings before it connects, so that a bad one is the first error.
-async fn serve(args: Args, shutdown: CancellationToken) -> Result<()> {
+fn serve(args: Args, shutdown: CancellationToken) -> Serving {
     match args.role {
-        Role::Gateway => {
-            let config = plumbline_gateway::Config::from_env()?;
-            plumbline_gateway::serve(config, connect(Identity::Gateway).await?, shutdown).await
-        }
-        Role::Surgeon => {
-            let config = plumbline_surgeon::Config::from_env()?;
-            plumbline_surgeon::serve(config, connect(Identity::Surgeon).await?, shutdown).await
-        }
-        Role::Router => {
-            let config = plumbline_router::Config::from_env()?;
-            plumbline_router::serve(config, connect(Identity::Router).await?, shutdown).await
-        }
-        Role::Specialist => {
-            let config = plumbline_specialist::Config::from_env()?;
-            let identity = Identity::Specialist(args.domain.unwrap_or_default());
-            plumbline_specialist::serve(config, connect(identity).await?, shutdown).await
-        }
-        Role::SqlExecutor => {
-            let config = plumbline_sql_executor::Config::from_env()?;
-            plumbline_sql_executor::serve(config, connect(Identity::Executor).await?, shutdown)
-                .await
-        }
-        Role::DriftDetector => {
-            let config = plumbline_drift_detector::Settings::from_env()?;
-            let bus = connect(Identity::DriftDetector).await?;
-            plumbline_drift_detector::serve(config, bus, shutdown).await
-        }
-        Role::FeedbackIngestor => {
-            let config = plumbline_feedback_ingestor::Config::from_env()?;
-            let bus = connect(Identity::FeedbackIngestor).await?;
-            plumbline_feedback_ingestor::serve(config, bus, shutdown).await
-        }
-        Role::Slack => {
-            let config = plumbline_slack::Config::from_env()?;
-            plumbline_slack::serve(config, connect(Identity::Slack).await?, shutdown).await
-        }
-        Role::Critic => {
-            let config = plumbline_critic::Config::from_env()?;
-            plumbline_critic::serve(config, connect(Identity::Critic).await?, shutdown).await
-        }
+        Role::Gateway => start(
+            plumbline_gateway::Config::from_env,
+            Identity::Gateway,
+            plumbline_gateway::serve,
+            shutdown,
+        ),
+        Role::Surgeon => start(
+            plumbline_surgeon::Config::from_env,
+            Identity::Surgeon,
+            plumbline_surgeon::serve,
+            shutdown,
+        ),
+        Role::Router => start(
+            plumbline_router::Config::from_env,
+            Identity::Router,
+            plumbline_router::serve,
+            shutdown,
+        ),
+        Role::Specialist => start(
+            plumbline_specialist::Config::from_env,
+            Identity::Specialist(args.domain.unwrap_or_default()),
+            plumbline_specialist::serve,
+            shutdown,
+        ),
+        Role::SqlExecutor => start(
+            plumbline_sql_executor::Config::from_env,
+            Identity::Executor,
+            plumbline_sql_executor::serve,
+            shutdown,
+        ),
+        Role::DriftDetector => start(
+            plumbline_drift_detector::Settings::from_env,
+            Identity::DriftDetector,
+            plumbline_drift_detector::serve,
+            shutdown,
+        ),
+        Role::FeedbackIngestor => start(
+            plumbline_feedback_ingestor::Config::from_env,
+            Identity::FeedbackIngestor,
+            plumbline_feedback_ingestor::serve,
+            shutdown,
+        ),
+        Role::Slack => start(
+            plumbline_slack::Config::from_env,
+            Identity::Slack,
+            plumbline_slack::serve,
+            shutdown,
+        ),
+        Role::Critic => start(
+            plumbline_critic::Config::from_env,
+            Identity::Critic,
+            plumbline_critic::serve,
+            shutdown,
+        ),
     }
+}
+
+/// A role reads its own settings before it connects, so that a bad one is the first error.
+///
+/// Inlined, all the roles would share one stack frame, which takes a megabyte in each service.
+#[inline(never)]
+fn start<C: 'static, F: Future<Output = Result<()>> + 'static>(
+    settings: fn() -> Result<C>,
+    identity: Identity,
+    serve: fn(C, Bus, CancellationToken) -> F,
+    shutdown: CancellationToken,
+) -> Serving {
+    Box::pin(async move { Box::pin(serve(settings()?, connect(identity).await?, shutdown)).await })
 }
 
 async fn connect(identity: Identity) -> Result<Bus> {

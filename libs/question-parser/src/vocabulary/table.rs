@@ -124,11 +124,14 @@ impl TableWords {
         words.add_metrics(&row_nouns);
         words.add_subsets(table);
         words.reserve(table);
+        words.metrics.shrink_to_fit();
+        words.dimensions.shrink_to_fit();
+        words.amounts.shrink_to_fit();
         words
     }
 
     pub(super) fn add(&mut self, phrase: String, sense: Sense, cost: u32) {
-        let senses = self.phrases.entry(phrase).or_default();
+        let senses = self.phrases.entry(phrase).or_insert_with(|| Vec::with_capacity(1));
         match senses.iter_mut().find(|(known, _)| *known == sense) {
             Some((_, known)) => *known = cost.min(*known),
             None => senses.push((sense, cost)),

@@ -1,7 +1,7 @@
 //! Loads tool files, and finds the mistakes in them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use plumbline_context::{Files, Problem, suggest};
 use plumbline_proto::Code;
@@ -21,13 +21,13 @@ type Builtin = BTreeMap<String, Arc<Spec>>;
 
 /// Every mistake in a context's `tools/`.
 pub fn problems(files: &Files) -> Vec<Problem> {
-    load_all(files, &BUILTIN).filter_map(Result::err).flatten().collect()
+    load_all(files, Some(&BUILTIN)).filter_map(Result::err).flatten().collect()
 }
 
-/// `builtin` is empty while the built-in tools themselves are loaded.
+/// `builtin` is None while the built-in tools themselves are loaded.
 pub(crate) fn load_all<'a>(
     files: &'a Files,
-    builtin: &'a Builtin,
+    builtin: Option<&'a LazyLock<Builtin>>,
 ) -> impl Iterator<Item = Result<Spec, Vec<Problem>>> + 'a {
     files.iter().filter_map(move |(file, text)| {
         let name = file.strip_prefix("tools/")?.strip_suffix(".yaml")?;
@@ -38,7 +38,7 @@ pub(crate) fn load_all<'a>(
             check.parameters(spec);
             check.phrases(spec);
             spec.sql.iter().for_each(|sql| check.sql(spec, sql));
-            if !builtin.is_empty() {
+            if let Some(builtin) = builtin {
                 check.replacement(spec, builtin.get(name).map(Arc::as_ref));
             }
         }

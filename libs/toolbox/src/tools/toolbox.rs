@@ -1,19 +1,18 @@
 //! The built-in tools, with those of one context added to them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
 use plumbline_context::{Context, Files, suggest};
 use plumbline_proto::{Code, Error, ToolCall};
 
-use crate::tools::{Manner, Spec, check, read};
+use crate::tools::{Manner, OPS, Spec, check, read};
 
 type Specs = BTreeMap<String, Arc<Spec>>;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/builtin");
-pub(crate) static BUILTIN: LazyLock<Specs> =
-    LazyLock::new(|| valid(&files_in("tools"), &Specs::new()));
+pub(crate) static BUILTIN: LazyLock<Specs> = LazyLock::new(|| valid(&files_in("tools"), None));
 static GROUPS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("../../builtin/groups.yaml")).expect("a map of texts")
 });
@@ -33,14 +32,17 @@ pub(crate) fn files_in(folder: &str) -> Files {
     files.filter_map(|f| Some((f.path().to_str()?.to_owned(), f.contents_utf8()?.into()))).collect()
 }
 
-fn valid(files: &Files, builtin: &Specs) -> Specs {
+fn valid(files: &Files, builtin: Option<&LazyLock<Specs>>) -> Specs {
     let specs = check::load_all(files, builtin).flatten();
     specs.map(|spec| (spec.name.clone(), Arc::new(spec))).collect()
 }
 
 #[derive(Clone, Debug)]
 pub struct Toolbox {
-    specs: Specs,
+    /// The context's.
+    own: Specs,
+    /// With the built-in ones. Those are all the ops domain's, so other specialists never load them.
+    all: OnceLock<Specs>,
     /// For each domain that lists its `tools`, that list.
     listed: BTreeMap<String, Vec<String>>,
 }
@@ -49,32 +51,29 @@ impl Toolbox {
     /// Builds the toolbox. It leaves out any of the context's tools that has a mistake, which
     /// [`crate::tools::problems`] reports.
     pub fn new(context: &Context) -> Self {
-        let mut specs = BUILTIN.clone();
-        specs.extend(valid(&context.files, &BUILTIN));
         let lists = context.domains.values();
         let listed = lists.filter_map(|d| Some((d.name.clone(), d.spec.tools.clone()?))).collect();
-        Self { specs, listed }
+        Self { own: valid(&context.files, Some(&BUILTIN)), all: OnceLock::new(), listed }
     }
 
-    /// The same tools, without those that change the server.
-    pub fn without_control(mut self) -> Self {
-        self.specs.retain(|_, spec| !spec.control);
-        self
+    fn all(&self) -> &Specs {
+        self.all.get_or_init(|| BUILTIN.clone().into_iter().chain(self.own.clone()).collect())
     }
 
     pub fn get(&self, name: &str) -> Option<&Spec> {
-        self.specs.get(name).map(Arc::as_ref)
+        self.all().get(name).map(Arc::as_ref)
     }
 
     /// Whether the tool of this name is Plumbline's own, and not a context's.
     pub fn is_built_in(&self, name: &str) -> bool {
-        self.specs.get(name).zip(BUILTIN.get(name)).is_some_and(|(it, own)| Arc::ptr_eq(it, own))
+        !self.own.contains_key(name) && BUILTIN.contains_key(name)
     }
 
     /// The tools that a domain may use, by name.
     pub fn of_domain<'a>(&'a self, domain: &str) -> impl Iterator<Item = &'a Spec> + use<'a> {
         let (listed, domain) = (self.listed.get(domain), domain.to_owned());
-        self.specs.values().map(Arc::as_ref).filter(move |spec| {
+        let specs = if domain == OPS { self.all() } else { &self.own };
+        specs.values().map(Arc::as_ref).filter(move |spec| {
             spec.domains.contains(&domain) && listed.is_none_or(|names| names.contains(&spec.name))
         })
     }

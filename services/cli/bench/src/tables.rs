@@ -40,7 +40,7 @@ pub async fn measure(rig: &Rig, count: usize, report: &mut Report) -> Result<()>
     for (n, (domain, name)) in tables(count).enumerate() {
         let answer = rig.ask(&format!("{name} count by country"), Verdict::Governed).await?;
         rig.agrees(&answer.receipts[0], &by_country(&name)).await?;
-        // `plumbline up` starts a domain's specialist for its first question that needs a model.
+        // A specialist indexes its domain for its first question that needs a model.
         if n % TABLES_A_DOMAIN == 0 {
             let message = format!("{} {domain}", shop::OPEN);
             rig.model.script(&message, by_country(&name), "Here they are.");

@@ -113,14 +113,11 @@ fn read_words(
         return calls.pop();
     }
     // The examples know nothing of a context's own tools.
-    let (built_in, own): (Vec<&Spec>, Vec<_>) = specs.iter().partition(|it| is_built_in(it));
+    let (built_in, own): (Vec<&Spec>, Vec<_>) =
+        specs.iter().partition(|it| builtin_tool(&it.name).is_some());
     let may_guess = manner.is_loose && statement.is_none() && !question.contains(['=', '<', '>']);
     (may_guess && !built_in.is_empty() && !own.into_iter().any(may_be_meant))
         .then(|| guess::guess(&built_in, &words, manner.window.is_some(), details))?
-}
-
-fn is_built_in(spec: &Spec) -> bool {
-    builtin_tool(&spec.name).is_some()
 }
 
 /// Whether the question refers to an earlier answer, as "the size of that table" does.

@@ -7,8 +7,7 @@ use crate::tools::{OPS, check, problems};
 #[test]
 fn every_builtin_file_is_valid() {
     let files = files_in("tools");
-    let none = Default::default();
-    let problems: Vec<_> = check::load_all(&files, &none).filter_map(Result::err).collect();
+    let problems: Vec<_> = check::load_all(&files, None).filter_map(Result::err).collect();
     assert!(problems.is_empty(), "{problems:#?}");
     assert_eq!(toolbox(&[]).of_domain(OPS).count(), files.len());
 }
@@ -36,7 +35,6 @@ fn a_context_adds_replaces_and_limits_tools() {
     assert_eq!(toolbox.find(OPS, "get_disk_usage").unwrap().description, "Ours.");
     assert!(toolbox.find(OPS, "get_errors").is_err() && toolbox.get("broken").is_none());
     assert_eq!(toolbox.groups(OPS).len(), 2);
-    assert_eq!(toolbox.without_control().groups(OPS).len(), 1);
 }
 
 #[test]
