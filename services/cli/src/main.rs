@@ -107,15 +107,24 @@ fn main() -> ExitCode {
 }
 
 fn start(command: Command) -> Result<ExitCode> {
-    let is_service = matches!(command, Command::Serve(_));
-    let runtime = if is_service { serve::runtime()? } else { tokio::runtime::Runtime::new()? };
-    runtime.block_on(run(command))
+    match command {
+        Command::Serve(args) => {
+            serve::runtime()?.block_on(serve::run(args)).map(|()| ExitCode::SUCCESS)
+        }
+        other => run_tool(other),
+    }
+}
+
+/// Inlined, its large stack frame would stay resident in each service.
+#[inline(never)]
+fn run_tool(command: Command) -> Result<ExitCode> {
+    tokio::runtime::Runtime::new()?.block_on(run(command))
 }
 
 async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Up(args) => up::run(args).await.map(|()| ExitCode::SUCCESS),
-        Command::Serve(args) => serve::run(args).await.map(|()| ExitCode::SUCCESS),
+        Command::Serve(_) => unreachable!("a service has a runtime of its own"),
         Command::Setup(command) => setup::run(command).await.map(|()| ExitCode::SUCCESS),
         Command::Ask(args) => ask::run(&Client::from_env()?, args).await,
         Command::Query(args) => metric_query::run(&Client::from_env()?, *args).await,
