@@ -38,6 +38,7 @@ fn clickhouse_24_8_and_25_8_give_the_same_rows() {
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(&statements, "").unwrap();
     let groups = [
+        "calendars",
         "graph",
         "series",
         "events",
