@@ -36,12 +36,8 @@ impl Planner<'_> {
             let leaf = Leaf { moves, rows, ..first.clone() };
             return self.moved_period(&Item::new(&leaf, Side::Current, span));
         };
-        let series = self.extent()?.map_or(span, |extent| {
-            let all = self.calendar.buckets(span, unit, extent, self.until_now);
-            let (start, count) =
-                (all.first.datetime(), i32::try_from(all.count).unwrap_or_default());
-            Span::between(Some(start), Some(start.saturating_add(unit.times(count))))
-        });
+        let buckets = |extent| self.calendar.buckets(span, unit, extent, self.until_now).span();
+        let series = self.extent()?.map_or(span, buckets);
         Ok(self.calendar.widened(series, unit).back(&nested.offsets))
     }
 

@@ -273,11 +273,15 @@ impl Rows {
         self.keys.iter().any(|key| matches!(key.op, Op::Period { .. }) && key.is_of_time())
     }
 
+    /// Whether their series is by a calendar's periods, and not also by the day.
+    pub fn is_by_periods(&self) -> bool {
+        self.has_period_key() && self.bucket().is_none_or(|(_, unit)| unit > Unit::Day)
+    }
+
     /// Whether a series of them, with these moves, needs the dates of a calendar's periods.
     pub fn follows_calendar(&self, moves: &[Move]) -> bool {
-        let is_daily = self.bucket().is_some_and(|(_, unit)| unit <= Unit::Day);
         self.has_time_key() && moves.iter().any(|step| step.period_kind().is_some())
-            || self.has_period_key() && !is_daily && Move::window_among(moves).is_some()
+            || self.is_by_periods() && Move::window_among(moves).is_some()
     }
 
     /// Whether the value reads their time, under that name or as a column.

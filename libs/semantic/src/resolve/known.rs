@@ -39,15 +39,19 @@ impl Resolver<'_> {
         })
     }
 
-    /// The time in which all of the metric's tables have rows.
-    pub fn extent_of(&self, metric: &Resolved) -> Result<Option<Extent>, Error> {
+    fn extents(&self, metric: &Resolved) -> Result<Vec<Extent>, Error> {
         let mut all = Vec::new();
         for rows in metric.formula.leaves().into_iter().map(|leaf| &leaf.rows) {
             if let Some(time) = &rows.time {
                 all.extend(self.inputs.extent(&rows.table, time, &self.calendar.zone.name)?);
             }
         }
-        Ok(all.into_iter().reduce(|a, b| Extent {
+        Ok(all)
+    }
+
+    /// The time in which all of the metric's tables have rows.
+    pub fn extent_of(&self, metric: &Resolved) -> Result<Option<Extent>, Error> {
+        Ok(self.extents(metric)?.into_iter().reduce(|a, b| Extent {
             first: a.first.max(b.first),
             last: a.last.min(b.last),
             ..a
@@ -168,9 +172,7 @@ impl Resolver<'_> {
             let test = |at| (vec![key], format!("!= {}", self.calendar.constant(at, unit)));
             tests.extend(clipped.iter().map(test));
         }
-        let is_daily = rows.bucket().is_some_and(|(_, unit)| unit <= Unit::Day);
-        if is_daily || !rows.has_period_key() || self.inputs.setting.time_spines().next().is_some()
-        {
+        if !rows.is_by_periods() || self.inputs.setting.time_spines().next().is_some() {
             return Ok(metric.only(tests));
         }
         self.note(format!("No {name} is given for a period that is not whole."));
@@ -195,13 +197,8 @@ impl Resolver<'_> {
         let Some(division) = Division::of(&self.inputs, self.calendar, &rows.keys, moves)? else {
             return Ok(metric);
         };
-        let mut all = Vec::new();
-        for rows in metric.formula.leaves().into_iter().map(|leaf| &leaf.rows) {
-            let time = rows.time.as_deref().unwrap_or_default();
-            all.extend(self.inputs.extent(&rows.table, time, &self.calendar.zone.name)?);
-        }
         // A calendar may run on for decades past the rows.
-        let series = Extent::of_all(all).map_or(self.period, |extent| {
+        let series = Extent::of_all(self.extents(&metric)?).map_or(self.period, |extent| {
             let last = self.calendar.now.map_or(extent.last, |now| now.max(extent.last));
             let [first, last] = [extent.first, last].map(|at| self.calendar.local(at).date());
             self.period.within(Span::of_days(&(first..last.saturating_add(1.day()))))

@@ -200,6 +200,13 @@ pub fn is_whole_buckets((count, unit): (i32, Unit), bucket: Unit) -> bool {
         || (unit, bucket) == (Unit::Day, Unit::Week) && count % 7 == 0
 }
 
+impl Buckets {
+    pub fn span(&self) -> Span {
+        let (start, count) = (self.first.datetime(), i32::try_from(self.count).unwrap_or_default());
+        Span::between(Some(start), Some(start.saturating_add(self.unit.times(count))))
+    }
+}
+
 impl Extent {
     /// From the first row of any of these to the last.
     pub fn of_all(extents: impl IntoIterator<Item = Self>) -> Option<Self> {

@@ -13,9 +13,10 @@ use crate::time::{Days, Span, add, date};
 impl Spine {
     /// A span that holds all of its times.
     pub(super) fn reach(&self) -> Span {
-        let Times::Generated(all) = &self.times else { return self.span };
-        let (first, count) = (all.first.date(), i32::try_from(all.count).unwrap_or_default());
-        Span::of_days(&(first..first.saturating_add(all.unit.times(count))))
+        match &self.times {
+            Times::Generated(all) => all.span(),
+            Times::OfTable(_) => self.span,
+        }
     }
 }
 
