@@ -114,6 +114,11 @@ impl<'a> Division<'a> {
         self.edges.windows(2).map(|pair| pair[0]..pair[1]).filter(move |days| period.touches(days))
     }
 
+    /// Whether the calendar begins or ends with the stretch, and so may have cut it.
+    pub fn is_outermost(&self, days: &Days) -> bool {
+        self.edges.first() == Some(&days.start) || self.edges.last() == Some(&days.end)
+    }
+
     /// The stretch at the same place, this many periods before.
     pub fn before(&self, days: &Days, count: i32, kind: PeriodKind) -> Option<Days> {
         let periods = self.periods(kind)?;

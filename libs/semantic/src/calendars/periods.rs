@@ -57,18 +57,9 @@ impl Periods {
         self.edges[index]..self.edges[index + 1]
     }
 
-    /// The calendar may begin or end within a period. One that is shorter than all in between is
-    /// taken to be cut. If there are none in between, the first is held against the last.
-    fn is_whole(&self, index: usize) -> bool {
-        let last = self.names.len() - 1;
-        let others = if last > 1 { 1..last } else { last..last + 1 };
-        let length = |index: usize| self.edges[index + 1].duration_since(self.edges[index]);
-        others.map(length).any(|other| other <= length(index))
-    }
-
-    /// The period that holds the day, if its start is known.
+    /// The period that holds the day, unless it is the first: the calendar may begin within that.
     pub fn around(&self, day: Date) -> Option<Days> {
-        let index = self.index(day).filter(|index| *index > 0 || self.is_whole(0))?;
+        let index = self.index(day).filter(|index| *index > 0)?;
         Some(self.days(index))
     }
 
@@ -81,11 +72,11 @@ impl Periods {
         Some(&self.names[self.index(day)?])
     }
 
-    /// The period that is this many before the day's.
+    /// The period that is this many before the day's, unless the calendar may have cut it.
     pub fn before(&self, day: Date, count: i32) -> Option<Days> {
         self.around(day)?;
         let index = self.index(day)?.checked_add_signed(-isize::try_from(count).ok()?)?;
-        (index < self.names.len() && self.is_whole(index)).then(|| self.days(index))
+        (1..self.names.len() - 1).contains(&index).then(|| self.days(index))
     }
 
     /// The day at the same place in that period, which may be past its end.

@@ -134,9 +134,11 @@ impl Planner<'_> {
             return Ok(span);
         };
         let first = self.calendar.local(extent.first).date();
-        let is_cut = extent.is_dense
+        // Where rows are rare, the days of their first month are taken to be empty, not missing.
+        let known_from = if extent.is_dense { first } else { first.first_of_month() };
+        let is_cut = (extent.is_dense || leaf.window().is_some())
             && !self.is_state(leaf)
-            && span.start.is_some_and(|start| start.date() < first);
+            && span.start.is_some_and(|start| start.date() < known_from);
         if is_cut || !span.overlaps(Some(first), None) {
             let (table, period) = (&leaf.rows.table, self.calendar.words(span));
             return Err(no_figure(format!(

@@ -87,9 +87,7 @@ impl Resolver<'_> {
         }
         let Some(extent) = self.extent_of(&metric)? else { return Ok(metric) };
         let is_dense = extent.is_dense && !self.is_of_states(&metric);
-        // Where rows are rare, a window inside an offset may begin before the first of them.
-        let inside =
-            metric.formula.leaves().into_iter().filter_map(Leaf::window).filter(|_| is_dense);
+        let inside = metric.formula.leaves().into_iter().filter_map(Leaf::window);
         let windows: Vec<_> = around.into_iter().chain(inside).filter(|_| is_full).collect();
         let [first, last] =
             [extent.first, extent.last].map(|at| self.calendar.local(at).datetime());
@@ -178,9 +176,10 @@ impl Resolver<'_> {
         self.note(format!("No {name} is given for a period that is not whole."));
         let day = |at| self.calendar.local(at).date();
         let data = extent.filter(|it| it.is_dense).map(|it| day(it.first)..=day(it.last));
-        self.only_stretches(metric.only(tests), &rows, &[offset], |_, days| {
+        self.only_stretches(metric.only(tests), &rows, &[offset], |division, days| {
             let (own, last) = (Span::of_days(days), days.end.saturating_sub(1.day()));
             self.period.within(own) == own
+                && !division.is_outermost(days)
                 && self.calendar.now.is_none_or(|now| last < day(now))
                 && data.as_ref().is_none_or(|it| it.contains(&days.start) && it.contains(&last))
         })

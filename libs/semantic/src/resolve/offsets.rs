@@ -60,10 +60,7 @@ impl<'a> Resolver<'a> {
         }
         let has_running =
             resolved.formula.leaves().iter().any(|it| it.window() == Some(Window::Running));
-        if has_running
-            && self.period.start.is_some()
-            && self.extent_of(&resolved)?.is_some_and(|it| it.is_dense)
-        {
+        if has_running && self.period.start.is_some() {
             self.check_start(&resolved, Window::Running)?;
         }
         let resolved = self.once_covered(resolved, &scope, true)?;

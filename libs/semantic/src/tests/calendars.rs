@@ -204,3 +204,16 @@ fn an_earlier_window_that_begins_before_daily_rows_do_is_nothing_to_grow_from() 
         "begin on 2022-12-12",
     );
 }
+
+/// What is left of its first month is longer than many whole ones.
+#[test]
+fn nothing_is_set_against_the_period_in_which_a_calendar_begins() {
+    let late = "table: db.dates, filter: \"day >= '2023-03-01'\",";
+    let cut = case(TABLES).described(&FILES.replace("table: db.dates,", late));
+    let rows = cut.rows(query(
+        &["offset(revenue, 1 retail_month) + 0 * revenue"],
+        &["retail_month"],
+        ["2023-04-03", "2023-05-29"],
+    ));
+    assert_eq!(rows, format!("202304,NULL;202305,{}", revenue("year_no = 2023 AND month_no = 4")));
+}

@@ -103,6 +103,18 @@ fn a_window_around_an_offset_is_the_same_window_at_the_earlier_time() {
     }
 }
 
+/// The orders are few, and begin on 5 January.
+#[test]
+fn an_earlier_window_that_begins_before_rare_rows_do_is_nothing_to_grow_from() {
+    assert_eq!(values(monthly(&["change(rolling(revenue, 2 months))"])), "NULL;NULL;-30;240");
+    let running =
+        during(monthly(&["growth(running_total(revenue), 2 months)"]), "2026-02-01", "2026-05-01");
+    MARKET.declines(running, "aren't all known");
+    let rolling = json!({"metrics": ["change(rolling(revenue, 2 months))"]});
+    MARKET.declines(during(rolling.clone(), "2026-02-01", "2026-03-01"), "begin on 2026-01-05");
+    assert_eq!(MARKET.rows(during(rolling, "2026-03-01", "2026-04-01")), "-30");
+}
+
 #[test]
 fn an_aggregate_by_time_is_taken_over_the_earlier_buckets_own_days() {
     let best = monthly(&["offset(max(revenue by day), 1 month)", "change(max(revenue by day))"]);

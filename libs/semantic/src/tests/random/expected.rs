@@ -281,19 +281,14 @@ impl<'a> Oracle<'a> {
                 .value(of, &Scope { tests: [&scope.tests[..], &[test]].concat(), ..scope.clone() }),
             Metric::Ratio(of) => divided(self.value(&of[0], scope), self.value(&of[1], scope)),
             Metric::Minus(of) => Some(self.value(&of[0], scope)? - self.value(&of[1], scope)?),
-            Metric::Offset(of, count) => self.value(of, &self.earlier(scope, *count)?),
+            Metric::Offset(of, count) => self.value_before(of, scope, *count),
             Metric::Growth(_) if scope.is_clipped => None,
             Metric::Growth(of) => {
-                let previous = self.value(of, &self.earlier(scope, 1)?)?;
+                let previous = self.value_before(of, scope, 1)?;
                 divided(Some(self.value(of, scope)? - previous), Some(previous.abs()))
             }
             Metric::Window(inner, window) if let Metric::Offset(of, count) = &**inner => {
-                let (scope, grain) = (self.earlier(scope, *count)?, self.query.grain?);
-                if let Window::Rolling(count, unit) = *window
-                    && scope.days[1] - unit.times(count) < floor(FIRST, grain)
-                {
-                    return None;
-                }
+                let scope = self.earlier(scope, *count).filter(|it| self.is_full(metric, it))?;
                 self.value(of, &Scope { days: self.window(&scope, *window)?, ..scope })
             }
             Metric::Window(of, window) => {
@@ -362,6 +357,21 @@ impl<'a> Oracle<'a> {
                 divided(count(due.clone().filter(|it| returns.contains(it))), count(due))
             }
         }
+    }
+
+    fn value_before<'s>(&self, metric: &'s Metric, scope: &Scope<'s>, count: i32) -> Option<f64> {
+        self.value(metric, &self.earlier(scope, count).filter(|it| self.is_full(metric, it))?)
+    }
+
+    /// Whether no window in the metric reaches back past the first bucket that has rows.
+    fn is_full(&self, metric: &Metric, scope: &Scope) -> bool {
+        let start = match metric {
+            Metric::Offset(of, _) | Metric::Growth(of) => return self.is_full(of, scope),
+            Metric::Window(_, Window::Rolling(count, unit)) => scope.days[1] - unit.times(*count),
+            Metric::Window(_, Window::QuarterToDate) => floor(scope.bucket, Unit::Quarter),
+            _ => return true,
+        };
+        self.query.grain.is_some_and(|grain| start >= floor(FIRST, grain))
     }
 
     /// None where the tables have no data.

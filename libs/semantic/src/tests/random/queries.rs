@@ -121,6 +121,8 @@ struct Maker<'a> {
     grain: Option<Unit>,
     /// Only metrics that have shares are wanted.
     adds_up: bool,
+    /// A running total can be moved: the period starts long enough after the rows do.
+    has_history: bool,
 }
 
 impl Query {
@@ -130,8 +132,10 @@ impl Query {
             &[None, None, Some(Unit::Day), Some(Unit::Week), Some(Unit::Month), Some(Unit::Month)],
         );
         let (reads_time, share) = (rng.u8(..5) == 0, rng.u8(..4) == 0);
-        let mut it = Maker { rng, world, reads_time, grain, adds_up: share };
+        let mut it = Maker { rng, world, reads_time, grain, adds_up: share, has_history: true };
         let period = (grain == Some(Unit::Day) || it.rng.bool()).then(|| it.period());
+        it.has_history =
+            period.zip(grain).is_none_or(|(days, unit)| days[0] - unit.times(4) >= FIRST);
         let compares = period.is_some() && grain.is_none() && !reads_time && it.rng.bool();
         let keys = crate::lists::distinct((0..pick(it.rng, &[0, 1, 1, 2])).map(|_| it.key()));
         let test = it.rng.bool().then(|| it.test(2));
@@ -253,20 +257,16 @@ impl Maker<'_> {
         }
     }
 
-    fn moved(&mut self, grain: Unit, depth: u8) -> Metric {
+    fn moved(&mut self, grain: Unit, is_inside: bool) -> Metric {
         let windows = [
-            Window::Running,
+            if is_inside && !self.has_history { Window::Cumulative } else { Window::Running },
             Window::Cumulative,
             Window::QuarterToDate,
             Window::Rolling(self.rng.i32(1..4), grain),
             Window::Rolling(self.rng.i32(1..45), Unit::Day),
         ];
         let inner = |it: &mut Self| {
-            Box::new(if depth > 0 && it.rng.bool() {
-                it.moved(grain, depth - 1)
-            } else {
-                it.movable()
-            })
+            Box::new(if !is_inside && it.rng.bool() { it.moved(grain, true) } else { it.movable() })
         };
         match self.rng.u8(..7) {
             _ if self.adds_up => {
@@ -276,8 +276,12 @@ impl Maker<'_> {
             1 => Metric::Growth(inner(self)),
             2 => {
                 let offset = Metric::Offset(Box::new(self.movable()), pick(self.rng, &[1, 2, -1]));
-                let windows = windows.into_iter().filter(|it| !matches!(it, Window::QuarterToDate));
-                Metric::Window(Box::new(offset), pick(self.rng, &windows.collect::<Vec<_>>()))
+                let windows = windows.into_iter().filter(|it| match it {
+                    Window::Running => self.has_history,
+                    other => !matches!(other, Window::QuarterToDate),
+                });
+                let windows: Vec<_> = windows.collect();
+                Metric::Window(Box::new(offset), pick(self.rng, &windows))
             }
             3 => Metric::Offset(Box::new(Metric::DailyAverage(self.plain(&SUMS))), 1),
             _ => Metric::Window(Box::new(self.movable()), pick(self.rng, &windows)),
@@ -299,7 +303,7 @@ impl Maker<'_> {
                 let then = Plain { fact: (start.fact + self.rng.usize(1..FACTS)) % FACTS, ..then };
                 Metric::Conversions { start, then, days: pick(self.rng, &[1, 7, 30]) }
             }
-            (6..11, Some(grain)) if !self.reads_time => self.moved(grain, 1),
+            (6..11, Some(grain)) if !self.reads_time => self.moved(grain, false),
             _ => self.movable(),
         }
     }
